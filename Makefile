@@ -1,0 +1,51 @@
+# What people type. The build is in mk/build.mk, and runs as a make of its own so that it sees the
+# packages which `make deps` has just installed.
+
+JOBS ?= $(shell nproc)
+BUILD = $(MAKE) --no-print-directory -f mk/build.mk $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
+
+.NOTPARALLEL:
+.PHONY: all deps deps-dev sweep sweep-quick sweep-full sweep-tools test lint format clean help
+
+all: ## build build/syncfold and the peers
+	@scripts/deps.sh check build
+	+@$(BUILD) all
+
+deps: ## install what sweeps and tests need (Debian and Ubuntu)
+	@scripts/deps.sh install build sweep peers test
+
+deps-dev: deps ## also the linters, and two more OpenCL runtimes for the tests
+	@scripts/deps.sh install lint
+	@scripts/extra-runtimes.sh install
+
+sweep-tools:
+	@scripts/deps.sh check build sweep
+
+sweep: sweep-tools all ## the default experiments, within 15 minutes; ARGS adds options
+	build/syncfold sweep $(ARGS)
+
+sweep-quick: sweep-tools all ## a few sizes, in about a minute
+	build/syncfold sweep --sizes 32K,512K,4M,16M $(ARGS)
+
+sweep-full: sweep-tools all ## every experiment, with no time budget
+	build/syncfold sweep --budget none $(ARGS)
+
+test: all ## the tests, under ASan and UBSan, on every runtime that is present
+	@scripts/deps.sh check build sweep test
+	+@$(BUILD) OUT=build/sanitize SANITIZE=1 tests
+	@scripts/test.sh build/sanitize
+
+lint: ## clang-format, clang-tidy, and the compiler's warnings as errors
+	@scripts/deps.sh check build test lint
+	+@$(BUILD) OUT=build/strict WERROR=-Werror lint
+
+format: ## apply clang-format
+	+@$(BUILD) format
+
+clean: ## remove what was built, but not the runs under build/runs
+	@[ ! -d build ] || find build -mindepth 1 -maxdepth 1 ! -name runs -exec rm -r {} +
+
+help: ## this list
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
+
+build/syncfold: all ;

@@ -1,0 +1,85 @@
+#include "harness/cli/commands.h"
+
+#include "harness/build_info.h"
+#include "harness/run/worker.h"
+#include "harness/support.h"
+
+#include <errno.h>
+#include <string.h>
+
+static const command *const commands[] = {&sweep_command,   &report_command,   &reduce_command,
+                                          &devices_command, &variants_command, &emit_command};
+
+int exit_code_for(sf_status status) {
+    if (status == SF_OK)
+        return EXIT_FINE;
+    note("%s", sf_last_error());
+    return status == SF_DEVICE_ERROR ? EXIT_DEVICE_FAILURE : EXIT_BAD_INPUT;
+}
+
+void print_json(json_t *value) {
+    json_dumpf(value, stdout, JSON_INDENT(2));
+    putchar('\n');
+    json_decref(value);
+}
+
+static void print_overview(FILE *out) {
+    fputs("usage: syncfold COMMAND [OPTION...]\n\n", out);
+    for (size_t i = 0; i < SF_COUNT(commands); i++)
+        fprintf(out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+    fputs(
+        "\nEvery command has --help. Exit codes: 0 fine, 1 a wrong result, 2 bad usage or input,\n"
+        "3 device failure.\n",
+        out);
+}
+
+static int run_named(const command *chosen, int argc, char **argv) {
+    command_line line;
+    sf_status status = parse_command_line(argc, argv, chosen->options, &line);
+    if (status != SF_OK)
+        return exit_code_for(status);
+    if (line.options[OPTION_HELP]) {
+        printf("usage: syncfold %s %s[OPTION...]\n\n%s\n\n", chosen->name, chosen->operands,
+               chosen->summary);
+        print_options(stdout, chosen->options);
+        if (chosen->print_more_help)
+            chosen->print_more_help();
+        return EXIT_FINE;
+    }
+    if (line.operand_count < chosen->least_operands)
+        return exit_code_for(sf_fail(SF_INVALID, "usage: syncfold %s %s[OPTION...]", chosen->name,
+                                     chosen->operands));
+    if (line.operand_count > chosen->most_operands)
+        return exit_code_for(sf_fail(SF_INVALID, "unexpected '%s'; see `syncfold %s --help`",
+                                     line.operands[chosen->most_operands], chosen->name));
+    return chosen->run(&line);
+}
+
+static int dispatch(int argc, char **argv) {
+    if (argc < 2) {
+        print_overview(stderr);
+        return EXIT_BAD_INPUT;
+    }
+    const char *name = argv[1];
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        print_overview(stdout);
+        return EXIT_FINE;
+    }
+    if (strcmp(name, "--version") == 0) {
+        printf("syncfold %s\n", build_commit);
+        return EXIT_FINE;
+    }
+    if (strcmp(name, WORKER_COMMAND) == 0)
+        return run_worker();
+    for (size_t i = 0; i < SF_COUNT(commands); i++)
+        if (strcmp(name, commands[i]->name) == 0)
+            return run_named(commands[i], argc - 1, argv + 1);
+    return exit_code_for(sf_fail(SF_INVALID, "unknown command '%s'; see `syncfold --help`", name));
+}
+
+int run_command(int argc, char **argv) {
+    int code = dispatch(argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return exit_code_for(sf_fail(SF_INVALID, "cannot write the output: %s", strerror(errno)));
+    return code;
+}

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "harness/cli/options.h"
+
+#include <jansson.h>
+
+enum { EXIT_FINE, EXIT_WRONG, EXIT_BAD_INPUT, EXIT_DEVICE_FAILURE };
+
+typedef struct {
+    const char *name;
+    const char *operands;
+    const char *summary;
+    int least_operands;
+    int most_operands;
+    option_id options[OPTION_COUNT];
+    int (*run)(const command_line *line); // returns the exit code
+    void (*print_more_help)(void);        // may be NULL
+} command;
+
+extern const command devices_command, variants_command, emit_command, reduce_command, sweep_command,
+    report_command;
+
+int run_command(int argc, char **argv);
+
+// Prints the library's message for a failure.
+int exit_code_for(sf_status status);
+
+// Takes the value over.
+void print_json(json_t *value);

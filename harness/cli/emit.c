@@ -1,0 +1,66 @@
+#include "harness/cli/commands.h"
+#include "harness/contender.h"
+#include "sync/compose.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// With no device named, other lanes than the typical device's mean the hardware that has them.
+static void assume_lanes(sf_lanes lanes, sf_device_info *device) {
+    if (lanes == SF_LANES_DEFAULT || device->lanes != SF_LANES_VECTOR || lanes == SF_LANES_VECTOR)
+        return;
+    device->lanes = lanes;
+    device->warp_width = lanes == SF_LANES_WARP ? 32 : 16;
+    device->features |=
+        SF_FEATURE_SHUFFLE | SF_FEATURE_DEVICE_FENCE |
+        (lanes == SF_LANES_WARP ? SF_FEATURE_INLINE_PTX : SF_FEATURE_FIXED_SUBGROUP);
+}
+
+static sf_status describe_target(const command_line *line, sf_lanes lanes, sf_device_info *target) {
+    const char *backend = line->options[OPTION_BACKEND];
+    if (!line->options[OPTION_DEVICE]) {
+        SF_TRY(sf_device_typical(backend ? backend : "opencl", target));
+        assume_lanes(lanes, target);
+        return SF_OK;
+    }
+    sf_device *device;
+    SF_TRY(sf_device_open(line->options[OPTION_DEVICE], &device));
+    *target = *sf_device_describe(device);
+    sf_device_close(device);
+    if (backend && strcmp(backend, target->backend) != 0)
+        return sf_fail(SF_INVALID, "%s is no device of back end %s", target->id, backend);
+    return SF_OK;
+}
+
+static sf_status emit(const command_line *line) {
+    contender who;
+    SF_TRY(contender_find(line->operands[0], &who));
+    if (who.backend)
+        return sf_fail(SF_INVALID, "%s is %s, so it has no kernel source", who.name,
+                       who.is_peer ? "another library" : "host code");
+    const sf_operator *op;
+    sf_device_info target;
+    sf_variant variant;
+    char *source;
+    SF_TRY(option_operator(line, SF_F64, &op));
+    SF_TRY(option_request(line, &who.request));
+    SF_TRY(describe_target(line, who.request.lanes, &target));
+    SF_TRY(sf_variant_resolve(&target, op, &who.request, &variant));
+    SF_TRY(sf_compose_variant(&target, op, &variant, &source));
+    fputs(source, stdout);
+    free(source);
+    return SF_OK;
+}
+
+static int run(const command_line *line) { return exit_code_for(emit(line)); }
+
+const command emit_command = {
+    .name = "emit",
+    .operands = "VARIANT ",
+    .summary = "Print a variant's whole source, for a typical device or a named one.",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = {OPTION_BACKEND, OPTION_OP, OPTION_TYPE, OPTION_GROUP_SIZE, OPTION_LANES,
+                OPTION_DEVICE},
+    .run = run,
+};

@@ -1,0 +1,125 @@
+#include "harness/cli/options.h"
+
+#include "reduce/operators.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    const char *value; // NULL for a flag
+    const char *help;
+} descriptions[OPTION_COUNT] = {
+    [OPTION_BACKEND] = {"backend", "B", "opencl (default) or cuda"},
+    [OPTION_BUDGET] = {"budget", "SECONDS",
+                       "time per experiment before peers are skipped, or none"},
+    [OPTION_CACHE] = {"cache", "C", "warm (default), or cold: evict the caches before each sample"},
+    [OPTION_DEVICE] = {"device", "D", "host, opencl[:N] or cuda[:N]; default: the best there is"},
+    [OPTION_GENERATE] = {"generate", "P", "ones, iota (0, 1, 2...) or uniform, instead of a file"},
+    [OPTION_GROUP_SIZE] = {"group-size", "G", "threads per work-group"},
+    [OPTION_HELP] = {"help", NULL, "print this"},
+    [OPTION_JSON] = {"json", NULL, "print JSON"},
+    [OPTION_LANES] = {"lanes", "L", "vector, subgroup, subgroup-emulated or warp"},
+    [OPTION_OP] = {"op", "O", "sum (default) or argmin"},
+    [OPTION_OUT] = {"out", "DIR", "the run folder; default: under results/, or build/ if narrowed"},
+    [OPTION_REPEAT] = {"repeat", "N", "exactly N samples; default: until the median is within 2%"},
+    [OPTION_SEED] = {"seed", "S", "of the generated input; default: 1"},
+    [OPTION_SIZE] = {"size", "N", "elements to generate, such as 32M"},
+    [OPTION_SIZES] = {"sizes", "N,...", "such as 32K,4M-4K,1e6; K, M and G are powers of 1024"},
+    [OPTION_TIMEOUT] = {"timeout", "SECONDS", "after which one step of a cell counts as hung"},
+    [OPTION_TIMING] = {"timing", "M", "resident or end-to-end; default: both"},
+    [OPTION_TYPE] = {"type", "T", "f32, f64, i32 or i64"},
+    [OPTION_TYPES] = {"types", "T,...", "of f32, f64, i32 and i64; default: f64"},
+    [OPTION_VARIANT] = {"variant", "V", "default: exact for a floating-point sum, else auto"},
+    [OPTION_VARIANTS] = {"variants", "V,...", "as `syncfold variants` lists them"},
+};
+
+const char *option_name(option_id id) { return descriptions[id].name; }
+
+sf_status parse_command_line(int argc, char **argv, const option_id *accepted, command_line *line) {
+    struct option known[OPTION_COUNT] = {{"help", no_argument, NULL, OPTION_HELP}};
+    for (size_t i = 0; accepted[i]; i++)
+        known[i + 1] =
+            (struct option){option_name(accepted[i]),
+                            descriptions[accepted[i]].value ? required_argument : no_argument, NULL,
+                            (int)accepted[i]};
+    *line = (command_line){0};
+    for (int id; (id = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
+        if (id == '?')
+            return sf_fail(
+                SF_INVALID, "unknown option '%s'; see `syncfold %s --help`",
+                optopt > OPTION_COUNT ? (char[]){'-', (char)optopt, 0} : argv[optind - 1], argv[0]);
+        if (id == ':' || (optarg && !*optarg))
+            return sf_fail(SF_INVALID, "--%s needs a value", option_name(id == ':' ? optopt : id));
+        id = id == 'h' ? OPTION_HELP : id;
+        if (line->options[id] && optarg)
+            return sf_fail(SF_INVALID, "--%s is given twice", option_name(id));
+        line->options[id] = optarg ? optarg : "";
+    }
+    line->operands = argv + optind;
+    line->operand_count = argc - optind;
+    return SF_OK;
+}
+
+void print_options(FILE *out, const option_id *accepted) {
+    for (; *accepted; accepted++) {
+        const char *value = descriptions[*accepted].value;
+        int width = fprintf(out, "  --%s %s", option_name(*accepted), value ? value : "");
+        fprintf(out, "%*s%s\n", 22 - width, "", descriptions[*accepted].help);
+    }
+}
+
+const char *option_or(const command_line *line, option_id id, const char *usual) {
+    return line->options[id] ? line->options[id] : usual;
+}
+
+sf_status option_count(const command_line *line, option_id id, uint64_t least, uint64_t most,
+                       uint64_t *count) {
+    const char *text = line->options[id];
+    if (!text)
+        return SF_OK;
+    char *end;
+    errno = 0;
+    *count = strtoull(text, &end, 10);
+    if (isdigit((unsigned char)*text) && !*end && !errno && *count >= least && *count <= most)
+        return SF_OK;
+    return sf_fail(SF_INVALID,
+                   "--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
+                   option_name(id), least, most, text);
+}
+
+sf_status option_seconds(const command_line *line, option_id id, double *seconds) {
+    const char *text = line->options[id];
+    if (!text)
+        return SF_OK;
+    char *end;
+    *seconds = strtod(text, &end);
+    if (!*end && *seconds > 0 && *seconds < 1e9)
+        return SF_OK;
+    return sf_fail(SF_INVALID, "--%s takes a positive number of seconds, not '%s'", option_name(id),
+                   text);
+}
+
+sf_status option_operator(const command_line *line, sf_type usual_type, const sf_operator **op) {
+    sf_type type;
+    SF_TRY(sf_type_find(option_or(line, OPTION_TYPE, sf_type_name(usual_type)), &type));
+    return sf_operator_find(option_or(line, OPTION_OP, "sum"), type, op);
+}
+
+sf_status option_request(const command_line *line, sf_request *request) {
+    uint64_t group_size = request->group_size;
+    SF_TRY(option_count(line, OPTION_GROUP_SIZE, 1, INT32_MAX, &group_size));
+    request->group_size = (unsigned)group_size;
+    const char *lanes = line->options[OPTION_LANES];
+    if (!lanes)
+        return SF_OK;
+    for (request->lanes = SF_LANES_VECTOR; request->lanes <= SF_LANES_WARP; request->lanes++)
+        if (strcmp(lanes, sf_lanes_name(request->lanes)) == 0)
+            return SF_OK;
+    return sf_fail(SF_INVALID, "--lanes takes %s, not '%s'", descriptions[OPTION_LANES].help,
+                   lanes);
+}

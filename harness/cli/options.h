@@ -1,0 +1,55 @@
+// The command line. Each option is described once, and a command lists those that it takes.
+#pragma once
+
+#include "sync/variant.h"
+
+#include <stdio.h>
+
+typedef enum {
+    OPTION_NONE,
+    OPTION_BACKEND,
+    OPTION_BUDGET,
+    OPTION_CACHE,
+    OPTION_DEVICE,
+    OPTION_GENERATE,
+    OPTION_GROUP_SIZE,
+    OPTION_HELP,
+    OPTION_JSON,
+    OPTION_LANES,
+    OPTION_OP,
+    OPTION_OUT,
+    OPTION_REPEAT,
+    OPTION_SEED,
+    OPTION_SIZE,
+    OPTION_SIZES,
+    OPTION_TIMEOUT,
+    OPTION_TIMING,
+    OPTION_TYPE,
+    OPTION_TYPES,
+    OPTION_VARIANT,
+    OPTION_VARIANTS,
+    OPTION_COUNT,
+} option_id;
+
+typedef struct {
+    const char *options[OPTION_COUNT]; // NULL if not given; "" for a flag
+    char **operands;
+    int operand_count;
+} command_line;
+
+// `accepted` ends with OPTION_NONE. argv[0] is the command's name.
+sf_status parse_command_line(int argc, char **argv, const option_id *accepted, command_line *line);
+void print_options(FILE *out, const option_id *accepted);
+const char *option_name(option_id id);
+
+const char *option_or(const command_line *line, option_id id, const char *usual);
+
+// These leave the result as it is if the option was not given.
+sf_status option_count(const command_line *line, option_id id, uint64_t least, uint64_t most,
+                       uint64_t *count);
+sf_status option_seconds(const command_line *line, option_id id, double *seconds);
+
+// From --op and --type.
+sf_status option_operator(const command_line *line, sf_type usual_type, const sf_operator **op);
+// From --group-size and --lanes.
+sf_status option_request(const command_line *line, sf_request *request);

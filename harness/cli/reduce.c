@@ -1,0 +1,182 @@
+#include "harness/cli/commands.h"
+#include "harness/contender.h"
+#include "harness/input/text.h"
+#include "harness/numbers.h"
+#include "harness/support.h"
+#include "reduce/generate.h"
+#include "reduce/reference.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const command_line *line;
+    const sf_operator *op;
+    contender who;
+    entrant entrant;
+    sf_device *host;
+    sf_device *device; // as the user chose it; NULL if nothing asked for it
+    number_list numbers;
+    sf_buffer on_host;
+    sf_buffer on_device;
+    json_t *ran;
+    bool wrong;
+} reduction;
+
+static sf_status generate_input(reduction *job) {
+    static const char *const patterns[] = {
+        [SF_ONES] = "ones", [SF_IOTA] = "iota", [SF_UNIFORM] = "uniform"};
+    const char *pattern = job->line->options[OPTION_GENERATE];
+    sf_recipe recipe = {job->op->type, .seed = 1};
+    while (recipe.pattern < SF_COUNT(patterns) && strcmp(patterns[recipe.pattern], pattern) != 0)
+        recipe.pattern++;
+    if (recipe.pattern == SF_COUNT(patterns))
+        return sf_fail(SF_INVALID, "--generate takes ones, iota or uniform, not '%s'", pattern);
+    if (!job->line->options[OPTION_SIZE])
+        return sf_fail(SF_INVALID, "--generate needs --size");
+    SF_TRY(parse_size(job->line->options[OPTION_SIZE], &recipe.count));
+    SF_TRY(option_count(job->line, OPTION_SEED, 0, INT64_MAX, &recipe.seed));
+
+    uint64_t bytes = recipe.count * sf_type_bytes(recipe.type);
+    uint64_t memory = sf_device_describe(job->host)->memory_bytes;
+    if (bytes > memory / 10 * 9)
+        return sf_fail(SF_NO_MEMORY,
+                       "size %s is beyond memory: it needs %s and this machine has %s",
+                       size_text(recipe.count).text, bytes_text((double)bytes).text,
+                       bytes_text((double)memory).text);
+    if (recipe.count > SF_MAX_ELEMENTS)
+        return sf_fail(SF_INVALID, "size %s is above the limit of 4G",
+                       size_text(recipe.count).text);
+    job->numbers.count = recipe.count;
+    SF_TRY(sf_buffer_allocate(job->host, bytes, SF_MEMORY_DEVICE, &job->on_host));
+    return sf_generate(&recipe, &job->on_host);
+}
+
+static sf_status obtain_input(reduction *job) {
+    const command_line *line = job->line;
+    if ((line->operand_count == 1) == (line->options[OPTION_GENERATE] != NULL))
+        return sf_fail(SF_INVALID, "give either a file (- for standard input) or --generate");
+    if (line->options[OPTION_GENERATE])
+        return generate_input(job);
+    if (line->options[OPTION_SIZE] || line->options[OPTION_SEED])
+        return sf_fail(SF_INVALID, "--size and --seed go with --generate, not with a file");
+    number_list *numbers = &job->numbers;
+    SF_TRY(read_numbers(line->operands[0], line->options[OPTION_TYPE] ? &job->op->type : NULL,
+                        numbers));
+    SF_TRY(option_operator(line, numbers->type, &job->op));
+    // The list has room for one element even if it is empty.
+    uint64_t bytes = (numbers->count ? numbers->count : 1) * sf_type_bytes(numbers->type);
+    return sf_buffer_wrap(job->host, numbers->elements, bytes, &job->on_host);
+}
+
+static bool sums_floats(const sf_operator *op) {
+    return sf_type_is_float(op->type) && strcmp(op->name, "sum") == 0;
+}
+
+static sf_status choose_contender(reduction *job) {
+    const command_line *line = job->line;
+    SF_TRY(contender_find(option_or(line, OPTION_VARIANT, sums_floats(job->op) ? "exact" : "auto"),
+                          &job->who));
+    SF_TRY(option_request(line, &job->who.request));
+    if (job->who.is_peer && (job->who.request.group_size || job->who.request.lanes))
+        return sf_fail(SF_INVALID, "%s chooses its own groups and lanes", job->who.name);
+    bool on_host = contender_runs_on_host(&job->who);
+    if (!on_host || line->options[OPTION_DEVICE])
+        SF_TRY(sf_device_open(line->options[OPTION_DEVICE], &job->device));
+    if (on_host && job->device && sf_device_describe(job->device)->prelude)
+        note("%s runs on the host; name a kernel variant, such as --variant auto, to use %s",
+             job->who.name, sf_device_describe(job->device)->id);
+    job->entrant = (entrant){&job->who, on_host ? job->host : job->device, job->op,
+                             .count = job->numbers.count};
+    return job->who.functions->prepare(&job->entrant, job->ran);
+}
+
+static sf_status run_contender(reduction *job, sf_accumulator *total) {
+    sf_device *device = job->entrant.device;
+    const sf_buffer *input = &job->on_host;
+    if (sf_device_describe(device)->is_cpu) {
+        SF_TRY(sf_buffer_wrap(device, input->handle, input->bytes, &job->on_device));
+    } else {
+        SF_TRY(sf_buffer_allocate(device, input->bytes, SF_MEMORY_DEVICE, &job->on_device));
+        SF_TRY(sf_buffer_write(&job->on_device, input->handle, input->bytes));
+    }
+    SF_TRY(job->who.functions->poison(&job->entrant));
+    return job->who.functions->run(&job->entrant, &job->on_device, total);
+}
+
+static sf_status check_value(reduction *job, sf_status finished, sf_value value) {
+    sf_reference reference;
+    SF_TRY(sf_reference_compute(job->op, job->on_host.handle, job->numbers.count, &reference));
+    if (finished != SF_OK && !reference.exists)
+        return finished;
+    if (finished == SF_OK && sf_reference_judge(&reference, value, job->entrant.depth).right &&
+        (isfinite(value.real) || !reference.all_finite))
+        return SF_OK;
+    double largest = job->op->type == SF_F32 ? FLT_MAX : DBL_MAX;
+    if (!isfinite(value.real) && reference.magnitude > largest / 2)
+        return sf_fail(SF_INVALID, "%s does not fit in %s",
+                       fabs(reference.value.real) > largest ? "the sum"
+                                                            : "a partial sum of this variant",
+                       sf_type_name(job->op->type));
+    job->wrong = true;
+    return sf_fail(SF_INVALID, "%s is wrong here: it gave %s, and the reference is %s",
+                   job->who.name, finished == SF_OK ? value_text(value).text : "no result",
+                   value_text(reference.value).text);
+}
+
+static void print_result(const reduction *job, sf_value value) {
+    if (!job->line->options[OPTION_JSON]) {
+        puts(value_text(value).text);
+        return;
+    }
+    // JSON has no number for inf and nan.
+    json_t *number =
+        !sf_type_is_float(value.type) ? json_integer(value.integer) : json_real(value.real);
+    print_json(json_pack("{s:o?, s:s, s:s, s:s, s:I, s:s, s:s, s:O}", "value", number, "text",
+                         value_text(value).text, "op", job->op->name, "type",
+                         sf_type_name(job->op->type), "n", (json_int_t)job->numbers.count,
+                         "variant", job->who.name, "device",
+                         sf_device_describe(job->entrant.device)->id, "ran", job->ran));
+}
+
+static sf_status reduce(reduction *job) {
+    SF_TRY(option_operator(job->line, SF_F64, &job->op));
+    // Before a long file is read.
+    SF_TRY(contender_find(option_or(job->line, OPTION_VARIANT, "auto"), &job->who));
+    SF_TRY(sf_device_open("host", &job->host));
+    SF_TRY(obtain_input(job));
+    SF_TRY(choose_contender(job));
+    sf_accumulator total;
+    SF_TRY(run_contender(job, &total));
+    sf_value value = {0};
+    sf_status finished = job->op->finish(&total, &value);
+    SF_TRY(check_value(job, finished, value));
+    print_result(job, value);
+    return SF_OK;
+}
+
+static int run(const command_line *line) {
+    reduction job = {line, .ran = json_object()};
+    int code = exit_code_for(reduce(&job));
+    if (job.entrant.who)
+        job.who.functions->release(&job.entrant);
+    sf_buffer_free(&job.on_device);
+    sf_buffer_free(&job.on_host);
+    sf_device_close(job.device);
+    sf_device_close(job.host);
+    free(job.numbers.elements);
+    json_decref(job.ran);
+    return job.wrong ? EXIT_WRONG : code;
+}
+
+const command reduce_command = {
+    .name = "reduce",
+    .operands = "FILE ",
+    .summary = "Reduce a text file of numbers, or a generated input, and check the result.",
+    .most_operands = 1,
+    .options = {OPTION_OP, OPTION_TYPE, OPTION_VARIANT, OPTION_GROUP_SIZE, OPTION_LANES,
+                OPTION_DEVICE, OPTION_GENERATE, OPTION_SIZE, OPTION_SEED, OPTION_JSON},
+    .run = run,
+};

@@ -1,0 +1,142 @@
+#include "harness/cli/commands.h"
+#include "harness/cli/sweep_options.h"
+#include "harness/contender.h"
+#include "harness/measure/conditions.h"
+#include "harness/numbers.h"
+#include "harness/report/report.h"
+#include "harness/run/header.h"
+#include "harness/run/rows.h"
+#include "harness/support.h"
+
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct {
+    sweep_request request;
+    worker_link link;
+    json_t *devices;
+    json_t *keys;
+    run_store store;
+} sweep;
+
+static bool is_narrowed(const sweep *job) {
+    json_t *usual = json_array();
+    for (size_t i = 0; experiment_at(i); i++)
+        experiment_at(i)->list_cells(&(sweep_grid){0}, json_array_get(job->devices, 0), usual);
+    bool narrowed = job->request.settings.repeat || first_uncovered(usual, job->keys);
+    json_decref(usual);
+    return narrowed;
+}
+
+static char *default_folder(const sweep *job) {
+    const json_t *device = json_array_get(job->devices, 0);
+    char *words = format_text("%s %s", text_field(device, "backend"), text_field(device, "name"));
+    char *slug = slug_of(words);
+    char *folder = format_text("results/%s", slug);
+    if (is_narrowed(job) || store_check_coverage(folder, job->keys) != SF_OK) {
+        free(folder);
+        folder = format_text("build/runs/%s-%08x", slug,
+                             (unsigned)(hash_json(job->keys) + job->request.settings.repeat));
+    }
+    free(words);
+    free(slug);
+    return folder;
+}
+
+// A size that the user named is refused; one of the default grid is skipped when its turn comes.
+static sf_status check_sizes(const sweep *job) {
+    for (size_t i = 0; job->request.grid.sizes && i < json_array_size(job->keys); i++) {
+        const json_t *key = json_array_get(job->keys, i);
+        SF_TRY(check_memory(key, json_array_get(job->devices, 0)));
+        if (count_field(key, "n") > SF_MAX_ELEMENTS)
+            return sf_fail(SF_INVALID, "size %s is above the limit of 4G",
+                           size_text(count_field(key, "n")).text);
+    }
+    return SF_OK;
+}
+
+static sf_status open_store(sweep *job, const char *out) {
+    char *folder = out ? format_text("%s", out) : default_folder(job);
+    json_t *header =
+        make_run_header(job->request.command, job->devices, job->keys, &job->request.settings);
+    sf_status status = store_open(&job->store, folder, header, job->keys);
+    json_decref(header);
+    free(folder);
+    return status;
+}
+
+static void say_how_to_resume(int signal_number) {
+    static const char message[] = "\nsyncfold: interrupted; the same command resumes\n";
+    if (write(STDERR_FILENO, message, sizeof message - 1) < 0)
+        _exit(128 + signal_number);
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
+}
+
+static sf_status run_sweep(const command_line *line, sweep *job) {
+    SF_TRY(parse_sweep_request(line, &job->request));
+    ask_runtimes_to_pin();
+    SF_TRY(ask_for_devices(&job->link, line->options[OPTION_DEVICE], &job->devices));
+    const json_t *device = json_array_get(job->devices, 0);
+    const json_t *names = job->request.experiments;
+    for (size_t i = 0; i < json_array_size(names); i++)
+        experiment_find(json_string_value(json_array_get(names, i)))
+            ->list_cells(&job->request.grid, device, job->keys);
+    SF_TRY(check_sizes(job));
+    SF_TRY(open_store(job, line->options[OPTION_OUT]));
+
+    note("sweeping %s (%s) into %s", text_field(device, "id"), text_field(device, "name"),
+         job->store.folder);
+    signal(SIGINT, say_how_to_resume);
+    SF_TRY(supervise(&job->link, &job->store, job->keys, &job->request.settings));
+    SF_TRY(store_finish(&job->store));
+    return report_run(job->store.location);
+}
+
+// A peer that is wrong or fails is a finding, and shows in the table. It is no failure of ours.
+static int exit_code_of_rows(const json_t *rows) {
+    int code = EXIT_FINE;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        contender who;
+        if (contender_find(text_field(row, "variant"), &who) == SF_OK && who.is_peer)
+            continue;
+        if (field_is(row, "status", "wrong"))
+            return EXIT_WRONG;
+        if (field_is(row, "status", "error"))
+            code = EXIT_DEVICE_FAILURE;
+    }
+    return code;
+}
+
+static int run(const command_line *line) {
+    sweep job = {.keys = json_array(), .store.lock = -1};
+    sf_status status = run_sweep(line, &job);
+    int code = status == SF_OK ? exit_code_of_rows(job.store.run.rows) : exit_code_for(status);
+    link_close(&job.link);
+    store_close(&job.store);
+    release_sweep_request(&job.request);
+    json_decref(job.devices);
+    json_decref(job.keys);
+    return code;
+}
+
+static void print_experiments(void) {
+    puts("\nExperiments, all of which run if none is named:");
+    for (size_t i = 0; experiment_at(i); i++)
+        printf("  %-19s %s\n", experiment_at(i)->name, experiment_at(i)->summary);
+}
+
+const command sweep_command = {
+    .name = "sweep",
+    .operands = "[EXPERIMENT...] ",
+    .summary = "Check and time variants, record the run, and report it.",
+    .most_operands = INT_MAX,
+    .options = {OPTION_SIZES, OPTION_VARIANTS, OPTION_TYPES, OPTION_TIMING, OPTION_CACHE,
+                OPTION_REPEAT, OPTION_SEED, OPTION_DEVICE, OPTION_OUT, OPTION_BUDGET,
+                OPTION_TIMEOUT},
+    .run = run,
+    .print_more_help = print_experiments,
+};

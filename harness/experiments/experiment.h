@@ -1,0 +1,36 @@
+// An experiment lists its cells, and says how each is run. The supervisor calls the first three
+// functions and opens no device; a worker calls the rest.
+#pragma once
+
+#include "harness/measure/cell.h"
+
+// What the user narrowed a sweep to. NULL leaves it to the experiment.
+typedef struct {
+    json_t *sizes; // ascending
+    json_t *variants;
+    json_t *types;
+    json_t *timings;
+    const char *cache;
+} sweep_grid;
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    double share_seconds; // of the default sweep's 15 minutes
+
+    // Appends keys, with the cells that share an input next to each other. `device` is as
+    // device_json gives it.
+    void (*list_cells)(const sweep_grid *grid, const json_t *device, json_t *keys);
+    // A required cell runs even if the experiment's share of time is spent.
+    bool (*is_required)(const json_t *key);
+    double (*host_bytes_needed)(const json_t *key, const json_t *device);
+
+    // `close_batch` follows even if `open_batch` fails.
+    sf_status (*open_batch)(const json_t *key, sf_device *host, uint64_t seed, void **shared);
+    void (*close_batch)(void *shared);
+    const cell_functions *(*functions_for)(const json_t *key);
+} experiment;
+
+// NULL past the last, or for an unknown name.
+const experiment *experiment_at(size_t position);
+const experiment *experiment_find(const char *name);

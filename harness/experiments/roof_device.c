@@ -1,0 +1,86 @@
+#include "harness/experiments/roof.h"
+#include "harness/experiments/workload.h"
+#include "harness/support.h"
+#include "sync/compose.h"
+
+#include <stdlib.h>
+
+enum { GROUP_SIZE = 128, GROUP_BYTES = GROUP_SIZE * 64, MOST_QUARTER_WAVES = 16 };
+
+// Grid sizes, in quarters of what the device runs at once.
+static const unsigned quarter_waves[] = {1, 2, 4, 8, MOST_QUARTER_WAVES};
+
+typedef struct {
+    const sf_kernel *kernel;
+    const sf_buffer *input;
+    uint64_t bytes;
+    size_t setting;
+    sf_buffer sums; // per thread
+} probe;
+
+static uint64_t group_count(const probe *state, unsigned quarters) {
+    uint64_t allowed = sf_divide_up((uint64_t)state->kernel->resident_groups * quarters, 4);
+    uint64_t busy = state->bytes / GROUP_BYTES + 1;
+    return busy < allowed ? busy : allowed;
+}
+
+static sf_buffer used_sums(const probe *state) {
+    uint64_t threads = group_count(state, quarter_waves[state->setting]) * GROUP_SIZE;
+    return sf_buffer_slice(&state->sums, 0, threads * sizeof(uint32_t));
+}
+
+static sf_status prepare(cell *self) {
+    probe *state = self->state = allocate(1, sizeof *state);
+    state->bytes = ((const workload *)self->shared)->bytes;
+    self->bits_repeat = true;
+    char *source;
+    SF_TRY(sf_compose_tool(sf_device_describe(self->device), SF_I32, "probe/read.cl", GROUP_SIZE,
+                           &source));
+    sf_status status =
+        sf_kernel_get(self->device, source, "read_words", GROUP_SIZE, &state->kernel);
+    free(source);
+    SF_TRY(status);
+    uint64_t most_threads = group_count(state, MOST_QUARTER_WAVES) * GROUP_SIZE;
+    SF_TRY(sf_buffer_allocate(self->device, most_threads * sizeof(uint32_t), SF_MEMORY_DEVICE,
+                              &state->sums));
+    SF_TRY(roof_choose_setting(self, &state->setting, SF_COUNT(quarter_waves)));
+    uint64_t groups = group_count(state, quarter_waves[state->setting]);
+    json_object_set_new(self->ran, "group_size", json_integer(GROUP_SIZE));
+    json_object_set_new(self->ran, "groups", json_integer((json_int_t)groups));
+    return SF_OK;
+}
+
+static sf_status reset(cell *self, input_kind kind) {
+    probe *state = self->state;
+    SF_TRY(workload_on(self->shared, self->device, kind, &state->input));
+    sf_buffer sums = used_sums(state);
+    return sf_buffer_fill(&sums, SF_POISON);
+}
+
+static sf_status run(cell *self) {
+    const probe *state = self->state;
+    uint64_t words = state->bytes / sizeof(uint32_t);
+    sf_launch launch = {.kernel = state->kernel,
+                        .groups = {group_count(state, quarter_waves[state->setting]), 1},
+                        .group_size = {GROUP_SIZE, 1},
+                        .arguments = {SF_BUFFER_ARGUMENT(state->input), SF_VALUE_ARGUMENT(words),
+                                      SF_BUFFER_ARGUMENT(&state->sums)}};
+    SF_TRY(sf_device_launch(self->device, &launch));
+    return sf_device_finish(self->device);
+}
+
+static bool verify(cell *self, input_kind kind) {
+    sf_buffer sums = used_sums(self->state);
+    uint32_t *parts = allocate(sums.bytes, 1);
+    bool right = sf_buffer_read(&sums, parts, sums.bytes) == SF_OK &&
+                 roof_checksum_is_right(self, kind, parts, sums.bytes / sizeof *parts);
+    free(parts);
+    return right;
+}
+
+static void release(cell *self) {
+    sf_buffer_free(&((probe *)self->state)->sums);
+    free(self->state);
+}
+
+const cell_functions device_roof_cell = {prepare, reset, run, verify, release};

@@ -1,0 +1,34 @@
+// The input that the cells of one size share. To keep memory low there is one copy per memory,
+// which is generated anew when a cell asks for the other kind.
+#pragma once
+
+#include "harness/measure/cell.h"
+#include "reduce/generate.h"
+#include "reduce/reference.h"
+
+// Poisoned, after the last element.
+enum { GUARD_BYTES = 512 };
+
+typedef struct {
+    sf_buffer buffer; // the elements and the guard
+    input_kind holds; // INPUT_KINDS while it holds neither
+} workload_copy;
+
+typedef struct {
+    const sf_operator *op;
+    uint64_t bytes; // of the elements
+    sf_recipe recipes[INPUT_KINDS];
+    sf_reference references[INPUT_KINDS];
+    uint32_t checksums[INPUT_KINDS]; // the wrapping sum of the 32-bit words
+    workload_copy on_host;
+    workload_copy on_device;
+} workload;
+
+// Close it even if this fails.
+sf_status workload_open(workload *input, sf_device *host, const sf_operator *op, uint64_t count,
+                        uint64_t seed);
+void workload_close(workload *input);
+
+sf_status workload_on_host(workload *input, input_kind kind, const sf_buffer **buffer);
+sf_status workload_on(workload *input, sf_device *device, input_kind kind,
+                      const sf_buffer **buffer);

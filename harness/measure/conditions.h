@@ -1,0 +1,16 @@
+// The state of the machine when a sample starts.
+#pragma once
+
+#include "kernels/runtime/device.h"
+
+// Asks PoCL, through the environment, to pin its threads. Left alone, they often wake on the same
+// core, which costs every OpenCL cell tens of microseconds.
+void ask_runtimes_to_pin(void);
+
+// Returns once this process's other threads sleep. OpenMP's spin for a while after their work, and
+// would take a core from the next contender.
+void wait_for_quiet(void);
+
+// Pushes the input out of the device's caches. `ballast` starts out zeroed, and is the caller's to
+// free.
+sf_status evict_caches(sf_device *device, sf_buffer *ballast);

@@ -1,0 +1,18 @@
+// Sizes, times and results as people type and read them.
+#pragma once
+
+#include "sync/operator.h"
+
+typedef struct {
+    char text[40];
+} short_text;
+
+// Such as 32K, 4M-4K, 1M+1 or 1e6. K, M and G are powers of 1024.
+sf_status parse_size(const char *text, uint64_t *size);
+short_text size_text(uint64_t size);
+
+short_text duration_text(double nanoseconds);
+short_text bytes_text(double bytes);
+
+// Reads back to the same bits.
+short_text value_text(sf_value value);

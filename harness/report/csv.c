@@ -1,0 +1,73 @@
+#include "harness/report/formats.h"
+
+#include "harness/support.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void write_text(FILE *out, const char *text, char separator) {
+    bool quoted = strpbrk(text, ",;\"\r\n");
+    fputs(quoted ? "\"" : "", out);
+    // A spreadsheet would take it for a formula.
+    if (*text && strchr("=+-@\t\r", *text))
+        fputc('\'', out);
+    for (; *text; text++) {
+        if (*text == '"')
+            fputc('"', out);
+        fputc(*text, out);
+    }
+    fprintf(out, "%s%c", quoted ? "\"" : "", separator);
+}
+
+static void write_number(FILE *out, bool present, int decimals, double number) {
+    if (present)
+        fprintf(out, "%.*f", decimals, number);
+    fputc(',', out);
+}
+
+static void write_count(FILE *out, const json_t *object, const char *name) {
+    const json_t *count = json_object_get(object, name);
+    write_number(out, count, 0, json_number_value(count));
+}
+
+static void write_line(FILE *out, const table_entry *entry) {
+    static const char *const key_texts[] = {"experiment", "variant", "device", "op",
+                                            "type",       "timing",  "cache"};
+    static const char *const places[] = {"", "fastest", "tied"};
+    const json_t *row = entry->row;
+    const json_t *ran = json_object_get(row, "ran");
+    const json_t *metrics = json_object_get(row, "metrics");
+    for (size_t i = 0; i < SF_COUNT(key_texts); i++)
+        write_text(out, text_field(row, key_texts[i]), ',');
+    char *params = json_dumps(json_object_get(row, "params"), JSON_COMPACT | JSON_SORT_KEYS);
+    write_text(out, params, ',');
+    free(params);
+    write_count(out, row, "n");
+    write_text(out, text_field(row, "status"), ',');
+    write_number(out, entry->timed, 0, entry->time.median);
+    write_number(out, entry->time.has_interval, 0, entry->time.low);
+    write_number(out, entry->time.has_interval, 0, entry->time.high);
+    write_number(out, entry->timed, 0, (double)json_array_size(json_object_get(row, "samples_ns")));
+    write_number(out, entry->timed, 3, entry->gigabytes_per_second);
+    write_number(out, entry->percent_of_roof > 0, 2, entry->percent_of_roof);
+    write_text(out, places[entry->place], ',');
+    write_count(out, ran, "passes");
+    write_text(out, text_field(ran, "lanes"), ',');
+    write_count(out, metrics, "device_ns");
+    if (json_object_get(metrics, "error"))
+        fprintf(out, "%g", json_number_value(json_object_get(metrics, "error")));
+    fputc(',', out);
+    write_text(out, text_field(row, "reason"), '\n');
+}
+
+void write_csv(FILE *out, const table_set *set) {
+    fputs("experiment,variant,device,op,type,timing,cache,params,n,status,median_ns,low_ns,high_ns,"
+          "samples,gb_per_s,percent_of_roof,place,passes,lanes,device_ns,error,reason\n",
+          out);
+    for (size_t i = 0; i < set->count; i++) {
+        const table *grid = &set->tables[i];
+        for (size_t entry = 0; entry < grid->size_count * grid->column_count; entry++)
+            if (grid->entries[entry].row)
+                write_line(out, &grid->entries[entry]);
+    }
+}

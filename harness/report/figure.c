@@ -1,0 +1,152 @@
+// GB/s against size, drawn by gnuplot.
+#include "harness/report/formats.h"
+
+#include "harness/support.h"
+
+#include <errno.h>
+#include <math.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static bool is_drawn(const table_entry *entry) { return entry->gigabytes_per_second > 0; }
+
+static bool has_points(const table *grid, size_t column) {
+    for (size_t size = 0; size < grid->size_count; size++)
+        if (is_drawn(entry_at(grid, size, column)))
+            return true;
+    return false;
+}
+
+char *figure_name(const table *grid) {
+    bool any = false;
+    for (size_t column = 0; column < grid->column_count; column++)
+        any |= has_points(grid, column);
+    if (!any)
+        return NULL;
+    char *params = json_dumps(json_object_get(grid->row, "params"), JSON_SORT_KEYS);
+    char *words =
+        format_text("%s %s %s %s %s %s", text_field(grid->row, "experiment"),
+                    text_field(grid->row, "op"), text_field(grid->row, "type"),
+                    text_field(grid->row, "timing"), text_field(grid->row, "cache"), params);
+    char *slug = slug_of(words);
+    char *name = format_text("%s.svg", slug);
+    free(params);
+    free(words);
+    free(slug);
+    return name;
+}
+
+// gnuplot runs what stands between backquotes, and how it pairs quotes while looking for them has
+// varied. So nothing that it gives a meaning goes into the script except as an octal escape.
+static void write_string(FILE *script, const char *text) {
+    fputc('"', script);
+    for (; *text; text++)
+        fprintf(script, strchr("\"'`@\\#$", *text) ? "\\%03o" : "%c", *text);
+    fputc('"', script);
+}
+
+static void write_axes(FILE *script, const table *grid) {
+    double smallest = (double)grid->sizes[grid->sizes[0] == 0];
+    double largest = (double)grid->sizes[grid->size_count - 1];
+    fprintf(script, "set logscale x 2\nset logscale y 10\nset xrange [%.17g:%.17g]\nset xtics (",
+            smallest / 1.4, largest * 1.4);
+    // A size gets a label only if there is room after the previous one.
+    double room = pow(2 * largest / smallest, 1.0 / 16);
+    double labelled = 0;
+    for (size_t size = grid->sizes[0] == 0; size < grid->size_count; size++) {
+        double n = (double)grid->sizes[size];
+        bool next_is_rounder =
+            size + 1 < grid->size_count && (double)grid->sizes[size + 1] < 1.01 * n;
+        bool fits = n >= labelled * room && !next_is_rounder;
+        labelled = fits ? n : labelled;
+        fprintf(script, "'%s' %.0f%s", fits ? size_text(grid->sizes[size]).text : "", n,
+                size + 1 < grid->size_count ? ", " : ")\n");
+    }
+    fputs("set xlabel 'elements'\nset ylabel 'GB/s (median, 95% interval)'\n"
+          "set grid xtics ytics lt 1 lc rgb '#e4e4e4'\nset key outside right top Left reverse\n"
+          "set bars small\n",
+          script);
+}
+
+static void write_points(FILE *script, const table *grid, size_t column) {
+    fprintf(script, "$column%zu << END\n", column);
+    for (size_t size = 0; size < grid->size_count; size++) {
+        const table_entry *entry = entry_at(grid, size, column);
+        if (is_drawn(entry))
+            fprintf(script, "%llu %g %g %g\n", (unsigned long long)grid->sizes[size],
+                    entry->gigabytes_per_second, bandwidth_of(entry->row, entry->time.high),
+                    bandwidth_of(entry->row, entry->time.low));
+    }
+    fputs("END\n", script);
+}
+
+static void write_series(FILE *script, const table *grid, size_t column) {
+    // Okabe and Ito's colours, which colour-blind readers can tell apart.
+    static const char *const colours[] = {"#0072b2", "#e69f00", "#009e73", "#cc79a7",
+                                          "#d55e00", "#777777", "#56b4e9"};
+    static const int points[] = {5, 9, 11, 13, 7, 2, 3, 4, 8, 10, 12, 6};
+    const table_column *series = &grid->columns[column];
+    if (series->is_roof) {
+        fprintf(script, "$column%zu using 1:2 with linespoints pt 1 ps 0.5 lw 2 lc 'black' dt %d",
+                column, field_is(series->row, "device", "host") ? 1 : 4);
+    } else {
+        const char *colour = colours[column % SF_COUNT(colours)];
+        fprintf(script,
+                "$column%zu using 1:2:3:4 with yerrorbars ps 0 lc '%s' notitle, "
+                "$column%zu using 1:2 with linespoints pt %d ps 0.7 lw 1.5 lc '%s' dt %d",
+                column, colour, column, points[column % SF_COUNT(points)], colour,
+                column < SF_COUNT(colours) ? 1 : 2);
+    }
+    fputs(" title ", script);
+    write_string(script, series->label);
+}
+
+static void write_script(FILE *script, const table *grid) {
+    fputs("set encoding utf8\n"
+          "set terminal svg size 900,540 font 'sans-serif,13' noenhanced background 'white'\n"
+          "set title ",
+          script);
+    write_string(script, grid->title);
+    fputs(" . \"\\n\" . ", script);
+    write_string(script, grid->devices);
+    fputc('\n', script);
+    write_axes(script, grid);
+    for (size_t column = 0; column < grid->column_count; column++)
+        write_points(script, grid, column);
+    const char *separator = "plot ";
+    for (size_t column = 0; column < grid->column_count; column++) {
+        if (has_points(grid, column)) {
+            fputs(separator, script);
+            write_series(script, grid, column);
+            separator = ", ";
+        }
+    }
+    fputc('\n', script);
+}
+
+sf_status write_figure(FILE *out, const table *grid) {
+    FILE *script = tmpfile();
+    if (!script)
+        return sf_fail(SF_INVALID, "cannot make a temporary file: %s", strerror(errno));
+    write_script(script, grid);
+    rewind(script);
+
+    posix_spawn_file_actions_t redirections;
+    posix_spawn_file_actions_init(&redirections);
+    posix_spawn_file_actions_adddup2(&redirections, fileno(script), STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&redirections, fileno(out), STDOUT_FILENO);
+    pid_t process;
+    char *arguments[] = {"gnuplot", "--default-settings", NULL};
+    int failure = posix_spawnp(&process, arguments[0], &redirections, NULL, arguments, environ);
+    posix_spawn_file_actions_destroy(&redirections);
+    fclose(script);
+    if (failure)
+        return sf_fail(SF_UNSUPPORTED, "gnuplot cannot be started: %s (package gnuplot-nox)",
+                       strerror(failure));
+    int ending = 0;
+    waitpid(process, &ending, 0);
+    return ending == 0 ? SF_OK : sf_fail(SF_INVALID, "gnuplot failed on '%s'", grid->title);
+}

@@ -1,0 +1,19 @@
+// The forms that a report takes.
+#pragma once
+
+#include "harness/numbers.h"
+#include "harness/report/table.h"
+
+#include <stdio.h>
+
+// A time, or the status of a cell that has none.
+short_text time_text(const table_entry *entry);
+
+void write_terminal(FILE *out, const table_set *set);
+void write_markdown(FILE *out, const run_record *run, const table_set *set, bool with_figures);
+void write_csv(FILE *out, const table_set *set);
+
+// The name of the table's figure, or NULL if it has nothing to draw. The caller frees it.
+char *figure_name(const table *grid);
+// SF_UNSUPPORTED if gnuplot is not installed.
+sf_status write_figure(FILE *out, const table *grid);

@@ -1,0 +1,196 @@
+#include "harness/report/table.h"
+
+#include "harness/experiments/roof.h"
+#include "harness/run/rows.h"
+#include "harness/support.h"
+#include "sync/operator.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *printable(char *text) {
+    for (char *letter = text; *letter; letter++)
+        if (iscntrl((unsigned char)*letter))
+            *letter = ' ';
+    return text;
+}
+
+double bandwidth_of(const json_t *row, double nanoseconds) {
+    sf_type type;
+    if (sf_type_find(text_field(row, "type"), &type) != SF_OK)
+        return 0;
+    return (double)count_field(row, "n") * (double)sf_type_bytes(type) / nanoseconds;
+}
+
+static size_t size_position(const table *grid, uint64_t n) {
+    size_t position = 0;
+    while (position < grid->size_count && grid->sizes[position] < n)
+        position++;
+    return position;
+}
+
+static size_t column_position(const table *grid, const json_t *row) {
+    size_t position = 0;
+    while (position < grid->column_count && !same_column(grid->columns[position].row, row))
+        position++;
+    return position;
+}
+
+static void add_size(table *grid, uint64_t n) {
+    size_t position = size_position(grid, n);
+    if (position < grid->size_count && grid->sizes[position] == n)
+        return;
+    memmove(&grid->sizes[position + 1], &grid->sizes[position],
+            (grid->size_count++ - position) * sizeof n);
+    grid->sizes[position] = n;
+}
+
+// In the order that the run's header gives, and then any that it does not list.
+static void add_columns(table *grid, const json_t *rows, const json_t *order) {
+    for (size_t rank = 0; rank <= json_array_size(order); rank++) {
+        const char *name = json_string_value(json_array_get(order, rank));
+        for (size_t i = 0; i < json_array_size(rows); i++) {
+            const json_t *row = json_array_get(rows, i);
+            if ((!name || field_is(row, "variant", name)) &&
+                column_position(grid, row) == grid->column_count)
+                grid->columns[grid->column_count++] =
+                    (table_column){row, .is_roof = field_is(row, "variant", ROOF_VARIANT)};
+        }
+    }
+}
+
+static void label_columns(table *grid) {
+    for (size_t column = 0; column < grid->column_count; column++) {
+        const json_t *row = grid->columns[column].row;
+        const char *name = text_field(row, "variant");
+        size_t namesakes = 0;
+        for (size_t other = 0; other < grid->column_count; other++)
+            namesakes += field_is(grid->columns[other].row, "variant", name);
+        grid->columns[column].label =
+            printable(namesakes > 1 ? format_text("%s@%s", name, text_field(row, "device"))
+                                    : format_text("%s", name));
+    }
+}
+
+static table_entry entry_from(const json_t *row) {
+    table_entry entry = {row, .timed = field_is(row, "status", "ok")};
+    if (!entry.timed)
+        return entry;
+    const json_t *samples = json_object_get(row, "samples_ns");
+    double *times = allocate(json_array_size(samples), sizeof *times);
+    for (size_t i = 0; i < json_array_size(samples); i++)
+        times[i] = json_number_value(json_array_get(samples, i));
+    entry.time = summarize(times, json_array_size(samples));
+    entry.gigabytes_per_second = bandwidth_of(row, entry.time.median);
+    free(times);
+    return entry;
+}
+
+// A device with no roof of its own is a CPU, and has the host's.
+static const table_entry *roof_for(const table *grid, size_t size, const json_t *row) {
+    const table_entry *roof = NULL;
+    for (size_t column = 0; column < grid->column_count; column++) {
+        const table_column *candidate = &grid->columns[column];
+        if (candidate->is_roof && field_is(candidate->row, "device", text_field(row, "device")))
+            return entry_at(grid, size, column);
+        if (candidate->is_roof && field_is(candidate->row, "device", "host"))
+            roof = entry_at(grid, size, column);
+    }
+    return roof;
+}
+
+static void rank_line(const table *grid, size_t size) {
+    table_entry *winner = NULL;
+    for (size_t column = 0; column < grid->column_count; column++) {
+        table_entry *entry = entry_at(grid, size, column);
+        if (!entry->timed)
+            continue;
+        const table_entry *roof = roof_for(grid, size, entry->row);
+        if (roof && roof->timed)
+            entry->percent_of_roof = 100 * roof->time.median / entry->time.median;
+        if (!grid->columns[column].is_roof && (!winner || entry->time.median < winner->time.median))
+            winner = entry;
+    }
+    if (!winner)
+        return;
+    winner->place = PLACE_WINNER;
+    for (size_t column = 0; column < grid->column_count; column++) {
+        table_entry *entry = entry_at(grid, size, column);
+        if (entry != winner && entry->timed && !grid->columns[column].is_roof &&
+            entry->time.low <= winner->time.high)
+            entry->place = winner->place = PLACE_TIED;
+    }
+}
+
+static char *title_of(const json_t *row) {
+    const json_t *params = json_object_get(row, "params");
+    char *detail = json_object_size(params) ? json_dumps(params, JSON_SORT_KEYS) : NULL;
+    char *title =
+        format_text("%s: %s of %s, %s, %s cache%s%s", text_field(row, "experiment"),
+                    text_field(row, "op"), text_field(row, "type"), text_field(row, "timing"),
+                    text_field(row, "cache"), detail ? ", " : "", detail ? detail : "");
+    free(detail);
+    return printable(title);
+}
+
+static char *devices_of(const run_record *run) {
+    const json_t *device = json_array_get(json_object_get(run->header, "devices"), 0);
+    const char *kind = field_is(device, "kind", "cpu") ? "a CPU" : "a simulator";
+    return printable(format_text("%s (%s), %s", text_field(device, "name"),
+                                 text_field(device, "driver"),
+                                 field_is(device, "kind", "gpu") ? "a GPU" : kind));
+}
+
+static table table_from(const run_record *run, const json_t *first_row) {
+    json_t *rows = json_array();
+    for (size_t i = 0; i < json_array_size(run->rows); i++)
+        if (same_table(json_array_get(run->rows, i), first_row))
+            json_array_append(rows, json_array_get(run->rows, i));
+    size_t count = json_array_size(rows);
+    table grid = {first_row, title_of(first_row), devices_of(run),
+                  .sizes = allocate(count, sizeof(uint64_t)),
+                  .columns = allocate(count, sizeof(table_column))};
+    for (size_t i = 0; i < count; i++)
+        add_size(&grid, count_field(json_array_get(rows, i), "n"));
+    add_columns(&grid, rows, json_object_get(run->header, "variants"));
+    label_columns(&grid);
+
+    grid.entries = allocate(grid.size_count * grid.column_count, sizeof(table_entry));
+    for (size_t i = 0; i < count; i++) {
+        const json_t *row = json_array_get(rows, i);
+        *entry_at(&grid, size_position(&grid, count_field(row, "n")), column_position(&grid, row)) =
+            entry_from(row);
+    }
+    for (size_t size = 0; size < grid.size_count; size++)
+        rank_line(&grid, size);
+    json_decref(rows);
+    return grid;
+}
+
+table_set tables_from(const run_record *run) {
+    table_set set = {.tables = allocate(json_array_size(run->rows), sizeof(table))};
+    for (size_t i = 0; i < json_array_size(run->rows); i++) {
+        const json_t *row = json_array_get(run->rows, i);
+        size_t known = 0;
+        while (known < set.count && !same_table(set.tables[known].row, row))
+            known++;
+        if (known == set.count)
+            set.tables[set.count++] = table_from(run, row);
+    }
+    return set;
+}
+
+void tables_release(table_set *set) {
+    for (size_t i = 0; i < set->count; i++) {
+        table *grid = &set->tables[i];
+        for (size_t column = 0; column < grid->column_count; column++)
+            free(grid->columns[column].label);
+        free(grid->title);
+        free(grid->devices);
+        free(grid->sizes);
+        free(grid->columns);
+        free(grid->entries);
+    }
+    free(set->tables);
+}

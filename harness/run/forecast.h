@@ -1,0 +1,7 @@
+// How long cells will take, judged from the rows so far. It drives the time budget and the time
+// left.
+#pragma once
+
+#include <jansson.h>
+
+double forecast_ns(const json_t *rows, const json_t *key, unsigned repeat);

@@ -1,0 +1,26 @@
+// The supervisor's end of a worker.
+#pragma once
+
+#include "kernels/runtime/status.h"
+
+#include <jansson.h>
+#include <sys/types.h>
+
+// All zero while no worker runs.
+typedef struct {
+    pid_t process;
+    int socket;
+    char *received;
+    size_t received_bytes;
+} worker_link;
+
+// Starts a worker if none runs.
+sf_status link_send(worker_link *link, const json_t *job);
+
+// Gives NULL for `message` if none comes within the wait. Fails, saying how, if the worker has
+// died.
+sf_status link_receive(worker_link *link, int wait_ms, json_t **message);
+
+// Lets an idle worker end by itself, for a while.
+void link_close(worker_link *link);
+void link_kill(worker_link *link);

@@ -1,0 +1,217 @@
+#include "harness/run/supervisor.h"
+
+#include "harness/experiments/experiment.h"
+#include "harness/measure/measure.h"
+#include "harness/numbers.h"
+#include "harness/run/forecast.h"
+#include "harness/run/progress.h"
+#include "harness/run/rows.h"
+#include "harness/support.h"
+#include "kernels/runtime/team.h"
+
+enum { POLL_MS = 1000, START_TIMEOUT_MS = 120000 };
+
+typedef struct {
+    worker_link *link;
+    run_store *store;
+    const json_t *keys;
+    const sweep_settings *settings;
+    json_t *done; // an index of the rows
+    progress progress;
+    const experiment *study;
+    double study_start_ns;
+} supervision;
+
+static const experiment *experiment_of(const json_t *key) {
+    return experiment_find(text_field(key, "experiment"));
+}
+
+sf_status ask_for_devices(worker_link *link, const char *id, json_t **devices) {
+    json_t *job = json_pack("{s:o}", "describe", id ? reason_json(id) : json_null());
+    json_t *reply = NULL;
+    sf_status status = link_send(link, job);
+    json_decref(job);
+    if (status != SF_OK || link_receive(link, START_TIMEOUT_MS, &reply) != SF_OK)
+        return sf_fail(SF_DEVICE_ERROR, "opening the device: %s", sf_last_error());
+    if (!reply)
+        return sf_fail(SF_DEVICE_ERROR, "opening the device: the driver does not answer");
+    *devices = json_incref(json_object_get(reply, "devices"));
+    if (!*devices)
+        status = sf_fail(count_field(reply, "status"), "%s", text_field(reply, "failure"));
+    if (*text_field(reply, "note"))
+        note("%s. Only the host variants run.", text_field(reply, "note"));
+    json_decref(reply);
+    return status;
+}
+
+sf_status check_memory(const json_t *key, const json_t *device) {
+    // The rest is for the runtimes' compilers and the system.
+    double usable = 0.9 * (double)sf_host_topology()->memory_bytes;
+    double needed = experiment_of(key)->host_bytes_needed(key, device);
+    if (needed <= usable)
+        return SF_OK;
+    return sf_fail(
+        SF_NO_MEMORY, "size %s is beyond memory: %s, %s, needs %s and this machine has %s",
+        size_text(count_field(key, "n")).text, text_field(key, "type"), text_field(key, "timing"),
+        bytes_text(needed).text, bytes_text((double)sf_host_topology()->memory_bytes).text);
+}
+
+static sf_status record(supervision *sweep, json_t *row) {
+    if (field_is(row, "status", "wrong") || field_is(row, "status", "error")) {
+        progress_clear();
+        note("%s at %s: %s: %s", text_field(row, "variant"), size_text(count_field(row, "n")).text,
+             text_field(row, "status"), text_field(row, "reason"));
+    }
+    index_add(sweep->done, row);
+    sweep->progress.done_cells++;
+    sf_status status = store_append(sweep->store, row);
+    json_decref(row);
+    return status;
+}
+
+static json_t *pending_in_batch(const supervision *sweep, size_t first) {
+    json_t *pending = json_array();
+    const json_t *batch = json_array_get(sweep->keys, first);
+    for (size_t i = first; same_batch(batch, json_array_get(sweep->keys, i)); i++)
+        if (!index_get(sweep->done, json_array_get(sweep->keys, i)))
+            json_array_append(pending, json_array_get(sweep->keys, i));
+    return pending;
+}
+
+static double remaining_ns(const supervision *sweep, size_t first, bool required_of_this_study) {
+    double total = 0;
+    for (size_t i = first; i < json_array_size(sweep->keys); i++) {
+        const json_t *key = json_array_get(sweep->keys, i);
+        bool counts = !required_of_this_study ||
+                      (experiment_of(key) == sweep->study && sweep->study->is_required(key));
+        if (counts && !index_get(sweep->done, key))
+            total += forecast_ns(sweep->store->run.rows, key, sweep->settings->repeat);
+    }
+    return total;
+}
+
+static sf_status skip_over_budget(supervision *sweep, size_t first, const json_t *pending) {
+    static const double NEVER_SKIPPED_BELOW_NS = 4e9;
+    const sweep_settings *settings = sweep->settings;
+    const json_t *device = json_array_get(json_object_get(sweep->store->run.header, "devices"), 0);
+    double share =
+        settings->budget_seconds ? settings->budget_seconds : sweep->study->share_seconds;
+    double spare_ns =
+        share * 1e9 - (now_ns() - sweep->study_start_ns) - remaining_ns(sweep, first, true);
+    for (size_t i = 0; i < json_array_size(pending); i++) {
+        const json_t *key = json_array_get(pending, i);
+        if (check_memory(key, device) != SF_OK) {
+            SF_TRY(record(sweep, failure_row(key, SF_NO_MEMORY)));
+        } else if (settings->has_budget && !sweep->study->is_required(key)) {
+            double cost_ns = forecast_ns(sweep->store->run.rows, key, settings->repeat);
+            bool out_of_time = now_ns() - sweep->study_start_ns > share * 1e9;
+            if (cost_ns <= spare_ns || (cost_ns < NEVER_SKIPPED_BELOW_NS && !out_of_time)) {
+                spare_ns -= cost_ns;
+                continue;
+            }
+            sf_set_error("over the time budget: it would take about %s",
+                         duration_text(cost_ns).text);
+            SF_TRY(record(sweep, untimed_row(key, "skipped", sf_last_error())));
+        }
+    }
+    return SF_OK;
+}
+
+// With no cell announced, the shared input is at fault, and that is the end for all of them. A cell
+// that has its row already fell while being released, and keeps the row.
+static sf_status blame(supervision *sweep, const json_t *pending, const json_t *announced) {
+    for (size_t i = 0; i < json_array_size(pending); i++) {
+        const json_t *key = json_array_get(pending, i);
+        if ((!announced || key == announced) && !index_get(sweep->done, key))
+            SF_TRY(record(sweep, failure_row(key, SF_DEVICE_ERROR)));
+    }
+    return SF_OK;
+}
+
+static void end_of_batch(supervision *sweep, const json_t *message) {
+    json_t *header = sweep->store->run.header;
+    if (count_field(message, "peak_bytes") > count_field(header, "peak_memory_bytes"))
+        json_object_set(header, "peak_memory_bytes", json_object_get(message, "peak_bytes"));
+    if (!json_is_true(json_object_get(message, "done")))
+        link_kill(sweep->link);
+}
+
+// Ends when the worker has finished the batch or is gone. At least one cell has a row by then.
+static sf_status follow_worker(supervision *sweep, const json_t *pending) {
+    double n = (double)count_field(json_array_get(pending, 0), "n");
+    double timeout = sweep->settings->timeout_seconds;
+    double timeout_ns = timeout ? timeout * 1e9 : 60e9 + 500 * n;
+    double heard_ns = now_ns();
+    const json_t *announced = NULL;
+    sf_status status = SF_OK;
+    for (bool done = false; !done && status == SF_OK;) {
+        json_t *message;
+        if (link_receive(sweep->link, POLL_MS, &message) != SF_OK)
+            return blame(sweep, pending, announced);
+        progress_refresh(&sweep->progress);
+        if (message) {
+            heard_ns = now_ns();
+        } else if (now_ns() - heard_ns > timeout_ns) {
+            link_kill(sweep->link);
+            sf_set_error("hung: no answer within %s", duration_text(timeout_ns).text);
+            return blame(sweep, pending, announced);
+        }
+        if (json_object_get(message, "at"))
+            announced = json_array_get(pending, count_field(message, "at"));
+        if (json_object_get(message, "row"))
+            status = record(sweep, json_incref(json_object_get(message, "row")));
+        done = json_object_get(message, "done");
+        if (done)
+            end_of_batch(sweep, message);
+        json_decref(message);
+    }
+    return status;
+}
+
+static sf_status run_pending(supervision *sweep, size_t first) {
+    json_t *job = json_pack("{s:o, s:I, s:i}", "cells", pending_in_batch(sweep, first), "seed",
+                            (json_int_t)sweep->settings->seed, "repeat", sweep->settings->repeat);
+    const json_t *pending = json_object_get(job, "cells");
+    sf_status status = SF_OK;
+    if (json_array_size(pending) && (status = link_send(sweep->link, job)) == SF_OK)
+        status = follow_worker(sweep, pending);
+    json_decref(job);
+    return status;
+}
+
+// Runs the batch from key `first` on, until at least that key has its row.
+static sf_status run_batch(supervision *sweep, size_t first) {
+    const json_t *key = json_array_get(sweep->keys, first);
+    if (sweep->study != experiment_of(key)) {
+        sweep->study = experiment_of(key);
+        sweep->study_start_ns = now_ns();
+    }
+    json_t *pending = pending_in_batch(sweep, first);
+    sf_status status = skip_over_budget(sweep, first, pending);
+    json_decref(pending);
+    progress_begin_batch(&sweep->progress, key, remaining_ns(sweep, first, false));
+    while (status == SF_OK && !index_get(sweep->done, key))
+        status = run_pending(sweep, first);
+    return status;
+}
+
+sf_status supervise(worker_link *link, run_store *store, const json_t *keys,
+                    const sweep_settings *settings) {
+    supervision sweep = {link,
+                         store,
+                         keys,
+                         settings,
+                         index_rows(store->run.rows),
+                         .progress = {json_array_size(keys), json_array_size(store->run.rows),
+                                      .start_ns = now_ns()}};
+    if (sweep.progress.done_cells)
+        note("resuming: %zu of %zu cells are done", sweep.progress.done_cells,
+             sweep.progress.total_cells);
+    sf_status status = SF_OK;
+    for (size_t i = 0; i < json_array_size(keys) && status == SF_OK; i++)
+        if (!index_get(sweep.done, json_array_get(keys, i)))
+            status = run_batch(&sweep, i);
+    progress_clear();
+    json_decref(sweep.done);
+    return status;
+}

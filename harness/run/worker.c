@@ -1,0 +1,105 @@
+#include "harness/run/worker.h"
+
+#include "harness/experiments/experiment.h"
+#include "harness/measure/measure.h"
+#include "harness/support.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+
+static FILE *replies;
+static sf_device *open_devices[8];
+
+static void send_message(json_t *message) {
+    json_dumpf(message, replies, JSON_COMPACT);
+    fputc('\n', replies);
+    fflush(replies);
+    json_decref(message);
+}
+
+static void announce(size_t cell_index) { send_message(json_pack("{s:i}", "at", (int)cell_index)); }
+
+static void deliver(json_t *row) { send_message(json_pack("{s:o}", "row", row)); }
+
+// Devices stay open, with their compiled kernels, from batch to batch.
+static sf_status get_device(const char *id, sf_device **device) {
+    for (size_t i = 0; i < SF_COUNT(open_devices); i++) {
+        if (!open_devices[i])
+            SF_TRY(sf_device_open(id, &open_devices[i]));
+        else if (!id || strcmp(sf_device_describe(open_devices[i])->id, id) != 0)
+            continue;
+        *device = open_devices[i];
+        return SF_OK;
+    }
+    return sf_fail(SF_INVALID, "too many devices in one sweep");
+}
+
+static json_t *describe(const char *id) {
+    sf_device *chosen;
+    sf_device *host;
+    sf_status status = get_device(id, &chosen);
+    if (status == SF_OK)
+        status = get_device("host", &host);
+    if (status != SF_OK)
+        return json_pack("{s:o, s:i}", "failure", reason_json(sf_last_error()), "status", status);
+    json_t *devices = json_pack("[o]", device_json(sf_device_describe(chosen)));
+    if (chosen != host)
+        json_array_append_new(devices, device_json(sf_device_describe(host)));
+    unsigned count;
+    bool fell_back = !id && chosen == host && sf_device_count("opencl", &count) != SF_OK;
+    return json_pack("{s:o, s:s*}", "devices", devices, "note", fell_back ? sf_last_error() : NULL);
+}
+
+static sf_status set_up(const experiment *study, const json_t *job, cell *cells, void **shared) {
+    const json_t *keys = json_object_get(job, "cells");
+    sf_device *host;
+    SF_TRY(get_device("host", &host));
+    SF_TRY(study->open_batch(json_array_get(keys, 0), host, count_field(job, "seed"), shared));
+    for (size_t i = 0; i < json_array_size(keys); i++) {
+        const json_t *key = json_array_get(keys, i);
+        cells[i] = (cell){study->functions_for(key), key, .shared = *shared};
+        SF_TRY(get_device(text_field(key, "device"), &cells[i].device));
+    }
+    return SF_OK;
+}
+
+static json_t *run_batch(const json_t *job) {
+    const json_t *keys = json_object_get(job, "cells");
+    size_t count = json_array_size(keys);
+    const experiment *study = experiment_find(text_field(json_array_get(keys, 0), "experiment"));
+    cell *cells = allocate(count, sizeof *cells);
+    void *shared = NULL;
+    sf_status status = set_up(study, job, cells, &shared);
+    for (size_t i = 0; status != SF_OK && i < count; i++)
+        deliver(failure_row(json_array_get(keys, i), status));
+    measure_settings settings = {(unsigned)count_field(job, "repeat"), announce, deliver};
+    bool healthy = status == SF_OK && measure_batch(cells, count, &settings);
+    if (shared)
+        study->close_batch(shared);
+    free(cells);
+
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return json_pack("{s:b, s:I}", "done", healthy, "peak_bytes",
+                     (json_int_t)usage.ru_maxrss * 1024);
+}
+
+int run_worker(void) {
+    FILE *jobs = fdopen(WORKER_DESCRIPTOR, "r");
+    replies = fdopen(WORKER_DESCRIPTOR, "w");
+    if (!jobs || !replies) {
+        note("workers are started by `syncfold sweep`");
+        return 2;
+    }
+    json_t *job;
+    while ((job = json_loadf(jobs, JSON_DISABLE_EOF_CHECK, NULL))) {
+        const json_t *id = json_object_get(job, "describe");
+        send_message(id ? describe(json_string_value(id)) : run_batch(job));
+        json_decref(job);
+    }
+    for (size_t i = 0; i < SF_COUNT(open_devices); i++)
+        sf_device_close(open_devices[i]);
+    return 0;
+}

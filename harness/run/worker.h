@@ -1,0 +1,12 @@
+// A worker is this same executable, started anew, which alone opens devices. It talks lines of JSON
+// on descriptor 3, so that what a driver prints cannot confuse the talk.
+//
+//   {"describe": ID or null}        -> {"devices": [...], "note": ...} or {"failure", "status"}
+//   {"cells", "seed", "repeat"}     -> {"at": INDEX} and {"row": ...}, then {"done": HEALTHY, ...}
+#pragma once
+
+#define WORKER_COMMAND "worker"
+
+enum { WORKER_DESCRIPTOR = 3 };
+
+int run_worker(void);

@@ -1,0 +1,36 @@
+// Small things that the whole command uses.
+#pragma once
+
+#include "kernels/runtime/device.h"
+
+#include <jansson.h>
+
+// The command cannot go on without memory, so these end it instead of failing.
+void *allocate(size_t count, size_t bytes) __attribute__((returns_nonnull));
+void *reallocate(void *memory, size_t bytes) __attribute__((returns_nonnull));
+char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+
+// One line on standard error.
+void note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+double now_ns(void);
+
+// "" and 0 for a field that is missing or of another kind.
+const char *text_field(const json_t *object, const char *name);
+uint64_t count_field(const json_t *object, const char *name);
+bool field_is(const json_t *object, const char *name, const char *text);
+
+// Drivers' messages hold anything; a row's reason is one line of ASCII.
+json_t *reason_json(const char *message);
+
+// Lower-case letters, digits and dashes, for a file's name. The caller frees it.
+char *slug_of(const char *text);
+
+#define HASH_START UINT64_C(0xcbf29ce484222325)
+uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t count);
+uint64_t hash_json(const json_t *value);
+
+// The folder that the running executable lies in. The caller frees it.
+char *executable_folder(void);
+
+json_t *device_json(const sf_device_info *device);

@@ -1,0 +1,49 @@
+// What a back end implements. Only device.c calls it, after checking sizes and arguments.
+#pragma once
+
+#include "kernels/runtime/device.h"
+
+typedef struct sf_backend sf_backend;
+
+struct sf_device {
+    const sf_backend *backend;
+    sf_device_info info;
+    sf_native native;
+    void *state; // the back end's own
+    bool timing; // launches are to be recorded for sf_device_timer_stop
+    struct sf_program *programs;
+};
+
+struct sf_backend {
+    const char *name;
+    sf_device_info typical;
+
+    sf_status (*count)(unsigned *count);
+    // Cheap, and opens nothing: how good a default this device is. Higher is better.
+    double (*merit)(unsigned index);
+    // `close` follows even if `open` fails.
+    sf_status (*open)(sf_device *device, unsigned index);
+    void (*close)(sf_device *device);
+
+    sf_status (*allocate)(sf_buffer *buffer, sf_memory memory);
+    sf_status (*wrap)(sf_buffer *buffer, void *memory);
+    void (*release)(sf_buffer *buffer);
+    sf_status (*write)(const sf_buffer *buffer, const void *source, uint64_t bytes);
+    sf_status (*read)(const sf_buffer *buffer, void *target, uint64_t bytes);
+    sf_status (*fill)(const sf_buffer *buffer, uint32_t word);
+
+    // The rest is NULL on a back end that runs no kernels.
+    sf_status (*build)(sf_device *device, const char *source, void **program);
+    void (*release_program)(sf_device *device, void *program);
+    sf_status (*find_kernel)(sf_device *device, void *program, const char *name,
+                             unsigned group_size, sf_kernel *kernel);
+    void (*release_kernel)(sf_kernel *kernel);
+    sf_status (*launch)(sf_device *device, const sf_launch *launch, size_t argument_count);
+    sf_status (*finish)(sf_device *device);
+    sf_status (*elapsed)(sf_device *device, double *nanoseconds);
+};
+
+extern const sf_backend sf_host_backend;
+extern const sf_backend sf_opencl_backend;
+
+void sf_release_programs(sf_device *device);

@@ -1,0 +1,62 @@
+#include "kernels/runtime/backend.h"
+
+#include <inttypes.h>
+
+static sf_status check_fits(const sf_device *device, uint64_t bytes) {
+    if (bytes <= device->info.max_buffer_bytes)
+        return SF_OK;
+    return sf_fail(SF_NO_MEMORY,
+                   "out of memory: %" PRIu64 " bytes exceed the largest buffer of %s, %" PRIu64,
+                   bytes, device->info.id, device->info.max_buffer_bytes);
+}
+
+sf_status sf_buffer_allocate(sf_device *device, uint64_t bytes, sf_memory memory,
+                             sf_buffer *buffer) {
+    // No runtime allocates nothing, and sf_buffer_fill works in words.
+    *buffer = (sf_buffer){.device = device, .bytes = bytes ? bytes : sizeof(uint32_t)};
+    SF_TRY(check_fits(device, bytes));
+    return device->backend->allocate(buffer, memory);
+}
+
+sf_status sf_buffer_wrap(sf_device *device, void *memory, uint64_t bytes, sf_buffer *buffer) {
+    *buffer = (sf_buffer){.device = device, .bytes = bytes};
+    if (!device->info.is_cpu)
+        return sf_fail(SF_UNSUPPORTED, "%s does not work in the host's memory", device->info.id);
+    SF_TRY(check_fits(device, bytes));
+    return device->backend->wrap(buffer, memory);
+}
+
+sf_buffer sf_buffer_slice(const sf_buffer *buffer, uint64_t offset, uint64_t bytes) {
+    sf_buffer slice = *buffer;
+    slice.offset += offset;
+    slice.bytes = bytes;
+    slice.borrowed = true;
+    return slice;
+}
+
+void sf_buffer_free(sf_buffer *buffer) {
+    if (buffer->handle && !buffer->borrowed)
+        buffer->device->backend->release(buffer);
+    *buffer = (sf_buffer){0};
+}
+
+static sf_status check_inside(const sf_buffer *buffer, uint64_t bytes) {
+    if (bytes <= buffer->bytes)
+        return SF_OK;
+    return sf_fail(SF_INVALID, "a copy of %" PRIu64 " bytes overruns a buffer of %" PRIu64, bytes,
+                   buffer->bytes);
+}
+
+sf_status sf_buffer_write(const sf_buffer *buffer, const void *source, uint64_t bytes) {
+    SF_TRY(check_inside(buffer, bytes));
+    return bytes ? buffer->device->backend->write(buffer, source, bytes) : SF_OK;
+}
+
+sf_status sf_buffer_read(const sf_buffer *buffer, void *target, uint64_t bytes) {
+    SF_TRY(check_inside(buffer, bytes));
+    return bytes ? buffer->device->backend->read(buffer, target, bytes) : SF_OK;
+}
+
+sf_status sf_buffer_fill(const sf_buffer *buffer, uint32_t word) {
+    return buffer->bytes ? buffer->device->backend->fill(buffer, word) : SF_OK;
+}

@@ -1,0 +1,136 @@
+// Finding and opening devices, and launching on them.
+#include "kernels/runtime/backend.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const sf_backend *const backends[] = {&sf_host_backend, &sf_opencl_backend};
+
+const char *sf_backend_name(size_t position) {
+    return position < SF_COUNT(backends) ? backends[position]->name : NULL;
+}
+
+static sf_status find_backend(const char *name, size_t length, const sf_backend **found) {
+    for (size_t i = 0; i < SF_COUNT(backends); i++) {
+        if (strlen(backends[i]->name) == length && strncmp(backends[i]->name, name, length) == 0) {
+            *found = backends[i];
+            return SF_OK;
+        }
+    }
+    return sf_fail(SF_INVALID, "unknown device '%s'; `syncfold devices` lists them", name);
+}
+
+sf_status sf_device_count(const char *backend, unsigned *count) {
+    const sf_backend *found;
+    *count = 0;
+    SF_TRY(find_backend(backend, strlen(backend), &found));
+    return found->count(count);
+}
+
+sf_status sf_device_typical(const char *backend, sf_device_info *info) {
+    const sf_backend *found;
+    if (find_backend(backend, strlen(backend), &found) != SF_OK || !found->build)
+        return sf_fail(SF_INVALID, "'%s' is not a back end that compiles kernels", backend);
+    *info = found->typical;
+    info->backend = found->name;
+    return SF_OK;
+}
+
+static void find_best(const sf_backend **best, unsigned *best_index) {
+    double best_merit = -1;
+    for (size_t i = 0; i < SF_COUNT(backends); i++) {
+        unsigned count = 0;
+        if (backends[i]->count(&count) != SF_OK)
+            continue;
+        for (unsigned index = 0; index < count; index++) {
+            double merit = backends[i]->merit(index);
+            if (merit > best_merit) {
+                best_merit = merit;
+                *best = backends[i];
+                *best_index = index;
+            }
+        }
+    }
+}
+
+static sf_status find_named(const char *id, const sf_backend **backend, unsigned *index) {
+    size_t length = strcspn(id, ":");
+    SF_TRY(find_backend(id, length, backend));
+    unsigned long number = 0;
+    if (id[length] == ':') {
+        char *end;
+        number = strtoul(id + length + 1, &end, 10);
+        if (!isdigit((unsigned char)id[length + 1]) || *end)
+            return sf_fail(SF_INVALID, "device '%s' needs a number after the colon", id);
+    }
+    unsigned count = 0;
+    SF_TRY((*backend)->count(&count));
+    if (number >= count)
+        return sf_fail(SF_INVALID, "there is no device '%s': %s has %u, numbered from 0", id,
+                       (*backend)->name, count);
+    *index = (unsigned)number;
+    return SF_OK;
+}
+
+sf_status sf_device_open(const char *id, sf_device **device) {
+    const sf_backend *backend = &sf_host_backend;
+    unsigned index = 0;
+    *device = NULL;
+    if (id)
+        SF_TRY(find_named(id, &backend, &index));
+    else
+        find_best(&backend, &index);
+
+    sf_device *opened = calloc(1, sizeof *opened);
+    if (!opened)
+        return sf_fail(SF_NO_MEMORY, "out of host memory");
+    opened->backend = backend;
+    opened->info.backend = backend->name;
+    opened->info.prelude = backend->typical.prelude;
+    snprintf(opened->info.id, sizeof opened->info.id, "%s:%u", backend->name, index);
+    sf_status status = backend->open(opened, index);
+    if (status == SF_OK)
+        *device = opened;
+    else
+        sf_device_close(opened);
+    return status;
+}
+
+void sf_device_close(sf_device *device) {
+    if (!device)
+        return;
+    sf_release_programs(device);
+    device->backend->close(device);
+    free(device);
+}
+
+const sf_device_info *sf_device_describe(const sf_device *device) { return &device->info; }
+
+sf_native sf_device_native(const sf_device *device) { return device->native; }
+
+sf_status sf_device_launch(sf_device *device, const sf_launch *launch) {
+    size_t count = 0;
+    while (count < SF_MAX_ARGUMENTS &&
+           (launch->arguments[count].buffer || launch->arguments[count].value))
+        count++;
+    return device->backend->launch(device, launch, count);
+}
+
+sf_status sf_device_finish(sf_device *device) {
+    return device->backend->finish ? device->backend->finish(device) : SF_OK;
+}
+
+void sf_device_timer_start(sf_device *device) { device->timing = true; }
+
+sf_status sf_device_timer_stop(sf_device *device, double *nanoseconds) {
+    device->timing = false;
+    *nanoseconds = 0;
+    return device->backend->elapsed ? device->backend->elapsed(device, nanoseconds) : SF_OK;
+}
+
+const char *sf_lanes_name(sf_lanes lanes) {
+    static const char *const names[] = {"none", "vector", "subgroup", "subgroup-emulated", "warp"};
+    return names[lanes];
+}

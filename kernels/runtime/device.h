@@ -1,0 +1,143 @@
+// One interface to the host, OpenCL and CUDA. A device has one in-order queue and serves one
+// thread at a time.
+#pragma once
+
+#include "kernels/runtime/status.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// What stands for a warp.
+typedef enum {
+    SF_LANES_DEFAULT,
+    SF_LANES_VECTOR,
+    SF_LANES_SUBGROUP,
+    SF_LANES_SUBGROUP_EMULATED,
+    SF_LANES_WARP,
+} sf_lanes;
+
+enum {
+    SF_FEATURE_F64 = 1 << 0,
+    SF_FEATURE_F32_SUBNORMALS = 1 << 1,
+    SF_FEATURE_SHUFFLE = 1 << 2,
+    SF_FEATURE_DEVICE_FENCE = 1 << 3,   // one group can publish data to another within a launch
+    SF_FEATURE_FIXED_SUBGROUP = 1 << 4, // a kernel can demand its sub-group size
+    SF_FEATURE_INLINE_PTX = 1 << 5,
+};
+
+typedef struct {
+    char id[24]; // "host", "opencl:0"...
+    char name[128];
+    char driver[192];
+    const char *backend;
+    const char *prelude; // the template that spells the dialect; NULL where no kernels run
+    bool is_cpu;         // works in the host's memory, and likes long contiguous reads
+    bool is_simulated;   // its times say nothing about any hardware
+    unsigned features;
+    sf_lanes lanes;        // the best that it has
+    unsigned warp_width;   // of those lanes
+    unsigned vector_width; // of vector lanes, which every device has
+    unsigned compute_units;
+    unsigned max_group_size;
+    uint64_t max_groups;
+    uint64_t max_threads; // in one launch
+    uint64_t local_memory_bytes;
+    uint64_t memory_bytes;
+    uint64_t max_buffer_bytes;
+    uint64_t cache_bytes;
+} sf_device_info;
+
+typedef struct sf_device sf_device;
+
+typedef struct {
+    sf_device *device;
+    void *handle;    // a cl_mem, a CUdeviceptr or a host address
+    void *mapped;    // where the host sees a result buffer, if it does
+    uint64_t offset; // in bytes; kernels receive the handle alone, and the offset as an argument
+    uint64_t bytes;
+    bool borrowed; // somebody else frees the handle
+} sf_buffer;
+
+typedef enum {
+    SF_MEMORY_DEVICE,
+    SF_MEMORY_RESULT, // small, written by kernels and read by the host after every run
+} sf_memory;
+
+// Owned by its device, and valid until that closes.
+typedef struct {
+    void *handle;
+    unsigned max_group_size;
+    unsigned resident_groups; // how many groups the whole device runs at once
+    unsigned warp_width;      // as the driver reports it for this kernel; 0 if it does not
+} sf_kernel;
+
+typedef struct {
+    const sf_buffer *buffer; // or else:
+    const void *value;
+    size_t bytes;
+} sf_argument;
+
+#define SF_BUFFER_ARGUMENT(pointer) ((sf_argument){.buffer = (pointer)})
+#define SF_VALUE_ARGUMENT(variable) ((sf_argument){.value = &(variable), .bytes = sizeof(variable)})
+
+enum { SF_MAX_ARGUMENTS = 12 };
+
+typedef struct {
+    const sf_kernel *kernel;
+    uint64_t groups[2];
+    unsigned group_size[2];
+    sf_argument arguments[SF_MAX_ARGUMENTS]; // up to the first empty one
+} sf_launch;
+
+// For peers and for callers with work of their own. OpenCL: cl_device_id, cl_context and
+// cl_command_queue. CUDA: CUdevice, CUcontext and CUstream.
+typedef struct {
+    void *device;
+    void *context;
+    void *queue;
+} sf_native;
+
+// Back ends by position; NULL past the last.
+const char *sf_backend_name(size_t position);
+
+// Fails with an explanation, and a count of 0, if the back end has no device here.
+sf_status sf_device_count(const char *backend, unsigned *count);
+
+// `id` is "host" or "BACKEND[:N]". NULL picks the best GPU, else OpenCL's CPU, else the host.
+sf_status sf_device_open(const char *id, sf_device **device);
+void sf_device_close(sf_device *device);
+const sf_device_info *sf_device_describe(const sf_device *device);
+sf_native sf_device_native(const sf_device *device);
+
+// A typical device of a back end, for writing source with no device at hand.
+sf_status sf_device_typical(const char *backend, sf_device_info *info);
+
+// Each source is compiled once per device.
+sf_status sf_kernel_get(sf_device *device, const char *source, const char *name,
+                        unsigned group_size, const sf_kernel **kernel);
+sf_status sf_device_launch(sf_device *device, const sf_launch *launch);
+sf_status sf_device_finish(sf_device *device);
+
+// The device's own clock, from the start of the first launch in between to the end of the last.
+// Gives 0 if there was no launch.
+void sf_device_timer_start(sf_device *device);
+sf_status sf_device_timer_stop(sf_device *device, double *nanoseconds);
+
+sf_status sf_buffer_allocate(sf_device *device, uint64_t bytes, sf_memory memory,
+                             sf_buffer *buffer);
+// Shows host memory to a CPU device with no copy. The memory must not change while it is wrapped.
+sf_status sf_buffer_wrap(sf_device *device, void *memory, uint64_t bytes, sf_buffer *buffer);
+// A borrowed view of a part.
+sf_buffer sf_buffer_slice(const sf_buffer *buffer, uint64_t offset, uint64_t bytes);
+void sf_buffer_free(sf_buffer *buffer);
+
+// These wait for earlier launches, and return when they are done.
+sf_status sf_buffer_write(const sf_buffer *buffer, const void *source, uint64_t bytes);
+sf_status sf_buffer_read(const sf_buffer *buffer, void *target, uint64_t bytes);
+sf_status sf_buffer_fill(const sf_buffer *buffer, uint32_t word);
+
+// A NaN as f32 and f64, and far from any small answer as an integer.
+#define SF_POISON 0xfff7a5a5u
+
+const char *sf_lanes_name(sf_lanes lanes);

@@ -1,0 +1,89 @@
+// The host as a device: it has memory, but runs no kernels.
+#include "kernels/runtime/backend.h"
+#include "kernels/runtime/team.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { PAGE_BYTES = 4096, HUGE_PAGE_BYTES = 2 << 20 };
+
+static sf_status host_count(unsigned *count) {
+    *count = 1;
+    return SF_OK;
+}
+
+static double host_merit(unsigned index) {
+    (void)index;
+    return 0;
+}
+
+static sf_status host_open(sf_device *device, unsigned index) {
+    (void)index;
+    const sf_topology *topology = sf_host_topology();
+    sf_device_info *info = &device->info;
+    snprintf(info->id, sizeof info->id, "host");
+    snprintf(info->name, sizeof info->name, "%s", topology->model);
+    snprintf(info->driver, sizeof info->driver, "OpenMP %d", _OPENMP);
+    info->is_cpu = true;
+    info->features = SF_FEATURE_F64 | SF_FEATURE_F32_SUBNORMALS;
+    info->compute_units = sf_team_size();
+    info->memory_bytes = info->max_buffer_bytes = topology->memory_bytes;
+    info->cache_bytes = topology->cache_bytes;
+    return SF_OK;
+}
+
+static void host_close(sf_device *device) { (void)device; }
+
+static sf_status host_allocate(sf_buffer *buffer, sf_memory memory) {
+    (void)memory;
+    bool huge = buffer->bytes >= HUGE_PAGE_BYTES;
+    if (posix_memalign(&buffer->handle, huge ? HUGE_PAGE_BYTES : PAGE_BYTES, buffer->bytes) != 0)
+        return sf_fail(SF_NO_MEMORY, "out of host memory for %" PRIu64 " bytes", buffer->bytes);
+    // A long read otherwise misses the TLB every 4 KiB. It is only advice, and may be refused.
+    if (huge)
+        madvise(buffer->handle, buffer->bytes, MADV_HUGEPAGE);
+    return SF_OK;
+}
+
+static sf_status host_wrap(sf_buffer *buffer, void *memory) {
+    buffer->handle = memory;
+    buffer->borrowed = true;
+    return SF_OK;
+}
+
+static void host_release(sf_buffer *buffer) { free(buffer->handle); }
+
+static char *address_of(const sf_buffer *buffer) { return (char *)buffer->handle + buffer->offset; }
+
+static sf_status host_write(const sf_buffer *buffer, const void *source, uint64_t bytes) {
+    memcpy(address_of(buffer), source, bytes);
+    return SF_OK;
+}
+
+static sf_status host_read(const sf_buffer *buffer, void *target, uint64_t bytes) {
+    memcpy(target, address_of(buffer), bytes);
+    return SF_OK;
+}
+
+static sf_status host_fill(const sf_buffer *buffer, uint32_t word) {
+    for (uint64_t at = 0; at + sizeof word <= buffer->bytes; at += sizeof word)
+        memcpy(address_of(buffer) + at, &word, sizeof word);
+    return SF_OK;
+}
+
+const sf_backend sf_host_backend = {
+    .name = "host",
+    .count = host_count,
+    .merit = host_merit,
+    .open = host_open,
+    .close = host_close,
+    .allocate = host_allocate,
+    .wrap = host_wrap,
+    .release = host_release,
+    .write = host_write,
+    .read = host_read,
+    .fill = host_fill,
+};

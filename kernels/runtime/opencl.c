@@ -1,0 +1,260 @@
+// The OpenCL back end, through the ICD loader.
+#include "kernels/runtime/backend.h"
+#include "kernels/runtime/opencl_probe.h"
+
+#include <CL/cl_ext.h>
+#include <stdlib.h>
+
+typedef struct {
+    cl_event first_launch;
+    cl_event last_launch;
+} launch_events;
+
+static const char *error_name(cl_int code) {
+#define NAME(constant)                                                                             \
+    case constant:                                                                                 \
+        return #constant
+    switch (code) {
+        NAME(CL_DEVICE_NOT_AVAILABLE);
+        NAME(CL_COMPILER_NOT_AVAILABLE);
+        NAME(CL_MEM_OBJECT_ALLOCATION_FAILURE);
+        NAME(CL_OUT_OF_RESOURCES);
+        NAME(CL_OUT_OF_HOST_MEMORY);
+        NAME(CL_BUILD_PROGRAM_FAILURE);
+        NAME(CL_INVALID_VALUE);
+        NAME(CL_INVALID_COMMAND_QUEUE);
+        NAME(CL_INVALID_KERNEL_NAME);
+        NAME(CL_INVALID_KERNEL_ARGS);
+        NAME(CL_INVALID_ARG_SIZE);
+        NAME(CL_INVALID_WORK_GROUP_SIZE);
+        NAME(CL_INVALID_GLOBAL_WORK_SIZE);
+        NAME(CL_INVALID_BUFFER_SIZE);
+    default:
+        return "OpenCL error";
+    }
+#undef NAME
+}
+
+static sf_status check(cl_int code, const char *call) {
+    if (code == CL_SUCCESS)
+        return SF_OK;
+    if (code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY)
+        return sf_fail(SF_NO_MEMORY, "out of memory: %s gave %s", call, error_name(code));
+    return sf_fail(SF_DEVICE_ERROR, "%s gave %s (%d)", call, error_name(code), code);
+}
+
+#define CALL(function, ...) check(function(__VA_ARGS__), #function)
+
+static sf_status opencl_open(sf_device *device, unsigned index) {
+    cl_device_id id = sf_opencl_device(index);
+    cl_int code;
+    device->state = calloc(1, sizeof(launch_events));
+    if (!device->state)
+        return sf_fail(SF_NO_MEMORY, "out of host memory");
+    device->native.device = id;
+    device->native.context = clCreateContext(NULL, 1, &id, NULL, NULL, &code);
+    SF_TRY(check(code, "clCreateContext"));
+    device->native.queue =
+        clCreateCommandQueue(device->native.context, id, CL_QUEUE_PROFILING_ENABLE, &code);
+    SF_TRY(check(code, "clCreateCommandQueue"));
+    sf_opencl_describe(id, &device->info);
+    sf_opencl_probe_subgroups(device);
+    return SF_OK;
+}
+
+static void forget_events(launch_events *events) {
+    if (events->first_launch)
+        clReleaseEvent(events->first_launch);
+    if (events->last_launch)
+        clReleaseEvent(events->last_launch);
+    *events = (launch_events){0};
+}
+
+static void opencl_close(sf_device *device) {
+    if (device->state)
+        forget_events(device->state);
+    if (device->native.queue)
+        clReleaseCommandQueue(device->native.queue);
+    if (device->native.context)
+        clReleaseContext(device->native.context);
+    free(device->state);
+}
+
+static sf_status create_buffer(sf_buffer *buffer, cl_mem_flags flags, void *memory) {
+    cl_int code;
+    buffer->handle =
+        clCreateBuffer(buffer->device->native.context, flags, buffer->bytes, memory, &code);
+    return check(code, "clCreateBuffer");
+}
+
+static sf_status opencl_allocate(sf_buffer *buffer, sf_memory memory) {
+    (void)memory;
+    return create_buffer(buffer, CL_MEM_READ_WRITE, NULL);
+}
+
+static sf_status opencl_wrap(sf_buffer *buffer, void *memory) {
+    return create_buffer(buffer, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, memory);
+}
+
+static void opencl_release(sf_buffer *buffer) { clReleaseMemObject(buffer->handle); }
+
+static sf_status opencl_finish(sf_device *device) { return CALL(clFinish, device->native.queue); }
+
+static sf_status opencl_write(const sf_buffer *buffer, const void *source, uint64_t bytes) {
+    SF_TRY(CALL(clEnqueueWriteBuffer, buffer->device->native.queue, buffer->handle, CL_FALSE,
+                buffer->offset, bytes, source, 0, NULL, NULL));
+    return opencl_finish(buffer->device);
+}
+
+static sf_status opencl_read(const sf_buffer *buffer, void *target, uint64_t bytes) {
+    return CALL(clEnqueueReadBuffer, buffer->device->native.queue, buffer->handle, CL_TRUE,
+                buffer->offset, bytes, target, 0, NULL, NULL);
+}
+
+static sf_status opencl_fill(const sf_buffer *buffer, uint32_t word) {
+    SF_TRY(CALL(clEnqueueFillBuffer, buffer->device->native.queue, buffer->handle, &word,
+                sizeof word, buffer->offset, buffer->bytes, 0, NULL, NULL));
+    return opencl_finish(buffer->device);
+}
+
+static sf_status explain_build_failure(cl_program program, cl_device_id id, cl_int code) {
+    size_t bytes = 0;
+    clGetProgramBuildInfo(program, id, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
+    char *log = calloc(bytes + 1, 1);
+    if (log)
+        clGetProgramBuildInfo(program, id, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
+    sf_set_error("clBuildProgram gave %s (%d): %s", error_name(code), code, log ? log : "");
+    free(log);
+    return SF_DEVICE_ERROR;
+}
+
+static sf_status opencl_build(sf_device *device, const char *source, void **built) {
+    cl_device_id id = device->native.device;
+    cl_int code;
+    cl_program program = clCreateProgramWithSource(device->native.context, 1, &source, NULL, &code);
+    SF_TRY(check(code, "clCreateProgramWithSource"));
+    code = clBuildProgram(program, 1, &id, sf_opencl_build_options(id), NULL, NULL);
+    if (code != CL_SUCCESS) {
+        sf_status status = explain_build_failure(program, id, code);
+        clReleaseProgram(program);
+        return status;
+    }
+    *built = program;
+    return SF_OK;
+}
+
+static void opencl_release_program(sf_device *device, void *program) {
+    (void)device;
+    clReleaseProgram(program);
+}
+
+// Unless a kernel demands a width, the compiler may choose another than it did for the probe.
+static unsigned subgroup_width(const sf_device *device, cl_kernel kernel, size_t group_size) {
+    if (device->info.lanes != SF_LANES_SUBGROUP)
+        return 0;
+    cl_platform_id platform = NULL;
+    clGetDeviceInfo(device->native.device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform,
+                    NULL);
+    clGetKernelSubGroupInfoKHR_fn ask =
+        (clGetKernelSubGroupInfoKHR_fn)clGetExtensionFunctionAddressForPlatform(
+            platform, "clGetKernelSubGroupInfoKHR");
+    size_t width = 0;
+    if (ask)
+        ask(kernel, device->native.device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR,
+            sizeof group_size, &group_size, sizeof width, &width, NULL);
+    return (unsigned)width;
+}
+
+static sf_status opencl_find_kernel(sf_device *device, void *program, const char *name,
+                                    unsigned group_size, sf_kernel *kernel) {
+    // OpenCL cannot be asked about occupancy. This is the most that a GPU's compute unit holds.
+    enum { THREADS_PER_UNIT = 2048 };
+    cl_int code;
+    kernel->handle = clCreateKernel(program, name, &code);
+    SF_TRY(check(code, "clCreateKernel"));
+    size_t limit = device->info.max_group_size;
+    clGetKernelWorkGroupInfo(kernel->handle, device->native.device, CL_KERNEL_WORK_GROUP_SIZE,
+                             sizeof limit, &limit, NULL);
+    kernel->max_group_size = (unsigned)limit;
+    unsigned per_unit = group_size < THREADS_PER_UNIT ? THREADS_PER_UNIT / group_size : 1;
+    kernel->resident_groups = device->info.compute_units * (device->info.is_cpu ? 1 : per_unit);
+    kernel->warp_width = subgroup_width(device, kernel->handle, group_size);
+    return SF_OK;
+}
+
+static void opencl_release_kernel(sf_kernel *kernel) { clReleaseKernel(kernel->handle); }
+
+static sf_status opencl_launch(sf_device *device, const sf_launch *launch, size_t argument_count) {
+    cl_kernel kernel = launch->kernel->handle;
+    for (cl_uint i = 0; i < argument_count; i++) {
+        const sf_argument *argument = &launch->arguments[i];
+        if (argument->buffer)
+            SF_TRY(CALL(clSetKernelArg, kernel, i, sizeof(cl_mem), &argument->buffer->handle));
+        else
+            SF_TRY(CALL(clSetKernelArg, kernel, i, argument->bytes, argument->value));
+    }
+    size_t local[2] = {launch->group_size[0], launch->group_size[1]};
+    size_t global[2] = {launch->groups[0] * local[0], launch->groups[1] * local[1]};
+    cl_event event = NULL;
+    SF_TRY(CALL(clEnqueueNDRangeKernel, device->native.queue, kernel, global[1] > 1 ? 2 : 1, NULL,
+                global, local, 0, NULL, device->timing ? &event : NULL));
+    if (event) {
+        launch_events *events = device->state;
+        if (events->last_launch)
+            clReleaseEvent(events->last_launch);
+        *(events->first_launch ? &events->last_launch : &events->first_launch) = event;
+    }
+    return SF_OK;
+}
+
+static sf_status time_between(cl_event first, cl_event last, double *nanoseconds) {
+    cl_ulong start = 0;
+    cl_ulong end = 0;
+    SF_TRY(CALL(clWaitForEvents, 1, &last));
+    SF_TRY(CALL(clGetEventProfilingInfo, first, CL_PROFILING_COMMAND_START, sizeof start, &start,
+                NULL));
+    SF_TRY(CALL(clGetEventProfilingInfo, last, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL));
+    *nanoseconds = (double)(end - start);
+    return SF_OK;
+}
+
+static sf_status opencl_elapsed(sf_device *device, double *nanoseconds) {
+    launch_events *events = device->state;
+    if (!events->first_launch)
+        return SF_OK;
+    cl_event last = events->last_launch ? events->last_launch : events->first_launch;
+    sf_status status = time_between(events->first_launch, last, nanoseconds);
+    forget_events(events);
+    return status;
+}
+
+const sf_backend sf_opencl_backend = {
+    .name = "opencl",
+    // What OpenCL 1.2 runs anywhere.
+    .typical = {.id = "opencl",
+                .prelude = "prelude/opencl.cl",
+                .features = SF_FEATURE_F64 | SF_FEATURE_F32_SUBNORMALS,
+                .lanes = SF_LANES_VECTOR,
+                .warp_width = 8,
+                .vector_width = 8,
+                .compute_units = 8,
+                .max_group_size = 256,
+                .local_memory_bytes = 32 << 10},
+    .count = sf_opencl_count,
+    .merit = sf_opencl_merit,
+    .open = opencl_open,
+    .close = opencl_close,
+    .allocate = opencl_allocate,
+    .wrap = opencl_wrap,
+    .release = opencl_release,
+    .write = opencl_write,
+    .read = opencl_read,
+    .fill = opencl_fill,
+    .build = opencl_build,
+    .release_program = opencl_release_program,
+    .find_kernel = opencl_find_kernel,
+    .release_kernel = opencl_release_kernel,
+    .launch = opencl_launch,
+    .finish = opencl_finish,
+    .elapsed = opencl_elapsed,
+};

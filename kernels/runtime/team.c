@@ -1,0 +1,122 @@
+#include "kernels/runtime/team.h"
+
+#include <hwloc.h>
+#include <inttypes.h>
+#include <omp.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+// Below this the work is over before the system could move a thread, and the data is likely still
+// in the cache of the core that had the same tasks last time.
+enum { LONG_WORK_BYTES = 64 << 20 };
+
+static hwloc_topology_t machine;
+static sf_topology summary;
+static pthread_once_t loaded = PTHREAD_ONCE_INIT;
+
+// A container's limit, which the kernel enforces by killing the process.
+static uint64_t control_group_limit(void) {
+    char text[32] = "";
+    FILE *file = fopen("/sys/fs/cgroup/memory.max", "r");
+    if (!file)
+        return UINT64_MAX;
+    uint64_t limit = fgets(text, sizeof text, file) ? strtoull(text, NULL, 10) : 0;
+    fclose(file);
+    return limit ? limit : UINT64_MAX;
+}
+
+static uint64_t last_level_cache_bytes(void) {
+    static const hwloc_obj_type_t levels[] = {HWLOC_OBJ_L3CACHE, HWLOC_OBJ_L2CACHE};
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < 2 && !bytes; i++)
+        for (hwloc_obj_t cache = NULL;
+             (cache = hwloc_get_next_obj_by_type(machine, levels[i], cache));)
+            bytes += cache->attr->cache.size;
+    return bytes;
+}
+
+static void load_topology(void) {
+    uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    uint64_t limit = control_group_limit();
+    summary = (sf_topology){.model = "unknown CPU",
+                            .cores = (unsigned)omp_get_num_procs(),
+                            .memory_bytes = installed < limit ? installed : limit};
+    if (hwloc_topology_init(&machine) != 0 || hwloc_topology_load(machine) != 0) {
+        machine = NULL;
+        return;
+    }
+    hwloc_obj_t package = hwloc_get_obj_by_type(machine, HWLOC_OBJ_PACKAGE, 0);
+    const char *model = package ? hwloc_obj_get_info_by_name(package, "CPUModel") : NULL;
+    if (model)
+        snprintf(summary.model, sizeof summary.model, "%s", model);
+    summary.cores = (unsigned)hwloc_get_nbobjs_by_type(machine, HWLOC_OBJ_CORE);
+    summary.cache_bytes = last_level_cache_bytes();
+    if (hwloc_topology_export_synthetic(machine, summary.layout, sizeof summary.layout, 0) < 0)
+        snprintf(summary.layout, sizeof summary.layout, "asymmetric, %u cores", summary.cores);
+}
+
+const sf_topology *sf_host_topology(void) {
+    pthread_once(&loaded, load_topology);
+    return &summary;
+}
+
+unsigned sf_team_size(void) { return (unsigned)omp_get_max_threads(); }
+
+// Threads take the allowed processors in turn, from the caller's on, so that the caller stays put.
+static void pin_thread(hwloc_const_bitmap_t allowed, int first, int thread) {
+    int processor = first;
+    for (int step = 0; step < thread; step++) {
+        processor = hwloc_bitmap_next(allowed, processor);
+        if (processor < 0)
+            processor = hwloc_bitmap_first(allowed);
+    }
+    hwloc_bitmap_t own = hwloc_bitmap_alloc();
+    if (own && hwloc_bitmap_only(own, (unsigned)processor) == 0)
+        hwloc_set_cpubind(machine, own, HWLOC_CPUBIND_THREAD);
+    hwloc_bitmap_free(own);
+}
+
+static hwloc_bitmap_t query_thread(int (*query)(hwloc_topology_t, hwloc_cpuset_t, int)) {
+    hwloc_bitmap_t processors = machine ? hwloc_bitmap_alloc() : NULL;
+    if (processors && query(machine, processors, HWLOC_CPUBIND_THREAD) == 0)
+        return processors;
+    hwloc_bitmap_free(processors);
+    return NULL;
+}
+
+static void run_pinned(sf_task *work, void *context, uint64_t count) {
+    sf_host_topology();
+    hwloc_bitmap_t allowed = query_thread(hwloc_get_cpubind);
+    hwloc_bitmap_t current = query_thread(hwloc_get_last_cpu_location);
+    // With OMP_PROC_BIND the runtime has placed the threads already.
+    int may_pin = allowed && current && omp_get_proc_bind() == omp_proc_bind_false;
+#pragma omp parallel
+    {
+        hwloc_bitmap_t before = may_pin ? query_thread(hwloc_get_cpubind) : NULL;
+        if (before)
+            pin_thread(allowed, hwloc_bitmap_first(current), omp_get_thread_num());
+            // Guided, so that a core which is slowed by other work takes less.
+#pragma omp for schedule(guided) nowait
+        for (uint64_t task = 0; task < count; task++)
+            work(context, task);
+        if (before)
+            hwloc_set_cpubind(machine, before, HWLOC_CPUBIND_THREAD);
+        hwloc_bitmap_free(before);
+    }
+    hwloc_bitmap_free(allowed);
+    hwloc_bitmap_free(current);
+}
+
+void sf_team_run(sf_task *work, void *context, uint64_t count, uint64_t bytes) {
+    if (count == 1) {
+        work(context, 0);
+    } else if (bytes >= LONG_WORK_BYTES) {
+        run_pinned(work, context, count);
+    } else {
+#pragma omp parallel for schedule(static)
+        for (uint64_t task = 0; task < count; task++)
+            work(context, task);
+    }
+}

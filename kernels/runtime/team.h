@@ -1,0 +1,31 @@
+// The host's cores, and a team of OpenMP threads on them.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    char model[128];
+    char layout[256]; // hwloc's synthetic description, which names no host
+    unsigned cores;
+    uint64_t cache_bytes;  // all caches of the last level
+    uint64_t memory_bytes; // what this process may use
+} sf_topology;
+
+const sf_topology *sf_host_topology(void);
+
+// One per processor that the caller may run on, unless OMP_NUM_THREADS says otherwise.
+unsigned sf_team_size(void);
+
+typedef void sf_task(void *context, uint64_t task);
+
+// Runs tasks 0 to count - 1, which together touch about `bytes` of memory. Threads are pinned for
+// long work only, and each gets its own affinity back.
+void sf_team_run(sf_task *work, void *context, uint64_t count, uint64_t bytes);
+
+// Compiles a function for each vector instruction set; the loader picks the best that the CPU has.
+#ifdef __x86_64__
+#define SF_FOR_EACH_VECTOR_UNIT __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define SF_FOR_EACH_VECTOR_UNIT
+#endif

@@ -1,0 +1,42 @@
+// Element `index` of a seeded input depends on nothing else, so the host and any device make the
+// same bits, in any order. The patterns are numbered as in sf_pattern.
+enum { PATTERN_ONES, PATTERN_IOTA, PATTERN_UNIFORM, PATTERN_SMALL_INTEGERS };
+
+// The finalizer of SplitMix64 (Steele, Lea and Flood).
+FUNCTION u64 scramble(u64 bits) {
+    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9UL;
+    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebUL;
+    return bits ^ (bits >> 31);
+}
+
+// Floats take no more bits than they hold, so nothing rounds.
+FUNCTION element_t uniform(i64 bits) {
+#if ELEMENT_IS_FLOAT && ELEMENT_BITS == 32
+    return (f32)(i32)(bits >> 40) * (1.0f / 16777216.0f);
+#elif ELEMENT_IS_FLOAT
+    return (f64)(bits >> 11) * (1.0 / 9007199254740992.0);
+#else
+    return (element_t)(bits >> (ELEMENT_BITS == 32 ? 32 : 23));
+#endif
+}
+
+FUNCTION element_t generate(u32 pattern, u64 seed, index_t index) {
+    if (pattern == PATTERN_ONES)
+        return 1;
+    if (pattern == PATTERN_IOTA)
+        return (element_t)index;
+    i64 bits = (i64)scramble(scramble(seed) + (index + 1) * 0x9e3779b97f4a7c15UL);
+    if (pattern == PATTERN_UNIFORM)
+        return uniform(bits);
+    i32 small = (i32)(bits >> 57); // -64 to 63, and then the upper half steps over zero
+    return (element_t)(small + (small >= 0));
+}
+
+#ifdef KERNEL
+KERNEL void generate_elements(GLOBAL element_t *elements, index_t offset, index_t count,
+                              u32 pattern, u64 seed) {
+    index_t threads = group_count() * GROUP_SIZE;
+    for (index_t index = group_id() * GROUP_SIZE + local_id(); index < count; index += threads)
+        elements[offset + index] = generate(pattern, seed, index);
+}
+#endif

@@ -1,0 +1,64 @@
+// The neutral dialect, spelled in OpenCL C.
+#pragma OPENCL FP_CONTRACT OFF
+
+typedef int i32;
+typedef uint u32;
+typedef long i64;
+typedef ulong u64;
+typedef float f32;
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double f64;
+#endif
+typedef u64 index_t;
+
+#if defined(WARP_WIDTH) && defined(FIX_SUB_GROUP_SIZE)
+#define WARP_ATTRIBUTE __attribute__((intel_reqd_sub_group_size(WARP_WIDTH)))
+#else
+#define WARP_ATTRIBUTE
+#endif
+
+#define KERNEL __kernel __attribute__((reqd_work_group_size(WORK_ITEMS, 1, 1))) WARP_ATTRIBUTE
+#define FUNCTION static inline __attribute__((always_inline))
+#define GLOBAL __global
+#define LOCAL __local         // qualifies a pointer
+#define LOCAL_STORAGE __local // declares a variable of the group
+#define UNROLL _Pragma("unroll")
+#define POSITIVE_INFINITY INFINITY
+
+#define local_id() ((u32)get_local_id(0))
+#define group_id() ((index_t)get_group_id(0))
+#define group_count() ((index_t)get_num_groups(0))
+#define group_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+
+typedef uint4 bytes16_t;
+#define read_16_bytes(address) (*(GLOBAL const bytes16_t *)(address))
+
+#ifdef INLINE_PTX
+// NVIDIA's OpenCL has no sub-groups, and its mem_fence stops at the group. It does take PTX.
+FUNCTION void warp_sync(void) { __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory"); }
+
+FUNCTION u32 shuffle_word_down(u32 word, u32 distance) {
+    u32 received;
+    __asm__ volatile("shfl.sync.down.b32 %0, %1, %2, 31, 0xffffffff;"
+                     : "=r"(received)
+                     : "r"(word), "r"(distance));
+    return received;
+}
+
+FUNCTION u32 take_ticket(GLOBAL u32 *counter) {
+    __asm__ volatile("membar.gl;" ::: "memory");
+    u32 ticket = atomic_inc(counter);
+    __asm__ volatile("membar.gl;" ::: "memory");
+    return ticket;
+}
+#elif defined(DEVICE_FENCE)
+// Counts up. Whatever earlier takers wrote before their turn is visible after this one.
+FUNCTION u32 take_ticket(GLOBAL u32 *counter) {
+    return atomic_fetch_add_explicit((volatile GLOBAL atomic_uint *)counter, 1u,
+                                     memory_order_acq_rel, memory_scope_device);
+}
+#endif
+
+// A barrier that also passes on what a work-item has seen of global memory.
+#define group_barrier_global() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)

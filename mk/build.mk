@@ -1,0 +1,79 @@
+# The library, the command and the peers.
+
+OUT ?= build
+CFLAGS ?= -O2 -g
+CXXFLAGS ?= -O2
+PACKAGES := OpenCL hwloc jansson
+TYPES := f32 f64 i32 i64
+
+# Results must not depend on whether the CPU fuses a multiplication into an addition.
+LANGUAGE := -std=c11 -D_GNU_SOURCE -fopenmp -ffp-contract=off
+WARNINGS := -Wall -Wextra $(WERROR)
+INCLUDES := -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
+SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
+LIBRARIES := $(shell pkg-config --libs $(PACKAGES)) -ldl -lm
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) $(SANITIZERS) $(EXTRA) -MMD -MP
+LINK = $(CC) -fopenmp $(CFLAGS) $(SANITIZERS) $(LDFLAGS)
+
+PER_TYPE_SOURCES := $(wildcard reduce/per_type/*.c)
+LIBRARY_SOURCES := $(wildcard kernels/runtime/*.c sync/*.c reduce/*.c)
+HARNESS_SOURCES := harness/peers/peers.c \
+    $(filter-out harness/main.c harness/peers/%,$(wildcard harness/*.c harness/*/*.c))
+TEMPLATES := $(sort $(wildcard kernels/templates/*/*.cl kernels/templates/*/*.cu))
+
+objects = $(patsubst %.c,$(OUT)/objects/%.o,$(1))
+per_type_objects = $(foreach type,$(TYPES),$(patsubst %.c,$(OUT)/objects/%.$(type).o,$(1)))
+LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(call per_type_objects,$(PER_TYPE_SOURCES)) \
+    $(OUT)/generated/templates.o
+HARNESS_OBJECTS := $(call objects,$(HARNESS_SOURCES)) $(OUT)/generated/build_info.o
+
+ifndef VERBOSE
+.SILENT:
+endif
+.DELETE_ON_ERROR:
+.PHONY: all always
+
+all: $(OUT)/syncfold peers
+
+$(OUT)/syncfold: $(call objects,harness/main.c) $(HARNESS_OBJECTS) $(OUT)/libsyncfold.a
+	echo "link $@"
+	$(LINK) -o $@ $^ $(LIBRARIES)
+
+$(OUT)/libsyncfold.a: $(LIBRARY_OBJECTS)
+	rm -f $@
+	$(AR) rcs $@ $^
+
+# The loops that are timed need the full vectorizer.
+TIMED := $(if $(SANITIZE),,-O3)
+$(OUT)/objects/harness/experiments/roof_host.o: EXTRA = $(TIMED)
+
+$(OUT)/objects/%.o: %.c $(OUT)/generated/flags
+	mkdir -p $(@D)
+	$(COMPILE) -c -o $@ $<
+
+# The templates' functions share their signatures, so some ignore a parameter.
+PER_TYPE_FLAGS := -Wno-unused-parameter
+define per_type_rule
+$$(OUT)/objects/%.$(1).o: %.c $$(OUT)/generated/flags
+	mkdir -p $$(@D)
+	$$(COMPILE) $$(TIMED) $$(PER_TYPE_FLAGS) -DTYPE=$(1) -c -o $$@ $$<
+endef
+$(foreach type,$(TYPES),$(eval $(call per_type_rule,$(type))))
+
+$(OUT)/generated/%.o: $(OUT)/generated/%.c
+	$(COMPILE) -c -o $@ $<
+
+# These are written on every build, but replaced only when they change.
+replace_if_changed = mkdir -p $(@D) && $(1) > $@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
+
+$(OUT)/generated/flags: always
+	$(call replace_if_changed,echo '$(CC) $(CPPFLAGS) $(CFLAGS) $(WARNINGS) $(CUDA_FLAGS)')
+
+$(OUT)/generated/templates.c: always
+	$(call replace_if_changed,scripts/embed-templates.sh $(TEMPLATES))
+
+$(OUT)/generated/build_info.c: always
+	$(call replace_if_changed,scripts/build-info.sh '$(CC)' '$(LANGUAGE) $(CFLAGS) $(SANITIZERS)')
+
+include mk/peers.mk mk/tests.mk mk/lint.mk
+-include $(shell find $(OUT)/objects $(OUT)/peers -name '*.d' 2>/dev/null)

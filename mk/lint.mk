@@ -1,0 +1,30 @@
+# `make lint` builds everything under build/strict with -Werror, and runs the clang tools.
+
+FORMATTED := $(shell find kernels sync reduce harness tests -type f \
+    \( -name '*.[ch]' -o -name '*.cl' -o -name '*.cu' -o -name '*.cpp' -o -name '*.hpp' \))
+TIDIED := $(filter-out harness/peers/%,$(filter %.c,$(FORMATTED))) harness/peers/peers.c \
+    $(wildcard $(PEERS:%=harness/peers/%.c) $(PEERS:%=harness/peers/%.cpp))
+HEADERS := $(filter-out %.c %.cpp,$(FORMATTED))
+
+.PHONY: lint format check-format
+lint: all tests check-format $(TIDIED:%=$(OUT)/tidied/%.done)
+	echo "lint: clean"
+
+format:
+	clang-format -i $(FORMATTED)
+
+check-format:
+	clang-format --dry-run --Werror $(FORMATTED)
+
+TIDY = clang-tidy --quiet $< -- $(WARNINGS) $(INCLUDES) $(1) >$@.log 2>&1 || { cat $@.log; exit 1; }
+
+$(OUT)/tidied/%.c.done: %.c .clang-tidy $(HEADERS)
+	mkdir -p $(@D)
+	$(call TIDY,$(LANGUAGE) $(TEST_FLAGS) $(openblas_FLAGS) $(clblast_FLAGS) $(CUDA_FLAGS) \
+	    $(if $(findstring per_type,$<),-DTYPE=i64) $(PER_TYPE_FLAGS) -Wno-missing-field-initializers)
+	touch $@
+
+$(OUT)/tidied/%.cpp.done: %.cpp .clang-tidy $(HEADERS)
+	mkdir -p $(@D)
+	$(call TIDY,-std=c++17 $(CUDA_FLAGS))
+	touch $@

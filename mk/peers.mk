@@ -1,0 +1,27 @@
+# Each peer is a module, built if its library is there. None is sanitized: they are not our code.
+
+has_package = $(shell pkg-config --exists $(1) && echo yes)
+HAS_BOOST := $(shell echo | $(CXX) $(CPPFLAGS) -include boost/compute/version.hpp -E -x c++ - >/dev/null 2>&1 && echo yes)
+PEERS := openmp $(if $(call has_package,openblas),openblas) \
+    $(if $(call has_package,clblast),clblast) $(if $(HAS_BOOST),boost)
+
+PEER_FLAGS := -O3 -fPIC -shared -MMD -MP $(WARNINGS) $(INCLUDES) $(CPPFLAGS)
+package_flags = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
+openblas_FLAGS = $(call package_flags,openblas)
+openblas_LIBRARIES = $(shell pkg-config --libs openblas)
+clblast_FLAGS = $(call package_flags,clblast) \
+    -DCLBLAST_PACKAGE_VERSION='"$(shell pkg-config --modversion clblast 2>/dev/null)"'
+clblast_LIBRARIES = $(shell pkg-config --libs clblast OpenCL)
+
+.PHONY: peers
+peers: $(PEERS:%=$(OUT)/peers/%.so)
+
+$(OUT)/peers/%.so: harness/peers/%.c
+	echo "peer $*"
+	mkdir -p $(@D)
+	$(CC) -std=c11 -fopenmp $(PEER_FLAGS) $($*_FLAGS) $(LDFLAGS) -o $@ $< $($*_LIBRARIES)
+
+$(OUT)/peers/boost.so: harness/peers/boost.cpp
+	echo "peer boost"
+	mkdir -p $(@D)
+	$(CXX) $(PEER_FLAGS) $(CXXFLAGS) $(LDFLAGS) -o $@ $< $(shell pkg-config --libs OpenCL)

@@ -1,0 +1,13 @@
+// The sum of floating-point numbers with a single rounding, at the end.
+#pragma once
+
+#include "sync/operator.h"
+
+typedef struct {
+    double rounded;   // to the elements' type, to nearest, ties to even
+    double precise;   // to f64
+    double magnitude; // the sum of the finite elements' absolute values
+    bool all_finite;
+} sf_exact_sum;
+
+sf_status sf_sum_exactly(sf_type type, const void *elements, uint64_t count, sf_exact_sum *sum);

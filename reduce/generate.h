@@ -1,0 +1,24 @@
+// Seeded inputs, with the same bits on the host and on every device.
+#pragma once
+
+#include "kernels/runtime/device.h"
+#include "sync/operator.h"
+
+typedef enum {
+    SF_ONES,
+    SF_IOTA,    // 0, 1, 2...
+    SF_UNIFORM, // floats in [-0.5, 0.5), i32 over its range, i64 in [-2^40, 2^40)
+    // 1 to 64 with random signs. Any partial sum is a random walk, which stays far below 2^24 and
+    // so is exact even in f32.
+    SF_SMALL_INTEGERS,
+} sf_pattern;
+
+typedef struct {
+    sf_type type;
+    sf_pattern pattern;
+    uint64_t seed;
+    uint64_t count;
+} sf_recipe;
+
+// Fills a buffer where it lives.
+sf_status sf_generate(const sf_recipe *recipe, const sf_buffer *buffer);

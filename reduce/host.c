@@ -1,0 +1,95 @@
+#include "reduce/host.h"
+
+#include "kernels/runtime/team.h"
+#include "reduce/exact.h"
+#include "sync/catalogue.h"
+
+#include <string.h>
+
+static sf_host_layout lay_out_serial(const sf_operator *op, uint64_t count) {
+    (void)op;
+    return (sf_host_layout){1, count, count};
+}
+
+static sf_status run_serial(const sf_operator *op, const sf_host_layout *layout,
+                            const void *elements, uint64_t count, void *totals) {
+    (void)layout;
+    op->fold_serial(elements, 0, count, totals);
+    return SF_OK;
+}
+
+// The tasks depend on the length alone, so the bits are the same for any number of threads. They
+// are as long as allows 64 of them: a stream takes a while to reach full speed.
+static sf_host_layout lay_out_threads(const sf_operator *op, uint64_t count) {
+    enum { SHORTEST_TASK = 128 << 10, LONGEST_TASK = 8 << 20, ENOUGH_TASKS = 64, LINE = 64 };
+    size_t element_bytes = sf_type_bytes(op->type);
+    uint64_t bytes = count * element_bytes;
+    uint64_t tasks = bytes / SHORTEST_TASK;
+    if (tasks > ENOUGH_TASKS)
+        tasks = sf_divide_up(bytes, (uint64_t)ENOUGH_TASKS * LONGEST_TASK) * ENOUGH_TASKS;
+    tasks = tasks ? tasks : 1;
+    uint64_t task_elements = sf_divide_up(bytes, tasks * LINE) * LINE / element_bytes;
+    return (sf_host_layout){tasks, task_elements,
+                            sf_chunk_depth(task_elements, element_bytes) + sf_tree_depth(tasks)};
+}
+
+typedef struct {
+    const sf_operator *op;
+    const void *elements;
+    uint64_t count;
+    uint64_t task_elements;
+    char *totals;
+} threads_job;
+
+static uint64_t task_start(const threads_job *job, uint64_t task) {
+    return task * job->task_elements < job->count ? task * job->task_elements : job->count;
+}
+
+static void fold_task(void *context, uint64_t task) {
+    const threads_job *job = context;
+    job->op->fold_vector(job->elements, task_start(job, task), task_start(job, task + 1),
+                         job->totals + task * job->op->accumulator_bytes);
+}
+
+static sf_status run_threads(const sf_operator *op, const sf_host_layout *layout,
+                             const void *elements, uint64_t count, void *totals) {
+    threads_job job = {op, elements, count, layout->task_elements, totals};
+    sf_team_run(fold_task, &job, layout->tasks, count * sf_type_bytes(op->type));
+    sf_combine_tree(op, totals, layout->tasks);
+    return SF_OK;
+}
+
+static sf_host_layout lay_out_exact(const sf_operator *op, uint64_t count) {
+    (void)op;
+    return (sf_host_layout){1, count, 1};
+}
+
+static sf_status run_exact(const sf_operator *op, const sf_host_layout *layout,
+                           const void *elements, uint64_t count, void *totals) {
+    (void)layout;
+    sf_exact_sum sum;
+    SF_TRY(sf_sum_exactly(op->type, elements, count, &sum));
+    if (op->type == SF_F32)
+        *(float *)totals = (float)sum.rounded;
+    else
+        *(double *)totals = sum.rounded;
+    return SF_OK;
+}
+
+static const sf_host_variant variants[] = {
+    {"serial", "a plain loop on one core", false, lay_out_serial, run_serial},
+    {"threads", "every core, with vectors and several streams each", false, lay_out_threads,
+     run_threads},
+    {"exact", "the correctly rounded sum", true, lay_out_exact, run_exact},
+};
+
+const sf_host_variant *sf_host_variant_at(size_t position) {
+    return position < SF_COUNT(variants) ? &variants[position] : NULL;
+}
+
+const sf_host_variant *sf_host_variant_find(const char *name) {
+    for (size_t i = 0; i < SF_COUNT(variants); i++)
+        if (strcmp(variants[i].name, name) == 0)
+            return &variants[i];
+    return NULL;
+}

@@ -1,0 +1,59 @@
+#!/bin/sh
+# Usage: deps.sh check|install GROUP...
+# `check` names the missing packages of the groups, and `install` installs them with apt.
+set -eu
+
+# A group, a Debian package, and a command that succeeds if what the package provides is there.
+table() {
+    cat <<'END'
+build gcc command -v ${CC:-cc}
+build libc6-dev has_header stdio.h
+build pkg-config command -v pkg-config
+build ocl-icd-opencl-dev pkg-config --exists OpenCL
+build libhwloc-dev pkg-config --exists hwloc
+build libjansson-dev pkg-config --exists jansson
+sweep gnuplot-nox command -v gnuplot
+peers pocl-opencl-icd grep -rqi pocl /etc/OpenCL/vendors
+peers libopenblas-dev pkg-config --exists openblas
+peers libclblast-dev pkg-config --exists clblast
+peers g++ command -v ${CXX:-g++}
+peers libboost-dev test -e /usr/include/boost/compute.hpp
+test check pkg-config --exists check
+test libmpfr-dev pkg-config --exists mpfr
+test oclgrind command -v oclgrind
+lint clang-format command -v clang-format
+lint clang-tidy command -v clang-tidy
+lint clang command -v clang
+lint libomp-dev echo | clang -fopenmp -include omp.h -E -
+END
+}
+
+has_header() { echo | ${CC:-cc} -include "$1" -E -; }
+
+action=$1
+shift
+missing=$(table | while read -r group package probe; do
+    case " $* " in
+    *" $group "*) eval "$probe" </dev/null >/dev/null 2>&1 || printf ' %s' "$package" ;;
+    esac
+done)
+
+if [ -z "$missing" ]; then
+    [ "$action" = check ] || echo "deps: everything is installed"
+    exit 0
+fi
+if [ "$action" = check ] || ! command -v apt-get >/dev/null; then
+    echo "Missing packages, by their Debian names:$missing" >&2
+    echo "On Debian and Ubuntu, \`make deps\` installs them (\`make deps-dev\` for the linters)." >&2
+    exit 1
+fi
+
+as_root=
+if [ "$(id -u)" != 0 ]; then
+    command -v sudo >/dev/null || { echo "deps: there is no sudo; ask root to install:$missing" >&2; exit 1; }
+    as_root=sudo
+fi
+echo "deps: installing with apt${as_root:+, through sudo}:$missing"
+$as_root apt-get update -qq || echo "deps: some package lists did not update; trying with the rest" >&2
+# shellcheck disable=SC2086 # a list of words
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing

@@ -1,0 +1,69 @@
+#!/bin/sh
+# Runs the test suites on every runtime that is present. Usage: test.sh BUILD_FOLDER
+# With CI=true a missing runtime is a failure instead of a skip.
+set -u
+programs=$(cd "$1" && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# Usage: run TITLE SUITES [VARIABLE=VALUE...]
+run() {
+    title=$1 suites=$2
+    shift 2
+    log=$(mktemp "$scratch/log.XXXXXX")
+    started=$(date +%s)
+    # shellcheck disable=SC2086 # a list of words
+    env "$@" "$programs/tests" $suites >"$log" 2>&1 || touch "$scratch/failed"
+    printf '== %s (%d s)\n%s\n' "$title" $(($(date +%s) - started)) "$(uniq "$log")"
+}
+
+absent() {
+    echo "== $1: skipped, as $2"
+    [ "${CI:-}" != true ] || touch "$scratch/failed"
+}
+
+# A folder of vendors that holds this one library, so that it is opencl:0.
+only_vendor() {
+    folder=$(mktemp -d "$scratch/vendors.XXXXXX")
+    echo "$1" >"$folder/only.icd"
+    echo "OCL_ICD_VENDORS=$folder"
+}
+
+run_extra_runtime() {
+    vendors=$(scripts/extra-runtimes.sh vendors "$1")
+    if [ -d "$vendors" ]; then
+        run "$1" device OCL_ICD_VENDORS="$vendors" SYNCFOLD_TEST_LANES="$2"
+    else
+        absent "$1" "it is not installed (make deps-dev)"
+    fi
+}
+
+pocl=$(cat /etc/OpenCL/vendors/*pocl*.icd 2>/dev/null | head -n 1)
+oclgrind=$(find /usr/lib /usr/local/lib -maxdepth 3 -name liboclgrind-rt-icd.so | head -n 1)
+
+# Two queues, as most of the time goes into compilers that use one core.
+{
+    run "the host" "sync reduce"
+    if [ -n "$pocl" ]; then
+        run "the command" harness "$(only_vendor "$pocl")"
+        run PoCL device "$(only_vendor "$pocl")"
+    else
+        absent PoCL "it is not installed (make deps)"
+    fi
+} &
+if [ -n "$oclgrind" ]; then
+    run "Oclgrind, with race detection" "device oclgrind" "$(only_vendor "$oclgrind")"
+else
+    absent Oclgrind "it is not installed (make deps)"
+fi
+run_extra_runtime intel-opencl-rt subgroup
+run_extra_runtime pocl-cpu subgroup-emulated
+wait
+
+for gpu in $("$programs/syncfold" devices 2>/dev/null | awk '/^[a-z]/ { id = $1 } /; gpu,/ { print id }'); do
+    run "$gpu" device SYNCFOLD_TEST_DEVICE="$gpu"
+done
+
+cat "$scratch"/log.* | awk '/^[0-9]+ passed, / { passed += $1; failed += $3; skipped += $5 }
+    END { printf "total: %d passed, %d failed, %d skipped\n", passed, failed, skipped }'
+[ ! -e "$scratch/failed" ]

@@ -1,0 +1,63 @@
+// The strategies. A variant is a load, a group and a grid stage; each is a template and a row.
+#pragma once
+
+#include "kernels/runtime/device.h"
+
+typedef enum { SF_LOAD, SF_GROUP, SF_GRID, SF_STAGE_KINDS } sf_stage_kind;
+
+typedef enum {
+    SF_NO_WARPS,
+    SF_ONE_WARP,    // the group is one warp
+    SF_WHOLE_WARPS, // the group is one or more
+} sf_warp_use;
+
+// How load/chunk.cl reads. On a Zen 5 core, one stream is slower, and so are four with the 256-bit
+// vectors that PoCL prefers; software prefetching gains nothing.
+enum { SF_CHUNK_STREAMS = 2, SF_CHUNK_STEP_BYTES = 128 };
+
+typedef struct sf_schedule sf_schedule;
+
+typedef struct {
+    sf_stage_kind kind;
+    const char *name;
+    const char *lesson;
+    const char *helpers[2];    // templates that come before KIND/NAME.cl
+    const char *template_text; // replaces KIND/NAME.cl, for a stage from outside the catalogue
+    unsigned needs;            // SF_FEATURE_ flags
+    bool reorders;             // needs a commutative operator
+    bool bits_vary;            // from run to run
+
+    // Load stages. A thread gets `least_items` before the grid grows, and never more than
+    // `most_items`, which keeps an f32 total from stalling.
+    uint64_t least_items;
+    uint64_t most_items;
+    uint64_t (*depth)(uint64_t items, size_t element_bytes); // longest chain of `combine`
+
+    sf_warp_use warps; // group stages
+
+    const sf_schedule *schedule; // grid stages
+} sf_stage;
+
+// A name for a choice of stages.
+typedef struct {
+    const char *name;
+    const char *lesson;
+    const char *on_gpu; // LOAD+GROUP+GRID; NULL for `auto`, which sf_choose_auto decides
+    const char *on_cpu;
+} sf_short_name;
+
+// By position; NULL past the last.
+const sf_stage *sf_stage_at(size_t position);
+const sf_short_name *sf_short_name_at(size_t position);
+
+const sf_stage *sf_stage_find(sf_stage_kind kind, const char *name, size_t length);
+const sf_short_name *sf_short_name_find(const char *name);
+const char *sf_stage_kind_name(sf_stage_kind kind);
+
+// Whether the stages make sense together on any device.
+bool sf_stages_pair(const sf_stage *const stages[SF_STAGE_KINDS]);
+
+// Steps through all that do, from a cursor of 0.
+bool sf_next_pairing(size_t *cursor, const sf_stage *stages[SF_STAGE_KINDS]);
+
+uint64_t sf_chunk_depth(uint64_t items, size_t element_bytes);

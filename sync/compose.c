@@ -1,0 +1,117 @@
+#include "sync/compose.h"
+
+#include "kernels/runtime/templates.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct {
+    FILE *stream;
+    char *text;
+    size_t bytes;
+    sf_status status;
+} source_writer;
+
+static sf_status begin(source_writer *writer) {
+    *writer = (source_writer){0};
+    writer->stream = open_memstream(&writer->text, &writer->bytes);
+    return writer->stream ? SF_OK : sf_fail(SF_NO_MEMORY, "out of host memory");
+}
+
+static sf_status end(source_writer *writer, char **source) {
+    if (fclose(writer->stream) != 0)
+        writer->status = sf_fail(SF_NO_MEMORY, "out of host memory");
+    if (writer->status == SF_OK)
+        *source = writer->text;
+    else
+        free(writer->text);
+    return writer->status;
+}
+
+static void define(source_writer *writer, const char *name, unsigned value) {
+    fprintf(writer->stream, "#define %s %u\n", name, value);
+}
+
+// #line makes a compiler's errors point into the template.
+static void include_text(source_writer *writer, const char *path, const char *text) {
+    if (!text)
+        text = sf_template_text(path);
+    if (text)
+        fprintf(writer->stream, "\n#line 1 \"%s\"\n%s", path, text);
+    else
+        writer->status = sf_fail(SF_INVALID, "there is no template %s", path);
+}
+
+static void include(source_writer *writer, const char *path) { include_text(writer, path, NULL); }
+
+static void include_named(source_writer *writer, const char *folder, const char *name,
+                          const char *text) {
+    char path[128];
+    snprintf(path, sizeof path, "%s/%s.cl", folder, name);
+    include_text(writer, path, text);
+}
+
+static void include_stage(source_writer *writer, const sf_stage *stage) {
+    for (size_t i = 0; i < SF_COUNT(stage->helpers) && stage->helpers[i]; i++)
+        include(writer, stage->helpers[i]);
+    include_named(writer, sf_stage_kind_name(stage->kind), stage->name, stage->template_text);
+}
+
+static void include_lanes(source_writer *writer, sf_lanes lanes) {
+    if (lanes != SF_LANES_DEFAULT && lanes != SF_LANES_VECTOR)
+        include(writer, "lanes/hardware.cl");
+    if (lanes == SF_LANES_SUBGROUP_EMULATED)
+        lanes = SF_LANES_SUBGROUP;
+    include_named(writer, "lanes", sf_lanes_name(lanes), NULL);
+}
+
+static void define_parameters(source_writer *writer, const sf_device_info *device,
+                              const sf_variant *variant) {
+    define(writer, "GROUP_SIZE", variant->group_size);
+    define(writer, "WORK_ITEMS", variant->work_items);
+    define(writer, "STREAMS", SF_CHUNK_STREAMS);
+    define(writer, "STEP_BYTES", SF_CHUNK_STEP_BYTES);
+    if (variant->warp_width)
+        define(writer, "WARP_WIDTH", variant->warp_width);
+    if (variant->lanes == SF_LANES_SUBGROUP_EMULATED)
+        define(writer, "EMULATED_SUB_GROUPS", 1);
+    if (variant->lanes == device->lanes && device->features & SF_FEATURE_FIXED_SUBGROUP)
+        define(writer, "FIX_SUB_GROUP_SIZE", 1);
+    if (device->features & SF_FEATURE_INLINE_PTX)
+        define(writer, "INLINE_PTX", 1);
+    if (variant->stages[SF_GRID]->needs & SF_FEATURE_DEVICE_FENCE)
+        define(writer, "DEVICE_FENCE", 1);
+}
+
+sf_status sf_compose_variant(const sf_device_info *device, const sf_operator *op,
+                             const sf_variant *variant, char **source) {
+    source_writer writer;
+    SF_TRY(begin(&writer));
+    char name[SF_STAGES_NAME_BYTES];
+    sf_stages_name(variant->stages, name);
+    fprintf(writer.stream, "// syncfold: %s, %s of %s, lanes: %s\n", name, op->name,
+            sf_type_name(op->type), sf_lanes_name(variant->lanes));
+    define_parameters(&writer, device, variant);
+    include(&writer, device->prelude);
+    include_named(&writer, "type", sf_type_name(op->type), NULL);
+    include_named(&writer, "op", op->name, op->template_text);
+    include_lanes(&writer, variant->lanes);
+    include(&writer, "common/inputs.cl");
+    include_stage(&writer, variant->stages[SF_LOAD]);
+    include_stage(&writer, variant->stages[SF_GROUP]);
+    include(&writer, "common/fold_group.cl");
+    include_stage(&writer, variant->stages[SF_GRID]);
+    return end(&writer, source);
+}
+
+sf_status sf_compose_tool(const sf_device_info *device, sf_type type, const char *template_path,
+                          unsigned group_size, char **source) {
+    source_writer writer;
+    SF_TRY(begin(&writer));
+    define(&writer, "GROUP_SIZE", group_size);
+    define(&writer, "WORK_ITEMS", group_size);
+    include(&writer, device->prelude);
+    include_named(&writer, "type", sf_type_name(type), NULL);
+    include(&writer, template_path);
+    return end(&writer, source);
+}

@@ -1,0 +1,61 @@
+// An operator for one element type. Its template defines `accumulator_t`, `identity`, `lift`,
+// `combine` and `COMMUTATIVE`; the host functions here are that same text compiled as C.
+#pragma once
+
+#include "kernels/runtime/status.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum { SF_F32, SF_F64, SF_I32, SF_I64, SF_TYPE_COUNT } sf_type;
+
+// A finished result. Indices and integer sums are SF_I64.
+typedef struct {
+    sf_type type;
+    double real; // holds an f32 exactly
+    int64_t integer;
+} sf_value;
+
+// Room for the accumulator of any operator.
+typedef union {
+    unsigned char bytes[64];
+    max_align_t alignment;
+} sf_accumulator;
+
+// The operators' accumulators are proved not to wrap up to here.
+#define SF_MAX_ELEMENTS (UINT64_C(1) << 32)
+
+typedef void sf_fold(const void *elements, uint64_t begin, uint64_t end, void *total);
+
+typedef struct {
+    const char *name;
+    const char *template_text; // NULL for op/NAME.cl
+    sf_type type;
+    size_t accumulator_bytes;
+    bool commutative;
+    sf_fold *fold_serial;
+    sf_fold *fold_vector;
+    void (*combine)(void *left, const void *right); // into `left`
+    sf_status (*finish)(const void *total, sf_value *value);
+} sf_operator;
+
+const char *sf_type_name(sf_type type);
+size_t sf_type_bytes(sf_type type);
+bool sf_type_is_float(sf_type type);
+sf_status sf_type_find(const char *name, sf_type *type);
+
+// Combines neighbours pairwise, in place and in order, leaving the total first.
+void sf_combine_tree(const sf_operator *op, void *accumulators, uint64_t count);
+
+static inline uint64_t sf_divide_up(uint64_t dividend, uint64_t divisor) {
+    return (dividend + divisor - 1) / divisor;
+}
+
+// The depth of a binary tree over `count` leaves.
+static inline unsigned sf_tree_depth(uint64_t count) {
+    unsigned depth = 0;
+    while ((UINT64_C(1) << depth) < count)
+        depth++;
+    return depth;
+}

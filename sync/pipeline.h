@@ -1,0 +1,29 @@
+// A variant compiled and laid out for one device and length, ready to run many times.
+#pragma once
+
+#include "sync/schedule.h"
+
+typedef struct {
+    sf_device *device;
+    const sf_operator *op;
+    sf_variant variant;
+    sf_layout layout;
+    const sf_kernel *kernels[SF_MAX_PASSES];
+    sf_buffer scratch[SF_SCRATCH_BUFFERS];
+    sf_buffer result;
+    sf_buffer counter;
+    void *host_results;
+} sf_pipeline;
+
+// Release it even if this fails.
+sf_status sf_pipeline_create(sf_device *device, const sf_operator *op, const sf_request *request,
+                             uint64_t count, sf_pipeline *pipeline);
+void sf_pipeline_release(sf_pipeline *pipeline);
+
+sf_status sf_pipeline_run(sf_pipeline *pipeline, const sf_buffer *input, sf_accumulator *total);
+
+// So that a slot which no kernel writes shows in the result.
+sf_status sf_pipeline_poison(sf_pipeline *pipeline);
+
+// The next run allocates it again.
+void sf_pipeline_free_scratch(sf_pipeline *pipeline);

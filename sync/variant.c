@@ -1,0 +1,159 @@
+#include "sync/variant.h"
+
+#include "sync/tuned.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { USUAL_GPU_GROUP = 256, USUAL_CPU_GROUP = 64 };
+
+static sf_status parse_stages(const char *name, const sf_stage *stages[SF_STAGE_KINDS]) {
+    const char *part = name;
+    for (int kind = 0; kind < SF_STAGE_KINDS; kind++) {
+        size_t length = strcspn(part, "+");
+        if ((part[length] == '+') != (kind != SF_GRID))
+            return sf_fail(SF_INVALID, "unknown variant '%s'; `syncfold variants` lists them",
+                           name);
+        stages[kind] = sf_stage_find(kind, part, length);
+        if (!stages[kind])
+            return sf_fail(SF_INVALID, "unknown variant '%s': there is no %s stage '%.*s'", name,
+                           sf_stage_kind_name(kind), (int)length, part);
+        part += length + 1;
+    }
+    if (!sf_stages_pair(stages))
+        return sf_fail(SF_INVALID, "the stages of '%s' do not pair; see `syncfold variants`", name);
+    return SF_OK;
+}
+
+sf_status sf_variant_check_name(const char *name) {
+    const sf_stage *stages[SF_STAGE_KINDS];
+    return sf_short_name_find(name) ? SF_OK : parse_stages(name, stages);
+}
+
+static sf_choice choose(const sf_device_info *device, const sf_operator *op, const char *name) {
+    const sf_short_name *known = sf_short_name_find(name);
+    if (!known)
+        return (sf_choice){.stages = name};
+    if (!known->on_gpu)
+        return sf_choose_auto(device, op);
+    // A GPU's load may reorder; the CPU's never does.
+    return (sf_choice){.stages =
+                           device->is_cpu || !op->commutative ? known->on_cpu : known->on_gpu};
+}
+
+static sf_status check_needs(const sf_device_info *device, const sf_operator *op,
+                             const sf_variant *variant) {
+    static const struct {
+        unsigned feature;
+        const char *description;
+    } features[] = {
+        {SF_FEATURE_SHUFFLE, "shuffles between lanes"},
+        {SF_FEATURE_DEVICE_FENCE, "a memory fence that reaches other groups"},
+    };
+    if (!device->prelude)
+        return sf_fail(SF_UNSUPPORTED, "it is a kernel, and the host runs none");
+    if (op->type == SF_F64 && !(device->features & SF_FEATURE_F64))
+        return sf_fail(SF_UNSUPPORTED, "%s has no f64 arithmetic", device->id);
+    unsigned available = device->features;
+    if (variant->lanes == SF_LANES_VECTOR)
+        available &= ~(unsigned)SF_FEATURE_SHUFFLE;
+    for (int kind = 0; kind < SF_STAGE_KINDS; kind++) {
+        const sf_stage *stage = variant->stages[kind];
+        if (stage->reorders && !op->commutative)
+            return sf_fail(SF_UNSUPPORTED, "stage %s reorders operands, and %s does not commute",
+                           stage->name, op->name);
+        for (size_t i = 0; i < SF_COUNT(features); i++)
+            if (stage->needs & features[i].feature & ~available)
+                return sf_fail(SF_UNSUPPORTED, "stage %s needs %s, which %s lacks", stage->name,
+                               features[i].description, device->id);
+    }
+    return SF_OK;
+}
+
+static sf_status choose_lanes(const sf_device_info *device, sf_lanes asked, sf_variant *variant) {
+    if (asked != SF_LANES_DEFAULT && asked != SF_LANES_VECTOR && asked != device->lanes)
+        return sf_fail(SF_UNSUPPORTED, "%s has no %s lanes", device->id, sf_lanes_name(asked));
+    if (variant->stages[SF_GROUP]->warps == SF_NO_WARPS)
+        return SF_OK;
+    // Emulated sub-groups wait at a work-group barrier, which must never pass for a warp.
+    sf_lanes usual = device->lanes == SF_LANES_SUBGROUP_EMULATED ? SF_LANES_VECTOR : device->lanes;
+    variant->lanes = asked != SF_LANES_DEFAULT ? asked : usual;
+    variant->warp_width =
+        variant->lanes == SF_LANES_VECTOR ? device->vector_width : device->warp_width;
+    return SF_OK;
+}
+
+static unsigned default_group_size(const sf_device_info *device, const sf_operator *op,
+                                   const sf_variant *variant, unsigned preferred) {
+    if (variant->stages[SF_GROUP]->warps == SF_ONE_WARP)
+        return variant->warp_width;
+    if (!preferred && variant->stages[SF_LOAD]->most_items == 1)
+        preferred = device->max_group_size;
+    if (!preferred)
+        preferred = device->is_cpu ? USUAL_CPU_GROUP : USUAL_GPU_GROUP;
+    uint64_t size = 1;
+    // Half of the local memory is left to the stages and the driver.
+    while (2 * size <= preferred && 2 * size <= device->max_group_size &&
+           4 * size * op->accumulator_bytes <= device->local_memory_bytes)
+        size *= 2;
+    return (unsigned)size;
+}
+
+static sf_status check_group_size(const sf_device_info *device, const sf_operator *op,
+                                  const sf_variant *variant) {
+    const sf_stage *group = variant->stages[SF_GROUP];
+    unsigned size = variant->group_size;
+    if (size & (size - 1))
+        return sf_fail(SF_UNSUPPORTED,
+                       "a tree halves its group at every step, and %u is no power of two", size);
+    if (group->warps == SF_ONE_WARP && size != variant->warp_width)
+        return sf_fail(SF_UNSUPPORTED, "a group of stage %s is one warp: %u threads here, not %u",
+                       group->name, variant->warp_width, size);
+    if (size < variant->warp_width)
+        return sf_fail(SF_UNSUPPORTED, "a group of stage %s holds at least a warp: %u, not %u",
+                       group->name, variant->warp_width, size);
+    if (size == 1 && variant->stages[SF_LOAD]->most_items == 1)
+        return sf_fail(SF_UNSUPPORTED, "groups of one thread with one element reduce nothing");
+    if (variant->work_items > device->max_group_size)
+        return sf_fail(SF_UNSUPPORTED, "a group of %u is above the limit of %s, %u", size,
+                       device->id, device->max_group_size);
+    if (size * op->accumulator_bytes > device->local_memory_bytes)
+        return sf_fail(SF_UNSUPPORTED,
+                       "a group of %u needs more than the %" PRIu64 " bytes of local memory on %s",
+                       size, device->local_memory_bytes, device->id);
+    return SF_OK;
+}
+
+sf_status sf_variant_resolve(const sf_device_info *device, const sf_operator *op,
+                             const sf_request *request, sf_variant *variant) {
+    sf_choice choice = choose(device, op, request->name);
+    *variant = (sf_variant){0};
+    SF_TRY(parse_stages(choice.stages, variant->stages));
+    if (request->replacement)
+        variant->stages[request->replacement->kind] = request->replacement;
+    SF_TRY(choose_lanes(device, request->lanes, variant));
+    SF_TRY(check_needs(device, op, variant));
+
+    variant->group_size = request->group_size
+                              ? request->group_size
+                              : default_group_size(device, op, variant, choice.group_size);
+    bool holds_warp =
+        variant->lanes == SF_LANES_VECTOR && variant->stages[SF_GROUP]->warps == SF_ONE_WARP;
+    variant->work_items = holds_warp ? 1 : variant->group_size;
+    variant->least_items =
+        choice.least_items ? choice.least_items : variant->stages[SF_LOAD]->least_items;
+    return check_group_size(device, op, variant);
+}
+
+bool sf_variant_bits_repeat(const sf_variant *variant) {
+    for (int kind = 0; kind < SF_STAGE_KINDS; kind++)
+        if (variant->stages[kind]->bits_vary)
+            return false;
+    return true;
+}
+
+void sf_stages_name(const sf_stage *const stages[SF_STAGE_KINDS], char name[SF_STAGES_NAME_BYTES]) {
+    snprintf(name, SF_STAGES_NAME_BYTES, "%s+%s+%s", stages[SF_LOAD]->name, stages[SF_GROUP]->name,
+             stages[SF_GRID]->name);
+}

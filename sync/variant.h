@@ -1,0 +1,34 @@
+// From a variant's name to the stages and parameters that a device will run, or the reason why not.
+#pragma once
+
+#include "sync/catalogue.h"
+#include "sync/operator.h"
+
+// Zero leaves a choice to the library. Whatever is asked for is either used or refused.
+typedef struct {
+    const char *name; // a short name or LOAD+GROUP+GRID
+    unsigned group_size;
+    sf_lanes lanes;
+    const sf_stage *replacement; // takes the place of the named variant's stage of that kind
+} sf_request;
+
+typedef struct {
+    const sf_stage *stages[SF_STAGE_KINDS];
+    sf_lanes lanes;      // SF_LANES_DEFAULT if the group stage uses none
+    unsigned warp_width; // 0 likewise
+    unsigned group_size; // in threads
+    unsigned work_items; // fewer than the threads where one work-item holds a warp
+    uint64_t least_items;
+} sf_variant;
+
+// SF_INVALID unless `name` is a short name or a pairing of stages.
+sf_status sf_variant_check_name(const char *name);
+
+// SF_UNSUPPORTED, with the reason, if the device or the operator rules the variant out.
+sf_status sf_variant_resolve(const sf_device_info *device, const sf_operator *op,
+                             const sf_request *request, sf_variant *variant);
+
+bool sf_variant_bits_repeat(const sf_variant *variant);
+
+enum { SF_STAGES_NAME_BYTES = 96 };
+void sf_stages_name(const sf_stage *const stages[SF_STAGE_KINDS], char name[SF_STAGES_NAME_BYTES]);

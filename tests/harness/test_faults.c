@@ -1,0 +1,76 @@
+// What is wrong gets no time, and what crashes or hangs costs one cell.
+#include "harness/support.h"
+#include "tests/support/shell.h"
+#include "tests/support/suite.h"
+
+static const struct {
+    const char *variant;
+    const char *reason;
+} faults[] = {
+    {"drops", "known answer"},
+    {"doubles", "known answer"},
+    {"zero", "known answer: got 0"},
+    {"nan", "known answer: got nan"},
+    {"unwritten", "known answer: got nan"},
+    {"overruns", "known answer: got nan"},
+    {"lock-step", "known answer"},
+    {"truncates", "real data"},
+    {"wrong-later", "timed run: got"},
+    {"drifts", "timed run: its bits must repeat"},
+};
+
+static void assert_untimed(const json_t *row, const char *status, const char *reason) {
+    ck_assert_str_eq(text_field(row, "status"), status);
+    assert_contains(text_field(row, "reason"), reason);
+    ck_assert(!json_object_get(row, "median_ns") && !json_object_get(row, "samples_ns"));
+}
+
+static void assert_timed(const json_t *row) {
+    ck_assert_str_eq(text_field(row, "status"), "ok");
+    ck_assert_uint_gt(count_field(row, "median_ns"), 0);
+}
+
+TEST_EACH("harness", a_planted_fault_is_wrong_and_gets_no_time, SF_COUNT(faults)) {
+    static const char *const timings[] = {"resident", "end-to-end"};
+    outcome result = shell("planted-syncfold sweep --device opencl --sizes 1000 --repeat 6 "
+                           "--variants auto,%s --out run",
+                           faults[_i].variant);
+    assert_exit(result, 1);
+    assert_contains(result.out, " wrong ");
+    for (size_t i = 0; i < SF_COUNT(timings); i++) {
+        assert_untimed(row_of("run", faults[_i].variant, 1000, timings[i]), "wrong",
+                       faults[_i].reason);
+        assert_timed(row_of("run", "auto", 1000, timings[i]));
+    }
+}
+
+TEST("harness", one_lost_f32_in_millions_is_caught) {
+    outcome result =
+        shell("planted-syncfold sweep --device opencl --sizes 8M --types f32 --repeat 1 "
+              "--timing resident --variants drops --out run");
+    assert_exit(result, 1);
+    assert_untimed(row_of("run", "drops", 8 << 20, "resident"), "wrong", "known answer");
+}
+
+TEST("harness", reduce_prints_no_wrong_result) {
+    outcome result =
+        shell("planted-syncfold reduce --device opencl --generate ones --size 100 --variant drops");
+    assert_exit(result, 1);
+    ck_assert_str_eq(result.out, "");
+    assert_contains(result.err, "it gave 99, and the reference is 100");
+}
+
+TEST_EACH("harness", a_crash_or_a_hang_costs_one_cell, 2) {
+    const char *variant = _i ? "hangs" : "crashes";
+    // Compiled beforehand, so that the deadline has only the hang to catch.
+    shell("syncfold sweep --device opencl --sizes 1000 --repeat 1 --variants auto,simd --out warm");
+    outcome result =
+        shell("planted-syncfold sweep --device opencl --sizes 1000 --repeat 2 --timing "
+              "resident --variants auto,%s,simd --timeout 12 --out run",
+              variant);
+    assert_exit(result, 3);
+    assert_untimed(row_of("run", variant, 1000, "resident"), "error", _i ? "hung" : "crashed");
+    assert_timed(row_of("run", "auto", 1000, "resident"));
+    assert_timed(row_of("run", "simd", 1000, "resident"));
+    assert_timed(row_of("run", "roof", 1000, "resident"));
+}

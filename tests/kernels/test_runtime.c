@@ -1,0 +1,67 @@
+#include "harness/support.h"
+#include "sync/compose.h"
+#include "tests/support/bench.h"
+#include "tests/support/suite.h"
+
+#include <stdlib.h>
+
+TEST("device", a_slice_is_a_view_that_stays_inside_its_bounds) {
+    bench stand = open_bench(NULL);
+    sf_buffer whole;
+    uint32_t words[4];
+    assert_ok(sf_buffer_allocate(stand.device, sizeof words, SF_MEMORY_DEVICE, &whole));
+    assert_ok(sf_buffer_fill(&whole, 1));
+    sf_buffer middle = sf_buffer_slice(&whole, 4, 8);
+    assert_ok(sf_buffer_fill(&middle, 2));
+    assert_ok(sf_buffer_write(&middle, &(uint32_t){3}, 4));
+    assert_fails(sf_buffer_read(&middle, words, sizeof words), SF_INVALID, "overruns");
+    sf_buffer_free(&middle);
+    assert_ok(sf_buffer_read(&whole, words, sizeof words));
+    ck_assert_mem_eq(words, ((uint32_t[]){1, 3, 2, 1}), sizeof words);
+    sf_buffer_free(&whole);
+
+    assert_fails(sf_buffer_allocate(stand.device, stand.info->max_buffer_bytes + 1,
+                                    SF_MEMORY_DEVICE, &whole),
+                 SF_NO_MEMORY, "largest buffer");
+    close_bench(&stand);
+}
+
+TEST("device", a_compile_error_points_into_its_template) {
+    bench stand = open_bench(NULL);
+    sf_stage broken = *sf_stage_find(SF_LOAD, "one", 3);
+    broken.template_text = "\n\nno_such_type load;\n";
+    sf_plan *plan;
+    ck_assert_ptr_nonnull(freopen("compiler.log", "w", stderr));
+    assert_fails(sf_plan_create(stand.device, operator_named("sum", SF_F32),
+                                &(sf_request){"barrier", .replacement = &broken}, 10, &plan),
+                 SF_DEVICE_ERROR, "no_such_type");
+    ck_assert(strstr(sf_last_error(), "load/one.cl:3") ||
+              strstr(sf_last_error(), "load/one.cl(3)"));
+    close_bench(&stand);
+}
+
+TEST("device", the_timer_spans_the_launches_and_only_those) {
+    bench stand = open_bench(NULL);
+    double nanoseconds;
+    sf_device_timer_start(stand.device);
+    assert_ok(sf_device_timer_stop(stand.device, &nanoseconds));
+    ck_assert_double_eq(nanoseconds, 0);
+
+    sf_device_timer_start(stand.device);
+    check_known_answer(&stand, operator_named("sum", SF_F32), &(sf_request){.name = "simd"}, 1000,
+                       1);
+    assert_ok(sf_device_timer_stop(stand.device, &nanoseconds));
+    ck_assert_double_gt(nanoseconds, 0);
+    close_bench(&stand);
+}
+
+// scripts/test.sh says what each runtime must have, so that none passes by falling back.
+TEST("device", the_runtime_has_the_lanes_that_it_is_here_for) {
+    const char *lanes = getenv("SYNCFOLD_TEST_LANES");
+    bench stand = open_bench(NULL);
+    if (lanes)
+        ck_assert_str_eq(sf_lanes_name(stand.info->lanes), lanes);
+    else
+        skip_test("no particular lanes are expected of this runtime");
+    close_bench(&stand);
+}

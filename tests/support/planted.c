@@ -1,0 +1,90 @@
+// planted-syncfold: the command, with faulty contenders added for the harness to catch.
+#include "harness/cli/commands.h"
+#include "harness/contender.h"
+#include "harness/support.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define LOAD_THAT(body)                                                                            \
+    "FUNCTION accumulator_t load(inputs_t inputs, index_t thread, index_t threads) {\n"            \
+    "    accumulator_t mine = thread < inputs.count ? fetch(inputs, thread) : identity();\n"       \
+    "    bool chosen = inputs.first_pass && thread == inputs.count / 2;\n"                         \
+    "    " body "\n"                                                                               \
+    "    return mine;\n"                                                                           \
+    "}\n"
+
+static const struct {
+    const char *name;
+    sf_stage_kind kind;
+    const char *text;
+} faulty_stages[] = {
+    {"drops", SF_LOAD, LOAD_THAT("if (chosen) return identity();")},
+    {"doubles", SF_LOAD, LOAD_THAT("if (chosen) return combine(mine, mine);")},
+    {"zero", SF_LOAD, LOAD_THAT("mine = identity();")},
+    {"nan", SF_LOAD, LOAD_THAT("if (chosen) return POSITIVE_INFINITY * (mine - mine);")},
+    {"overruns", SF_LOAD,
+     LOAD_THAT("if (chosen) return combine(mine, fetch(inputs, inputs.count));")},
+    {"truncates", SF_LOAD, LOAD_THAT("mine = (i32)mine;")},
+    {"crashes", SF_LOAD, LOAD_THAT("if (chosen) return fetch(inputs, (index_t)1 << 56);")},
+    {"hangs", SF_LOAD,
+     LOAD_THAT("while (chosen && *(volatile GLOBAL const element_t *)inputs.elements < 99) {}")},
+    {"unwritten", SF_GRID,
+     "KERNEL void reduce_partials(GLOBAL const accumulator_t *partials, index_t offset,\n"
+     "                            index_t count, GLOBAL accumulator_t *results) {}\n"},
+    // Right only where a warp's lanes run in lock-step, as the published kernels assume.
+    {"lock-step", SF_GROUP,
+     "FUNCTION accumulator_t group_reduce(accumulator_t mine, LOCAL accumulator_t *slots) {\n"
+     "    volatile LOCAL accumulator_t *shared = slots;\n"
+     "    shared[thread_id()] = mine;\n"
+     "    for (u32 active = GROUP_SIZE / 2; active > 0; active /= 2)\n"
+     "        if (thread_id() < active)\n"
+     "            shared[thread_id()] += shared[thread_id() + active];\n"
+     "    return shared[0];\n"
+     "}\n"},
+};
+
+// These wrap a right f64 sum, and go wrong once both checks and the first sample are behind them.
+enum { RUNS_BEFORE_THE_FAULT = 5 };
+static unsigned runs;
+
+static sf_status prepare_counting(entrant *self, json_t *ran) {
+    runs = 0;
+    return plan_functions.prepare(self, ran);
+}
+
+static sf_status run_wrong_later(entrant *self, const sf_buffer *input, sf_accumulator *total) {
+    SF_TRY(plan_functions.run(self, input, total));
+    double *sum = (double *)total;
+    if (runs++ == RUNS_BEFORE_THE_FAULT)
+        *sum = self->who->detail ? nextafter(*sum, 0) : *sum + 1;
+    return SF_OK;
+}
+
+int main(int argc, char **argv) {
+    static sf_stage stages[SF_COUNT(faulty_stages)];
+    static contender guests[SF_COUNT(faulty_stages)];
+    sf_variant classic;
+    sf_device_info device;
+    sf_device_typical("opencl", &device);
+    sf_variant_resolve(&device, &(sf_operator){.type = SF_F32}, &(sf_request){.name = "barrier"},
+                       &classic);
+    for (size_t i = 0; i < SF_COUNT(faulty_stages); i++) {
+        stages[i] = *classic.stages[faulty_stages[i].kind];
+        stages[i].template_text = faulty_stages[i].text;
+        guests[i] = (contender){faulty_stages[i].name, .functions = &plan_functions,
+                                .request = {"barrier", 32, .replacement = &stages[i]}};
+        contender_add_guest(&guests[i]);
+    }
+
+    static contender_functions fickle;
+    fickle = plan_functions;
+    fickle.prepare = prepare_counting;
+    fickle.run = run_wrong_later;
+    static const contender wrong_later = {"wrong-later", .functions = &fickle, .request = {"auto"}};
+    static const contender drifts = {"drifts", .functions = &fickle, .request = {"auto"},
+                                     .detail = "by one bit"};
+    contender_add_guest(&wrong_later);
+    contender_add_guest(&drifts);
+    return run_command(argc, argv);
+}

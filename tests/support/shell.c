@@ -1,0 +1,72 @@
+#include "tests/support/shell.h"
+
+#include "harness/run/record.h"
+#include "harness/support.h"
+#include "tests/support/suite.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+
+static const char *read_into(char **text, const char *path) {
+    FILE *file = fopen(path, "r");
+    ck_assert_msg(file, "there is no %s", path);
+    free(*text);
+    *text = NULL;
+    size_t capacity = 0;
+    bool has_text = getdelim(text, &capacity, '\0', file) > 0;
+    fclose(file);
+    return has_text ? *text : "";
+}
+
+const char *file_text(const char *path) {
+    static char *text;
+    return read_into(&text, path);
+}
+
+void write_file(const char *path, const char *text) {
+    FILE *file = fopen(path, "w");
+    ck_assert(file && fputs(text, file) >= 0 && fclose(file) == 0);
+}
+
+outcome shell(const char *format, ...) {
+    static char *out;
+    static char *err;
+    char line[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    char *folder = executable_folder();
+    setenv("PROGRAMS", folder, true);
+    char *script = format_text("PATH=\"$PROGRAMS:$PATH\"; { %s\n} >.out 2>.err </dev/null", line);
+    int ending = system(script);
+    free(script);
+    free(folder);
+    return (outcome){WEXITSTATUS(ending), read_into(&out, ".out"), read_into(&err, ".err")};
+}
+
+void assert_refused(outcome result, const char *cause) {
+    assert_exit(result, 2);
+    ck_assert_str_eq(result.out, "");
+    assert_contains(result.err, cause);
+    ck_assert_msg(strchr(result.err, '\n')[1] == '\0', "more than one line: %s", result.err);
+}
+
+const json_t *row_of(const char *folder, const char *variant, json_int_t n, const char *timing) {
+    static run_record run;
+    run_release(&run);
+    assert_ok(run_load(folder, &run));
+    const json_t *found = NULL;
+    for (size_t i = 0; i < json_array_size(run.rows); i++) {
+        const json_t *row = json_array_get(run.rows, i);
+        if (field_is(row, "variant", variant) && count_field(row, "n") == (uint64_t)n &&
+            field_is(row, "timing", timing)) {
+            ck_assert_msg(!found, "%s has two rows", variant);
+            found = row;
+        }
+    }
+    ck_assert_msg(found, "%s has no row", variant);
+    return found;
+}

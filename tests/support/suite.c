@@ -1,0 +1,87 @@
+#include "tests/support/suite.h"
+
+#include "harness/support.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { MOST_TESTS = 256, TIMEOUT_SECONDS = 300 };
+
+static struct {
+    const char *suite;
+    const TTest *test;
+    int repeats;
+} tests[MOST_TESTS];
+static size_t test_count;
+
+static char *scratch_root;
+static int *skipped; // shared with the tests' processes
+
+void register_test(const char *suite, const TTest *test, int repeats) {
+    if (test_count == MOST_TESTS)
+        abort();
+    tests[test_count].suite = suite;
+    tests[test_count].test = test;
+    tests[test_count++].repeats = repeats;
+}
+
+void skip_test(const char *reason) {
+    printf("skipped %s: %s\n", tcase_name(), reason);
+    ++*skipped;
+}
+
+uint64_t next_random(uint64_t *state) {
+    *state = *state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return *state ^ *state >> 32;
+}
+
+static void enter_empty_folder(void) {
+    char *folder = format_text("%s/XXXXXX", scratch_root);
+    ck_assert(mkdtemp(folder) && chdir(folder) == 0);
+    free(folder);
+}
+
+static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place) {
+    (void)facts, (void)kind, (void)place;
+    return remove(path);
+}
+
+// Each test is a Check test case, so that CK_RUN_CASE picks one by name.
+static Suite *make_suite(const char *name) {
+    Suite *suite = suite_create(name);
+    for (size_t i = 0; i < test_count; i++) {
+        if (strcmp(tests[i].suite, name) != 0)
+            continue;
+        TCase *test_case = tcase_create(tests[i].test->name);
+        tcase_set_timeout(test_case, TIMEOUT_SECONDS);
+        tcase_add_checked_fixture(test_case, enter_empty_folder, NULL);
+        tcase_add_loop_test(test_case, tests[i].test, 0, tests[i].repeats);
+        suite_add_tcase(suite, test_case);
+    }
+    return suite;
+}
+
+int main(int argc, char **argv) {
+    scratch_root =
+        format_text("%s/syncfold-tests-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
+    skipped =
+        mmap(NULL, sizeof *skipped, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (argc < 2 || !mkdtemp(scratch_root) || skipped == MAP_FAILED) {
+        fputs("usage: tests SUITE...\n", stderr);
+        return 2;
+    }
+    SRunner *runner = srunner_create(NULL);
+    for (int i = 1; i < argc; i++)
+        srunner_add_suite(runner, make_suite(argv[i]));
+    srunner_run_all(runner, CK_ENV);
+    int failed = srunner_ntests_failed(runner);
+    int run = srunner_ntests_run(runner);
+    printf("%d passed, %d failed, %d skipped\n", run - failed - *skipped, failed, *skipped);
+    srunner_free(runner);
+    nftw(scratch_root, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    return failed || !run;
+}

@@ -1,0 +1,79 @@
+// Resolving names needs no device.
+#include "kernels/runtime/templates.h"
+#include "tests/support/bench.h"
+#include "tests/support/matrix_product.h"
+#include "tests/support/suite.h"
+
+#include <stdio.h>
+
+static sf_device_info typical_device(void) {
+    sf_device_info device;
+    assert_ok(sf_device_typical("opencl", &device));
+    return device;
+}
+
+TEST("sync", every_stage_has_a_template_and_a_lesson) {
+    const sf_stage *stage;
+    for (size_t i = 0; (stage = sf_stage_at(i)); i++) {
+        char path[64];
+        snprintf(path, sizeof path, "%s/%s.cl", sf_stage_kind_name(stage->kind), stage->name);
+        ck_assert_msg(sf_template_text(path) && *stage->lesson, "%s", path);
+    }
+}
+
+static const struct {
+    sf_request request;
+    sf_status status;
+    const char *reason;
+} refusals[] = {
+    {{"barrier", .group_size = 100}, SF_UNSUPPORTED, "100 is no power of two"},
+    {{"multipass", .group_size = 12}, SF_UNSUPPORTED, "12 is no power of two"},
+    {{"barrier", .group_size = 1}, SF_UNSUPPORTED, "reduce nothing"},
+    {{"barrier", .group_size = 512}, SF_UNSUPPORTED, "above the limit"},
+    {{"simd", .group_size = 64}, SF_UNSUPPORTED, "is one warp"},
+    {{"hybrid", .group_size = 4}, SF_UNSUPPORTED, "at least a warp"},
+    {{"simd", .lanes = SF_LANES_SUBGROUP}, SF_UNSUPPORTED, "no subgroup lanes"},
+    {{.name = "stride+barrier+host"}, SF_UNSUPPORTED, "does not commute"},
+    {{.name = "one+simd+host"}, SF_INVALID, "do not pair"},
+    {{.name = "one+barrier"}, SF_INVALID, "unknown variant"},
+    {{.name = "one+barrier+host+host"}, SF_INVALID, "unknown variant"},
+    {{.name = "one+tree+host"}, SF_INVALID, "no group stage 'tree'"},
+    {{.name = ""}, SF_INVALID, "unknown variant"},
+};
+
+TEST_EACH("sync", what_cannot_run_declines_with_the_reason, SF_COUNT(refusals)) {
+    sf_device_info device = typical_device();
+    sf_variant variant;
+    assert_fails(sf_variant_resolve(&device, &matrix_product, &refusals[_i].request, &variant),
+                 refusals[_i].status, refusals[_i].reason);
+}
+
+TEST("sync", a_device_without_doubles_declines_f64_only) {
+    sf_device_info device = typical_device();
+    device.features &= ~(unsigned)SF_FEATURE_F64;
+    sf_request request = {.name = "auto"};
+    assert_fails(sf_plan_check(&device, operator_named("sum", SF_F64), &request), SF_UNSUPPORTED,
+                 "no f64");
+    assert_ok(sf_plan_check(&device, operator_named("sum", SF_F32), &request));
+}
+
+TEST("sync", emulated_sub_groups_are_never_the_default) {
+    sf_device_info device = typical_device();
+    device.lanes = SF_LANES_SUBGROUP_EMULATED;
+    sf_variant variant;
+    assert_ok(
+        sf_variant_resolve(&device, &matrix_product, &(sf_request){.name = "simd"}, &variant));
+    ck_assert_int_eq(variant.lanes, SF_LANES_VECTOR);
+}
+
+TEST("sync", the_default_group_fits_local_memory) {
+    sf_device_info device = typical_device();
+    device.local_memory_bytes = 1024;
+    sf_variant variant;
+    assert_ok(
+        sf_variant_resolve(&device, &matrix_product, &(sf_request){.name = "barrier"}, &variant));
+    ck_assert_uint_eq(variant.group_size, 32);
+    assert_fails(sf_variant_resolve(&device, &matrix_product,
+                                    &(sf_request){"barrier", .group_size = 128}, &variant),
+                 SF_UNSUPPORTED, "local memory");
+}
