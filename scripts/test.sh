@@ -32,7 +32,10 @@ only_vendor() {
 run_extra_runtime() {
     vendors=$(scripts/extra-runtimes.sh vendors "$1")
     if [ -d "$vendors" ]; then
-        run "$1" device OCL_ICD_VENDORS="$vendors" SYNCFOLD_TEST_LANES="$2"
+        # UBSan would load the system's C++ library first, which is too old for these runtimes.
+        newer=$(mktemp -d "$scratch/libraries.XXXXXX")
+        ln -s "$vendors/../../../lib/libstdc++.so.6" "$newer"
+        run "$1" device OCL_ICD_VENDORS="$vendors" SYNCFOLD_TEST_LANES="$2" LD_LIBRARY_PATH="$newer"
     else
         absent "$1" "it is not installed (make deps-dev)"
     fi
@@ -52,7 +55,8 @@ oclgrind=$(find /usr/lib /usr/local/lib -maxdepth 3 -name liboclgrind-rt-icd.so 
     fi
 } &
 if [ -n "$oclgrind" ]; then
-    run "Oclgrind, with race detection" "device oclgrind" "$(only_vendor "$oclgrind")"
+    run "Oclgrind, with race detection" "device oclgrind" "$(only_vendor "$oclgrind")" \
+        SYNCFOLD_TEST_LANES=vector
 else
     absent Oclgrind "it is not installed (make deps)"
 fi

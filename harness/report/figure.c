@@ -48,7 +48,22 @@ static void write_string(FILE *script, const char *text) {
     fputc('"', script);
 }
 
+static void write_bandwidth_range(FILE *script, const table *grid) {
+    double lowest = INFINITY;
+    double highest = 0;
+    for (size_t i = 0; i < grid->size_count * grid->column_count; i++) {
+        const table_entry *entry = &grid->entries[i];
+        if (is_drawn(entry)) {
+            lowest = fmin(lowest, bandwidth_of(entry->row, entry->time.high));
+            highest = fmax(highest, bandwidth_of(entry->row, entry->time.low));
+        }
+    }
+    // At least a decade, so that there is a label to read.
+    fprintf(script, "set yrange [%g:%g]\n", fmin(lowest / 1.5, highest / 8), highest * 1.5);
+}
+
 static void write_axes(FILE *script, const table *grid) {
+    write_bandwidth_range(script, grid);
     double smallest = (double)grid->sizes[grid->sizes[0] == 0];
     double largest = (double)grid->sizes[grid->size_count - 1];
     fprintf(script, "set logscale x 2\nset logscale y 10\nset xrange [%.17g:%.17g]\nset xtics (",

@@ -182,7 +182,7 @@ static sf_status run_pending(supervision *sweep, size_t first) {
 // Runs the batch from key `first` on, until at least that key has its row.
 static sf_status run_batch(supervision *sweep, size_t first) {
     const json_t *key = json_array_get(sweep->keys, first);
-    if (sweep->study != experiment_of(key)) {
+    if (!sweep->study || sweep->study != experiment_of(key)) {
         sweep->study = experiment_of(key);
         sweep->study_start_ns = now_ns();
     }

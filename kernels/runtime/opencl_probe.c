@@ -90,9 +90,9 @@ double sf_opencl_merit(unsigned index) {
 }
 
 const char *sf_opencl_build_options(cl_device_id id) {
-    // Oclgrind does not know all the intrinsics that its own optimizer produces.
+    // Oclgrind does not know all the intrinsics that its own optimizer and inliner produce.
     if (is_simulator(id))
-        return "-cl-opt-disable";
+        return "-cl-opt-disable -DNO_INLINING";
     if (takes_ptx(id))
         return "";
     // Without -cl-std a driver compiles OpenCL C 1.x, whatever it supports.

@@ -8,7 +8,7 @@
 TEST("device", a_slice_is_a_view_that_stays_inside_its_bounds) {
     bench stand = open_bench(NULL);
     sf_buffer whole;
-    uint32_t words[4];
+    uint32_t words[4] = {0};
     assert_ok(sf_buffer_allocate(stand.device, sizeof words, SF_MEMORY_DEVICE, &whole));
     assert_ok(sf_buffer_fill(&whole, 1));
     sf_buffer middle = sf_buffer_slice(&whole, 4, 8);
@@ -35,8 +35,10 @@ TEST("device", a_compile_error_points_into_its_template) {
     assert_fails(sf_plan_create(stand.device, operator_named("sum", SF_F32),
                                 &(sf_request){"barrier", .replacement = &broken}, 10, &plan),
                  SF_DEVICE_ERROR, "no_such_type");
-    ck_assert(strstr(sf_last_error(), "load/one.cl:3") ||
-              strstr(sf_last_error(), "load/one.cl(3)"));
+    // Oclgrind keeps the line, but gives every file one name.
+    const char *place = strstr(stand.info->name, "Oclgrind") ? "input.cl:3:" : "load/one.cl:3:";
+    assert_contains(sf_last_error(),
+                    strcmp(stand.info->backend, "cuda") == 0 ? "load/one.cl(3)" : place);
     close_bench(&stand);
 }
 

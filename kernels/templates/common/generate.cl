@@ -28,7 +28,7 @@ FUNCTION element_t generate(u32 pattern, u64 seed, index_t index) {
     i64 bits = (i64)scramble(scramble(seed) + (index + 1) * 0x9e3779b97f4a7c15UL);
     if (pattern == PATTERN_UNIFORM)
         return uniform(bits);
-    i32 small = (i32)(bits >> 57); // -64 to 63, and then the upper half steps over zero
+    i64 small = bits >> 57; // -64 to 63, and then the upper half steps over zero
     return (element_t)(small + (small >= 0));
 }
 

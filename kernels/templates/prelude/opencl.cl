@@ -19,7 +19,11 @@ typedef u64 index_t;
 #endif
 
 #define KERNEL __kernel __attribute__((reqd_work_group_size(WORK_ITEMS, 1, 1))) WARP_ATTRIBUTE
+#ifdef NO_INLINING
+#define FUNCTION static
+#else
 #define FUNCTION static inline __attribute__((always_inline))
+#endif
 #define GLOBAL __global
 #define LOCAL __local         // qualifies a pointer
 #define LOCAL_STORAGE __local // declares a variable of the group
