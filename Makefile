@@ -5,7 +5,8 @@ JOBS ?= $(shell nproc)
 BUILD = $(MAKE) --no-print-directory -f mk/build.mk $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
 
 .NOTPARALLEL:
-.PHONY: all deps deps-dev sweep sweep-quick sweep-full sweep-tools test lint format clean help
+.PHONY: all deps deps-dev sweep sweep-quick sweep-full sweep-tools test test-full test-tools
+.PHONY: bundle lint format clean help
 
 all: ## build build/syncfold and the peers
 	@scripts/deps.sh check build
@@ -30,10 +31,19 @@ sweep-quick: sweep-tools all ## a few sizes, in about a minute
 sweep-full: sweep-tools all ## every experiment, with no time budget
 	build/syncfold sweep --budget none $(ARGS)
 
-test: all ## the tests, under ASan and UBSan, on every runtime that is present
+test-tools: all
 	@scripts/deps.sh check build sweep test
 	+@$(BUILD) OUT=build/sanitize SANITIZE=1 tests
+
+test: test-tools ## the tests, under ASan and UBSan, on every runtime that is present
 	@scripts/test.sh build/sanitize
+
+test-full: test-tools ## also every pairing of stages on every runtime
+	@scripts/test.sh build/sanitize full
+
+bundle: ## build/bundle, to carry to a GPU node where nothing can be installed
+	@scripts/deps.sh check build test
+	+@$(BUILD) bundle
 
 lint: ## clang-format, clang-tidy, and the compiler's warnings as errors
 	@scripts/deps.sh check build test lint

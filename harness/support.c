@@ -1,4 +1,5 @@
 #include "harness/support.h"
+#include "kernels/runtime/files.h"
 
 #include <ctype.h>
 #include <stdarg.h>
@@ -78,16 +79,9 @@ char *slug_of(const char *text) {
     return slug;
 }
 
-// FNV-1a.
-uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
-    return hash;
-}
-
 uint64_t hash_json(const json_t *value) {
     char *text = or_exit(json_dumps(value, JSON_COMPACT | JSON_SORT_KEYS));
-    uint64_t hash = hash_bytes(HASH_START, text, strlen(text));
+    uint64_t hash = sf_hash(SF_HASH_START, text, strlen(text));
     free(text);
     return hash;
 }

@@ -26,8 +26,6 @@ json_t *reason_json(const char *message);
 // Lower-case letters, digits and dashes, for a file's name. The caller frees it.
 char *slug_of(const char *text);
 
-#define HASH_START UINT64_C(0xcbf29ce484222325)
-uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t count);
 uint64_t hash_json(const json_t *value);
 
 // The folder that the running executable lies in. The caller frees it.

@@ -12,11 +12,13 @@ WARNINGS := -Wall -Wextra $(WERROR)
 INCLUDES := -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 LIBRARIES := $(shell pkg-config --libs $(PACKAGES)) -ldl -lm
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) $(SANITIZERS) $(EXTRA) -MMD -MP
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INCLUDES) $(CUDA_FLAGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZERS) $(EXTRA) -MMD -MP
 LINK = $(CC) -fopenmp $(CFLAGS) $(SANITIZERS) $(LDFLAGS)
 
+include mk/cuda.mk
+
 PER_TYPE_SOURCES := $(wildcard reduce/per_type/*.c)
-LIBRARY_SOURCES := $(wildcard kernels/runtime/*.c sync/*.c reduce/*.c)
+LIBRARY_SOURCES := $(wildcard kernels/runtime/*.c sync/*.c reduce/*.c) $(CUDA_SOURCES)
 HARNESS_SOURCES := harness/peers/peers.c \
     $(filter-out harness/main.c harness/peers/%,$(wildcard harness/*.c harness/*/*.c))
 TEMPLATES := $(sort $(wildcard kernels/templates/*/*.cl kernels/templates/*/*.cu))
@@ -25,17 +27,19 @@ objects = $(patsubst %.c,$(OUT)/objects/%.o,$(1))
 per_type_objects = $(foreach type,$(TYPES),$(patsubst %.c,$(OUT)/objects/%.$(type).o,$(1)))
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(call per_type_objects,$(PER_TYPE_SOURCES)) \
     $(OUT)/generated/templates.o
-HARNESS_OBJECTS := $(call objects,$(HARNESS_SOURCES)) $(OUT)/generated/build_info.o
+HARNESS_PARTS := $(call objects,$(HARNESS_SOURCES)) $(OUT)/generated/build_info.o $(OUT)/libsyncfold.a
+COMMAND_PARTS := $(call objects,harness/main.c) $(HARNESS_PARTS)
 
 ifndef VERBOSE
 .SILENT:
 endif
 .DELETE_ON_ERROR:
 .PHONY: all always
+.DEFAULT_GOAL := all
 
 all: $(OUT)/syncfold peers
 
-$(OUT)/syncfold: $(call objects,harness/main.c) $(HARNESS_OBJECTS) $(OUT)/libsyncfold.a
+$(OUT)/syncfold: $(COMMAND_PARTS)
 	echo "link $@"
 	$(LINK) -o $@ $^ $(LIBRARIES)
 
@@ -75,5 +79,5 @@ $(OUT)/generated/templates.c: always
 $(OUT)/generated/build_info.c: always
 	$(call replace_if_changed,scripts/build-info.sh '$(CC)' '$(LANGUAGE) $(CFLAGS) $(SANITIZERS)')
 
-include mk/peers.mk mk/tests.mk mk/lint.mk
+include mk/peers.mk mk/tests.mk mk/bundle.mk mk/lint.mk
 -include $(shell find $(OUT)/objects $(OUT)/peers -name '*.d' 2>/dev/null)

@@ -2,7 +2,8 @@
 
 FORMATTED := $(shell find kernels sync reduce harness tests -type f \
     \( -name '*.[ch]' -o -name '*.cl' -o -name '*.cu' -o -name '*.cpp' -o -name '*.hpp' \))
-TIDIED := $(filter-out harness/peers/%,$(filter %.c,$(FORMATTED))) harness/peers/peers.c \
+NEEDS_TOOLKIT := $(if $(HAS_CUDA),,$(CUDA_PRESENT) tests/cuda/%)
+TIDIED := $(filter-out harness/peers/% $(NEEDS_TOOLKIT),$(filter %.c,$(FORMATTED))) harness/peers/peers.c \
     $(wildcard $(PEERS:%=harness/peers/%.c) $(PEERS:%=harness/peers/%.cpp))
 HEADERS := $(filter-out %.c %.cpp,$(FORMATTED))
 
@@ -20,7 +21,7 @@ TIDY = clang-tidy --quiet $< -- $(WARNINGS) $(INCLUDES) $(1) >$@.log 2>&1 || { c
 
 $(OUT)/tidied/%.c.done: %.c .clang-tidy $(HEADERS)
 	mkdir -p $(@D)
-	$(call TIDY,$(LANGUAGE) $(TEST_FLAGS) $(openblas_FLAGS) $(clblast_FLAGS) $(CUDA_FLAGS) \
+	$(call TIDY,$(LANGUAGE) $(TEST_FLAGS) $(openblas_FLAGS) $(clblast_FLAGS) $(CUDA_FLAGS) $(SIMULATOR_FLAGS) \
 	    $(if $(findstring per_type,$<),-DTYPE=i64) $(PER_TYPE_FLAGS) -Wno-missing-field-initializers)
 	touch $@
 

@@ -3,7 +3,7 @@
 has_package = $(shell pkg-config --exists $(1) && echo yes)
 HAS_BOOST := $(shell echo | $(CXX) $(CPPFLAGS) -include boost/compute/version.hpp -E -x c++ - >/dev/null 2>&1 && echo yes)
 PEERS := openmp $(if $(call has_package,openblas),openblas) \
-    $(if $(call has_package,clblast),clblast) $(if $(HAS_BOOST),boost)
+    $(if $(call has_package,clblast),clblast) $(if $(HAS_BOOST),boost) $(if $(NVCC),cub)
 
 PEER_FLAGS := -O3 -fPIC -shared -MMD -MP $(WARNINGS) $(INCLUDES) $(CPPFLAGS)
 package_flags = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
@@ -25,3 +25,10 @@ $(OUT)/peers/boost.so: harness/peers/boost.cpp
 	echo "peer boost"
 	mkdir -p $(@D)
 	$(CXX) $(PEER_FLAGS) $(CXXFLAGS) $(LDFLAGS) -o $@ $< $(shell pkg-config --libs OpenCL)
+
+# nvcc refuses host compilers that are newer than it knows, and that must not stop the build.
+$(OUT)/peers/cub.so: harness/peers/cub.cu harness/peers/module.h
+	echo "peer cub"
+	mkdir -p $(@D)
+	$(NVCC) -O3 -std=c++17 -I. $(CUB_TARGETS) --threads 0 -shared -Xcompiler -fPIC -o $@ $< \
+	    || $(if $(WERROR),exit 1,echo "peer cub did not build; going on without it")

@@ -1,26 +1,43 @@
-# The test runner, and the command with planted faults. scripts/test.sh runs them.
+# The test runner, the command with planted faults, and the simulated GPU. scripts/test.sh runs them.
 
-TEST_SOURCES := $(filter-out tests/support/planted.c tests/support/sanitizers.c, \
-    $(wildcard tests/*/*.c))
+TEST_SOURCES := $(filter-out tests/support/planted.c tests/support/sanitizers.c \
+    $(if $(HAS_CUDA),,tests/cuda/%),$(wildcard tests/*/*.c))
 SANITIZER_SETTINGS := $(if $(SANITIZE),$(call objects,tests/support/sanitizers.c))
-TEST_FLAGS = $(call package_flags,check mpfr)
+TEST_PARTS := $(call objects,$(TEST_SOURCES)) $(SANITIZER_SETTINGS) $(HARNESS_PARTS)
+TEST_LIBRARIES = $(shell pkg-config --libs check mpfr)
+TEST_FLAGS = $(call package_flags,check mpfr) -DCUDA_HOME='"$(CUDA_HOME)"'
+SIMULATOR := $(if $(HAS_CUDA),$(OUT)/simulator/libcuda.so.1 $(OUT)/simulator/libnvrtc.so)
 
 .PHONY: tests
-tests: $(OUT)/tests $(OUT)/planted-syncfold $(OUT)/syncfold $(if $(SANITIZE),$(OUT)/peers,peers)
+tests: $(OUT)/tests $(OUT)/planted-syncfold $(OUT)/syncfold $(SIMULATOR) \
+    $(if $(SANITIZE),$(OUT)/peers,peers)
+	$(if $(HAS_CUDA),,rm -rf $(OUT)/simulator)
 
 $(OUT)/syncfold: $(SANITIZER_SETTINGS)
 $(OUT)/objects/tests/%.o: EXTRA = $(TEST_FLAGS)
 $(OUT)/objects/tests/support/matrix_product.o: EXTRA = $(PER_TYPE_FLAGS)
 
-$(OUT)/tests: $(call objects,$(TEST_SOURCES)) $(HARNESS_OBJECTS) $(SANITIZER_SETTINGS) $(OUT)/libsyncfold.a
+$(OUT)/tests: $(TEST_PARTS)
 	echo "link $@"
-	$(LINK) -o $@ $^ $(shell pkg-config --libs check mpfr) $(LIBRARIES)
+	$(LINK) -o $@ $^ $(TEST_LIBRARIES) $(LIBRARIES)
 
-$(OUT)/planted-syncfold: $(call objects,tests/support/planted.c) $(HARNESS_OBJECTS) \
-    $(SANITIZER_SETTINGS) $(OUT)/libsyncfold.a
+$(OUT)/planted-syncfold: $(call objects,tests/support/planted.c) $(SANITIZER_SETTINGS) $(HARNESS_PARTS)
 	$(LINK) -o $@ $^ $(LIBRARIES)
 
 # The peers are never sanitized, so the usual build's serve.
 $(OUT)/peers:
 	mkdir -p $(@D)
 	ln -sfn ../peers $@
+
+# Not sanitized either: the simulator switches stacks.
+SIMULATOR_FOLDER := tests/cuda/simulator
+SIMULATOR_FLAGS := -DHOST_COMPILER='"$(CXX)"' -DSIMULATOR_FOLDER='"$(CURDIR)/$(SIMULATOR_FOLDER)"' \
+    -DREAL_NVRTC='"$(firstword $(wildcard $(CUDA_HOME)/lib64/libnvrtc.so) libnvrtc.so)"'
+BUILD_SIMULATOR = mkdir -p $(@D) && $(CC) -std=c11 -D_GNU_SOURCE -O2 -g -U_FORTIFY_SOURCE -fPIC -shared \
+    -Wl,-Bsymbolic $(WARNINGS) -I. $(CUDA_FLAGS) $(SIMULATOR_FLAGS) -o $@ $(filter %.c,$^) -ldl
+
+$(OUT)/simulator/libcuda.so.1: $(filter-out %/nvrtc.c,$(wildcard $(SIMULATOR_FOLDER)/*.[ch]))
+	$(BUILD_SIMULATOR)
+
+$(OUT)/simulator/libnvrtc.so: $(SIMULATOR_FOLDER)/nvrtc.c $(SIMULATOR_FOLDER)/kernel_abi.h
+	$(BUILD_SIMULATOR)

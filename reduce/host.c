@@ -21,13 +21,14 @@ static sf_status run_serial(const sf_operator *op, const sf_host_layout *layout,
 // The tasks depend on the length alone, so the bits are the same for any number of threads. They
 // are as long as allows 64 of them: a stream takes a while to reach full speed.
 static sf_host_layout lay_out_threads(const sf_operator *op, uint64_t count) {
-    enum { SHORTEST_TASK = 128 << 10, LONGEST_TASK = 8 << 20, ENOUGH_TASKS = 64, LINE = 64 };
+    enum { SHORTEST_TASK = 256 << 10, LONGEST_TASK = 8 << 20, ENOUGH_TASKS = 64, LINE = 64 };
     size_t element_bytes = sf_type_bytes(op->type);
     uint64_t bytes = count * element_bytes;
-    uint64_t tasks = bytes / SHORTEST_TASK;
-    if (tasks > ENOUGH_TASKS)
-        tasks = sf_divide_up(bytes, (uint64_t)ENOUGH_TASKS * LONGEST_TASK) * ENOUGH_TASKS;
-    tasks = tasks ? tasks : 1;
+    uint64_t tasks = 1;
+    while (tasks < ENOUGH_TASKS && 2 * tasks * SHORTEST_TASK <= bytes)
+        tasks *= 2;
+    if (tasks == ENOUGH_TASKS)
+        tasks *= sf_divide_up(bytes, tasks * LONGEST_TASK);
     uint64_t task_elements = sf_divide_up(bytes, tasks * LINE) * LINE / element_bytes;
     return (sf_host_layout){tasks, task_elements,
                             sf_chunk_depth(task_elements, element_bytes) + sf_tree_depth(tasks)};

@@ -1,8 +1,12 @@
 #!/bin/sh
-# Runs the test suites on every runtime that is present. Usage: test.sh BUILD_FOLDER
-# With CI=true a missing runtime is a failure instead of a skip.
+# Runs the test suites on every runtime that is present. Usage: test.sh BUILD_FOLDER [full]
+# Unless it is full, the slow compilers get every fourth pairing, and the newer PoCL only those.
+# With CI=true a missing OpenCL runtime is a failure instead of a skip.
 set -u
 programs=$(cd "$1" && pwd)
+full=${2:-}
+sample=SYNCFOLD_TEST_PAIRING_STEP=4
+[ -z "$full" ] || sample=SYNCFOLD_TEST_PAIRING_STEP=1
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -35,10 +39,23 @@ run_extra_runtime() {
         # UBSan would load the system's C++ library first, which is too old for these runtimes.
         newer=$(mktemp -d "$scratch/libraries.XXXXXX")
         ln -s "$vendors/../../../lib/libstdc++.so.6" "$newer"
-        run "$1" device OCL_ICD_VENDORS="$vendors" SYNCFOLD_TEST_LANES="$2" LD_LIBRARY_PATH="$newer"
+        package=$1 lanes=$2
+        shift 2
+        run "$package" device OCL_ICD_VENDORS="$vendors" LD_LIBRARY_PATH="$newer" \
+            SYNCFOLD_TEST_LANES="$lanes" "$sample" "$@"
     else
         absent "$1" "it is not installed (make deps-dev)"
     fi
+}
+
+run_cuda() {
+    if [ ! -d "$programs/simulator" ]; then
+        echo "== CUDA: skipped, as the build found no CUDA toolkit"
+        return
+    fi
+    run "CUDA on the simulated GPU" "device simulator" SYNCFOLD_TEST_DEVICE=cuda \
+        SYNCFOLD_TEST_LANES=warp LD_LIBRARY_PATH="$programs/simulator" \
+        SYNCFOLD_NVRTC="$programs/simulator/libnvrtc.so" XDG_CACHE_HOME="$scratch"
 }
 
 pocl=$(cat /etc/OpenCL/vendors/*pocl*.icd 2>/dev/null | head -n 1)
@@ -49,10 +66,11 @@ oclgrind=$(find /usr/lib /usr/local/lib -maxdepth 3 -name liboclgrind-rt-icd.so 
     run "the host" "sync reduce"
     if [ -n "$pocl" ]; then
         run "the command" harness "$(only_vendor "$pocl")"
-        run PoCL device "$(only_vendor "$pocl")"
+        run PoCL device "$(only_vendor "$pocl")" "$sample"
     else
         absent PoCL "it is not installed (make deps)"
     fi
+    [ ! -d "$programs/simulator" ] || run "CUDA, compiled by NVRTC" nvrtc
 } &
 if [ -n "$oclgrind" ]; then
     run "Oclgrind, with race detection" "device oclgrind" "$(only_vendor "$oclgrind")" \
@@ -61,7 +79,12 @@ else
     absent Oclgrind "it is not installed (make deps)"
 fi
 run_extra_runtime intel-opencl-rt subgroup
-run_extra_runtime pocl-cpu subgroup-emulated
+if [ -n "$full" ]; then
+    run_extra_runtime pocl-cpu subgroup-emulated
+else
+    run_extra_runtime pocl-cpu subgroup-emulated CK_RUN_CASE=every_pairing_is_right_at_seeded_lengths
+fi
+run_cuda
 wait
 
 for gpu in $("$programs/syncfold" devices 2>/dev/null | awk '/^[a-z]/ { id = $1 } /; gpu,/ { print id }'); do

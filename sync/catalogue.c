@@ -15,11 +15,21 @@ uint64_t sf_chunk_depth(uint64_t items, size_t element_bytes) {
     return items / totals + 1 + 2 * totals;
 }
 
+static uint64_t wide_depth(uint64_t items, size_t element_bytes) {
+    return items + 16 / element_bytes + 1; // whole packets, and one element outside them
+}
+
+static uint64_t shuffle_depth(uint64_t group_size, size_t warp_width) {
+    return sf_tree_depth(group_size) + group_size / (warp_width * warp_width);
+}
+
 static const sf_stage stages[] = {
     {SF_LOAD, "one", "one element per thread", .least_items = 1, .most_items = 1,
      .depth = serial_depth},
     {SF_LOAD, "stride", "a grid stride, whose reads a GPU coalesces", .reorders = true,
      .least_items = 16, .most_items = 1 << 14, .depth = serial_depth},
+    {SF_LOAD, "wide", "a grid stride of 16-byte loads, several in flight", .reorders = true,
+     .least_items = 16, .most_items = 1 << 14, .depth = wide_depth},
     {SF_LOAD, "chunk", "a contiguous chunk in several streams, which a CPU prefetches",
      .least_items = 512, .most_items = 1 << 19, .depth = sf_chunk_depth},
 
@@ -29,11 +39,17 @@ static const sf_stage stages[] = {
      .helpers = {"common/tree_slot.cl", "common/warp_tree.cl"}, .warps = SF_ONE_WARP},
     {SF_GROUP, "hybrid", "barriers until one warp is left, then none",
      .helpers = {"common/tree_slot.cl", "common/warp_tree.cl"}, .warps = SF_WHOLE_WARPS},
+    {SF_GROUP, "shuffle", "lanes read each other's registers; one barrier joins the warps",
+     .helpers = {"common/words.cl"}, .needs = SF_FEATURE_SHUFFLE, .depth = shuffle_depth,
+     .warps = SF_WHOLE_WARPS},
 
     {SF_GRID, "recursive", "launch again on the groups' results until one is left",
      .helpers = {"grid/host.cl"}, .schedule = &sf_schedule_recursive},
     {SF_GRID, "host", "one launch, and the host combines the groups' results",
      .schedule = &sf_schedule_host},
+    {SF_GRID, "last", "one launch, and the last group to finish combines the groups' results",
+     .helpers = {"common/words.cl"}, .needs = SF_FEATURE_DEVICE_FENCE,
+     .schedule = &sf_schedule_last},
 };
 
 static const sf_short_name short_names[] = {

@@ -15,13 +15,15 @@ typedef enum {
 // vectors that PoCL prefers; software prefetching gains nothing.
 enum { SF_CHUNK_STREAMS = 2, SF_CHUNK_STEP_BYTES = 128 };
 
+enum { SF_MAX_HELPERS = 2 };
+
 typedef struct sf_schedule sf_schedule;
 
 typedef struct {
     sf_stage_kind kind;
     const char *name;
     const char *lesson;
-    const char *helpers[2];    // templates that come before KIND/NAME.cl
+    const char *helpers[SF_MAX_HELPERS]; // templates that come before KIND/NAME.cl
     const char *template_text; // replaces KIND/NAME.cl, for a stage from outside the catalogue
     unsigned needs;            // SF_FEATURE_ flags
     bool reorders;             // needs a commutative operator
@@ -31,7 +33,10 @@ typedef struct {
     // `most_items`, which keeps an f32 total from stalling.
     uint64_t least_items;
     uint64_t most_items;
-    uint64_t (*depth)(uint64_t items, size_t element_bytes); // longest chain of `combine`
+
+    // The longest chain of `combine`. For a load stage, of (items, bytes per element). For a group
+    // stage, of (group size, warp width), and NULL if it is that of a tree.
+    uint64_t (*depth)(uint64_t, size_t);
 
     sf_warp_use warps; // group stages
 

@@ -4,12 +4,15 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     FILE *stream;
     char *text;
     size_t bytes;
     sf_status status;
+    const char *helpers[SF_STAGE_KINDS * SF_MAX_HELPERS]; // included so far
+    size_t helper_count;
 } source_writer;
 
 static sf_status begin(source_writer *writer) {
@@ -51,9 +54,17 @@ static void include_named(source_writer *writer, const char *folder, const char 
     include_text(writer, path, text);
 }
 
+static void include_once(source_writer *writer, const char *helper) {
+    for (size_t i = 0; i < writer->helper_count; i++)
+        if (strcmp(writer->helpers[i], helper) == 0)
+            return;
+    writer->helpers[writer->helper_count++] = helper;
+    include(writer, helper);
+}
+
 static void include_stage(source_writer *writer, const sf_stage *stage) {
     for (size_t i = 0; i < SF_COUNT(stage->helpers) && stage->helpers[i]; i++)
-        include(writer, stage->helpers[i]);
+        include_once(writer, stage->helpers[i]);
     include_named(writer, sf_stage_kind_name(stage->kind), stage->name, stage->template_text);
 }
 

@@ -12,6 +12,12 @@ static uint64_t groups_for(const sf_grid_rule *rule, uint64_t count) {
     return groups ? groups : 1;
 }
 
+static uint64_t group_depth(const sf_variant *variant) {
+    const sf_stage *group = variant->stages[SF_GROUP];
+    return group->depth ? group->depth(variant->group_size, variant->warp_width)
+                        : sf_tree_depth(variant->group_size);
+}
+
 static sf_pass *add_pass(const sf_grid_rule *rule, const char *kernel_name, uint64_t count,
                          sf_layout *layout) {
     sf_pass *pass = &layout->passes[layout->pass_count++];
@@ -22,7 +28,7 @@ static sf_pass *add_pass(const sf_grid_rule *rule, const char *kernel_name, uint
                       .target = SF_RESULT};
     uint64_t items = sf_divide_up(count, pass->groups * rule->variant->group_size);
     layout->depth += rule->variant->stages[SF_LOAD]->depth(items, rule->element_bytes) +
-                     sf_tree_depth(rule->variant->group_size);
+                     group_depth(rule->variant);
     return pass;
 }
 
@@ -44,5 +50,17 @@ static void lay_out_host(const sf_grid_rule *rule, uint64_t count, sf_layout *la
     layout->depth += sf_tree_depth(layout->result_slots);
 }
 
+static void lay_out_last(const sf_grid_rule *rule, uint64_t count, sf_layout *layout) {
+    sf_pass *pass = add_pass(rule, "reduce_at_once", count, layout);
+    pass->extra[0] = SF_SCRATCH_0;
+    pass->extra[1] = SF_COUNTER;
+    layout->scratch_slots[0] = pass->groups;
+    layout->result_slots = 1;
+    layout->needs_counter = true;
+    layout->depth +=
+        sf_divide_up(pass->groups, rule->variant->group_size) + group_depth(rule->variant);
+}
+
+const sf_schedule sf_schedule_last = {"reduce_at_once", false, lay_out_last};
 const sf_schedule sf_schedule_recursive = {"reduce_elements", true, lay_out_recursive};
 const sf_schedule sf_schedule_host = {"reduce_elements", false, lay_out_host};

@@ -42,3 +42,4 @@ struct sf_schedule {
 
 extern const sf_schedule sf_schedule_recursive;
 extern const sf_schedule sf_schedule_host;
+extern const sf_schedule sf_schedule_last;

@@ -1,11 +1,10 @@
 // What `auto` runs.
 #pragma once
 
-#include "kernels/runtime/device.h"
-#include "sync/operator.h"
+#include "sync/variant.h"
 
 typedef struct {
-    const char *stages;
+    char stages[SF_STAGES_NAME_BYTES];
     unsigned group_size;  // 0 for the stages' own default
     uint64_t least_items; // likewise
 } sf_choice;

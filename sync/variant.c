@@ -31,15 +31,14 @@ sf_status sf_variant_check_name(const char *name) {
     return sf_short_name_find(name) ? SF_OK : parse_stages(name, stages);
 }
 
-static sf_choice choose(const sf_device_info *device, const sf_operator *op, const char *name) {
+static sf_status choose(const sf_device_info *device, const sf_operator *op, const char *name,
+                        sf_choice *choice, sf_variant *variant) {
     const sf_short_name *known = sf_short_name_find(name);
-    if (!known)
-        return (sf_choice){.stages = name};
-    if (!known->on_gpu)
-        return sf_choose_auto(device, op);
+    *choice = known && !known->on_gpu ? sf_choose_auto(device, op) : (sf_choice){0};
     // A GPU's load may reorder; the CPU's never does.
-    return (sf_choice){.stages =
-                           device->is_cpu || !op->commutative ? known->on_cpu : known->on_gpu};
+    if (known)
+        name = device->is_cpu || !op->commutative ? known->on_cpu : known->on_gpu;
+    return parse_stages(name ? name : choice->stages, variant->stages);
 }
 
 static sf_status check_needs(const sf_device_info *device, const sf_operator *op,
@@ -127,9 +126,9 @@ static sf_status check_group_size(const sf_device_info *device, const sf_operato
 
 sf_status sf_variant_resolve(const sf_device_info *device, const sf_operator *op,
                              const sf_request *request, sf_variant *variant) {
-    sf_choice choice = choose(device, op, request->name);
+    sf_choice choice;
     *variant = (sf_variant){0};
-    SF_TRY(parse_stages(choice.stages, variant->stages));
+    SF_TRY(choose(device, op, request->name, &choice, variant));
     if (request->replacement)
         variant->stages[request->replacement->kind] = request->replacement;
     SF_TRY(choose_lanes(device, request->lanes, variant));

@@ -85,6 +85,8 @@ static sf_status choose_contender(reduction *job) {
     bool on_host = contender_runs_on_host(&job->who);
     if (!on_host || line->options[OPTION_DEVICE])
         SF_TRY(sf_device_open(line->options[OPTION_DEVICE], &job->device));
+    if (job->device && *sf_device_describe(job->device)->passed_over)
+        note("%s", sf_device_describe(job->device)->passed_over);
     if (on_host && job->device && sf_device_describe(job->device)->prelude)
         note("%s runs on the host; name a kernel variant, such as --variant auto, to use %s",
              job->who.name, sf_device_describe(job->device)->id);

@@ -1,5 +1,5 @@
 // The roof is the fastest way found to read the input at all. A probe shares no code with the
-// variants; it tries several ways to read, keeps the best, and takes its turns like any cell.
+// variants; it has several ways to read, which take their turns like any cell.
 // It adds up 32-bit words, so that its result proves that it read each of them once.
 #pragma once
 
@@ -10,8 +10,5 @@
 // Both share a `workload`. The host's also stands for a CPU device.
 extern const cell_functions host_roof_cell;
 extern const cell_functions device_roof_cell;
-
-// Sets `*setting` to the one of `count` under which the cell runs fastest.
-sf_status roof_choose_setting(cell *self, size_t *setting, size_t count);
 
 bool roof_checksum_is_right(const cell *self, input_kind kind, const uint32_t *parts, size_t count);

@@ -14,7 +14,7 @@ typedef struct {
     const sf_kernel *kernel;
     const sf_buffer *input;
     uint64_t bytes;
-    size_t setting;
+    uint64_t groups;
     sf_buffer sums; // per thread
 } probe;
 
@@ -25,8 +25,7 @@ static uint64_t group_count(const probe *state, unsigned quarters) {
 }
 
 static sf_buffer used_sums(const probe *state) {
-    uint64_t threads = group_count(state, quarter_waves[state->setting]) * GROUP_SIZE;
-    return sf_buffer_slice(&state->sums, 0, threads * sizeof(uint32_t));
+    return sf_buffer_slice(&state->sums, 0, state->groups * GROUP_SIZE * sizeof(uint32_t));
 }
 
 static sf_status prepare(cell *self) {
@@ -43,16 +42,17 @@ static sf_status prepare(cell *self) {
     uint64_t most_threads = group_count(state, MOST_QUARTER_WAVES) * GROUP_SIZE;
     SF_TRY(sf_buffer_allocate(self->device, most_threads * sizeof(uint32_t), SF_MEMORY_DEVICE,
                               &state->sums));
-    SF_TRY(roof_choose_setting(self, &state->setting, SF_COUNT(quarter_waves)));
-    uint64_t groups = group_count(state, quarter_waves[state->setting]);
-    json_object_set_new(self->ran, "group_size", json_integer(GROUP_SIZE));
-    json_object_set_new(self->ran, "groups", json_integer((json_int_t)groups));
+    for (size_t i = 0; i < SF_COUNT(quarter_waves); i++)
+        json_array_append_new(self->settings,
+                              json_pack("{s:i, s:I}", "group_size", GROUP_SIZE, "groups",
+                                        (json_int_t)group_count(state, quarter_waves[i])));
     return SF_OK;
 }
 
 static sf_status reset(cell *self, input_kind kind) {
     probe *state = self->state;
     SF_TRY(workload_on(self->shared, self->device, kind, &state->input));
+    state->groups = group_count(state, quarter_waves[self->setting]);
     sf_buffer sums = used_sums(state);
     return sf_buffer_fill(&sums, SF_POISON);
 }
@@ -61,7 +61,7 @@ static sf_status run(cell *self) {
     const probe *state = self->state;
     uint64_t words = state->bytes / sizeof(uint32_t);
     sf_launch launch = {.kernel = state->kernel,
-                        .groups = {group_count(state, quarter_waves[state->setting]), 1},
+                        .groups = {state->groups, 1},
                         .group_size = {GROUP_SIZE, 1},
                         .arguments = {SF_BUFFER_ARGUMENT(state->input), SF_VALUE_ARGUMENT(words),
                                       SF_BUFFER_ARGUMENT(&state->sums)}};

@@ -6,18 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LINE_WORDS = 16, MOST_STREAMS = 8, TOTALS = 4, MOST_TASKS_PER_THREAD = 64 };
+enum { LINE_WORDS = 16, MOST_STREAMS = 4, MOST_TASKS_PER_THREAD = 64 };
 
 static const struct {
     unsigned streams;
     unsigned tasks_per_thread; // 0 for one thread alone
-} settings[] = {{1, 0}, {4, 0}, {1, 1}, {2, 1},  {4, 1},  {8, 1},
-                {1, 8}, {2, 8}, {4, 8}, {1, 64}, {2, 64}, {4, MOST_TASKS_PER_THREAD}};
+} settings[] = {{2, 0}, {1, 1}, {2, 1}, {4, 1}, {1, 8}, {2, 8}, {4, 8}, {2, MOST_TASKS_PER_THREAD}};
 
 typedef struct {
     const uint32_t *words;
     uint64_t word_count;
-    size_t setting;
+    unsigned streams;
     uint64_t tasks;
     uint32_t *sums; // per task
 } probe;
@@ -27,19 +26,19 @@ add_in_streams(const uint32_t *words, uint64_t count, unsigned streams) {
     // Each step reads MOST_STREAMS lines, however many streams they come from.
     uint64_t step_words = MOST_STREAMS / streams * (uint64_t)LINE_WORDS;
     uint64_t length = count / (streams * step_words) * step_words;
-    uint32_t totals[TOTALS][LINE_WORDS] = {{0}};
+    uint32_t totals[MOST_STREAMS][LINE_WORDS] = {{0}};
     for (uint64_t step = 0; step < length; step += step_words) {
-#pragma GCC unroll 8
+#pragma GCC unroll 4
         for (uint64_t line = 0; line < MOST_STREAMS; line++) {
             const uint32_t *source =
                 words + line % streams * length + step + line / streams * LINE_WORDS;
 #pragma omp simd
             for (unsigned word = 0; word < LINE_WORDS; word++)
-                totals[line % TOTALS][word] += source[word];
+                totals[line][word] += source[word];
         }
     }
     uint32_t sum = 0;
-    for (unsigned total = 0; total < TOTALS; total++)
+    for (unsigned total = 0; total < MOST_STREAMS; total++)
         for (unsigned word = 0; word < LINE_WORDS; word++)
             sum += totals[total][word];
     for (uint64_t rest = streams * length; rest < count; rest++)
@@ -54,8 +53,6 @@ static uint32_t add_words(const uint32_t *words, uint64_t count, unsigned stream
         return add_in_streams(words, count, 1);
     case 2:
         return add_in_streams(words, count, 2);
-    case 4:
-        return add_in_streams(words, count, 4);
     default:
         return add_in_streams(words, count, MOST_STREAMS);
     }
@@ -70,8 +67,8 @@ static uint64_t task_start(const probe *state, uint64_t task) {
 static void read_task(void *context, uint64_t task) {
     const probe *state = context;
     uint64_t begin = task_start(state, task);
-    state->sums[task] = add_words(state->words + begin, task_start(state, task + 1) - begin,
-                                  settings[state->setting].streams);
+    state->sums[task] =
+        add_words(state->words + begin, task_start(state, task + 1) - begin, state->streams);
 }
 
 static uint64_t task_count(size_t setting) {
@@ -84,9 +81,10 @@ static sf_status prepare(cell *self) {
     state->word_count = ((const workload *)self->shared)->bytes / sizeof(uint32_t);
     state->sums = allocate((size_t)MOST_TASKS_PER_THREAD * sf_team_size(), sizeof(uint32_t));
     self->bits_repeat = true;
-    SF_TRY(roof_choose_setting(self, &state->setting, SF_COUNT(settings)));
-    json_object_set_new(self->ran, "streams", json_integer(settings[state->setting].streams));
-    json_object_set_new(self->ran, "groups", json_integer((json_int_t)task_count(state->setting)));
+    for (size_t i = 0; i < SF_COUNT(settings); i++)
+        json_array_append_new(self->settings,
+                              json_pack("{s:i, s:I}", "streams", settings[i].streams, "groups",
+                                        (json_int_t)task_count(i)));
     return SF_OK;
 }
 
@@ -95,6 +93,8 @@ static sf_status reset(cell *self, input_kind kind) {
     const sf_buffer *input;
     SF_TRY(workload_on_host(self->shared, kind, &input));
     state->words = input->handle;
+    state->streams = settings[self->setting].streams;
+    state->tasks = task_count(self->setting);
     for (uint64_t task = 0; task < state->tasks; task++)
         state->sums[task] = SF_POISON;
     return SF_OK;
@@ -102,7 +102,6 @@ static sf_status reset(cell *self, input_kind kind) {
 
 static sf_status run(cell *self) {
     probe *state = self->state;
-    state->tasks = task_count(state->setting);
     sf_team_run(read_task, state, state->tasks, state->word_count * sizeof(uint32_t));
     return SF_OK;
 }

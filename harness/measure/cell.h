@@ -14,7 +14,7 @@ typedef enum {
 typedef struct cell cell;
 
 typedef struct {
-    // Compiles and allocates, and fills in `state`, `ran` and `bits_repeat`.
+    // Compiles and allocates, and fills in `state`, `ran`, `settings` and `bits_repeat`.
     sf_status (*prepare)(cell *self);
     // Untimed: puts the input in place and poisons the outputs.
     sf_status (*reset)(cell *self, input_kind input);
@@ -33,6 +33,10 @@ struct cell {
     void *state;
     json_t *ran;
     json_t *metrics;
+    // A probe may list several ways to run, as objects. All take their turns, and the fastest gets
+    // the row. `setting` is the one to use now.
+    json_t *settings;
+    size_t setting;
     // If not, it is timed on the known input: an error bound alone would let too much pass.
     bool bits_repeat;
 };

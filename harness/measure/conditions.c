@@ -4,6 +4,7 @@
 #include "kernels/runtime/team.h"
 
 #include <dirent.h>
+#include <malloc.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,6 +48,8 @@ void wait_for_quiet(void) {
     while (running_threads() > 1 && now_ns() < give_up)
         nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
 }
+
+void return_free_memory(void) { malloc_trim(0); }
 
 enum { SLICE_BYTES = 1 << 20, CACHE_LINE_BYTES = 64 };
 

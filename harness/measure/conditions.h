@@ -11,6 +11,10 @@ void ask_runtimes_to_pin(void);
 // would take a core from the next contender.
 void wait_for_quiet(void);
 
+// Whether an upload finds used pages or has to fault in fresh ones, at several times the cost,
+// would otherwise depend on what the previous cell left in the heap.
+void return_free_memory(void);
+
 // Pushes the input out of the device's caches. `ballast` starts out zeroed, and is the caller's to
 // free.
 sf_status evict_caches(sf_device *device, sf_buffer *ballast);

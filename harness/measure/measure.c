@@ -1,15 +1,16 @@
 #include "harness/measure/measure.h"
 
 #include "harness/measure/conditions.h"
+#include "harness/measure/series.h"
 #include "harness/measure/statistics.h"
 #include "harness/support.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_SAMPLES = 200 };
-static const double SETTLED_WITHIN = 0.02;
+enum { MOST_SAMPLES = 200, MOST_WARM_UPS = 12 };
 static const double RIVALS_WITHIN = 1.3;
+static const double WARM_UP_NS = 20e6;
 static const double NEEDS_WARM_UP_BELOW_NS = 0.1e9;
 static const double ONE_SAMPLE_ABOVE_NS = 20e9;
 
@@ -19,11 +20,9 @@ typedef struct {
     bool has_row;
     double latest_ns;
     double spent_ns;
-    size_t sample_count;
-    double *samples;
-    // Per turn, from the one run that the device's clock timed as well.
-    double *device_ns;
-    double *device_wall_ns;
+    size_t setting_count;
+    series *samples; // per setting
+    series *fastest;
 } contestant;
 
 typedef struct {
@@ -31,6 +30,7 @@ typedef struct {
     contestant *contestants;
     size_t count;
     sf_buffer ballast[2]; // for a GPU and for the CPU
+    bool cell_changed;    // since the previous run
     bool device_failed;
 } contest;
 
@@ -49,13 +49,6 @@ json_t *failure_row(const json_t *key, sf_status status) {
     return untimed_row(key, status == SF_NO_MEMORY ? "skipped" : name, sf_last_error());
 }
 
-bool device_time_agrees(double device_ns, double wall_ns, bool resident) {
-    // The device's span lies inside the wall's, and fills most of it when that is long.
-    if (device_ns > 1.05 * wall_ns + 2e3)
-        return false;
-    return !resident || device_ns > 0.5 * wall_ns - 0.5e6;
-}
-
 static void release(contestant *entry) {
     if (entry->prepared)
         entry->cell->functions->release(entry->cell);
@@ -63,6 +56,8 @@ static void release(contestant *entry) {
 }
 
 static void conclude(const contest *batch, contestant *entry, json_t *row) {
+    json_object_update(entry->cell->ran,
+                       json_array_get(entry->cell->settings, entry->cell->setting));
     if (json_object_size(entry->cell->ran))
         json_object_set(row, "ran", entry->cell->ran);
     entry->has_row = true;
@@ -78,39 +73,41 @@ static bool succeeded(contest *batch, contestant *entry, sf_status status) {
     return false;
 }
 
-static sf_status set_up_run(contest *batch, cell *subject, input_kind input, bool first_of_turn,
-                            bool cold) {
+static sf_status set_up_run(contest *batch, cell *subject, input_kind input) {
+    bool cold = field_is(subject->key, "cache", "cold");
+    bool on_cpu = sf_device_describe(subject->device)->is_cpu;
     SF_TRY(subject->functions->reset(subject, input));
+    if (batch->cell_changed && field_is(subject->key, "timing", "end-to-end"))
+        return_free_memory();
     if (cold)
-        SF_TRY(evict_caches(subject->device,
-                            &batch->ballast[sf_device_describe(subject->device)->is_cpu]));
-    if (first_of_turn || cold)
+        SF_TRY(evict_caches(subject->device, &batch->ballast[on_cpu]));
+    if (batch->cell_changed || cold)
         wait_for_quiet();
+    batch->cell_changed = false;
     return SF_OK;
 }
 
-// Events cost a short run a few percent, so the device's clock times only the first run of a turn.
-static sf_status time_run(contestant *entry, bool first_of_turn) {
+static sf_status time_run(contestant *entry, bool with_device_clock) {
     cell *subject = entry->cell;
-    if (first_of_turn)
+    if (with_device_clock)
         sf_device_timer_start(subject->device);
     double start = now_ns();
     sf_status status = subject->functions->run(subject);
     entry->latest_ns = now_ns() - start;
-    if (!first_of_turn)
+    if (!with_device_clock)
         return status;
-    entry->device_wall_ns[entry->sample_count] = entry->latest_ns;
-    sf_status timer = sf_device_timer_stop(subject->device, &entry->device_ns[entry->sample_count]);
+    series *samples = &entry->samples[subject->setting];
+    samples->device_wall_ns[samples->count] = entry->latest_ns;
+    sf_status timer = sf_device_timer_stop(subject->device, &samples->device_ns[samples->count]);
     return status != SF_OK ? status : timer;
 }
 
 // False if the cell is out: it then has its row.
-static bool run_checked(contest *batch, contestant *entry, input_kind input, bool first_of_turn,
+static bool run_checked(contest *batch, contestant *entry, input_kind input, bool with_device_clock,
                         const char *occasion) {
     cell *subject = entry->cell;
-    bool cold = field_is(subject->key, "cache", "cold");
-    if (!succeeded(batch, entry, set_up_run(batch, subject, input, first_of_turn, cold)) ||
-        !succeeded(batch, entry, time_run(entry, first_of_turn)))
+    if (!succeeded(batch, entry, set_up_run(batch, subject, input)) ||
+        !succeeded(batch, entry, time_run(entry, with_device_clock)))
         return false;
     if (subject->functions->verify(subject, input))
         return true;
@@ -119,47 +116,85 @@ static bool run_checked(contest *batch, contestant *entry, input_kind input, boo
     return false;
 }
 
-static bool begin_step(const contest *batch, size_t index) {
+static bool begin_step(contest *batch, size_t index) {
     if (batch->device_failed || batch->contestants[index].has_row)
         return false;
     batch->settings->announce(index);
+    batch->cell_changed = true;
     return true;
 }
 
-static void check_all(contest *batch) {
-    static const char *const occasions[INPUT_KINDS] = {"known answer", "real data"};
-    for (size_t i = 0; i < batch->count && begin_step(batch, i); i++) {
-        contestant *entry = &batch->contestants[i];
-        entry->prepared = true;
-        succeeded(batch, entry, entry->cell->functions->prepare(entry->cell));
+static void prepare(contest *batch, contestant *entry) {
+    entry->prepared = true;
+    succeeded(batch, entry, entry->cell->functions->prepare(entry->cell));
+    size_t listed = json_array_size(entry->cell->settings);
+    entry->setting_count = listed ? listed : 1;
+    entry->fastest = entry->samples = allocate(entry->setting_count, sizeof(series));
+    for (size_t i = 0; i < entry->setting_count; i++)
+        entry->samples[i] =
+            series_create(batch->settings->repeat ? batch->settings->repeat : MOST_SAMPLES);
+}
+
+static void check(contest *batch, contestant *entry, input_kind input) {
+    cell *subject = entry->cell;
+    for (size_t setting = 0; setting < entry->setting_count; setting++) {
+        subject->setting = setting;
+        if (!run_checked(batch, entry, input, false,
+                         input == INPUT_KNOWN ? "known answer" : "real data"))
+            return;
     }
-    for (int input = 0; input < INPUT_KINDS; input++) {
-        for (size_t i = 0; i < batch->count; i++) {
-            contestant *entry = &batch->contestants[i];
-            if (begin_step(batch, i) && run_checked(batch, entry, input, true, occasions[input]) &&
-                input == INPUT_REAL && sf_device_describe(entry->cell->device)->is_simulated)
-                conclude(batch, entry,
-                         untimed_row(entry->cell->key, "skipped",
-                                     "right, but a simulated device gets no time"));
-        }
-    }
+    if (input == INPUT_REAL && sf_device_describe(subject->device)->is_simulated)
+        conclude(
+            batch, entry,
+            untimed_row(subject->key, "skipped", "right, but a simulated device gets no time"));
 }
 
 static input_kind timed_input(const contestant *entry) {
     return entry->cell->bits_repeat ? INPUT_REAL : INPUT_KNOWN;
 }
 
+static bool warm_up(contest *batch, contestant *entry) {
+    int most_runs =
+        batch->cell_changed && !field_is(entry->cell->key, "cache", "cold") ? MOST_WARM_UPS : 1;
+    double spent_ns = 0;
+    for (int run = 0; run < most_runs && spent_ns < WARM_UP_NS; run++) {
+        if (!run_checked(batch, entry, timed_input(entry), true, "timed run"))
+            return false;
+        spent_ns += entry->latest_ns;
+    }
+    return true;
+}
+
+// Short runs first bring the cell's threads, the clocks and the caches to a steady state. The
+// device's clock times those runs instead of the sample, which events would slow by a few percent.
+static bool take_sample(contest *batch, contestant *entry, series *samples) {
+    bool is_short = entry->latest_ns < NEEDS_WARM_UP_BELOW_NS;
+    if ((is_short && !warm_up(batch, entry)) ||
+        !run_checked(batch, entry, timed_input(entry), !is_short, "timed run"))
+        return false;
+    samples->wall_ns[samples->count++] = entry->latest_ns;
+    return true;
+}
+
 static void take_turn(contest *batch, contestant *entry) {
     double start = now_ns();
-    input_kind input = timed_input(entry);
-    // A short run first wakes its own threads and takes the caches back from the previous cell.
-    bool warm_up = entry->latest_ns < NEEDS_WARM_UP_BELOW_NS;
-    if (warm_up && !run_checked(batch, entry, input, true, "timed run"))
-        return;
-    if (!run_checked(batch, entry, input, !warm_up, "timed run"))
-        return;
-    entry->samples[entry->sample_count++] = entry->latest_ns;
-    entry->spent_ns += now_ns() - start;
+    size_t taken = 0;
+    for (size_t setting = 0; setting < entry->setting_count; setting++) {
+        if (entry->samples[setting].dropped)
+            continue;
+        entry->cell->setting = setting;
+        if (!take_sample(batch, entry, &entry->samples[setting]))
+            return;
+        taken++;
+    }
+    entry->spent_ns += (now_ns() - start) / (double)taken;
+    for (series *samples = entry->samples; samples < entry->samples + entry->setting_count;
+         samples++)
+        if (!samples->dropped && series_median(samples) < series_median(entry->fastest))
+            entry->fastest = samples;
+    for (series *samples = entry->samples; samples < entry->samples + entry->setting_count;
+         samples++)
+        samples->dropped |= series_is_outclassed(samples, entry->fastest);
 }
 
 // The cells that need the same input go together, and no cell always follows the same other.
@@ -174,62 +209,37 @@ static void run_round(contest *batch, size_t round) {
     }
 }
 
-static double median_of(const contestant *entry) {
-    return summarize(entry->samples, entry->sample_count).median;
-}
-
 static bool over_budget(const contestant *entry) {
     return entry->spent_ns > sampling_budget_ns(count_field(entry->cell->key, "n"));
 }
 
-// Close rivals stop in the same round, when the last has spent its budget: their ratio is what
+// Close rivals stop in the same round, when the first has spent its budget: their ratio is what
 // readers look at, and a change in the machine's state must not reach only one of them.
-static bool has_rival_with_time(const contest *batch, const contestant *entry) {
+static bool rival_is_over_budget(const contest *batch, const contestant *entry) {
     for (size_t i = 0; i < batch->count; i++) {
         const contestant *rival = &batch->contestants[i];
-        if (!rival->has_row && !over_budget(rival) &&
-            fabs(log(median_of(rival) / median_of(entry))) < log(RIVALS_WITHIN))
+        if (over_budget(rival) && fabs(log(series_median(rival->fastest) /
+                                           series_median(entry->fastest))) < log(RIVALS_WITHIN))
             return true;
     }
     return false;
 }
 
 static bool out_of_time(const contest *batch, const contestant *entry) {
+    const series *samples = entry->fastest;
     if (batch->settings->repeat)
-        return entry->sample_count == batch->settings->repeat;
-    if (entry->sample_count < SAMPLES_FOR_AN_INTERVAL)
-        return entry->samples[0] > ONE_SAMPLE_ABOVE_NS;
-    return entry->sample_count == MOST_SAMPLES ||
-           (over_budget(entry) && !has_rival_with_time(batch, entry));
+        return samples->count == batch->settings->repeat;
+    if (samples->count < SAMPLES_FOR_AN_INTERVAL)
+        return samples->wall_ns[0] > ONE_SAMPLE_ABOVE_NS;
+    return samples->count == MOST_SAMPLES || rival_is_over_budget(batch, entry);
 }
 
-static bool settled(const contestant *entry) {
-    summary times = summarize(entry->samples, entry->sample_count);
-    return times.has_interval && times.low >= (1 - SETTLED_WITHIN) * times.median &&
-           times.high <= (1 + SETTLED_WITHIN) * times.median;
-}
-
-static void add_device_time(const contestant *entry) {
-    double device_ns = summarize(entry->device_ns, entry->sample_count).median;
-    double wall_ns = summarize(entry->device_wall_ns, entry->sample_count).median;
-    if (device_ns == 0)
-        return;
-    bool resident = field_is(entry->cell->key, "timing", "resident");
-    json_object_set_new(entry->cell->metrics, "device_ns", json_integer(llround(device_ns)));
-    json_object_set_new(entry->cell->metrics, "device_time_agrees",
-                        json_boolean(device_time_agrees(device_ns, wall_ns, resident)));
-}
-
-static json_t *timed_row(const contestant *entry) {
+static void conclude_timed(const contest *batch, contestant *entry) {
     json_t *row = untimed_row(entry->cell->key, "ok", NULL);
-    json_t *samples = json_array();
-    for (size_t i = 0; i < entry->sample_count; i++)
-        json_array_append_new(samples, json_integer(llround(entry->samples[i])));
-    add_device_time(entry);
-    json_object_set_new(row, "median_ns", json_integer(llround(median_of(entry))));
-    json_object_set_new(row, "samples_ns", samples);
+    entry->cell->setting = (size_t)(entry->fastest - entry->samples);
+    series_record(entry->fastest, row, entry->cell->metrics);
     json_object_set(row, "metrics", entry->cell->metrics);
-    return row;
+    conclude(batch, entry, row);
 }
 
 // A settled cell stays in while others go on, so that all see the same drift. Returns whether any
@@ -238,42 +248,48 @@ static bool retire_finished(contest *batch) {
     bool all_settled = !batch->settings->repeat;
     for (size_t i = 0; i < batch->count; i++) {
         const contestant *entry = &batch->contestants[i];
-        all_settled &= entry->has_row || out_of_time(batch, entry) || settled(entry);
+        all_settled &=
+            entry->has_row || out_of_time(batch, entry) || series_is_settled(entry->fastest);
     }
     bool any_left = false;
     for (size_t i = 0; i < batch->count; i++) {
         contestant *entry = &batch->contestants[i];
         if ((all_settled || out_of_time(batch, entry)) && begin_step(batch, i))
-            conclude(batch, entry, timed_row(entry));
+            conclude_timed(batch, entry);
         any_left |= !entry->has_row;
     }
     return any_left;
 }
 
+static void clean_up(contestant *entry) {
+    release(entry);
+    for (size_t i = 0; i < entry->setting_count; i++)
+        series_release(&entry->samples[i]);
+    free(entry->samples);
+    json_decref(entry->cell->ran);
+    json_decref(entry->cell->metrics);
+    json_decref(entry->cell->settings);
+}
+
 bool measure_batch(cell *cells, size_t count, const measure_settings *settings) {
     contest batch = {settings, allocate(count, sizeof(contestant)), .count = count};
-    size_t capacity = settings->repeat ? settings->repeat : MOST_SAMPLES;
     for (size_t i = 0; i < count; i++) {
         cells[i].ran = json_object();
         cells[i].metrics = json_object();
-        batch.contestants[i] =
-            (contestant){&cells[i], .samples = allocate(capacity, sizeof(double)),
-                         .device_ns = allocate(capacity, sizeof(double)),
-                         .device_wall_ns = allocate(capacity, sizeof(double))};
+        cells[i].settings = json_array();
+        batch.contestants[i].cell = &cells[i];
+        if (begin_step(&batch, i))
+            prepare(&batch, &batch.contestants[i]);
     }
-
-    check_all(&batch);
+    for (input_kind input = 0; input < INPUT_KINDS; input++)
+        for (size_t i = 0; i < count; i++)
+            if (begin_step(&batch, i))
+                check(&batch, &batch.contestants[i], input);
     for (size_t round = 0; !batch.device_failed && retire_finished(&batch); round++)
         run_round(&batch, round);
 
-    for (size_t i = 0; i < count; i++) {
-        release(&batch.contestants[i]);
-        free(batch.contestants[i].samples);
-        free(batch.contestants[i].device_ns);
-        free(batch.contestants[i].device_wall_ns);
-        json_decref(cells[i].ran);
-        json_decref(cells[i].metrics);
-    }
+    for (size_t i = 0; i < count; i++)
+        clean_up(&batch.contestants[i]);
     sf_buffer_free(&batch.ballast[0]);
     sf_buffer_free(&batch.ballast[1]);
     free(batch.contestants);

@@ -19,6 +19,3 @@ double sampling_budget_ns(uint64_t n);
 // A row with no time.
 json_t *untimed_row(const json_t *key, const char *status, const char *reason);
 json_t *failure_row(const json_t *key, sf_status status);
-
-// Whether the device's clock can be believed, given the wall time of the same run.
-bool device_time_agrees(double device_ns, double wall_ns, bool resident);

@@ -46,6 +46,8 @@ static sf_status peer_check(const contender *who, const sf_device_info *device,
     const peer_terms *terms = who->detail;
     if (strcmp(device->backend, who->backend) != 0)
         return sf_fail(SF_UNSUPPORTED, "%s runs on %s only", who->name, who->backend);
+    if (device->is_simulated)
+        return sf_fail(SF_UNSUPPORTED, "%s needs a real device, not a simulator", who->name);
     if (strcmp(op->name, "sum") != 0 || !(terms->types & 1U << op->type))
         return sf_fail(SF_UNSUPPORTED, "%s offers no %s of %s with an accumulator like ours",
                        who->name, op->name, sf_type_name(op->type));
@@ -123,6 +125,8 @@ static const contender peers[] = {
     PEER("clblast", "CLBlast's ?sum, with its stock tuning", "opencl", "libclblast-dev", FLOATS,
          INT32_MAX),
     PEER("boost", "Boost.Compute's reduce", "opencl", "libboost-dev and g++", FLOATS, UINT32_MAX),
+    PEER("cub", "CUB's DeviceReduce", "cuda", "the CUDA toolkit's nvcc",
+         FLOATS | 1 << SF_I32 | 1 << SF_I64, INT32_MAX),
 };
 
 const contender *peer_at(size_t position) {

@@ -110,7 +110,7 @@ static void write_series(FILE *script, const table *grid, size_t column) {
     } else {
         const char *colour = colours[column % SF_COUNT(colours)];
         fprintf(script,
-                "$column%zu using 1:2:3:4 with yerrorbars ps 0 lc '%s' notitle, "
+                "$column%zu using 1:2:3:4 with yerrorbars pt -1 lc '%s' notitle, "
                 "$column%zu using 1:2 with linespoints pt %d ps 0.7 lw 1.5 lc '%s' dt %d",
                 column, colour, column, points[column % SF_COUNT(points)], colour,
                 column < SF_COUNT(colours) ? 1 : 2);

@@ -2,6 +2,7 @@
 
 #include "harness/build_info.h"
 #include "harness/support.h"
+#include "kernels/runtime/files.h"
 #include "kernels/runtime/team.h"
 
 #include <inttypes.h>
@@ -10,11 +11,11 @@
 
 // The commit does not tell two builds of a changed tree apart.
 static uint64_t hash_of_executable(void) {
-    uint64_t hash = HASH_START;
+    uint64_t hash = SF_HASH_START;
     FILE *file = fopen("/proc/self/exe", "rb");
     char block[1 << 14];
     for (size_t bytes; file && (bytes = fread(block, 1, sizeof block, file));)
-        hash = hash_bytes(hash, block, bytes);
+        hash = sf_hash(hash, block, bytes);
     if (file)
         fclose(file);
     return hash;

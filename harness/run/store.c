@@ -3,6 +3,7 @@
 #include "harness/numbers.h"
 #include "harness/run/rows.h"
 #include "harness/support.h"
+#include "kernels/runtime/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,16 +20,7 @@ static sf_status cannot_write(const char *folder) {
 }
 
 static sf_status make_folders(const char *folder) {
-    char *path = format_text("%s/", folder);
-    sf_status status = SF_OK;
-    for (char *slash = path; status == SF_OK && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST)
-            status = cannot_write(folder);
-        *slash = '/';
-    }
-    free(path);
-    return status;
+    return sf_make_folders(folder) ? SF_OK : cannot_write(folder);
 }
 
 // A file that is not there has moved already.

@@ -38,8 +38,6 @@ sf_status ask_for_devices(worker_link *link, const char *id, json_t **devices) {
     *devices = json_incref(json_object_get(reply, "devices"));
     if (!*devices)
         status = sf_fail(count_field(reply, "status"), "%s", text_field(reply, "failure"));
-    if (*text_field(reply, "note"))
-        note("%s. Only the host variants run.", text_field(reply, "note"));
     json_decref(reply);
     return status;
 }

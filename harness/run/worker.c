@@ -48,8 +48,11 @@ static json_t *describe(const char *id) {
     if (chosen != host)
         json_array_append_new(devices, device_json(sf_device_describe(host)));
     unsigned count;
-    bool fell_back = !id && chosen == host && sf_device_count("opencl", &count) != SF_OK;
-    return json_pack("{s:o, s:s*}", "devices", devices, "note", fell_back ? sf_last_error() : NULL);
+    if (*sf_device_describe(chosen)->passed_over)
+        note("%s", sf_device_describe(chosen)->passed_over);
+    else if (!id && chosen == host && sf_device_count("opencl", &count) != SF_OK)
+        note("%s. Only the host variants run.", sf_last_error());
+    return json_pack("{s:o}", "devices", devices);
 }
 
 static sf_status set_up(const experiment *study, const json_t *job, cell *cells, void **shared) {

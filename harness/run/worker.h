@@ -1,7 +1,7 @@
 // A worker is this same executable, started anew, which alone opens devices. It talks lines of JSON
 // on descriptor 3, so that what a driver prints cannot confuse the talk.
 //
-//   {"describe": ID or null}        -> {"devices": [...], "note": ...} or {"failure", "status"}
+//   {"describe": ID or null}        -> {"devices": [...]} or {"failure", "status"}
 //   {"cells", "seed", "repeat"}     -> {"at": INDEX} and {"row": ...}, then {"done": HEALTHY, ...}
 #pragma once
 

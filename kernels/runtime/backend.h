@@ -26,7 +26,7 @@ struct sf_backend {
     void (*close)(sf_device *device);
 
     sf_status (*allocate)(sf_buffer *buffer, sf_memory memory);
-    sf_status (*wrap)(sf_buffer *buffer, void *memory);
+    sf_status (*wrap)(sf_buffer *buffer, void *memory); // CPU devices only
     void (*release)(sf_buffer *buffer);
     sf_status (*write)(const sf_buffer *buffer, const void *source, uint64_t bytes);
     sf_status (*read)(const sf_buffer *buffer, void *target, uint64_t bytes);
@@ -37,7 +37,7 @@ struct sf_backend {
     void (*release_program)(sf_device *device, void *program);
     sf_status (*find_kernel)(sf_device *device, void *program, const char *name,
                              unsigned group_size, sf_kernel *kernel);
-    void (*release_kernel)(sf_kernel *kernel);
+    void (*release_kernel)(sf_kernel *kernel); // may be NULL
     sf_status (*launch)(sf_device *device, const sf_launch *launch, size_t argument_count);
     sf_status (*finish)(sf_device *device);
     sf_status (*elapsed)(sf_device *device, double *nanoseconds);
@@ -45,5 +45,6 @@ struct sf_backend {
 
 extern const sf_backend sf_host_backend;
 extern const sf_backend sf_opencl_backend;
+extern const sf_backend sf_cuda_backend;
 
 void sf_release_programs(sf_device *device);

@@ -2,11 +2,13 @@
 #include "kernels/runtime/backend.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const sf_backend *const backends[] = {&sf_host_backend, &sf_opencl_backend};
+static const sf_backend *const backends[] = {&sf_host_backend, &sf_opencl_backend,
+                                             &sf_cuda_backend};
 
 const char *sf_backend_name(size_t position) {
     return position < SF_COUNT(backends) ? backends[position]->name : NULL;
@@ -31,28 +33,11 @@ sf_status sf_device_count(const char *backend, unsigned *count) {
 
 sf_status sf_device_typical(const char *backend, sf_device_info *info) {
     const sf_backend *found;
-    if (find_backend(backend, strlen(backend), &found) != SF_OK || !found->build)
+    if (find_backend(backend, strlen(backend), &found) != SF_OK || !found->typical.prelude)
         return sf_fail(SF_INVALID, "'%s' is not a back end that compiles kernels", backend);
     *info = found->typical;
     info->backend = found->name;
     return SF_OK;
-}
-
-static void find_best(const sf_backend **best, unsigned *best_index) {
-    double best_merit = -1;
-    for (size_t i = 0; i < SF_COUNT(backends); i++) {
-        unsigned count = 0;
-        if (backends[i]->count(&count) != SF_OK)
-            continue;
-        for (unsigned index = 0; index < count; index++) {
-            double merit = backends[i]->merit(index);
-            if (merit > best_merit) {
-                best_merit = merit;
-                *best = backends[i];
-                *best_index = index;
-            }
-        }
-    }
 }
 
 static sf_status find_named(const char *id, const sf_backend **backend, unsigned *index) {
@@ -74,15 +59,7 @@ static sf_status find_named(const char *id, const sf_backend **backend, unsigned
     return SF_OK;
 }
 
-sf_status sf_device_open(const char *id, sf_device **device) {
-    const sf_backend *backend = &sf_host_backend;
-    unsigned index = 0;
-    *device = NULL;
-    if (id)
-        SF_TRY(find_named(id, &backend, &index));
-    else
-        find_best(&backend, &index);
-
+static sf_status open_at(const sf_backend *backend, unsigned index, sf_device **device) {
     sf_device *opened = calloc(1, sizeof *opened);
     if (!opened)
         return sf_fail(SF_NO_MEMORY, "out of host memory");
@@ -96,6 +73,54 @@ sf_status sf_device_open(const char *id, sf_device **device) {
     else
         sf_device_close(opened);
     return status;
+}
+
+// The device of the highest merit below `limit`; the host's is the lowest, 0.
+static double find_best(double limit, const sf_backend **best, unsigned *best_index) {
+    double best_merit = 0;
+    *best = &sf_host_backend;
+    *best_index = 0;
+    for (size_t i = 0; i < SF_COUNT(backends); i++) {
+        unsigned count = 0;
+        if (backends[i]->count(&count) != SF_OK)
+            continue;
+        for (unsigned index = 0; index < count; index++) {
+            double merit = backends[i]->merit(index);
+            if (merit > best_merit && merit < limit) {
+                best_merit = merit;
+                *best = backends[i];
+                *best_index = index;
+            }
+        }
+    }
+    return best_merit;
+}
+
+static sf_status open_best(sf_device **device) {
+    char passed_over[sizeof(*device)->info.passed_over] = "";
+    for (double merit = INFINITY;;) {
+        const sf_backend *backend;
+        unsigned index;
+        merit = find_best(merit, &backend, &index);
+        sf_status status = open_at(backend, index, device);
+        if (status == SF_OK)
+            memcpy((*device)->info.passed_over, passed_over, sizeof passed_over);
+        if (status == SF_OK || backend == &sf_host_backend)
+            return status;
+        if (!passed_over[0])
+            snprintf(passed_over, sizeof passed_over, "%s:%u cannot be used: %s", backend->name,
+                     index, sf_last_error());
+    }
+}
+
+sf_status sf_device_open(const char *id, sf_device **device) {
+    const sf_backend *backend;
+    unsigned index;
+    *device = NULL;
+    if (!id)
+        return open_best(device);
+    SF_TRY(find_named(id, &backend, &index));
+    return open_at(backend, index, device);
 }
 
 void sf_device_close(sf_device *device) {

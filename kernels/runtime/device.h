@@ -30,6 +30,7 @@ typedef struct {
     char id[24]; // "host", "opencl:0"...
     char name[128];
     char driver[192];
+    char passed_over[384]; // of a default device: why a better one could not be opened
     const char *backend;
     const char *prelude; // the template that spells the dialect; NULL where no kernels run
     bool is_cpu;         // works in the host's memory, and likes long contiguous reads
@@ -91,7 +92,7 @@ typedef struct {
 } sf_launch;
 
 // For peers and for callers with work of their own. OpenCL: cl_device_id, cl_context and
-// cl_command_queue. CUDA: CUdevice, CUcontext and CUstream.
+// cl_command_queue. CUDA: a pointer to the CUdevice, CUcontext and CUstream.
 typedef struct {
     void *device;
     void *context;

@@ -32,7 +32,7 @@ static void assert_timed(const json_t *row) {
 
 TEST_EACH("harness", a_planted_fault_is_wrong_and_gets_no_time, SF_COUNT(faults)) {
     static const char *const timings[] = {"resident", "end-to-end"};
-    outcome result = shell("planted-syncfold sweep --device opencl --sizes 1000 --repeat 6 "
+    outcome result = shell("planted-syncfold sweep --device opencl --sizes 1000 --repeat 20 "
                            "--variants auto,%s --out run",
                            faults[_i].variant);
     assert_exit(result, 1);

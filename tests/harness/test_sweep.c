@@ -1,5 +1,5 @@
 #include "harness/contender.h"
-#include "harness/measure/measure.h"
+#include "harness/measure/series.h"
 #include "harness/peers/peers.h"
 #include "harness/support.h"
 #include "tests/support/bench.h"

@@ -17,7 +17,7 @@ TEST("device", a_slice_is_a_view_that_stays_inside_its_bounds) {
     assert_fails(sf_buffer_read(&middle, words, sizeof words), SF_INVALID, "overruns");
     sf_buffer_free(&middle);
     assert_ok(sf_buffer_read(&whole, words, sizeof words));
-    ck_assert_mem_eq(words, ((uint32_t[]){1, 3, 2, 1}), sizeof words);
+    ck_assert(words[0] == 1 && words[1] == 3 && words[2] == 2 && words[3] == 1);
     sf_buffer_free(&whole);
 
     assert_fails(sf_buffer_allocate(stand.device, stand.info->max_buffer_bytes + 1,
@@ -31,14 +31,13 @@ TEST("device", a_compile_error_points_into_its_template) {
     sf_stage broken = *sf_stage_find(SF_LOAD, "one", 3);
     broken.template_text = "\n\nno_such_type load;\n";
     sf_plan *plan;
-    ck_assert_ptr_nonnull(freopen("compiler.log", "w", stderr));
     assert_fails(sf_plan_create(stand.device, operator_named("sum", SF_F32),
                                 &(sf_request){"barrier", .replacement = &broken}, 10, &plan),
                  SF_DEVICE_ERROR, "no_such_type");
-    // Oclgrind keeps the line, but gives every file one name.
-    const char *place = strstr(stand.info->name, "Oclgrind") ? "input.cl:3:" : "load/one.cl:3:";
-    assert_contains(sf_last_error(),
-                    strcmp(stand.info->backend, "cuda") == 0 ? "load/one.cl(3)" : place);
+    if (!stand.is_oclgrind) // which ignores #line
+        assert_contains(sf_last_error(), strcmp(stand.info->backend, "cuda") == 0
+                                             ? "load/one.cl(3)"
+                                             : "load/one.cl:3:");
     close_bench(&stand);
 }
 

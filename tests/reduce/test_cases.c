@@ -74,8 +74,8 @@ TEST_EACH("device", auto_does_not_stall_on_f32_ones, 2) {
     enum { COUNT = 1 << 25 };
     stand = open_bench(_i ? "host" : NULL);
     request = (sf_request){.name = "auto"};
-    if (stand.info->is_simulated) {
-        skip_test("2^25 elements take a simulator too long");
+    if (stand.is_oclgrind) {
+        skip_test("2^25 elements take Oclgrind too long");
     } else {
         sf_buffer ones;
         assert_ok(sf_buffer_allocate(stand.host, COUNT * sizeof(float), SF_MEMORY_DEVICE, &ones));
@@ -88,7 +88,7 @@ TEST_EACH("device", auto_does_not_stall_on_f32_ones, 2) {
 
 TEST("device", a_plan_keeps_no_state_between_runs) {
     stand = open_bench(NULL);
-    int launches = stand.info->is_simulated ? 3 : 1000;
+    int launches = stand.is_oclgrind ? 3 : 1000;
     uint64_t count = 65536;
     const sf_operator *op = operator_named("sum", SF_I32);
     sf_plan *plan;

@@ -22,16 +22,18 @@ bench open_bench(const char *id) {
     assert_ok(sf_device_open("host", &stand.host));
     assert_ok(sf_device_open(id ? id : (chosen ? chosen : "opencl"), &stand.device));
     stand.info = sf_device_describe(stand.device);
-    stand.largest = stand.info->is_simulated ? 5000 : (1 << 21) + 1;
+    stand.is_oclgrind = strstr(stand.info->name, "Oclgrind");
+    stand.largest = stand.is_oclgrind ? 5000 : (stand.info->is_simulated ? 300001 : (1 << 21) + 1);
+    if (getenv("SYNCFOLD_TEST_LARGEST"))
+        assert_ok(parse_size(getenv("SYNCFOLD_TEST_LARGEST"), &stand.largest));
     return stand;
 }
 
 void close_bench(bench *stand) {
-    bool has_detector = strstr(stand->info->name, "Oclgrind");
     sf_device_close(stand->device);
     sf_device_close(stand->host);
     // Oclgrind's exit code says nothing.
-    if (has_detector)
+    if (stand->is_oclgrind)
         ck_assert_msg(!*file_text(RACE_LOG), "%.1500s", file_text(RACE_LOG));
 }
 

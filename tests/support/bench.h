@@ -8,6 +8,7 @@ typedef struct {
     sf_device *host;
     sf_device *device;
     const sf_device_info *info;
+    bool is_oclgrind; // slow, and detects races
     uint64_t largest; // the longest input that this device gets through quickly
 } bench;
 

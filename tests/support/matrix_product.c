@@ -1,6 +1,6 @@
 #include "tests/support/matrix_product.h"
 
-#include "harness/support.h"
+#include "kernels/runtime/files.h"
 
 #define TYPE i32
 #include "reduce/per_type/element.h"
@@ -38,7 +38,7 @@ TEMPLATE(
 
 static sf_status finish(const void *total, sf_value *value) {
     *value = (sf_value){SF_I64,
-                        .integer = (int64_t)hash_bytes(HASH_START, total, sizeof(accumulator_t))};
+                        .integer = (int64_t)sf_hash(SF_HASH_START, total, sizeof(accumulator_t))};
     return SF_OK;
 }
 

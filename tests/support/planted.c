@@ -44,8 +44,8 @@ static const struct {
      "}\n"},
 };
 
-// These wrap a right f64 sum, and go wrong once both checks and the first sample are behind them.
-enum { RUNS_BEFORE_THE_FAULT = 5 };
+// These wrap a right f64 sum, and go wrong once both checks and several samples are behind them.
+enum { RUNS_BEFORE_THE_FAULT = 40 };
 static unsigned runs;
 
 static sf_status prepare_counting(entrant *self, json_t *ran) {

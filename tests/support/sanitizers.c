@@ -3,7 +3,8 @@
 
 const char *__asan_default_options(void) {
     // The gap is where NVIDIA's driver maps memory. Drivers bring their own signal stacks.
-    return "protect_shadow_gap=0:use_sigaltstack=0:allocator_may_return_null=1";
+    return "protect_shadow_gap=0:use_sigaltstack=0:allocator_may_return_null=1:"
+           "quarantine_size_mb=16:malloc_context_size=8";
 }
 
 // Tracking dynamic thread-local storage crashes the leak check once LLVM is loaded.

@@ -77,7 +77,12 @@ int main(int argc, char **argv) {
     SRunner *runner = srunner_create(NULL);
     for (int i = 1; i < argc; i++)
         srunner_add_suite(runner, make_suite(argv[i]));
+    // In one process, a device that stays open saves every test the making of a context.
+    sf_device *device = NULL;
+    if (srunner_fork_status(runner) == CK_NOFORK)
+        sf_device_open(getenv("SYNCFOLD_TEST_DEVICE"), &device);
     srunner_run_all(runner, CK_ENV);
+    sf_device_close(device);
     int failed = srunner_ntests_failed(runner);
     int run = srunner_ntests_run(runner);
     printf("%d passed, %d failed, %d skipped\n", run - failed - *skipped, failed, *skipped);

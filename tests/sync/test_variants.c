@@ -36,7 +36,7 @@ TEST_EACH("device", every_operator_is_right_at_every_boundary, NAMES *OPERATORS)
     if (strcmp(request.name, "hybrid") == 0)
         request.group_size = 2 * stand.info->warp_width;
     if (!lacks_type(&stand, op))
-        check_boundaries(&stand, op, &request, stand.info->is_simulated ? 1100 : 300000);
+        check_boundaries(&stand, op, &request, stand.is_oclgrind ? 1100 : 300000);
     close_bench(&stand);
 }
 
@@ -44,7 +44,7 @@ TEST_EACH("device", defaults_are_right_at_every_boundary, NAMES) {
     bench stand = open_bench(NULL);
     uint64_t group = stand.info->max_group_size;
     // Far enough for the third pass of the largest group.
-    uint64_t largest = stand.info->is_simulated ? stand.largest : group * group + 2;
+    uint64_t largest = stand.is_oclgrind ? stand.largest : group * group + 2;
     check_boundaries(&stand, operator_named("sum", SF_F32), &(sf_request){.name = short_names[_i]},
                      largest > stand.largest ? largest : stand.largest);
     close_bench(&stand);
@@ -57,6 +57,22 @@ TEST_EACH("device", vector_lanes_work_beside_real_ones, 2) {
     close_bench(&stand);
 }
 
+// A CPU's `auto` is another variant, so its stages get their boundaries here too.
+TEST_EACH("device", the_stages_of_a_gpus_auto_are_right_at_every_boundary, 4) {
+    bench stand = open_bench(NULL);
+    const sf_operator *op = operator_named(_i % 2 ? "sum" : "argmin", _i < 2 ? SF_F32 : SF_I64);
+    sf_request request =
+        request_for(&stand, stand.info->features & SF_FEATURE_SHUFFLE ? "wide+shuffle+last"
+                                                                      : "wide+barrier+recursive");
+    // With the largest group, each lane of the first warp has several warps' totals to fold.
+    request.group_size = _i == 3 && !stand.is_oclgrind ? stand.info->max_group_size / 2 : 64;
+    if (stand.info->is_cpu || strcmp(stand.info->backend, "cuda") == 0 || _i < 3)
+        check_boundaries(&stand, op, &request, stand.largest);
+    else
+        skip_test("a GPU's OpenCL driver may allow this kernel smaller groups only");
+    close_bench(&stand);
+}
+
 TEST("device", a_hybrid_group_may_be_one_warp) {
     bench stand = open_bench(NULL);
     sf_request request = request_for(&stand, "hybrid");
@@ -65,18 +81,24 @@ TEST("device", a_hybrid_group_may_be_one_warp) {
     close_bench(&stand);
 }
 
+// Where compiling is slow, scripts/test.sh asks for only every so many.
+static int pairing_step(void) {
+    const char *step = getenv("SYNCFOLD_TEST_PAIRING_STEP");
+    return step ? (int)strtol(step, NULL, 10) : 1;
+}
+
 static size_t pairing_count(void) {
     const sf_stage *stages[SF_STAGE_KINDS];
     size_t count = 0;
     for (size_t cursor = 0; sf_next_pairing(&cursor, stages);)
         count++;
-    return count;
+    return sf_divide_up(count, (uint64_t)pairing_step());
 }
 
 TEST_EACH("device", every_pairing_is_right_at_seeded_lengths, pairing_count()) {
     const sf_stage *stages[SF_STAGE_KINDS];
     size_t cursor = 0;
-    for (int passed = 0; passed <= _i; passed++)
+    for (int passed = 0; passed <= _i * pairing_step(); passed++)
         sf_next_pairing(&cursor, stages);
     char name[SF_STAGES_NAME_BYTES];
     sf_stages_name(stages, name);

@@ -1,14 +1,19 @@
-// Joins the load stage to the group stage. Thread 0 gets the total of its group's inputs.
+// Declares `mine` for group_reduce, from a value that depends on `thread`.
+#if WORK_ITEMS == GROUP_SIZE
+#define EACH_THREAD_TAKES(mine, thread, value)                                                     \
+    u32 thread = thread_id();                                                                      \
+    accumulator_t mine = (value)
+#else // this work-item stands for a whole warp
+#define EACH_THREAD_TAKES(mine, thread, value)                                                     \
+    lane_values_t mine;                                                                            \
+    EACH_LANE (thread)                                                                             \
+    mine.of[thread] = (value)
+#endif
+
+// Joins the load stage to the group stage. Thread 0 gets the total of its group's inputs. A group
+// barrier must come between two uses of the same slots.
 FUNCTION accumulator_t fold_group(inputs_t inputs, LOCAL accumulator_t *slots) {
     index_t threads = group_count() * GROUP_SIZE;
-    index_t first = group_id() * GROUP_SIZE;
-#if WORK_ITEMS == GROUP_SIZE
-    return group_reduce(load(inputs, first + thread_id(), threads), slots);
-#else
-    lane_values_t mine; // this work-item stands for a whole warp
-    EACH_LANE (lane) {
-        mine.of[lane] = load(inputs, first + lane, threads);
-    }
+    EACH_THREAD_TAKES(mine, thread, load(inputs, group_id() * GROUP_SIZE + thread, threads));
     return group_reduce(mine, slots);
-#endif
 }

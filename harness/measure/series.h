@@ -1,0 +1,29 @@
+// The samples of one cell under one setting.
+#pragma once
+
+#include <jansson.h>
+#include <stdbool.h>
+
+typedef struct {
+    size_t count;
+    double *wall_ns;
+    // Per sample, from a run that the device's clock timed as well.
+    double *device_ns;
+    double *device_wall_ns;
+    bool dropped; // it cannot become its cell's fastest
+} series;
+
+series series_create(size_t capacity);
+void series_release(series *samples);
+
+double series_median(const series *samples);
+// Whether the median's 95% interval is within 2%.
+bool series_is_settled(const series *samples);
+// Whether even its best sample is well behind the other's median.
+bool series_is_outclassed(const series *samples, const series *by);
+
+// Adds median_ns and samples_ns to the row, and the device's time to the metrics.
+void series_record(const series *samples, json_t *row, json_t *metrics);
+
+// Whether the device's clock can be believed, given the wall time of the same run.
+bool device_time_agrees(double device_ns, double wall_ns, bool resident);

@@ -1,0 +1,12 @@
+// Takes the place of this folder's other files where the build finds no CUDA toolkit.
+#include "kernels/runtime/backend.h"
+#include "kernels/runtime/cuda/typical.h"
+
+static sf_status absent_count(unsigned *count) {
+    *count = 0;
+    return sf_fail(SF_DEVICE_ERROR, "this build found no CUDA toolkit; for an NVIDIA GPU, install "
+                                    "it or set CUDA_HOME, and run make again");
+}
+
+const sf_backend sf_cuda_backend = {
+    .name = "cuda", .typical = SF_TYPICAL_CUDA_DEVICE, .count = absent_count};

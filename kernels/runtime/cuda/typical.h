@@ -1,0 +1,13 @@
+// What every NVIDIA GPU has. Source can be written for it even by a build without the toolkit.
+#pragma once
+
+#include "kernels/runtime/device.h"
+
+#define SF_TYPICAL_CUDA_DEVICE                                                                     \
+    {                                                                                              \
+        .id = "cuda", .prelude = "prelude/cuda.cu",                                                \
+        .features = SF_FEATURE_F64 | SF_FEATURE_F32_SUBNORMALS | SF_FEATURE_SHUFFLE |              \
+                    SF_FEATURE_DEVICE_FENCE,                                                       \
+        .lanes = SF_LANES_WARP, .warp_width = 32, .vector_width = 8, .max_group_size = 1024,       \
+        .local_memory_bytes = 48 << 10                                                             \
+    }

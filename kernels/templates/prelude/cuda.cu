@@ -1,0 +1,36 @@
+// The neutral dialect, spelled in CUDA. It needs no header, as NVRTC has none.
+typedef int i32;
+typedef unsigned int u32;
+typedef long long i64;
+typedef unsigned long long u64;
+typedef float f32;
+typedef double f64;
+typedef u64 index_t;
+
+#define KERNEL extern "C" __global__ __launch_bounds__(WORK_ITEMS)
+#define FUNCTION __device__ __forceinline__
+#define GLOBAL
+#define LOCAL                    // qualifies a pointer
+#define LOCAL_STORAGE __shared__ // declares a variable of the group
+#define UNROLL _Pragma("unroll")
+#define POSITIVE_INFINITY __int_as_float(0x7f800000)
+
+#define local_id() ((u32)threadIdx.x)
+#define group_id() ((index_t)blockIdx.x)
+#define group_count() ((index_t)gridDim.x)
+#define group_barrier() __syncthreads()
+#define group_barrier_global() __syncthreads()
+
+typedef uint4 bytes16_t;
+#define read_16_bytes(address) __ldg((const bytes16_t *)(address))
+
+#define warp_sync() __syncwarp(0xffffffffu)
+#define shuffle_word_down(word, distance) __shfl_down_sync(0xffffffffu, word, distance)
+
+// Counts up. Whatever earlier takers wrote before their turn is visible after this one.
+FUNCTION u32 take_ticket(u32 *counter) {
+    __threadfence();
+    u32 ticket = atomicAdd(counter, 1u);
+    __threadfence();
+    return ticket;
+}

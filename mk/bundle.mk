@@ -1,0 +1,23 @@
+# `make bundle`: a folder that runs on a node where nothing can be installed.
+
+BUNDLE := $(OUT)/bundle
+# DT_RPATH, unlike DT_RUNPATH, also serves the peers and the libraries that they load.
+BUNDLE_LINK = $(LINK) -s -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/lib'
+
+# The shared OpenBLAS brings LAPACK and a Fortran runtime, which would take the bundle past 50 MB.
+STATIC_OPENBLAS = $(CC) -O3 -fPIC -shared -s -I. $(openblas_FLAGS) -o $(BUNDLE)/peers/openblas.so \
+    harness/peers/openblas.c -Wl,-Bstatic $(openblas_LIBRARIES) \
+    -Wl,-Bdynamic,--exclude-libs,ALL,--gc-sections -lm -pthread
+
+.PHONY: bundle
+bundle: $(COMMAND_PARTS) $(TEST_PARTS) peers
+	rm -rf $(BUNDLE)
+	mkdir -p $(BUNDLE)/peers
+	$(BUNDLE_LINK) -o $(BUNDLE)/syncfold $(COMMAND_PARTS) $(LIBRARIES)
+	$(BUNDLE_LINK) -o $(BUNDLE)/tests $(TEST_PARTS) $(TEST_LIBRARIES) $(LIBRARIES)
+	cp $(OUT)/peers/*.so $(BUNDLE)/peers
+	$(if $(filter openblas,$(PEERS)),$(STATIC_OPENBLAS))
+	cp scripts/bundle-run.sh $(BUNDLE)/run.sh
+	cp LICENSE $(BUNDLE)
+	scripts/bundle-libraries.sh $(BUNDLE)
+	echo "$(BUNDLE): $$(du -sm --apparent-size $(BUNDLE) | cut -f 1) MiB. Copy it to the node, and start run.sh there."

@@ -1,0 +1,15 @@
+# The CUDA back end needs the toolkit's headers to build, and none of its libraries.
+# `make CUDA_HOME=` builds without it.
+
+CUDA_HOME ?= $(firstword $(patsubst %/bin/nvcc,%,$(realpath $(shell command -v nvcc))) /usr/local/cuda)
+HAS_CUDA := $(and $(CUDA_HOME),$(wildcard $(CUDA_HOME)/include/cudaTypedefs.h),$(wildcard $(CUDA_HOME)/include/nvrtc.h))
+NVCC := $(if $(HAS_CUDA),$(wildcard $(CUDA_HOME)/bin/nvcc))
+
+CUDA_ABSENT := kernels/runtime/cuda/absent.c
+CUDA_PRESENT := $(filter-out $(CUDA_ABSENT),$(wildcard kernels/runtime/cuda/*.c))
+CUDA_SOURCES := $(if $(HAS_CUDA),$(CUDA_PRESENT),$(CUDA_ABSENT))
+# After the system's folders, so that the toolkit's copy of the OpenCL headers is not used.
+CUDA_FLAGS := $(if $(HAS_CUDA),-idirafter $(CUDA_HOME)/include)
+
+# What CUB is compiled for. -arch=native is quicker, on a machine that has the GPU.
+CUB_TARGETS ?= -arch=all-major

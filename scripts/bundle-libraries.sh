@@ -1,0 +1,11 @@
+#!/bin/sh
+# Copies the shared libraries that a bundle's programs and peers need into its lib/. The C library
+# and NVIDIA's libraries have to be the node's own.
+set -eu
+bundle=$1
+mkdir -p "$bundle/lib"
+ldd "$bundle/syncfold" "$bundle/tests" "$bundle"/peers/*.so | awk '$2 == "=>" { print $1, $3 }' |
+    grep -v -E '^(libc|libm|libdl|librt|libpthread|libmvec|libcuda|libnvrtc)\.so' | sort -u |
+    while read -r name path; do
+        cp -L "$path" "$bundle/lib/$name"
+    done

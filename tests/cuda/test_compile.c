@@ -1,0 +1,167 @@
+// What the real NVRTC, ptxas and nvcc make of the templates. No GPU is needed.
+#include "kernels/runtime/cuda/compiler.h"
+#include "sync/compose.h"
+#include "tests/support/bench.h"
+#include "tests/support/shell.h"
+#include "tests/support/suite.h"
+
+#include <stdlib.h>
+
+enum { ANY_DRIVER = 99000, NEWER_THAN_ANY = 9999 };
+
+static const char *const short_names[] = {"barrier", "simd", "hybrid", "multipass", "auto"};
+
+static sf_nvrtc compiler_for(int architecture, bool makes_ptx) {
+    sf_nvrtc compiler;
+    assert_ok(sf_nvrtc_open(ANY_DRIVER, architecture, &compiler));
+    compiler.makes_ptx = makes_ptx;
+    return compiler;
+}
+
+// It lasts until the next call.
+static const char *compiled(const sf_nvrtc *compiler, const char *name, const sf_operator *op) {
+    static sf_image image;
+    sf_device_info device;
+    sf_variant variant;
+    char *source;
+    free(image.bytes);
+    assert_ok(sf_device_typical("cuda", &device));
+    assert_ok(sf_variant_resolve(&device, op, &(sf_request){.name = name}, &variant));
+    assert_ok(sf_compose_variant(&device, op, &variant, &source));
+    assert_ok(sf_nvrtc_compile(compiler, source, &image));
+    free(source);
+    return image.bytes;
+}
+
+static const char *ptx_of(const char *name, sf_type type) {
+    sf_nvrtc compiler = compiler_for(90, true);
+    return compiled(&compiler, name, operator_named("sum", type));
+}
+
+static int occurrences(const char *text, const char *part) {
+    int count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}
+
+static void assert_cubin(const sf_nvrtc *compiler, const char *name, const sf_operator *op) {
+    ck_assert_int_eq(strncmp(compiled(compiler, name, op), "\177ELF", 4), 0);
+}
+
+TEST_EACH("nvrtc", every_variant_and_type_compiles_to_a_cubin, 3 * SF_TYPE_COUNT) {
+    static const int architectures[] = {75, 90, NEWER_THAN_ANY};
+    sf_nvrtc compiler = compiler_for(architectures[_i % 3], false);
+    sf_type type = _i / 3;
+    const sf_stage *stages[SF_STAGE_KINDS];
+    for (size_t cursor = 0; sf_next_pairing(&cursor, stages);) {
+        char name[SF_STAGES_NAME_BYTES];
+        sf_stages_name(stages, name);
+        assert_cubin(&compiler, name, operator_named("sum", type));
+    }
+    for (size_t i = 0; i < SF_COUNT(short_names); i++)
+        assert_cubin(&compiler, short_names[i], operator_named("argmin", type));
+}
+
+TEST("nvrtc", barriers_stand_only_where_claimed) {
+    const char *ptx = ptx_of("simd", SF_F64);
+    ck_assert_int_eq(occurrences(ptx, "bar.sync") + occurrences(ptx, "barrier."), 0);
+    ck_assert_int_eq(occurrences(ptx, "bar.warp.sync"), 2 * 5); // in each of two kernels
+    ptx = ptx_of("hybrid", SF_F64);
+    ck_assert_int_eq(occurrences(ptx, "bar.sync"), 2 * 6);
+    ck_assert_int_eq(occurrences(ptx, "bar.warp.sync"), 2 * 5);
+    ptx = ptx_of("barrier", SF_F64);
+    ck_assert_int_eq(occurrences(ptx, "bar.sync"), 2 * 11);
+    ck_assert_int_eq(occurrences(ptx, "bar.warp.sync") + occurrences(ptx, "shfl"), 0);
+}
+
+// Returns what follows `part`.
+static const char *after(const char *text, const char *part) {
+    assert_contains(text, part);
+    return strstr(text, part) + strlen(part);
+}
+
+TEST_EACH("nvrtc", auto_is_one_kernel_with_wide_loads_shuffles_and_fences, SF_TYPE_COUNT) {
+    const char *ptx = ptx_of("auto", _i);
+    ck_assert_int_eq(occurrences(ptx, ".entry "), 1);
+    ck_assert_int_ge(occurrences(ptx, "ld.global.nc.v4.u32"), 5);
+    ck_assert_int_eq(occurrences(ptx, "shfl.sync.down"),
+                     4 * 5 * operator_named("sum", _i)->accumulator_bytes / 4);
+    ck_assert_int_eq(occurrences(ptx, "atom."), 1);
+    ck_assert_int_eq(occurrences(ptx, "fma."), 0);
+
+    // The total is stored, fenced and ticketed; the others' are read after a fence and a barrier.
+    const char *steps[] = {"st.global", "membar.gl", "atom.global.add",
+                           "membar.gl", "bar.sync",  "ld.volatile.global"};
+    for (size_t i = 0; i < SF_COUNT(steps); i++)
+        ptx = after(ptx, steps[i]);
+}
+
+TEST_EACH("nvrtc", auto_spills_nothing, SF_TYPE_COUNT) {
+    static const int architectures[] = {75, 90, NEWER_THAN_ANY};
+    for (size_t i = 0; i < 2 * SF_COUNT(architectures); i++) {
+        sf_nvrtc compiler = compiler_for(architectures[i / 2], true);
+        write_file("auto.ptx",
+                   compiled(&compiler, "auto", operator_named(i % 2 ? "sum" : "argmin", _i)));
+        outcome result =
+            shell("'" CUDA_HOME "/bin/ptxas' -v -arch=sm_%d auto.ptx", compiler.architecture);
+        assert_contains(result.err,
+                        " 0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads");
+    }
+}
+
+TEST("nvrtc", emitted_source_compiles_alone_under_nvcc) {
+    outcome result =
+        shell("for variant in simd auto; do syncfold emit $variant --backend cuda --type i64 >k.cu "
+              "&& '" CUDA_HOME "/bin/nvcc' -Werror all-warnings -cubin k.cu || exit 1; done");
+    assert_exit(result, 0);
+}
+
+// No NVIDIA compiler for OpenCL is at hand, so Clang's NVPTX target stands in for it.
+TEST("nvrtc", the_inline_ptx_for_nvidias_opencl_assembles) {
+    if (shell("command -v clang").code != 0) {
+        skip_test("clang is not installed (make deps-dev)");
+        return;
+    }
+    write_file("builtins.h", "#define get_local_id(axis) __nvvm_read_ptx_sreg_tid_x()\n"
+                             "#define get_group_id(axis) __nvvm_read_ptx_sreg_ctaid_x()\n"
+                             "#define get_num_groups(axis) __nvvm_read_ptx_sreg_nctaid_x()\n"
+                             "#define barrier(flags) __syncthreads()\n"
+                             "#define atomic_inc(counter) __sync_fetch_and_add(counter, 1)\n");
+    static const char *const expected[][3] = {{"simd", "bar.warp.sync", "bar.warp.sync"},
+                                              {"auto", "shfl.sync.down.b32", "membar.gl"}};
+    for (size_t i = 0; i < SF_COUNT(expected); i++) {
+        outcome result = shell(
+            "syncfold emit %s --lanes warp >k.cl && clang -O2 -S -cl-std=CL1.2 -include builtins.h "
+            "-target nvptx64-nvidia-nvcl -march=sm_75 -Xclang -target-feature -Xclang +ptx63 k.cl "
+            "-o k.ptx && "
+            "'" CUDA_HOME "/bin/ptxas' -arch=sm_75 k.ptx",
+            expected[i][0]);
+        assert_exit(result, 0);
+        assert_contains(file_text("k.ptx"), expected[i][1]);
+        assert_contains(file_text("k.ptx"), expected[i][2]);
+    }
+}
+
+TEST("nvrtc", a_machine_with_no_driver_is_told_so) {
+    if (shell("/sbin/ldconfig -p | grep -q libcuda.so.1 || command -v nvidia-smi").code == 0) {
+        skip_test("this machine has an NVIDIA driver");
+        return;
+    }
+    outcome result = shell("syncfold reduce --generate ones --size 1 --device cuda --variant auto");
+    assert_exit(result, 3);
+    assert_contains(result.err, "no NVIDIA driver is installed");
+}
+
+// The stub exports every symbol of the real driver, so this also proves the names that we look up.
+TEST("nvrtc", the_toolkits_stub_is_named_as_the_cause) {
+    if (shell("stub=$(find '" CUDA_HOME "'/lib*/ -path '*/stubs/libcuda.so' | head -n 1); "
+              "test -n \"$stub\" && ln -s \"$stub\" libcuda.so.1")
+            .code != 0) {
+        skip_test("this toolkit has no stub driver");
+        return;
+    }
+    outcome result = shell("LD_LIBRARY_PATH=$PWD syncfold sweep --device cuda");
+    assert_exit(result, 3);
+    assert_contains(result.err, "the toolkit's stub");
+}

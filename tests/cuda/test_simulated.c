@@ -1,0 +1,139 @@
+// The real CUDA back end against the simulated driver. The suite "device" runs there as well.
+#include "harness/support.h"
+#include "tests/support/bench.h"
+#include "tests/support/shell.h"
+#include "tests/support/suite.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#define SUM_ONES "syncfold reduce --generate ones --size 5000 --variant auto "
+
+TEST_EACH("simulator", a_kernel_that_assumes_lock_step_fails, 3) {
+    outcome result = shell("SIMULATOR_SEED=%d planted-syncfold reduce --generate iota --size 32 "
+                           "--device cuda --variant lock-step",
+                           _i);
+    assert_exit(result, 1);
+    result = shell(
+        "SIMULATOR_SEED=%d syncfold reduce --generate iota --size 32 --device cuda --variant simd",
+        _i);
+    ck_assert_str_eq(result.out, "496\n");
+}
+
+TEST("simulator", the_gpu_is_the_default_and_takes_one_launch) {
+    outcome result = shell(SUM_ONES "--json");
+    assert_contains(result.out, "\"device\": \"cuda:0\"");
+    assert_contains(result.out, "\"stages\": \"wide+shuffle+last\"");
+    assert_contains(result.out, "\"passes\": 1");
+}
+
+TEST("simulator", auto_repeats_its_bits_under_any_schedule) {
+    outcome result =
+        shell("for seed in 1 2 3 4; do SIMULATOR_SEED=$seed syncfold reduce --generate uniform "
+              "--size 200001 --type f32 --variant auto --device cuda; done | uniq -c");
+    ck_assert_int_eq(strtol(result.out, NULL, 10), 4);
+}
+
+static const struct {
+    const char *environment;
+    const char *cause;
+} failures[] = {
+    {"SYNCFOLD_NVRTC=$PWD/libnvrtc.so", "NVRTC is missing"},
+    {"SYNCFOLD_NVRTC=libm.so.6", "is no NVRTC"},
+    {"SIMULATOR_VERSION=10020", "driver is too old: it supports CUDA 10.2"},
+    {"SIMULATOR_VERSION=11080", "driver is too old: it supports CUDA 11.8, and NVRTC is"},
+    {"SIMULATOR_ARCHITECTURE=30", "this GPU is sm_30"},
+    {"CUDA_VISIBLE_DEVICES=", "sees no GPU"},
+};
+
+TEST_EACH("simulator", a_broken_installation_is_named_as_the_cause, SF_COUNT(failures)) {
+    outcome result = shell("%s " SUM_ONES "--device cuda", failures[_i].environment);
+    assert_exit(result, 3);
+    assert_contains(result.err, failures[_i].cause);
+}
+
+TEST("simulator", an_unusable_gpu_is_passed_over_with_a_note) {
+    outcome result = shell("SYNCFOLD_NVRTC=$PWD/libnvrtc.so " SUM_ONES);
+    ck_assert_str_eq(result.out, "5000\n");
+    assert_contains(result.err, "cuda:0 cannot be used: NVRTC is missing");
+}
+
+TEST("simulator", a_gpu_newer_than_nvrtc_gets_ptx) {
+    outcome result =
+        shell("export SIMULATOR_ARCHITECTURE=990; syncfold devices | grep -q compute_ && " SUM_ONES
+              "--device cuda");
+    ck_assert_str_eq(result.out, "5000\n");
+}
+
+TEST("simulator", exhausted_memory_is_named_and_skips_cells) {
+    assert_refused(
+        shell("SIMULATOR_MEMORY_MIB=8 syncfold reduce --generate ones --size 900K --variant auto"),
+        "out of GPU memory");
+    outcome result = shell("SIMULATOR_MEMORY_MIB=8 syncfold sweep --sizes 900K --repeat 1 "
+                           "--variants auto,serial --out run");
+    assert_exit(result, 0);
+    assert_contains(text_field(row_of("run", "auto", 900 << 10, "resident"), "reason"),
+                    "out of GPU memory");
+    ck_assert_str_eq(text_field(row_of("run", "serial", 900 << 10, "resident"), "status"), "ok");
+}
+
+TEST_EACH("simulator", a_sweep_checks_every_cell_and_records_no_time, 2) {
+    outcome result =
+        shell("syncfold sweep --sizes 70001 --types f32,i64 --repeat 1 --cache %s --out run "
+              ">/dev/null && "
+              "grep '\"device\":\"cuda:0\"' run/rows.jsonl >rows && ! grep _ns rows && "
+              "grep -c 'right, but a simulated' rows",
+              _i ? "cold" : "warm");
+    // Five variants and the roof, for two types and two timings.
+    ck_assert_str_eq(result.out, "24\n");
+}
+
+TEST("simulator", compiled_kernels_are_cached_and_a_damaged_cache_is_a_miss) {
+    setenv("XDG_CACHE_HOME", getcwd((char[4096]){0}, 4096), true);
+    outcome result = shell(SUM_ONES "&& ls syncfold/kernels | wc -l");
+    ck_assert_str_eq(result.out, "5000\n1\n");
+    // With no compiler on the path, only the cache can supply the kernel.
+    ck_assert_str_eq(shell("PATH=$PROGRAMS " SUM_ONES).out, "5000\n");
+    shell("for entry in syncfold/kernels/*; do printf x >>$entry; done");
+    ck_assert_int_eq(shell("PATH=$PROGRAMS " SUM_ONES).code, 3);
+    ck_assert_str_eq(shell(SUM_ONES).out, "5000\n");
+    ck_assert_str_eq(shell("XDG_CACHE_HOME=/proc/nowhere " SUM_ONES).out, "5000\n");
+}
+
+static const struct {
+    const char *body;
+    uint64_t groups[2];
+    unsigned group_size;
+    const char *error;
+} misuses[] = {
+    {"", {1, 1}, 128, "CUDA_ERROR_INVALID_VALUE"},
+    {"", {1, 65536}, 64, "CUDA_ERROR_INVALID_VALUE"},
+    {"words[16] = 0;", {1, 1}, 64, "CUDA_ERROR_ILLEGAL_ADDRESS"},
+    {"words[0] = __ldg((const uint4 *)(words + 1)).x;",
+     {1, 1},
+     64,
+     "CUDA_ERROR_MISALIGNED_ADDRESS"},
+    {"if (threadIdx.x % 2) __syncthreads(); else __syncwarp(~0u);",
+     {1, 1},
+     64,
+     "CUDA_ERROR_LAUNCH_FAILED"},
+};
+
+TEST_EACH("simulator", the_simulator_fails_what_a_gpu_would, SF_COUNT(misuses)) {
+    bench stand = open_bench("cuda");
+    char *source = format_text(
+        "extern \"C\" __global__ __launch_bounds__(64) void misuse(unsigned *words) { %s }",
+        misuses[_i].body);
+    sf_buffer words;
+    sf_launch launch = {.groups = {misuses[_i].groups[0], misuses[_i].groups[1]},
+                        .group_size = {misuses[_i].group_size, 1},
+                        .arguments = {SF_BUFFER_ARGUMENT(&words)}};
+    assert_ok(sf_kernel_get(stand.device, source, "misuse", 64, &launch.kernel));
+    assert_ok(sf_buffer_allocate(stand.device, 64, SF_MEMORY_DEVICE, &words));
+    sf_status status = sf_device_launch(stand.device, &launch);
+    assert_fails(status == SF_OK ? sf_device_finish(stand.device) : status, SF_DEVICE_ERROR,
+                 misuses[_i].error);
+    free(source);
+    sf_buffer_free(&words);
+    close_bench(&stand);
+}
