@@ -26,7 +26,8 @@ sweep: sweep-tools all ## the default experiments, within 15 minutes; ARGS adds 
 	build/syncfold sweep $(ARGS)
 
 sweep-quick: sweep-tools all ## a few sizes, in about a minute
-	build/syncfold sweep --sizes 32K,512K,4M,16M $(ARGS)
+	build/syncfold sweep sync --sizes 32K,1M,8M $(ARGS)
+	build/syncfold sweep rank --sizes 32K,1M --shapes random $(ARGS)
 
 sweep-full: sweep-tools all ## every experiment, with no time budget
 	build/syncfold sweep --budget none $(ARGS)

@@ -94,6 +94,13 @@ char *executable_folder(void) {
     return path;
 }
 
+sf_status open_chosen_device(const char *id, sf_device **device) {
+    SF_TRY(sf_device_open(id, device));
+    if (*sf_device_describe(*device)->passed_over)
+        note("%s", sf_device_describe(*device)->passed_over);
+    return SF_OK;
+}
+
 json_t *device_json(const sf_device_info *device) {
     return json_pack("{s:s, s:s, s:o, s:o, s:s, s:s, s:i, s:i, s:i, s:b, s:I, s:I, s:I}", "id",
                      device->id, "backend", device->backend, "name", reason_json(device->name),

@@ -17,15 +17,15 @@ LINK = $(CC) -fopenmp $(CFLAGS) $(SANITIZERS) $(LDFLAGS)
 
 include mk/cuda.mk
 
-PER_TYPE_SOURCES := $(wildcard reduce/per_type/*.c)
-LIBRARY_SOURCES := $(wildcard kernels/runtime/*.c sync/*.c reduce/*.c) $(CUDA_SOURCES)
+LIBRARY_SOURCES := $(wildcard kernels/runtime/*.c sync/*.c reduce/*.c pointer_jump/*.c) $(CUDA_SOURCES)
 HARNESS_SOURCES := harness/peers/peers.c \
     $(filter-out harness/main.c harness/peers/%,$(wildcard harness/*.c harness/*/*.c))
 TEMPLATES := $(sort $(wildcard kernels/templates/*/*.cl kernels/templates/*/*.cu))
 
 objects = $(patsubst %.c,$(OUT)/objects/%.o,$(1))
-per_type_objects = $(foreach type,$(TYPES),$(patsubst %.c,$(OUT)/objects/%.$(type).o,$(1)))
-LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(call per_type_objects,$(PER_TYPE_SOURCES)) \
+per_type_objects = $(foreach type,$(2),$(patsubst %.c,$(OUT)/objects/%.$(type).o,$(wildcard $(1)/per_type/*.c)))
+LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(call per_type_objects,reduce,$(TYPES)) \
+    $(call per_type_objects,pointer_jump,i32 i64 f64) \
     $(OUT)/generated/templates.o
 HARNESS_PARTS := $(call objects,$(HARNESS_SOURCES)) $(OUT)/generated/build_info.o $(OUT)/libsyncfold.a
 COMMAND_PARTS := $(call objects,harness/main.c) $(HARNESS_PARTS)
@@ -71,7 +71,7 @@ $(OUT)/generated/%.o: $(OUT)/generated/%.c
 replace_if_changed = mkdir -p $(@D) && $(1) > $@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
 
 $(OUT)/generated/flags: always
-	$(call replace_if_changed,echo '$(CC) $(CPPFLAGS) $(CFLAGS) $(WARNINGS) $(CUDA_FLAGS)')
+	$(call replace_if_changed,echo '$(CC) $(CPPFLAGS) $(CFLAGS) $(WARNINGS) $(CUDA_HOME)')
 
 $(OUT)/generated/templates.c: always
 	$(call replace_if_changed,scripts/embed-templates.sh $(TEMPLATES))

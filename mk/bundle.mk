@@ -18,6 +18,7 @@ bundle: $(COMMAND_PARTS) $(TEST_PARTS) peers
 	cp $(OUT)/peers/*.so $(BUNDLE)/peers
 	$(if $(filter openblas,$(PEERS)),$(STATIC_OPENBLAS))
 	cp scripts/bundle-run.sh $(BUNDLE)/run.sh
+	[ -e $(BUNDLE)/peers/cub.so ] || echo "This bundle has no CUB, which needs nvcc: its run on a GPU will fail that step."
 	cp LICENSE $(BUNDLE)
 	scripts/bundle-libraries.sh $(BUNDLE)
 	echo "$(BUNDLE): $$(du -sm --apparent-size $(BUNDLE) | cut -f 1) MiB. Copy it to the node, and start run.sh there."

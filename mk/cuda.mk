@@ -9,7 +9,7 @@ CUDA_ABSENT := kernels/runtime/cuda/absent.c
 CUDA_PRESENT := $(filter-out $(CUDA_ABSENT),$(wildcard kernels/runtime/cuda/*.c))
 CUDA_SOURCES := $(if $(HAS_CUDA),$(CUDA_PRESENT),$(CUDA_ABSENT))
 # After the system's folders, so that the toolkit's copy of the OpenCL headers is not used.
-CUDA_FLAGS := $(if $(HAS_CUDA),-idirafter $(CUDA_HOME)/include)
+CUDA_FLAGS := $(if $(HAS_CUDA),-idirafter $(CUDA_HOME)/include -DSF_BUILD_TOOLKIT='"$(CUDA_HOME)"')
 
 # What CUB is compiled for. -arch=native is quicker, on a machine that has the GPU.
 CUB_TARGETS ?= -arch=all-major

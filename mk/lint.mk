@@ -1,6 +1,6 @@
 # `make lint` builds everything under build/strict with -Werror, and runs the clang tools.
 
-FORMATTED := $(shell find kernels sync reduce harness tests -type f \
+FORMATTED := $(shell find kernels sync reduce pointer_jump harness tests -type f \
     \( -name '*.[ch]' -o -name '*.cl' -o -name '*.cu' -o -name '*.cpp' -o -name '*.hpp' \))
 NEEDS_TOOLKIT := $(if $(HAS_CUDA),,$(CUDA_PRESENT) tests/cuda/%)
 TIDIED := $(filter-out harness/peers/% $(NEEDS_TOOLKIT),$(filter %.c,$(FORMATTED))) harness/peers/peers.c \

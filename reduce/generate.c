@@ -3,8 +3,6 @@
 #include "kernels/runtime/team.h"
 #include "sync/compose.h"
 
-#include <stdlib.h>
-
 // Defined in per_type/.
 typedef void generator(void *elements, uint32_t pattern, uint64_t seed, uint64_t begin,
                        uint64_t end);
@@ -28,15 +26,9 @@ static void generate_task(void *context, uint64_t task) {
 }
 
 static sf_status generate_on_device(const sf_recipe *recipe, const sf_buffer *buffer) {
-    char *source;
-    SF_TRY(sf_compose_tool(sf_device_describe(buffer->device), recipe->type, "common/generate.cl",
-                           GROUP_SIZE, &source));
     const sf_kernel *kernel;
-    sf_status status =
-        sf_kernel_get(buffer->device, source, "generate_elements", GROUP_SIZE, &kernel);
-    free(source);
-    SF_TRY(status);
-
+    sf_tool tool = {recipe->type, GROUP_SIZE, .templates = {"common/generate.cl"}};
+    SF_TRY(sf_tool_kernel(buffer->device, &tool, "generate_elements", &kernel));
     uint64_t offset = buffer->offset / sf_type_bytes(recipe->type);
     uint32_t pattern = recipe->pattern;
     uint64_t groups = recipe->count / GROUP_SIZE + 1;

@@ -37,7 +37,7 @@ sf_status sf_plan_check(const sf_device_info *device, const sf_operator *op,
         return sf_fail(SF_UNSUPPORTED, "%s runs on the host, which has no groups or lanes",
                        host->name);
     if (host->float_sums_only && (!sf_type_is_float(op->type) || strcmp(op->name, "sum") != 0))
-        return sf_fail(SF_UNSUPPORTED, "%s is for sums of f32 and f64; nothing else rounds",
+        return sf_fail(SF_UNSUPPORTED, "%s is for sums of type f32 or f64; nothing else rounds",
                        host->name);
     return SF_OK;
 }

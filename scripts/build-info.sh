@@ -4,7 +4,7 @@ set -eu
 commit=unknown
 if [ -e .git ] && head=$(git rev-parse --short=12 HEAD 2>/dev/null); then
     commit=$head
-    [ -z "$(git status --porcelain -- kernels sync reduce harness mk)" ] || commit=$head-changed
+    [ -z "$(git status --porcelain -- kernels sync reduce pointer_jump harness mk)" ] || commit=$head-changed
 fi
 # Words with a slash go, since a path may name a user.
 define() {

@@ -17,16 +17,18 @@ if grep -v -E "moved here/|/(ld-linux[^/]*|lib(c|m|dl|rt|pthread))\.so" "$elsewh
     fail "those libraries came from outside"
 fi
 
-# With the simulated GPU if it is built, and else on OpenCL.
-device=opencl
-if [ -d build/sanitize/simulator ]; then
-    device=cuda
-    export LD_LIBRARY_PATH="$PWD/build/sanitize/simulator"
-    export SYNCFOLD_NVRTC="$LD_LIBRARY_PATH/libnvrtc.so" XDG_CACHE_HOME="$elsewhere"
-fi
+# On OpenCL every step can pass. The simulated GPU has no CUB and no sanitizer, which must show.
+simulator=$PWD/build/sanitize/simulator
 cd "$elsewhere"
-CK_RUN_CASE=the_timer_spans_the_launches_and_only_those CUDA_HOME=/nowhere PATH=/usr/bin:/bin \
-    "$bundle/run.sh" $device --sizes 32K --repeat 1 >log || fail "run.sh failed: $(cat log)"
+export CK_RUN_CASE=the_timer_spans_the_launches_and_only_those CUDA_HOME=/nowhere PATH=/usr/bin:/bin
+"$bundle/run.sh" opencl 4K >log || fail "run.sh failed: $(cat log)"
 tar -xzf syncfold-results-*.tar.gz
-"$bundle/syncfold" report syncfold-results-*/run 2>/dev/null | grep -q auto || fail "no report"
+"$bundle/syncfold" report syncfold-results-*/sync 2>/dev/null | grep -q clblast || fail "no report"
+if [ -d "$simulator" ]; then
+    LD_LIBRARY_PATH=$simulator SYNCFOLD_NVRTC=$simulator/libnvrtc.so XDG_CACHE_HOME=$elsewhere \
+        "$bundle/run.sh" cuda 4K >log && fail "it passed without CUB"
+    for verdict in "tests .*passed" "sync .*passed" "rank .*passed" "cub .*FAILED" "memcheck .*FAILED"; do
+        grep -q "^$verdict" log || fail "no '$verdict' in: $(cat log)"
+    done
+fi
 echo "bundle: fine"

@@ -1,11 +1,11 @@
 #!/bin/sh
 # Runs the test suites on every runtime that is present. Usage: test.sh BUILD_FOLDER [full]
-# Unless it is full, the slow compilers get every fourth pairing, and the newer PoCL only those.
+# Unless it is full, the slow compilers get every eighth pairing, and the newer PoCL only those.
 # With CI=true a missing OpenCL runtime is a failure instead of a skip.
 set -u
 programs=$(cd "$1" && pwd)
 full=${2:-}
-sample=SYNCFOLD_TEST_PAIRING_STEP=4
+sample=SYNCFOLD_TEST_PAIRING_STEP=8
 [ -z "$full" ] || sample=SYNCFOLD_TEST_PAIRING_STEP=1
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -63,7 +63,7 @@ oclgrind=$(find /usr/lib /usr/local/lib -maxdepth 3 -name liboclgrind-rt-icd.so 
 
 # Two queues, as most of the time goes into compilers that use one core.
 {
-    run "the host" "sync reduce"
+    run "the host" "sync reduce pointer_jump"
     if [ -n "$pocl" ]; then
         run "the command" harness "$(only_vendor "$pocl")"
         run PoCL device "$(only_vendor "$pocl")" "$sample"

@@ -38,7 +38,9 @@ typedef struct {
     // stage, of (group size, warp width), and NULL if it is that of a tree.
     uint64_t (*depth)(uint64_t, size_t);
 
-    sf_warp_use warps; // group stages
+    // Group stages.
+    sf_warp_use warps;
+    bool keeps_pointers; // a word per thread, after the accumulators
 
     const sf_schedule *schedule; // grid stages
 } sf_stage;

@@ -76,10 +76,20 @@ static void include_lanes(source_writer *writer, sf_lanes lanes) {
     include_named(writer, "lanes", sf_lanes_name(lanes), NULL);
 }
 
+static void define_device(source_writer *writer, const sf_device_info *device, unsigned needs) {
+    if (device->is_cpu)
+        define(writer, "ON_CPU", 1);
+    if (device->features & SF_FEATURE_INLINE_PTX)
+        define(writer, "INLINE_PTX", 1);
+    if (needs & SF_FEATURE_DEVICE_FENCE)
+        define(writer, "DEVICE_FENCE", 1);
+}
+
 static void define_parameters(source_writer *writer, const sf_device_info *device,
                               const sf_variant *variant) {
     define(writer, "GROUP_SIZE", variant->group_size);
     define(writer, "WORK_ITEMS", variant->work_items);
+    define(writer, "SLOTS", variant->slots);
     define(writer, "STREAMS", SF_CHUNK_STREAMS);
     define(writer, "STEP_BYTES", SF_CHUNK_STEP_BYTES);
     if (variant->warp_width)
@@ -88,10 +98,7 @@ static void define_parameters(source_writer *writer, const sf_device_info *devic
         define(writer, "EMULATED_SUB_GROUPS", 1);
     if (variant->lanes == device->lanes && device->features & SF_FEATURE_FIXED_SUBGROUP)
         define(writer, "FIX_SUB_GROUP_SIZE", 1);
-    if (device->features & SF_FEATURE_INLINE_PTX)
-        define(writer, "INLINE_PTX", 1);
-    if (variant->stages[SF_GRID]->needs & SF_FEATURE_DEVICE_FENCE)
-        define(writer, "DEVICE_FENCE", 1);
+    define_device(writer, device, variant->stages[SF_GRID]->needs);
 }
 
 sf_status sf_compose_variant(const sf_device_info *device, const sf_operator *op,
@@ -115,14 +122,24 @@ sf_status sf_compose_variant(const sf_device_info *device, const sf_operator *op
     return end(&writer, source);
 }
 
-sf_status sf_compose_tool(const sf_device_info *device, sf_type type, const char *template_path,
-                          unsigned group_size, char **source) {
+sf_status sf_compose_tool(const sf_device_info *device, const sf_tool *tool, char **source) {
     source_writer writer;
     SF_TRY(begin(&writer));
-    define(&writer, "GROUP_SIZE", group_size);
-    define(&writer, "WORK_ITEMS", group_size);
+    define(&writer, "GROUP_SIZE", tool->group_size);
+    define(&writer, "WORK_ITEMS", tool->group_size);
+    define_device(&writer, device, tool->needs);
     include(&writer, device->prelude);
-    include_named(&writer, "type", sf_type_name(type), NULL);
-    include(&writer, template_path);
+    include_named(&writer, "type", sf_type_name(tool->type), NULL);
+    for (size_t i = 0; i < SF_COUNT(tool->templates) && tool->templates[i]; i++)
+        include(&writer, tool->templates[i]);
     return end(&writer, source);
+}
+
+sf_status sf_tool_kernel(sf_device *device, const sf_tool *tool, const char *name,
+                         const sf_kernel **kernel) {
+    char *source;
+    SF_TRY(sf_compose_tool(sf_device_describe(device), tool, &source));
+    sf_status status = sf_kernel_get(device, source, name, tool->group_size, kernel);
+    free(source);
+    return status;
 }

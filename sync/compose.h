@@ -7,5 +7,15 @@ sf_status sf_compose_variant(const sf_device_info *device, const sf_operator *op
                              const sf_variant *variant, char **source);
 
 // A kernel that is no reduction, such as the input generator.
-sf_status sf_compose_tool(const sf_device_info *device, sf_type type, const char *template_path,
-                          unsigned group_size, char **source);
+typedef struct {
+    sf_type type;
+    unsigned group_size;
+    unsigned needs; // SF_FEATURE_ flags
+    const char *templates[8];
+} sf_tool;
+
+sf_status sf_compose_tool(const sf_device_info *device, const sf_tool *tool, char **source);
+
+// Composes and compiles it.
+sf_status sf_tool_kernel(sf_device *device, const sf_tool *tool, const char *name,
+                         const sf_kernel **kernel);

@@ -83,6 +83,12 @@ static sf_status choose_lanes(const sf_device_info *device, sf_lanes asked, sf_v
     return SF_OK;
 }
 
+static uint64_t slots_for(const sf_operator *op, const sf_variant *variant, uint64_t group_size) {
+    uint64_t pointer_bytes =
+        variant->stages[SF_GROUP]->keeps_pointers * group_size * sizeof(uint32_t);
+    return group_size + sf_divide_up(pointer_bytes, op->accumulator_bytes);
+}
+
 static unsigned default_group_size(const sf_device_info *device, const sf_operator *op,
                                    const sf_variant *variant, unsigned preferred) {
     if (variant->stages[SF_GROUP]->warps == SF_ONE_WARP)
@@ -94,7 +100,8 @@ static unsigned default_group_size(const sf_device_info *device, const sf_operat
     uint64_t size = 1;
     // Half of the local memory is left to the stages and the driver.
     while (2 * size <= preferred && 2 * size <= device->max_group_size &&
-           4 * size * op->accumulator_bytes <= device->local_memory_bytes)
+           2 * slots_for(op, variant, 2 * size) * op->accumulator_bytes <=
+               device->local_memory_bytes)
         size *= 2;
     return (unsigned)size;
 }
@@ -117,7 +124,7 @@ static sf_status check_group_size(const sf_device_info *device, const sf_operato
     if (variant->work_items > device->max_group_size)
         return sf_fail(SF_UNSUPPORTED, "a group of %u is above the limit of %s, %u", size,
                        device->id, device->max_group_size);
-    if (size * op->accumulator_bytes > device->local_memory_bytes)
+    if (variant->slots * op->accumulator_bytes > device->local_memory_bytes)
         return sf_fail(SF_UNSUPPORTED,
                        "a group of %u needs more than the %" PRIu64 " bytes of local memory on %s",
                        size, device->local_memory_bytes, device->id);
@@ -140,6 +147,7 @@ sf_status sf_variant_resolve(const sf_device_info *device, const sf_operator *op
     bool holds_warp =
         variant->lanes == SF_LANES_VECTOR && variant->stages[SF_GROUP]->warps == SF_ONE_WARP;
     variant->work_items = holds_warp ? 1 : variant->group_size;
+    variant->slots = (unsigned)slots_for(op, variant, variant->group_size);
     variant->least_items =
         choice.least_items ? choice.least_items : variant->stages[SF_LOAD]->least_items;
     return check_group_size(device, op, variant);

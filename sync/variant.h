@@ -18,6 +18,7 @@ typedef struct {
     unsigned warp_width; // 0 likewise
     unsigned group_size; // in threads
     unsigned work_items; // fewer than the threads where one work-item holds a warp
+    unsigned slots;      // accumulators of local storage
     uint64_t least_items;
 } sf_variant;
 

@@ -21,6 +21,9 @@ static sf_status describe_target(const command_line *line, sf_lanes lanes, sf_de
     if (!line->options[OPTION_DEVICE]) {
         SF_TRY(sf_device_typical(backend ? backend : "opencl", target));
         assume_lanes(lanes, target);
+        // A variant that needs the fence is asked for by somebody whose device has it.
+        if (strcmp(line->operands[0], "auto") != 0)
+            target->features |= SF_FEATURE_DEVICE_FENCE;
         return SF_OK;
     }
     sf_device *device;
@@ -32,7 +35,17 @@ static sf_status describe_target(const command_line *line, sf_lanes lanes, sf_de
     return SF_OK;
 }
 
-static sf_status emit(const command_line *line) {
+static sf_status compose_jump(const command_line *line, char **source) {
+    sf_jump_task task;
+    sf_device_info target;
+    if (line->options[OPTION_GROUP_SIZE] || line->options[OPTION_LANES])
+        return sf_fail(SF_INVALID, "pointer jumping chooses its own groups, and uses no lanes");
+    SF_TRY(option_jump_task(line, &task));
+    SF_TRY(describe_target(line, SF_LANES_DEFAULT, &target));
+    return sf_jump_source(&target, task, line->operands[0], source);
+}
+
+static sf_status compose_reduction(const command_line *line, char **source) {
     contender who;
     SF_TRY(contender_find(line->operands[0], &who));
     if (who.backend)
@@ -41,12 +54,20 @@ static sf_status emit(const command_line *line) {
     const sf_operator *op;
     sf_device_info target;
     sf_variant variant;
-    char *source;
     SF_TRY(option_operator(line, SF_F64, &op));
     SF_TRY(option_request(line, &who.request));
     SF_TRY(describe_target(line, who.request.lanes, &target));
     SF_TRY(sf_variant_resolve(&target, op, &who.request, &variant));
-    SF_TRY(sf_compose_variant(&target, op, &variant, &source));
+    return sf_compose_variant(&target, op, &variant, source);
+}
+
+static sf_status emit(const command_line *line) {
+    const char *name = line->operands[0];
+    bool jumps = line->options[OPTION_OP_OR_JUMP]
+                     ? option_names_jump(line)
+                     : sf_jump_variant_find(name) && !sf_short_name_find(name);
+    char *source;
+    SF_TRY(jumps ? compose_jump(line, &source) : compose_reduction(line, &source));
     fputs(source, stdout);
     free(source);
     return SF_OK;
@@ -60,7 +81,7 @@ const command emit_command = {
     .summary = "Print a variant's whole source, for a typical device or a named one.",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {OPTION_BACKEND, OPTION_OP, OPTION_TYPE, OPTION_GROUP_SIZE, OPTION_LANES,
+    .options = {OPTION_BACKEND, OPTION_OP_OR_JUMP, OPTION_TYPE, OPTION_GROUP_SIZE, OPTION_LANES,
                 OPTION_DEVICE},
     .run = run,
 };

@@ -16,26 +16,36 @@ static const struct {
 } descriptions[OPTION_COUNT] = {
     [OPTION_BACKEND] = {"backend", "B", "opencl (default) or cuda"},
     [OPTION_BUDGET] = {"budget", "SECONDS",
-                       "time per experiment before peers are skipped, or none"},
+                       "time per experiment before cells are skipped, or none"},
     [OPTION_CACHE] = {"cache", "C", "warm (default), or cold: evict the caches before each sample"},
     [OPTION_DEVICE] = {"device", "D", "host, opencl[:N] or cuda[:N]; default: the best there is"},
     [OPTION_GENERATE] = {"generate", "P", "ones, iota (0, 1, 2...) or uniform, instead of a file"},
     [OPTION_GROUP_SIZE] = {"group-size", "G", "threads per work-group"},
     [OPTION_HELP] = {"help", NULL, "print this"},
     [OPTION_JSON] = {"json", NULL, "print JSON"},
+    [OPTION_JUMP_VARIANT] = {"variant", "V",
+                             "as `syncfold variants --op rank` lists them; default: auto"},
     [OPTION_LANES] = {"lanes", "L", "vector, subgroup, subgroup-emulated or warp"},
     [OPTION_OP] = {"op", "O", "sum (default) or argmin"},
+    [OPTION_OP_OR_JUMP] = {"op", "O", "sum (default), argmin, rank or roots"},
     [OPTION_OUT] = {"out", "DIR", "the run folder; default: under results/, or build/ if narrowed"},
+    [OPTION_OUT_FILE] = {"out", "FILE", "instead of standard output; written whole or not at all"},
     [OPTION_REPEAT] = {"repeat", "N", "exactly N samples; default: until the median is within 2%"},
     [OPTION_SEED] = {"seed", "S", "of the generated input; default: 1"},
+    [OPTION_SHAPES] =
+        {"shapes", "S,...",
+         "for rank: random, sequential, reversed, strided, blocked, deep, bushy, star"},
     [OPTION_SIZE] = {"size", "N", "elements to generate, such as 32M"},
     [OPTION_SIZES] = {"sizes", "N,...", "such as 32K,4M-4K,1e6; K, M and G are powers of 1024"},
     [OPTION_TIMEOUT] = {"timeout", "SECONDS", "after which one step of a cell counts as hung"},
     [OPTION_TIMING] = {"timing", "M", "resident or end-to-end; default: both"},
     [OPTION_TYPE] = {"type", "T", "f32, f64, i32 or i64"},
-    [OPTION_TYPES] = {"types", "T,...", "of f32, f64, i32 and i64; default: f64"},
+    [OPTION_TYPES] = {"types", "T,...",
+                      "of f32, f64, i32 and i64; default: f64 for sync, i32 for rank"},
     [OPTION_VARIANT] = {"variant", "V", "default: exact for a floating-point sum, else auto"},
     [OPTION_VARIANTS] = {"variants", "V,...", "as `syncfold variants` lists them"},
+    [OPTION_WEIGHTS] = {"weights", "FILE",
+                        "a number per node, to add up instead of counting steps"},
 };
 
 const char *option_name(option_id id) { return descriptions[id].name; }
@@ -107,7 +117,25 @@ sf_status option_seconds(const command_line *line, option_id id, double *seconds
 sf_status option_operator(const command_line *line, sf_type usual_type, const sf_operator **op) {
     sf_type type;
     SF_TRY(sf_type_find(option_or(line, OPTION_TYPE, sf_type_name(usual_type)), &type));
-    return sf_operator_find(option_or(line, OPTION_OP, "sum"), type, op);
+    return sf_operator_find(option_or(line, OPTION_OP, option_or(line, OPTION_OP_OR_JUMP, "sum")),
+                            type, op);
+}
+
+bool option_names_jump(const command_line *line) {
+    const char *op = option_or(line, OPTION_OP_OR_JUMP, "");
+    return strcmp(op, "rank") == 0 || strcmp(op, "roots") == 0;
+}
+
+sf_status option_jump_task(const command_line *line, sf_jump_task *task) {
+    bool finds_roots = strcmp(option_or(line, OPTION_OP_OR_JUMP, ""), "roots") == 0;
+    sf_type type;
+    SF_TRY(sf_type_find(option_or(line, OPTION_TYPE, "i32"), &type));
+    if (type == SF_F32 || (finds_roots && type != SF_I32))
+        return sf_fail(SF_INVALID, "ranks and roots are i32, and weighted ranks i64 or f64");
+    *task = finds_roots ? SF_ROOTS : SF_RANKS;
+    if (type != SF_I32)
+        *task = type == SF_I64 ? SF_I64_WEIGHTED_RANKS : SF_F64_WEIGHTED_RANKS;
+    return SF_OK;
 }
 
 sf_status option_request(const command_line *line, sf_request *request) {

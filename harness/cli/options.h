@@ -1,6 +1,7 @@
 // The command line. Each option is described once, and a command lists those that it takes.
 #pragma once
 
+#include "pointer_jump/jump.h"
 #include "sync/variant.h"
 
 #include <stdio.h>
@@ -15,11 +16,15 @@ typedef enum {
     OPTION_GROUP_SIZE,
     OPTION_HELP,
     OPTION_JSON,
+    OPTION_JUMP_VARIANT,
     OPTION_LANES,
     OPTION_OP,
+    OPTION_OP_OR_JUMP,
     OPTION_OUT,
+    OPTION_OUT_FILE,
     OPTION_REPEAT,
     OPTION_SEED,
+    OPTION_SHAPES,
     OPTION_SIZE,
     OPTION_SIZES,
     OPTION_TIMEOUT,
@@ -28,6 +33,7 @@ typedef enum {
     OPTION_TYPES,
     OPTION_VARIANT,
     OPTION_VARIANTS,
+    OPTION_WEIGHTS,
     OPTION_COUNT,
 } option_id;
 
@@ -51,5 +57,8 @@ sf_status option_seconds(const command_line *line, option_id id, double *seconds
 
 // From --op and --type.
 sf_status option_operator(const command_line *line, sf_type usual_type, const sf_operator **op);
+// Whether --op names a task of pointer jumping. For ranks, --type is that of the weights.
+bool option_names_jump(const command_line *line);
+sf_status option_jump_task(const command_line *line, sf_jump_task *task);
 // From --group-size and --lanes.
 sf_status option_request(const command_line *line, sf_request *request);

@@ -64,7 +64,7 @@ static sf_status obtain_input(reduction *job) {
         return sf_fail(SF_INVALID, "--size and --seed go with --generate, not with a file");
     number_list *numbers = &job->numbers;
     SF_TRY(read_numbers(line->operands[0], line->options[OPTION_TYPE] ? &job->op->type : NULL,
-                        numbers));
+                        SF_MAX_ELEMENTS, numbers));
     SF_TRY(option_operator(line, numbers->type, &job->op));
     // The list has room for one element even if it is empty.
     uint64_t bytes = (numbers->count ? numbers->count : 1) * sf_type_bytes(numbers->type);
@@ -84,9 +84,7 @@ static sf_status choose_contender(reduction *job) {
         return sf_fail(SF_INVALID, "%s chooses its own groups and lanes", job->who.name);
     bool on_host = contender_runs_on_host(&job->who);
     if (!on_host || line->options[OPTION_DEVICE])
-        SF_TRY(sf_device_open(line->options[OPTION_DEVICE], &job->device));
-    if (job->device && *sf_device_describe(job->device)->passed_over)
-        note("%s", sf_device_describe(job->device)->passed_over);
+        SF_TRY(open_chosen_device(line->options[OPTION_DEVICE], &job->device));
     if (on_host && job->device && sf_device_describe(job->device)->prelude)
         note("%s runs on the host; name a kernel variant, such as --variant auto, to use %s",
              job->who.name, sf_device_describe(job->device)->id);
@@ -96,14 +94,8 @@ static sf_status choose_contender(reduction *job) {
 }
 
 static sf_status run_contender(reduction *job, sf_accumulator *total) {
-    sf_device *device = job->entrant.device;
-    const sf_buffer *input = &job->on_host;
-    if (sf_device_describe(device)->is_cpu) {
-        SF_TRY(sf_buffer_wrap(device, input->handle, input->bytes, &job->on_device));
-    } else {
-        SF_TRY(sf_buffer_allocate(device, input->bytes, SF_MEMORY_DEVICE, &job->on_device));
-        SF_TRY(sf_buffer_write(&job->on_device, input->handle, input->bytes));
-    }
+    SF_TRY(sf_buffer_share(job->entrant.device, job->on_host.handle, job->on_host.bytes,
+                           &job->on_device));
     SF_TRY(job->who.functions->poison(&job->entrant));
     return job->who.functions->run(&job->entrant, &job->on_device, total);
 }

@@ -49,12 +49,56 @@ static char *default_folder(const sweep *job) {
 static sf_status check_sizes(const sweep *job) {
     for (size_t i = 0; job->request.grid.sizes && i < json_array_size(job->keys); i++) {
         const json_t *key = json_array_get(job->keys, i);
-        SF_TRY(check_memory(key, json_array_get(job->devices, 0)));
-        if (count_field(key, "n") > SF_MAX_ELEMENTS)
-            return sf_fail(SF_INVALID, "size %s is above the limit of 4G",
-                           size_text(count_field(key, "n")).text);
+        const experiment *study = experiment_find(text_field(key, "experiment"));
+        bool is_too_large = count_field(key, "n") > study->largest_size;
+        if (check_memory(key, json_array_get(job->devices, 0)) != SF_OK)
+            return is_too_large
+                       ? sf_fail(SF_INVALID, "%s; the limit of %s is %s in any case",
+                                 sf_last_error(), study->name, size_text(study->largest_size).text)
+                       : SF_NO_MEMORY;
+        if (is_too_large)
+            return sf_fail(SF_INVALID, "size %s is above the limit of %s, %s",
+                           size_text(count_field(key, "n")).text, study->name,
+                           size_text(study->largest_size).text);
     }
     return SF_OK;
+}
+
+// NULL stands for any variant but the roof.
+static bool has_variant(const json_t *keys, const char *name) {
+    for (size_t i = 0; i < json_array_size(keys); i++)
+        if (name ? field_is(json_array_get(keys, i), "variant", name)
+                 : !field_is(json_array_get(keys, i), "variant", ROOF_VARIANT))
+            return true;
+    return false;
+}
+
+// An experiment that the options leave nothing of is passed over, unless it was named.
+static sf_status list_keys(sweep *job, bool are_named) {
+    const json_t *names = job->request.experiments;
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const experiment *study = experiment_find(json_string_value(json_array_get(names, i)));
+        json_t *keys = json_array();
+        study->list_cells(&job->request.grid, json_array_get(job->devices, 0), keys);
+        bool has_cells = has_variant(keys, NULL);
+        if (has_cells)
+            json_array_extend(job->keys, keys);
+        json_decref(keys);
+        if (!has_cells && are_named)
+            return sf_fail(SF_INVALID,
+                           "experiment %s has none of these variants, types, shapes or timings",
+                           study->name);
+    }
+    const json_t *variants = job->request.grid.variants;
+    for (size_t i = 0; i < json_array_size(variants); i++)
+        if (!has_variant(job->keys, json_string_value(json_array_get(variants, i))))
+            return sf_fail(
+                SF_INVALID,
+                "variant %s has no cell with these experiments, types, shapes and timings",
+                json_string_value(json_array_get(variants, i)));
+    return json_array_size(job->keys)
+               ? SF_OK
+               : sf_fail(SF_INVALID, "no experiment has these types, shapes and timings");
 }
 
 static sf_status open_store(sweep *job, const char *out) {
@@ -80,10 +124,7 @@ static sf_status run_sweep(const command_line *line, sweep *job) {
     ask_runtimes_to_pin();
     SF_TRY(ask_for_devices(&job->link, line->options[OPTION_DEVICE], &job->devices));
     const json_t *device = json_array_get(job->devices, 0);
-    const json_t *names = job->request.experiments;
-    for (size_t i = 0; i < json_array_size(names); i++)
-        experiment_find(json_string_value(json_array_get(names, i)))
-            ->list_cells(&job->request.grid, device, job->keys);
+    SF_TRY(list_keys(job, line->operand_count > 0));
     SF_TRY(check_sizes(job));
     SF_TRY(open_store(job, line->options[OPTION_OUT]));
 
@@ -134,8 +175,8 @@ const command sweep_command = {
     .operands = "[EXPERIMENT...] ",
     .summary = "Check and time variants, record the run, and report it.",
     .most_operands = INT_MAX,
-    .options = {OPTION_SIZES, OPTION_VARIANTS, OPTION_TYPES, OPTION_TIMING, OPTION_CACHE,
-                OPTION_REPEAT, OPTION_SEED, OPTION_DEVICE, OPTION_OUT, OPTION_BUDGET,
+    .options = {OPTION_SIZES, OPTION_VARIANTS, OPTION_TYPES, OPTION_SHAPES, OPTION_TIMING,
+                OPTION_CACHE, OPTION_REPEAT, OPTION_SEED, OPTION_DEVICE, OPTION_OUT, OPTION_BUDGET,
                 OPTION_TIMEOUT},
     .run = run,
     .print_more_help = print_experiments,

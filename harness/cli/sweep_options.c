@@ -1,6 +1,7 @@
 #include "harness/cli/sweep_options.h"
 
 #include "harness/contender.h"
+#include "harness/experiments/shapes.h"
 #include "harness/numbers.h"
 #include "harness/support.h"
 
@@ -17,8 +18,19 @@ static sf_status parse_size_item(const char *text, json_t **item) {
 }
 
 static sf_status parse_variant(const char *text, json_t **item) {
+    bool known = false;
+    for (size_t i = 0; experiment_at(i); i++)
+        known |= experiment_at(i)->knows_variant(text);
     contender who;
-    SF_TRY(contender_find(text, &who));
+    if (!known) // its message is the most helpful
+        SF_TRY(contender_find(text, &who));
+    *item = json_string(text);
+    return SF_OK;
+}
+
+static sf_status parse_shape(const char *text, json_t **item) {
+    if (!shape_find(text))
+        return sf_fail(SF_INVALID, "unknown shape '%s'; see `syncfold sweep --help`", text);
     *item = json_string(text);
     return SF_OK;
 }
@@ -122,6 +134,8 @@ sf_status parse_sweep_request(const command_line *line, sweep_request *request) 
     SF_TRY(parse_list(line->options[OPTION_VARIANTS], parse_variant, &grid->variants));
     SF_TRY(parse_list(line->options[OPTION_TYPES], parse_type, &grid->types));
     SF_TRY(parse_list(line->options[OPTION_TIMING], parse_timing, &grid->timings));
+    SF_TRY(parse_list(line->options[OPTION_SHAPES], parse_shape, &grid->shapes));
+    grid->is_full = strcmp(option_or(line, OPTION_BUDGET, ""), "none") == 0;
     grid->cache = line->options[OPTION_CACHE];
     if (grid->cache && strcmp(grid->cache, "warm") != 0 && strcmp(grid->cache, "cold") != 0)
         return sf_fail(SF_INVALID, "--cache takes warm or cold, not '%s'", grid->cache);
@@ -134,5 +148,6 @@ void release_sweep_request(sweep_request *request) {
     json_decref(request->grid.variants);
     json_decref(request->grid.types);
     json_decref(request->grid.timings);
+    json_decref(request->grid.shapes);
     json_decref(request->command);
 }

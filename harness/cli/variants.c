@@ -16,24 +16,52 @@ static void add_stages(const contender *who, const sf_device_info *device, const
         json_object_set_new(entry, "lanes", json_string(sf_lanes_name(variant.lanes)));
 }
 
-static json_t *describe(const char *name, sf_device *chosen, sf_device *host,
-                        const sf_operator *op) {
-    contender who;
-    contender_find(name, &who);
-    const sf_device_info *device = sf_device_describe(contender_runs_on_host(&who) ? host : chosen);
-    bool supported = who.functions->check(&who, device, op) == SF_OK;
-    json_t *entry = json_pack("{s:s, s:b, s:b, s:s?, s:b, s:s, s:s*}", "name", name, "safe", true,
-                              "supported", supported, "reason", supported ? NULL : sf_last_error(),
-                              "peer", who.is_peer, "device", device->id, "lesson", who.lesson);
-    add_stages(&who, device, op, entry);
-    return entry;
+// Takes the reason from the latest failure.
+static json_t *entry_for(const char *name, const char *lesson, const sf_device_info *device,
+                         bool supported, bool is_peer) {
+    return json_pack("{s:s, s:b, s:b, s:s?, s:b, s:s, s:s*}", "name", name, "safe", true,
+                     "supported", supported, "reason", supported ? NULL : sf_last_error(), "peer",
+                     is_peer, "device", device->id, "lesson", lesson);
+}
+
+static sf_status add_reductions(const command_line *line, sf_device *chosen, sf_device *host,
+                                json_t *entries) {
+    const sf_operator *op;
+    SF_TRY(option_operator(line, SF_F64, &op));
+    json_t *names = contender_names();
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        contender who;
+        contender_find(json_string_value(json_array_get(names, i)), &who);
+        const sf_device_info *device =
+            sf_device_describe(contender_runs_on_host(&who) ? host : chosen);
+        bool supported = who.functions->check(&who, device, op) == SF_OK;
+        json_t *entry = entry_for(who.name, who.lesson, device, supported, who.is_peer);
+        add_stages(&who, device, op, entry);
+        json_array_append_new(entries, entry);
+    }
+    json_decref(names);
+    return SF_OK;
+}
+
+static sf_status add_jumps(const command_line *line, sf_device *chosen, sf_device *host,
+                           json_t *entries) {
+    sf_jump_task task;
+    SF_TRY(option_jump_task(line, &task));
+    const sf_jump_lesson *variant;
+    for (size_t i = 0; (variant = sf_jump_variant_at(i)); i++) {
+        const sf_device_info *device = sf_device_describe(variant->on_host ? host : chosen);
+        bool supported = sf_jump_check(device, task, variant->name) == SF_OK;
+        json_array_append_new(entries,
+                              entry_for(variant->name, variant->lesson, device, supported, false));
+    }
+    return SF_OK;
 }
 
 static void print_entry(const json_t *entry) {
     if (!json_is_true(json_object_get(entry, "supported")))
-        printf("%-26s unsupported: %s\n", text_field(entry, "name"), text_field(entry, "reason"));
+        printf("%-29s unsupported: %s\n", text_field(entry, "name"), text_field(entry, "reason"));
     else if (json_object_get(entry, "lesson"))
-        printf("%-26s %s%s\n", text_field(entry, "name"),
+        printf("%-29s %s%s\n", text_field(entry, "name"),
                json_is_true(json_object_get(entry, "peer")) ? "peer: " : "",
                text_field(entry, "lesson"));
     else
@@ -44,35 +72,33 @@ static void print_stages(void) {
     puts("\nThe stages of LOAD+GROUP+GRID:");
     const sf_stage *stage;
     for (size_t i = 0; (stage = sf_stage_at(i)); i++)
-        printf("%-6s %-19s %s\n", sf_stage_kind_name(stage->kind), stage->name, stage->lesson);
+        printf("%-6s %-22s %s\n", sf_stage_kind_name(stage->kind), stage->name, stage->lesson);
+    puts("\n`--op rank` lists the variants of pointer jumping.");
 }
 
-static sf_status list(const command_line *line, sf_device **chosen, sf_device **host) {
-    const sf_operator *op;
-    SF_TRY(option_operator(line, SF_F64, &op));
-    SF_TRY(sf_device_open(line->options[OPTION_DEVICE], chosen));
+static sf_status list(const command_line *line, sf_device **chosen, sf_device **host,
+                      json_t *entries) {
+    bool jumps = option_names_jump(line);
+    SF_TRY(open_chosen_device(line->options[OPTION_DEVICE], chosen));
     SF_TRY(sf_device_open("host", host));
-    json_t *names = contender_names();
-    json_t *entries = json_array();
-    for (size_t i = 0; i < json_array_size(names); i++)
-        json_array_append_new(
-            entries, describe(json_string_value(json_array_get(names, i)), *chosen, *host, op));
+    SF_TRY((jumps ? add_jumps : add_reductions)(line, *chosen, *host, entries));
     if (line->options[OPTION_JSON]) {
         print_json(json_incref(entries));
-    } else {
-        for (size_t i = 0; i < json_array_size(entries); i++)
-            print_entry(json_array_get(entries, i));
-        print_stages();
+        return SF_OK;
     }
-    json_decref(entries);
-    json_decref(names);
+    for (size_t i = 0; i < json_array_size(entries); i++)
+        print_entry(json_array_get(entries, i));
+    if (!jumps)
+        print_stages();
     return SF_OK;
 }
 
 static int run(const command_line *line) {
     sf_device *chosen = NULL;
     sf_device *host = NULL;
-    sf_status status = list(line, &chosen, &host);
+    json_t *entries = json_array();
+    sf_status status = list(line, &chosen, &host, entries);
+    json_decref(entries);
     sf_device_close(chosen);
     sf_device_close(host);
     return exit_code_for(status);
@@ -82,6 +108,6 @@ const command variants_command = {
     .name = "variants",
     .operands = "",
     .summary = "List the variants and peers, and whether a device can run each.",
-    .options = {OPTION_DEVICE, OPTION_OP, OPTION_TYPE, OPTION_JSON},
+    .options = {OPTION_DEVICE, OPTION_OP_OR_JUMP, OPTION_TYPE, OPTION_JSON},
     .run = run,
 };

@@ -1,10 +1,12 @@
 #include "harness/experiments/experiment.h"
 
+#include "harness/support.h"
+
 #include <string.h>
 
-extern const experiment sync_experiment;
+extern const experiment sync_experiment, rank_experiment;
 
-static const experiment *const experiments[] = {&sync_experiment};
+static const experiment *const experiments[] = {&sync_experiment, &rank_experiment};
 
 const experiment *experiment_at(size_t position) {
     return position < SF_COUNT(experiments) ? experiments[position] : NULL;
@@ -15,4 +17,31 @@ const experiment *experiment_find(const char *name) {
         if (strcmp(experiments[i]->name, name) == 0)
             return experiments[i];
     return NULL;
+}
+
+void add_key(const json_t *batch, const char *variant, const char *device, json_t *keys) {
+    json_t *key = json_pack("{s:s, s:s, s:s}", "experiment", text_field(batch, "experiment"),
+                            "variant", variant, "device", device);
+    json_object_update_new(key, json_deep_copy(batch));
+    json_array_append_new(keys, key);
+}
+
+void add_roof_keys(const json_t *batch, const json_t *device, json_t *keys) {
+    if (!field_is(device, "kind", "cpu"))
+        add_key(batch, ROOF_VARIANT, text_field(device, "id"), keys);
+    add_key(batch, ROOF_VARIANT, "host", keys);
+}
+
+json_t *given_or(json_t *given, json_t *usual) {
+    if (!given)
+        return usual;
+    json_decref(usual);
+    return json_incref(given);
+}
+
+bool list_admits(const json_t *list, const char *name) {
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (strcmp(json_string_value(json_array_get(list, i)), name) == 0)
+            return true;
+    return !list;
 }

@@ -1,4 +1,4 @@
-// An experiment lists its cells, and says how each is run. The supervisor calls the first three
+// An experiment lists its cells, and says how each is run. The supervisor calls the first four
 // functions and opens no device; a worker calls the rest.
 #pragma once
 
@@ -10,14 +10,18 @@ typedef struct {
     json_t *variants;
     json_t *types;
     json_t *timings;
+    json_t *shapes;
     const char *cache;
+    bool is_full; // no time budget, so the default grid may be larger
 } sweep_grid;
 
 typedef struct {
     const char *name;
     const char *summary;
     double share_seconds; // of the default sweep's 15 minutes
+    uint64_t largest_size;
 
+    bool (*knows_variant)(const char *name);
     // Appends keys, with the cells that share an input next to each other. `device` is as
     // device_json gives it.
     void (*list_cells)(const sweep_grid *grid, const json_t *device, json_t *keys);
@@ -34,3 +38,13 @@ typedef struct {
 // NULL past the last, or for an unknown name.
 const experiment *experiment_at(size_t position);
 const experiment *experiment_find(const char *name);
+
+// For list_cells. A batch is a key without its variant and device.
+#define ROOF_VARIANT "roof"
+void add_key(const json_t *batch, const char *variant, const char *device, json_t *keys);
+// A CPU device shares the host's roof.
+void add_roof_keys(const json_t *batch, const json_t *device, json_t *keys);
+// A new reference to one of them. Takes `usual` over.
+json_t *given_or(json_t *given, json_t *usual);
+// Whether the name is in the list, or there is no list.
+bool list_admits(const json_t *list, const char *name);

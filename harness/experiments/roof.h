@@ -5,8 +5,6 @@
 
 #include "harness/measure/cell.h"
 
-#define ROOF_VARIANT "roof"
-
 // Both share a `workload`. The host's also stands for a CPU device.
 extern const cell_functions host_roof_cell;
 extern const cell_functions device_roof_cell;

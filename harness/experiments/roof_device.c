@@ -20,7 +20,7 @@ typedef struct {
 
 static uint64_t group_count(const probe *state, unsigned quarters) {
     uint64_t allowed = sf_divide_up((uint64_t)state->kernel->resident_groups * quarters, 4);
-    uint64_t busy = state->bytes / GROUP_BYTES + 1;
+    uint64_t busy = state->bytes ? sf_divide_up(state->bytes, GROUP_BYTES) : 1;
     return busy < allowed ? busy : allowed;
 }
 
@@ -32,13 +32,8 @@ static sf_status prepare(cell *self) {
     probe *state = self->state = allocate(1, sizeof *state);
     state->bytes = ((const workload *)self->shared)->bytes;
     self->bits_repeat = true;
-    char *source;
-    SF_TRY(sf_compose_tool(sf_device_describe(self->device), SF_I32, "probe/read.cl", GROUP_SIZE,
-                           &source));
-    sf_status status =
-        sf_kernel_get(self->device, source, "read_words", GROUP_SIZE, &state->kernel);
-    free(source);
-    SF_TRY(status);
+    sf_tool tool = {SF_I32, GROUP_SIZE, .templates = {"probe/read.cl"}};
+    SF_TRY(sf_tool_kernel(self->device, &tool, "read_words", &state->kernel));
     uint64_t most_threads = group_count(state, MOST_QUARTER_WAVES) * GROUP_SIZE;
     SF_TRY(sf_buffer_allocate(self->device, most_threads * sizeof(uint32_t), SF_MEMORY_DEVICE,
                               &state->sums));

@@ -9,6 +9,7 @@
 #include "reduce/operators.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { K = 1 << 10, M = 1 << 20 };
 
@@ -25,7 +26,8 @@ static json_t *default_sizes(void) {
 static json_t *default_variants(const json_t *device) {
     json_t *names = field_is(device, "id", "host")
                         ? json_array()
-                        : json_pack("[ssss]", "barrier", "simd", "hybrid", "multipass");
+                        : json_pack("[sssssss]", "barrier", "simd", "hybrid", "jump", "jump-simd",
+                                    "jump-hybrid", "multipass");
     json_array_append_new(names, json_string("auto"));
     json_array_append_new(names, json_string("serial"));
     json_array_append_new(names, json_string("threads"));
@@ -36,34 +38,25 @@ static json_t *default_variants(const json_t *device) {
     return names;
 }
 
-static void add_key(const json_t *batch, const char *variant, const char *device, json_t *keys) {
-    json_t *key =
-        json_pack("{s:s, s:s, s:s}", "experiment", "sync", "variant", variant, "device", device);
-    json_object_update_new(key, json_deep_copy(batch));
-    json_array_append_new(keys, key);
+static bool knows_variant(const char *name) {
+    contender who;
+    return contender_find(name, &who) == SF_OK;
 }
 
 static void add_batch(const json_t *batch, const json_t *variants, const json_t *device,
                       json_t *keys) {
-    const char *id = text_field(device, "id");
     for (size_t i = 0; i < json_array_size(variants); i++) {
         contender who;
-        contender_find(json_string_value(json_array_get(variants, i)), &who);
-        add_key(batch, who.name, contender_runs_on_host(&who) ? "host" : id, keys);
+        if (contender_find(json_string_value(json_array_get(variants, i)), &who) == SF_OK)
+            add_key(batch, who.name,
+                    contender_runs_on_host(&who) ? "host" : text_field(device, "id"), keys);
     }
-    if (!field_is(device, "kind", "cpu"))
-        add_key(batch, ROOF_VARIANT, id, keys);
-    add_key(batch, ROOF_VARIANT, "host", keys);
-}
-
-static json_t *given_or(json_t *given, json_t *usual) {
-    if (!given)
-        return usual;
-    json_decref(usual);
-    return json_incref(given);
+    add_roof_keys(batch, device, keys);
 }
 
 static void list_cells(const sweep_grid *grid, const json_t *device, json_t *keys) {
+    if (grid->shapes)
+        return;
     bool has_f64 = json_is_true(json_object_get(device, "f64"));
     json_t *sizes = given_or(grid->sizes, default_sizes());
     json_t *variants = given_or(grid->variants, default_variants(device));
@@ -72,11 +65,11 @@ static void list_cells(const sweep_grid *grid, const json_t *device, json_t *key
     for (size_t timing = 0; timing < json_array_size(timings); timing++) {
         for (size_t type = 0; type < json_array_size(types); type++) {
             for (size_t size = 0; size < json_array_size(sizes); size++) {
-                json_t *batch =
-                    json_pack("{s:s, s:O, s:O, s:O, s:s, s:{}}", "op", "sum", "type",
-                              json_array_get(types, type), "n", json_array_get(sizes, size),
-                              "timing", json_array_get(timings, timing), "cache",
-                              grid->cache ? grid->cache : "warm", "params");
+                json_t *batch = json_pack("{s:s, s:s, s:O, s:O, s:O, s:s, s:{}}", "experiment",
+                                          "sync", "op", "sum", "type", json_array_get(types, type),
+                                          "n", json_array_get(sizes, size), "timing",
+                                          json_array_get(timings, timing), "cache",
+                                          grid->cache ? grid->cache : "warm", "params");
                 add_batch(batch, variants, device, keys);
                 json_decref(batch);
             }
@@ -90,7 +83,13 @@ static void list_cells(const sweep_grid *grid, const json_t *device, json_t *key
 
 static bool is_required(const json_t *key) {
     contender who;
-    return contender_find(text_field(key, "variant"), &who) != SF_OK || !who.is_peer;
+    if (contender_find(text_field(key, "variant"), &who) != SF_OK)
+        return true; // the roof
+    // Resident, the peers are what `auto` is judged by.
+    bool is_resident = field_is(key, "timing", "resident");
+    if (who.is_peer || strcmp(who.name, "jump") == 0)
+        return is_resident;
+    return strncmp(who.name, "jump-", strlen("jump-")) != 0;
 }
 
 static double host_bytes_needed(const json_t *key, const json_t *device) {
@@ -127,6 +126,8 @@ const experiment sync_experiment = {
     .name = "sync",
     .summary = "a sum under each kind of synchronization, from 32K to 255M elements",
     .share_seconds = 480,
+    .largest_size = SF_MAX_ELEMENTS,
+    .knows_variant = knows_variant,
     .list_cells = list_cells,
     .is_required = is_required,
     .host_bytes_needed = host_bytes_needed,

@@ -17,6 +17,7 @@ typedef struct {
     FILE *file;
     const char *name;
     number_list *numbers;
+    uint64_t most;
     uint64_t capacity;
     bool infers_type;
     bool all_integers;
@@ -45,9 +46,7 @@ static void skip_line(const reader *text) {
 static int skip_space(reader *text) {
     for (int previous = 0;;) {
         int letter = getc_unlocked(text->file);
-        if (letter == '#')
-            skip_line(text);
-        else if (!isspace(letter))
+        if (!isspace(letter))
             return letter;
         text->line += letter == '\r' || (letter == '\n' && previous != '\r');
         previous = letter;
@@ -58,12 +57,14 @@ static int skip_space(reader *text) {
 static sf_status next_word(reader *text) {
     size_t length = 0;
     int letter = skip_space(text);
-    for (; letter != EOF && letter != '#' && !isspace(letter); letter = getc_unlocked(text->file)) {
+    for (; letter != EOF && !isspace(letter); letter = getc_unlocked(text->file)) {
         if (letter == '\0')
             return sf_fail(SF_INVALID,
                            "%s, line %lu: a NUL byte, so this is UTF-16 or binary; save "
                            "it as UTF-8 text",
                            text->name, text->line);
+        if (length == LONGEST_WORD && text->word[0] == '#') // a comment, whose rest is skipped
+            break;
         if (length == LONGEST_WORD)
             return reject(text, "goes on for more than 2000 characters");
         text->word[length++] = (char)letter;
@@ -82,13 +83,14 @@ static sf_status next_word(reader *text) {
 
 static sf_status make_room(reader *text) {
     number_list *numbers = text->numbers;
+    if (numbers->count == text->most)
+        return sf_fail(SF_INVALID, "%s has more numbers than the limit of 2^%u", text->name,
+                       sf_tree_depth(text->most));
     if (numbers->count < text->capacity)
         return SF_OK;
     uint64_t bytes = sf_type_bytes(numbers->type);
-    if (numbers->count >= SF_MAX_ELEMENTS ||
-        numbers->count * bytes > sf_host_topology()->memory_bytes / 2)
-        return sf_fail(SF_NO_MEMORY, "%s has more numbers than fit in memory, or than 2^32",
-                       text->name);
+    if (numbers->count * bytes > sf_host_topology()->memory_bytes / 2)
+        return sf_fail(SF_NO_MEMORY, "%s has more numbers than fit in memory", text->name);
     text->capacity += text->capacity / 4 + 1024;
     numbers->elements = reallocate(numbers->elements, text->capacity * bytes);
     return SF_OK;
@@ -123,7 +125,7 @@ static sf_status parse_integer(reader *text, int64_t *integer) {
     } else {
         long double real = strtold(text->word, NULL);
         if (real != floorl(real) || !(fabsl(real) <= 0x1p53))
-            return reject(text, "is not written as an integer; --type f64 takes it");
+            return reject(text, "is not written as an integer");
         *integer = (int64_t)real;
         fits = true;
     }
@@ -176,7 +178,33 @@ static bool starts_title(const char *word) {
     return isalpha((unsigned char)word[0]) || !strpbrk(word, "0123456789");
 }
 
+// These would pass for a comment or a title, but stand where a value failed or is missing.
+static bool stands_for_a_value(const char *word) {
+    static const char *const words[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",  "#NAME?",
+                                        "#NUM!", "#NULL!",  "#SPILL!", "#CALC!", "#ERROR!",
+                                        "NA",    "N/A",     "<NA>",    "NULL",   "None"};
+    for (size_t i = 0; i < SF_COUNT(words); i++)
+        if (strcasecmp(word, words[i]) == 0)
+            return true;
+    return false;
+}
+
+// Cuts off a comment that follows a number with no space between; 1.#INF is none.
+static bool cut_comment(char *word) {
+    char *mark = strchr(word, '#');
+    if (!mark || (mark > word && mark[-1] == '.'))
+        return false;
+    *mark = '\0';
+    return true;
+}
+
 static sf_status take_word(reader *text) {
+    if (stands_for_a_value(text->word))
+        return reject(text, "marks a missing value; remove it, or write nan");
+    if (cut_comment(text->word))
+        skip_line(text);
+    if (!text->word[0])
+        return SF_OK;
     if (is_integer(text->word) || is_number(text->word))
         return store_number(text);
     if (text->numbers->count == 0 && starts_title(text->word)) {
@@ -214,12 +242,13 @@ static sf_status read_all(reader *text) {
     return SF_OK;
 }
 
-sf_status read_numbers(const char *path, const sf_type *type, number_list *numbers) {
+sf_status read_numbers(const char *path, const sf_type *type, uint64_t most, number_list *numbers) {
     *numbers = (number_list){.type = type ? *type : SF_I64};
     bool piped = strcmp(path, "-") == 0;
     reader text = {piped ? stdin : fopen(path, "r"),
                    piped ? "standard input" : path,
                    numbers,
+                   .most = most,
                    .infers_type = !type,
                    .all_integers = true,
                    .line = 1};

@@ -10,4 +10,4 @@ typedef struct {
 } number_list;
 
 // "-" is standard input. With no `type`, it is i64 if every number is an integer, else f64.
-sf_status read_numbers(const char *path, const sf_type *type, number_list *numbers);
+sf_status read_numbers(const char *path, const sf_type *type, uint64_t most, number_list *numbers);

@@ -98,7 +98,11 @@ static sf_status time_run(contestant *entry, bool with_device_clock) {
         return status;
     series *samples = &entry->samples[subject->setting];
     samples->device_wall_ns[samples->count] = entry->latest_ns;
+    json_t *cause = status == SF_OK ? NULL : reason_json(sf_last_error());
     sf_status timer = sf_device_timer_stop(subject->device, &samples->device_ns[samples->count]);
+    if (cause) // the timer may have failed too, in its wake
+        sf_set_error("%s", json_string_value(cause));
+    json_decref(cause);
     return status != SF_OK ? status : timer;
 }
 

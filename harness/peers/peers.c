@@ -25,6 +25,21 @@ typedef struct {
     sf_accumulator host_result;
 } peer_state;
 
+// A reason ends up in a run, which names no path.
+static char *without_folders(char *message) {
+    char *word = message;
+    char *kept = message;
+    for (const char *letter = message; *letter; letter++) {
+        *kept++ = *letter;
+        if (*letter == '/')
+            kept = word;
+        else if (*letter == ' ')
+            word = kept;
+    }
+    *kept = '\0';
+    return message;
+}
+
 static sf_status load_module(const contender *who, const peer_module **module) {
     char *folder = executable_folder();
     char *path = format_text("%s/peers/%s.so", folder, who->name);
@@ -36,8 +51,10 @@ static sf_status load_module(const contender *who, const peer_module **module) {
     *module = library ? dlsym(library, "syncfold_peer") : NULL;
     if (*module)
         return SF_OK;
-    return sf_fail(SF_UNSUPPORTED, "%s %s: it needs %s", who->name,
-                   built ? "does not load" : "was not built",
+    if (built)
+        return sf_fail(SF_UNSUPPORTED, "%s does not load: %s", who->name,
+                       without_folders(dlerror()));
+    return sf_fail(SF_UNSUPPORTED, "%s was not built: it needs %s", who->name,
                    ((const peer_terms *)who->detail)->needs);
 }
 
@@ -93,7 +110,9 @@ static sf_status peer_poison(entrant *self) {
 static sf_status peer_run(entrant *self, const sf_buffer *input, sf_accumulator *total) {
     peer_state *state = self->state;
     state->call.input = input->handle;
+    SF_TRY(sf_device_timer_mark(self->device));
     SF_TRY(as_status(self, state->module->run(&state->call)));
+    SF_TRY(sf_device_timer_mark(self->device));
     if (!state->module->result_on_host)
         return sf_buffer_read(&state->result, total, self->op->accumulator_bytes);
     *total = state->host_result;

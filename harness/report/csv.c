@@ -48,10 +48,13 @@ static void write_line(FILE *out, const table_entry *entry) {
     write_number(out, entry->time.has_interval, 0, entry->time.low);
     write_number(out, entry->time.has_interval, 0, entry->time.high);
     write_number(out, entry->timed, 0, (double)json_array_size(json_object_get(row, "samples_ns")));
-    write_number(out, entry->timed, 3, entry->gigabytes_per_second);
+    write_number(out, entry->timed && !is_per_node(row), 3, entry->rate);
+    write_number(out, entry->timed && is_per_node(row), 3, entry->rate);
     write_number(out, entry->percent_of_roof > 0, 2, entry->percent_of_roof);
     write_text(out, places[entry->place], ',');
     write_count(out, ran, "passes");
+    write_count(out, metrics, "rounds");
+    write_count(out, metrics, "jumps");
     write_text(out, text_field(ran, "lanes"), ',');
     write_count(out, metrics, "device_ns");
     if (json_object_get(metrics, "error"))
@@ -62,7 +65,8 @@ static void write_line(FILE *out, const table_entry *entry) {
 
 void write_csv(FILE *out, const table_set *set) {
     fputs("experiment,variant,device,op,type,timing,cache,params,n,status,median_ns,low_ns,high_ns,"
-          "samples,gb_per_s,percent_of_roof,place,passes,lanes,device_ns,error,reason\n",
+          "samples,gb_per_s,ns_per_node,percent_of_roof,place,passes,rounds,jumps,lanes,device_ns,"
+          "error,reason\n",
           out);
     for (size_t i = 0; i < set->count; i++) {
         const table *grid = &set->tables[i];

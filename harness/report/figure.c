@@ -1,4 +1,4 @@
-// GB/s against size, drawn by gnuplot.
+// GB/s, or ns per node, against size, drawn by gnuplot.
 #include "harness/report/formats.h"
 
 #include "harness/support.h"
@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static bool is_drawn(const table_entry *entry) { return entry->gigabytes_per_second > 0; }
+static bool is_drawn(const table_entry *entry) { return entry->rate > 0; }
 
 static bool has_points(const table *grid, size_t column) {
     for (size_t size = 0; size < grid->size_count; size++)
@@ -48,14 +48,16 @@ static void write_string(FILE *script, const char *text) {
     fputc('"', script);
 }
 
-static void write_bandwidth_range(FILE *script, const table *grid) {
+static void write_rate_range(FILE *script, const table *grid) {
     double lowest = INFINITY;
     double highest = 0;
     for (size_t i = 0; i < grid->size_count * grid->column_count; i++) {
         const table_entry *entry = &grid->entries[i];
         if (is_drawn(entry)) {
-            lowest = fmin(lowest, bandwidth_of(entry->row, entry->time.high));
-            highest = fmax(highest, bandwidth_of(entry->row, entry->time.low));
+            double slow = rate_of(entry->row, entry->time.high);
+            double fast = rate_of(entry->row, entry->time.low);
+            lowest = fmin(lowest, fmin(slow, fast));
+            highest = fmax(highest, fmax(slow, fast));
         }
     }
     // At least a decade, so that there is a label to read.
@@ -63,7 +65,7 @@ static void write_bandwidth_range(FILE *script, const table *grid) {
 }
 
 static void write_axes(FILE *script, const table *grid) {
-    write_bandwidth_range(script, grid);
+    write_rate_range(script, grid);
     double smallest = (double)grid->sizes[grid->sizes[0] == 0];
     double largest = (double)grid->sizes[grid->size_count - 1];
     fprintf(script, "set logscale x 2\nset logscale y 10\nset xrange [%.17g:%.17g]\nset xtics (",
@@ -80,8 +82,9 @@ static void write_axes(FILE *script, const table *grid) {
         fprintf(script, "'%s' %.0f%s", fits ? size_text(grid->sizes[size]).text : "", n,
                 size + 1 < grid->size_count ? ", " : ")\n");
     }
-    fputs("set xlabel 'elements'\nset ylabel 'GB/s (median, 95% interval)'\n"
-          "set grid xtics ytics lt 1 lc rgb '#e4e4e4'\nset key outside right top Left reverse\n"
+    fprintf(script, "set xlabel '%s'\nset ylabel '%s (median, 95%% interval)'\n",
+            is_per_node(grid->row) ? "nodes" : "elements", rate_unit(grid->row));
+    fputs("set grid xtics ytics lt 1 lc rgb '#e4e4e4'\nset key outside right top Left reverse\n"
           "set bars small\n",
           script);
 }
@@ -91,18 +94,17 @@ static void write_points(FILE *script, const table *grid, size_t column) {
     for (size_t size = 0; size < grid->size_count; size++) {
         const table_entry *entry = entry_at(grid, size, column);
         if (is_drawn(entry))
-            fprintf(script, "%llu %g %g %g\n", (unsigned long long)grid->sizes[size],
-                    entry->gigabytes_per_second, bandwidth_of(entry->row, entry->time.high),
-                    bandwidth_of(entry->row, entry->time.low));
+            fprintf(script, "%llu %g %g %g\n", (unsigned long long)grid->sizes[size], entry->rate,
+                    rate_of(entry->row, entry->time.high), rate_of(entry->row, entry->time.low));
     }
     fputs("END\n", script);
 }
 
 static void write_series(FILE *script, const table *grid, size_t column) {
-    // Okabe and Ito's colours, which colour-blind readers can tell apart.
-    static const char *const colours[] = {"#0072b2", "#e69f00", "#009e73", "#cc79a7",
-                                          "#d55e00", "#777777", "#56b4e9"};
-    static const int points[] = {5, 9, 11, 13, 7, 2, 3, 4, 8, 10, 12, 6};
+    // Okabe and Ito's colours and three of Paul Tol's, which colour-blind readers can tell apart.
+    static const char *const colours[] = {"#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00",
+                                          "#777777", "#56b4e9", "#882255", "#999933", "#332288"};
+    static const int points[] = {5, 9, 11, 4, 8, 10, 13, 7, 2, 3, 6, 12, 14, 1};
     const table_column *series = &grid->columns[column];
     if (series->is_roof) {
         fprintf(script, "$column%zu using 1:2 with linespoints pt 1 ps 0.5 lw 2 lc 'black' dt %d",

@@ -8,6 +8,7 @@
 
 // A time, or the status of a cell that has none.
 short_text time_text(const table_entry *entry);
+short_text rate_text(const table_entry *entry);
 
 void write_terminal(FILE *out, const table_set *set);
 void write_markdown(FILE *out, const run_record *run, const table_set *set, bool with_figures);

@@ -21,21 +21,39 @@ static void write_time(FILE *out, const table_entry *entry) {
     fprintf(out, "%s%s", emphasis, entry->place == PLACE_TIED ? " =" : "");
 }
 
-static void write_bandwidth(FILE *out, const table_entry *entry) {
-    double rate = entry->gigabytes_per_second;
-    if (entry->timed)
-        fprintf(out, "%.*f", (rate < 10) + (rate < 100), rate);
-}
+static void write_rate(FILE *out, const table_entry *entry) { fputs(rate_text(entry).text, out); }
 
 static void write_percent(FILE *out, const table_entry *entry) {
     if (entry->percent_of_roof > 0)
         fprintf(out, "%.*f", entry->percent_of_roof < 10, entry->percent_of_roof);
 }
 
+static void write_count(FILE *out, const table_entry *entry, const char *object, const char *name) {
+    uint64_t count = count_field(json_object_get(entry->row, object), name);
+    if (count)
+        fprintf(out, "%llu", (unsigned long long)count);
+}
+
 static void write_passes(FILE *out, const table_entry *entry) {
-    uint64_t passes = count_field(json_object_get(entry->row, "ran"), "passes");
-    if (passes)
-        fprintf(out, "%llu", (unsigned long long)passes);
+    write_count(out, entry, "ran", "passes");
+}
+
+static void write_rounds(FILE *out, const table_entry *entry) {
+    write_count(out, entry, "metrics", "rounds");
+}
+
+static void write_per_node(FILE *out, const table_entry *entry, const char *metric) {
+    double total = (double)count_field(json_object_get(entry->row, "metrics"), metric);
+    if (total > 0 && count_field(entry->row, "n"))
+        fprintf(out, "%.2f", total / (double)count_field(entry->row, "n"));
+}
+
+static void write_jumps(FILE *out, const table_entry *entry) {
+    write_per_node(out, entry, "jumps");
+}
+
+static void write_bytes(FILE *out, const table_entry *entry) {
+    write_per_node(out, entry, "bytes");
 }
 
 static void write_grid(FILE *out, const table *grid, const char *heading,
@@ -68,7 +86,9 @@ static void write_what_ran(FILE *out, const table *grid) {
             size_text(grid->sizes[largest]).text);
     for (size_t column = 0; column < grid->column_count; column++) {
         const json_t *ran = json_object_get(entry_at(grid, largest, column)->row, "ran");
-        const char *code = text_field(ran, json_object_get(ran, "library") ? "library" : "stages");
+        const char *code = text_field(ran, is_per_node(grid->row) ? "method" : "stages");
+        if (json_object_get(ran, "library"))
+            code = text_field(ran, "library");
         const char *texts[] = {grid->columns[column].label,
                                text_field(grid->columns[column].row, "device"), code,
                                text_field(ran, "lanes")};
@@ -126,7 +146,7 @@ static void write_preamble(FILE *out, const run_record *run, const table_set *se
     write_fact(out, "State", run_is_finished(run) ? "finished" : "unfinished");
     fputs("\nEvery time belongs to a checked result. The fastest is bold, and = marks a tie: the "
           "95% intervals\noverlap. `roof` is the time to read the resident input and do nothing "
-          "else.\n",
+          "else, or for ranks\nto make one independent jump per node.\n",
           out);
 }
 
@@ -139,12 +159,18 @@ void write_markdown(FILE *out, const run_record *run, const table_set *set, bool
         fputc('\n', out);
         char *figure = figure_name(grid);
         if (figure && with_figures)
-            fprintf(out, "\n![GB/s against size](%s)\n", figure);
+            fprintf(out, "\n![%s against size](%s)\n", rate_unit(grid->row), figure);
         free(figure);
         write_grid(out, grid, "Median time", write_time);
-        write_grid(out, grid, "GB/s", write_bandwidth);
+        write_grid(out, grid, rate_unit(grid->row), write_rate);
         write_grid(out, grid, "% of roof", write_percent);
-        write_grid(out, grid, "Passes", write_passes);
+        if (is_per_node(grid->row)) {
+            write_grid(out, grid, "Rounds", write_rounds);
+            write_grid(out, grid, "Jumps per node", write_jumps);
+            write_grid(out, grid, "Bytes per node, with input and output", write_bytes);
+        } else {
+            write_grid(out, grid, "Passes", write_passes);
+        }
         write_what_ran(out, grid);
         write_remarks(out, grid);
     }

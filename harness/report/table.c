@@ -1,6 +1,6 @@
 #include "harness/report/table.h"
 
-#include "harness/experiments/roof.h"
+#include "harness/experiments/experiment.h"
 #include "harness/run/rows.h"
 #include "harness/support.h"
 #include "sync/operator.h"
@@ -16,7 +16,13 @@ char *printable(char *text) {
     return text;
 }
 
-double bandwidth_of(const json_t *row, double nanoseconds) {
+bool is_per_node(const json_t *row) { return field_is(row, "op", "rank"); }
+
+const char *rate_unit(const json_t *row) { return is_per_node(row) ? "ns per node" : "GB/s"; }
+
+double rate_of(const json_t *row, double nanoseconds) {
+    if (is_per_node(row))
+        return count_field(row, "n") ? nanoseconds / (double)count_field(row, "n") : 0;
     sf_type type;
     if (sf_type_find(text_field(row, "type"), &type) != SF_OK)
         return 0;
@@ -46,18 +52,22 @@ static void add_size(table *grid, uint64_t n) {
     grid->sizes[position] = n;
 }
 
+static void add_columns_named(table *grid, const json_t *rows, const char *name, bool on_host) {
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        bool matches =
+            !name || (field_is(row, "variant", name) && field_is(row, "device", "host") == on_host);
+        if (matches && column_position(grid, row) == grid->column_count)
+            grid->columns[grid->column_count++] =
+                (table_column){row, .is_roof = field_is(row, "variant", ROOF_VARIANT)};
+    }
+}
+
 // In the order that the run's header gives, and then any that it does not list.
 static void add_columns(table *grid, const json_t *rows, const json_t *order) {
-    for (size_t rank = 0; rank <= json_array_size(order); rank++) {
-        const char *name = json_string_value(json_array_get(order, rank));
-        for (size_t i = 0; i < json_array_size(rows); i++) {
-            const json_t *row = json_array_get(rows, i);
-            if ((!name || field_is(row, "variant", name)) &&
-                column_position(grid, row) == grid->column_count)
-                grid->columns[grid->column_count++] =
-                    (table_column){row, .is_roof = field_is(row, "variant", ROOF_VARIANT)};
-        }
-    }
+    for (size_t rank = 0; rank <= json_array_size(order); rank++)
+        for (int on_host = 0; on_host < 2; on_host++)
+            add_columns_named(grid, rows, json_string_value(json_array_get(order, rank)), on_host);
 }
 
 static void label_columns(table *grid) {
@@ -67,9 +77,9 @@ static void label_columns(table *grid) {
         size_t namesakes = 0;
         for (size_t other = 0; other < grid->column_count; other++)
             namesakes += field_is(grid->columns[other].row, "variant", name);
-        grid->columns[column].label =
-            printable(namesakes > 1 ? format_text("%s@%s", name, text_field(row, "device"))
-                                    : format_text("%s", name));
+        grid->columns[column].label = printable(namesakes > 1 && field_is(row, "device", "host")
+                                                    ? format_text("%s@host", name)
+                                                    : format_text("%s", name));
     }
 }
 
@@ -82,7 +92,7 @@ static table_entry entry_from(const json_t *row) {
     for (size_t i = 0; i < json_array_size(samples); i++)
         times[i] = json_number_value(json_array_get(samples, i));
     entry.time = summarize(times, json_array_size(samples));
-    entry.gigabytes_per_second = bandwidth_of(row, entry.time.median);
+    entry.rate = rate_of(row, entry.time.median);
     free(times);
     return entry;
 }
@@ -124,19 +134,25 @@ static void rank_line(const table *grid, size_t size) {
 }
 
 static char *title_of(const json_t *row) {
-    const json_t *params = json_object_get(row, "params");
-    char *detail = json_object_size(params) ? json_dumps(params, JSON_SORT_KEYS) : NULL;
-    char *title =
-        format_text("%s: %s of %s, %s, %s cache%s%s", text_field(row, "experiment"),
-                    text_field(row, "op"), text_field(row, "type"), text_field(row, "timing"),
-                    text_field(row, "cache"), detail ? ", " : "", detail ? detail : "");
-    free(detail);
+    char *title = format_text("%s: %s of %s, %s, %s cache", text_field(row, "experiment"),
+                              text_field(row, "op"), text_field(row, "type"),
+                              text_field(row, "timing"), text_field(row, "cache"));
+    const char *name;
+    json_t *value;
+    json_object_foreach(json_object_get(row, "params"), name, value) {
+        char *other = json_is_string(value) ? NULL : json_dumps(value, JSON_ENCODE_ANY);
+        char *longer =
+            format_text("%s, %s %s", title, name, other ? other : json_string_value(value));
+        free(other);
+        free(title);
+        title = longer;
+    }
     return printable(title);
 }
 
 static char *devices_of(const run_record *run) {
     const json_t *device = json_array_get(json_object_get(run->header, "devices"), 0);
-    const char *kind = field_is(device, "kind", "cpu") ? "a CPU" : "a simulator";
+    const char *kind = field_is(device, "kind", "cpu") ? "a CPU" : "neither CPU nor GPU";
     return printable(format_text("%s (%s), %s", text_field(device, "name"),
                                  text_field(device, "driver"),
                                  field_is(device, "kind", "gpu") ? "a GPU" : kind));
@@ -153,7 +169,9 @@ static table table_from(const run_record *run, const json_t *first_row) {
                   .columns = allocate(count, sizeof(table_column))};
     for (size_t i = 0; i < count; i++)
         add_size(&grid, count_field(json_array_get(rows, i), "n"));
-    add_columns(&grid, rows, json_object_get(run->header, "variants"));
+    add_columns(&grid, rows,
+                json_object_get(json_object_get(run->header, "columns"),
+                                text_field(first_row, "experiment")));
     label_columns(&grid);
 
     grid.entries = allocate(grid.size_count * grid.column_count, sizeof(table_entry));

@@ -12,7 +12,7 @@ typedef struct {
     const json_t *row; // NULL where an unfinished run has none
     bool timed;
     summary time;
-    double gigabytes_per_second;
+    double rate;            // as rate_of gives it
     double percent_of_roof; // 0 without a roof
     placing place;
 } table_entry;
@@ -46,8 +46,10 @@ static inline table_entry *entry_at(const table *grid, size_t size, size_t colum
     return &grid->entries[size * grid->column_count + column];
 }
 
-// The size of the input for a time, in GB/s.
-double bandwidth_of(const json_t *row, double nanoseconds);
+// Ranks are compared in ns per node, and reductions in GB/s of input.
+bool is_per_node(const json_t *row);
+const char *rate_unit(const json_t *row);
+double rate_of(const json_t *row, double nanoseconds);
 
 // A run's text may hold anything. This makes one line of it with no control characters, in place.
 char *printable(char *text);

@@ -13,9 +13,10 @@ static const json_t *best_precedent(const json_t *rows, const json_t *key) {
     double best_weight = 0;
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
-        if (!same_column(row, key) || !field_is(row, "status", "ok"))
+        if (!same_column(row, key) || !field_is(row, "status", "ok") ||
+            !field_is(row, "experiment", text_field(key, "experiment")))
             continue;
-        double weight = (double)count_field(row, "n") * (same_table(row, key) ? 1e3 : 1);
+        double weight = (double)count_field(row, "n") * (same_table(row, key) ? 1e6 : 1);
         if (weight > best_weight) {
             best = row;
             best_weight = weight;

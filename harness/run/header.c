@@ -1,6 +1,7 @@
 #include "harness/run/header.h"
 
 #include "harness/build_info.h"
+#include "harness/experiments/experiment.h"
 #include "harness/support.h"
 #include "kernels/runtime/files.h"
 #include "kernels/runtime/team.h"
@@ -53,17 +54,17 @@ static json_t *identity_json(const json_t *devices, const json_t *keys,
 }
 
 // Rows arrive in the order in which they finish, so the order of the columns is kept here.
-static json_t *variants_json(const json_t *keys) {
-    json_t *seen = json_object();
-    json_t *variants = json_array();
+static json_t *columns_json(const json_t *keys) {
+    json_t *columns = json_object();
     for (size_t i = 0; i < json_array_size(keys); i++) {
-        const char *name = text_field(json_array_get(keys, i), "variant");
-        if (!json_object_get(seen, name))
-            json_array_append_new(variants, json_string(name));
-        json_object_set_new(seen, name, json_true());
+        const json_t *key = json_array_get(keys, i);
+        const char *study = text_field(key, "experiment");
+        if (!json_object_get(columns, study))
+            json_object_set_new(columns, study, json_array());
+        if (!list_admits(json_object_get(columns, study), text_field(key, "variant")))
+            json_array_append(json_object_get(columns, study), json_object_get(key, "variant"));
     }
-    json_decref(seen);
-    return variants;
+    return columns;
 }
 
 json_t *make_run_header(json_t *command, json_t *devices, const json_t *keys,
@@ -76,6 +77,6 @@ json_t *make_run_header(json_t *command, json_t *devices, const json_t *keys,
         RUN_FORMAT, "finished", false, "started", started, "commit", build_commit, "command",
         command, "seed", (json_int_t)settings->seed, "devices", devices, "compiler", build_compiler,
         "flags", build_flags, "topology", "hwloc", topology->layout, "cores", topology->cores,
-        "environment", environment_json(), "variants", variants_json(keys), "cells",
+        "environment", environment_json(), "columns", columns_json(keys), "cells",
         (json_int_t)json_array_size(keys), "identity", identity_json(devices, keys, settings));
 }

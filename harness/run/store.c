@@ -39,15 +39,51 @@ static sf_status move_run(const char *from, const char *to) {
     return move_file(RUN_HEADER_FILE, from, to);
 }
 
-static sf_status set_aside(const run_store *store, char **target) {
+static sf_status make_side_folder(const run_store *store, char **target) {
     for (int number = 1;; number++) {
         *target = format_text("%s/set-aside-%d", store->folder, number);
         if (mkdir(*target, 0777) == 0)
-            return move_run(store->location, *target);
+            return SF_OK;
         if (errno != EEXIST)
             return cannot_write(store->folder);
         free(*target);
     }
+}
+
+static sf_status set_aside(const run_store *store, char **target) {
+    SF_TRY(make_side_folder(store, target));
+    return move_run(store->location, *target);
+}
+
+static sf_status link_file(const char *name, const char *from, const char *to) {
+    char *source = format_text("%s/%s", from, name);
+    char *target = format_text("%s/%s", to, name);
+    sf_status status = link(source, target) == 0 ? SF_OK : cannot_write(to);
+    free(source);
+    free(target);
+    return status;
+}
+
+static const char *device_name(const run_record *run) {
+    return text_field(json_array_get(json_object_get(run->header, "devices"), 0), "name");
+}
+
+// Only a repetition may take a finished run's place without a trace. Links leave the folder whole
+// meanwhile.
+static sf_status keep_previous_if_different(const run_store *store) {
+    if (field_is(store->previous.header, "command", text_field(store->run.header, "command")) &&
+        strcmp(device_name(&store->previous), device_name(&store->run)) == 0)
+        return SF_OK;
+    char *target;
+    sf_status status = make_side_folder(store, &target);
+    if (status == SF_OK)
+        status = link_file(RUN_ROWS_FILE, store->folder, target);
+    if (status == SF_OK)
+        status = link_file(RUN_HEADER_FILE, store->folder, target);
+    if (status == SF_OK)
+        note("the earlier run had another command or device, and is now in %s", target);
+    free(target);
+    return status;
 }
 
 static bool has_rows_file(const char *folder, bool with_content) {
@@ -174,7 +210,9 @@ sf_status store_finish(run_store *store) {
     sf_status status;
     if (check_covered(store->folder, &store->previous, measured) == SF_OK) {
         target = format_text("%s", store->folder);
-        status = move_run(store->location, target);
+        status = keep_previous_if_different(store);
+        if (status == SF_OK)
+            status = move_run(store->location, target);
     } else {
         note("%s, so it stays", sf_last_error());
         status = set_aside(store, &target);

@@ -1,6 +1,7 @@
 // Writing a run folder, so that no run is ever lost:
 // - A run that would replace a finished one grows in the subfolder `next`, and moves up at its end.
 // - If it then holds fewer measurements, it moves to a subfolder `set-aside-N` instead.
+// - The finished one is set aside, not dropped, if its command or device was another.
 // - An unfinished run resumes if it has the same identity, and is set aside if not.
 #pragma once
 

@@ -27,7 +27,7 @@ static void deliver(json_t *row) { send_message(json_pack("{s:o}", "row", row));
 static sf_status get_device(const char *id, sf_device **device) {
     for (size_t i = 0; i < SF_COUNT(open_devices); i++) {
         if (!open_devices[i])
-            SF_TRY(sf_device_open(id, &open_devices[i]));
+            SF_TRY(open_chosen_device(id, &open_devices[i]));
         else if (!id || strcmp(sf_device_describe(open_devices[i])->id, id) != 0)
             continue;
         *device = open_devices[i];
@@ -48,9 +48,7 @@ static json_t *describe(const char *id) {
     if (chosen != host)
         json_array_append_new(devices, device_json(sf_device_describe(host)));
     unsigned count;
-    if (*sf_device_describe(chosen)->passed_over)
-        note("%s", sf_device_describe(chosen)->passed_over);
-    else if (!id && chosen == host && sf_device_count("opencl", &count) != SF_OK)
+    if (!id && chosen == host && sf_device_count("opencl", &count) != SF_OK)
         note("%s. Only the host variants run.", sf_last_error());
     return json_pack("{s:o}", "devices", devices);
 }

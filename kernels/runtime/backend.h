@@ -40,6 +40,7 @@ struct sf_backend {
     void (*release_kernel)(sf_kernel *kernel); // may be NULL
     sf_status (*launch)(sf_device *device, const sf_launch *launch, size_t argument_count);
     sf_status (*finish)(sf_device *device);
+    sf_status (*mark)(sf_device *device);
     sf_status (*elapsed)(sf_device *device, double *nanoseconds);
 };
 

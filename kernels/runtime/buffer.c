@@ -14,8 +14,12 @@ sf_status sf_buffer_allocate(sf_device *device, uint64_t bytes, sf_memory memory
                              sf_buffer *buffer) {
     // No runtime allocates nothing, and sf_buffer_fill works in words.
     *buffer = (sf_buffer){.device = device, .bytes = bytes ? bytes : sizeof(uint32_t)};
-    SF_TRY(check_fits(device, bytes));
-    return device->backend->allocate(buffer, memory);
+    sf_status status = check_fits(device, bytes);
+    if (status == SF_OK)
+        status = device->backend->allocate(buffer, memory);
+    if (status != SF_OK)
+        *buffer = (sf_buffer){0};
+    return status;
 }
 
 sf_status sf_buffer_wrap(sf_device *device, void *memory, uint64_t bytes, sf_buffer *buffer) {
@@ -24,6 +28,13 @@ sf_status sf_buffer_wrap(sf_device *device, void *memory, uint64_t bytes, sf_buf
         return sf_fail(SF_UNSUPPORTED, "%s does not work in the host's memory", device->info.id);
     SF_TRY(check_fits(device, bytes));
     return device->backend->wrap(buffer, memory);
+}
+
+sf_status sf_buffer_share(sf_device *device, void *memory, uint64_t bytes, sf_buffer *buffer) {
+    if (device->info.is_cpu)
+        return sf_buffer_wrap(device, memory, bytes, buffer);
+    SF_TRY(sf_buffer_allocate(device, bytes, SF_MEMORY_DEVICE, buffer));
+    return sf_buffer_write(buffer, memory, bytes);
 }
 
 sf_buffer sf_buffer_slice(const sf_buffer *buffer, uint64_t offset, uint64_t bytes) {

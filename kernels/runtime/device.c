@@ -149,6 +149,10 @@ sf_status sf_device_finish(sf_device *device) {
 
 void sf_device_timer_start(sf_device *device) { device->timing = true; }
 
+sf_status sf_device_timer_mark(sf_device *device) {
+    return device->timing && device->backend->mark ? device->backend->mark(device) : SF_OK;
+}
+
 sf_status sf_device_timer_stop(sf_device *device, double *nanoseconds) {
     device->timing = false;
     *nanoseconds = 0;

@@ -62,7 +62,8 @@ typedef struct {
 
 typedef enum {
     SF_MEMORY_DEVICE,
-    SF_MEMORY_RESULT, // small, written by kernels and read by the host after every run
+    SF_MEMORY_SCATTERED, // read at random places, so a CPU device wants huge pages
+    SF_MEMORY_RESULT,    // small, written by kernels and read by the host after every run
 } sf_memory;
 
 // Owned by its device, and valid until that closes.
@@ -82,7 +83,7 @@ typedef struct {
 #define SF_BUFFER_ARGUMENT(pointer) ((sf_argument){.buffer = (pointer)})
 #define SF_VALUE_ARGUMENT(variable) ((sf_argument){.value = &(variable), .bytes = sizeof(variable)})
 
-enum { SF_MAX_ARGUMENTS = 12 };
+enum { SF_MAX_ARGUMENTS = 16 };
 
 typedef struct {
     const sf_kernel *kernel;
@@ -123,12 +124,16 @@ sf_status sf_device_finish(sf_device *device);
 // The device's own clock, from the start of the first launch in between to the end of the last.
 // Gives 0 if there was no launch.
 void sf_device_timer_start(sf_device *device);
+// Counts as a launch for the timer. It goes before and after work that others queue.
+sf_status sf_device_timer_mark(sf_device *device);
 sf_status sf_device_timer_stop(sf_device *device, double *nanoseconds);
 
 sf_status sf_buffer_allocate(sf_device *device, uint64_t bytes, sf_memory memory,
                              sf_buffer *buffer);
 // Shows host memory to a CPU device with no copy. The memory must not change while it is wrapped.
 sf_status sf_buffer_wrap(sf_device *device, void *memory, uint64_t bytes, sf_buffer *buffer);
+// For input: wraps the memory on a CPU device, and uploads a copy to any other.
+sf_status sf_buffer_share(sf_device *device, void *memory, uint64_t bytes, sf_buffer *buffer);
 // A borrowed view of a part.
 sf_buffer sf_buffer_slice(const sf_buffer *buffer, uint64_t offset, uint64_t bytes);
 void sf_buffer_free(sf_buffer *buffer);

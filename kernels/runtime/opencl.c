@@ -87,9 +87,22 @@ static sf_status create_buffer(sf_buffer *buffer, cl_mem_flags flags, void *memo
     return check(code, "clCreateBuffer");
 }
 
+static void CL_CALLBACK free_pages(cl_mem buffer, void *pages) {
+    (void)buffer;
+    free(pages);
+}
+
 static sf_status opencl_allocate(sf_buffer *buffer, sf_memory memory) {
-    (void)memory;
-    return create_buffer(buffer, CL_MEM_READ_WRITE, NULL);
+    if (memory != SF_MEMORY_SCATTERED || !buffer->device->info.is_cpu)
+        return create_buffer(buffer, CL_MEM_READ_WRITE, NULL);
+    sf_buffer pages = {.bytes = buffer->bytes};
+    SF_TRY(sf_host_backend.allocate(&pages, memory));
+    sf_status status = create_buffer(buffer, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, pages.handle);
+    if (status == SF_OK)
+        clSetMemObjectDestructorCallback(buffer->handle, free_pages, pages.handle);
+    else
+        free(pages.handle);
+    return status;
 }
 
 static sf_status opencl_wrap(sf_buffer *buffer, void *memory) {
@@ -184,6 +197,12 @@ static sf_status opencl_find_kernel(sf_device *device, void *program, const char
 
 static void opencl_release_kernel(sf_kernel *kernel) { clReleaseKernel(kernel->handle); }
 
+static void keep_event(launch_events *events, cl_event event) {
+    if (events->last_launch)
+        clReleaseEvent(events->last_launch);
+    *(events->first_launch ? &events->last_launch : &events->first_launch) = event;
+}
+
 static sf_status opencl_launch(sf_device *device, const sf_launch *launch, size_t argument_count) {
     cl_kernel kernel = launch->kernel->handle;
     for (cl_uint i = 0; i < argument_count; i++) {
@@ -198,12 +217,15 @@ static sf_status opencl_launch(sf_device *device, const sf_launch *launch, size_
     cl_event event = NULL;
     SF_TRY(CALL(clEnqueueNDRangeKernel, device->native.queue, kernel, global[1] > 1 ? 2 : 1, NULL,
                 global, local, 0, NULL, device->timing ? &event : NULL));
-    if (event) {
-        launch_events *events = device->state;
-        if (events->last_launch)
-            clReleaseEvent(events->last_launch);
-        *(events->first_launch ? &events->last_launch : &events->first_launch) = event;
-    }
+    if (event)
+        keep_event(device->state, event);
+    return SF_OK;
+}
+
+static sf_status opencl_mark(sf_device *device) {
+    cl_event event;
+    SF_TRY(CALL(clEnqueueMarkerWithWaitList, device->native.queue, 0, NULL, &event));
+    keep_event(device->state, event);
     return SF_OK;
 }
 
@@ -256,5 +278,6 @@ const sf_backend sf_opencl_backend = {
     .release_kernel = opencl_release_kernel,
     .launch = opencl_launch,
     .finish = opencl_finish,
+    .mark = opencl_mark,
     .elapsed = opencl_elapsed,
 };

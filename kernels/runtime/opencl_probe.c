@@ -31,8 +31,14 @@ sf_status sf_opencl_count(unsigned *count) {
     *count = list_devices(devices);
     if (*count)
         return SF_OK;
+    cl_uint platforms = 0;
+    if (clGetPlatformIDs(0, NULL, &platforms) == CL_SUCCESS && platforms)
+        return sf_fail(SF_DEVICE_ERROR,
+                       "OpenCL is installed, but offers no device. PoCL (package pocl-opencl-icd) "
+                       "needs no GPU, "
+                       "but a cache folder that it can write: check HOME, or set POCL_CACHE_DIR");
     return sf_fail(SF_DEVICE_ERROR,
-                   "no OpenCL platform has a device. Install your GPU's OpenCL driver, or PoCL, "
+                   "there is no OpenCL platform. Install your GPU's OpenCL driver, or PoCL, "
                    "which needs no GPU (Debian and Ubuntu: apt install pocl-opencl-icd)");
 }
 

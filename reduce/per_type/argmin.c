@@ -1,4 +1,4 @@
-#include "reduce/per_type/element.h"
+#include "sync/element.h"
 
 #include "kernels/templates/op/argmin.cl"
 

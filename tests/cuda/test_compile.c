@@ -1,5 +1,6 @@
 // What the real NVRTC, ptxas and nvcc make of the templates. No GPU is needed.
 #include "kernels/runtime/cuda/compiler.h"
+#include "pointer_jump/jump.h"
 #include "sync/compose.h"
 #include "tests/support/bench.h"
 #include "tests/support/shell.h"
@@ -63,6 +64,25 @@ TEST_EACH("nvrtc", every_variant_and_type_compiles_to_a_cubin, 3 * SF_TYPE_COUNT
         assert_cubin(&compiler, short_names[i], operator_named("argmin", type));
 }
 
+TEST_EACH("nvrtc", pointer_jumping_compiles_to_a_cubin, 3) {
+    static const int architectures[] = {75, 90, NEWER_THAN_ANY};
+    sf_nvrtc compiler = compiler_for(architectures[_i], false);
+    sf_device_info device;
+    assert_ok(sf_device_typical("cuda", &device));
+    for (size_t i = 0; sf_jump_variant_at(i); i++) {
+        for (sf_jump_task task = SF_ROOTS; task <= SF_F64_WEIGHTED_RANKS; task++) {
+            char *source;
+            sf_image image;
+            if (sf_jump_check(&device, task, sf_jump_variant_at(i)->name) != SF_OK)
+                continue;
+            assert_ok(sf_jump_source(&device, task, sf_jump_variant_at(i)->name, &source));
+            assert_ok(sf_nvrtc_compile(&compiler, source, &image));
+            free(source);
+            free(image.bytes);
+        }
+    }
+}
+
 TEST("nvrtc", barriers_stand_only_where_claimed) {
     const char *ptx = ptx_of("simd", SF_F64);
     ck_assert_int_eq(occurrences(ptx, "bar.sync") + occurrences(ptx, "barrier."), 0);
@@ -103,17 +123,17 @@ TEST_EACH("nvrtc", auto_spills_nothing, SF_TYPE_COUNT) {
         sf_nvrtc compiler = compiler_for(architectures[i / 2], true);
         write_file("auto.ptx",
                    compiled(&compiler, "auto", operator_named(i % 2 ? "sum" : "argmin", _i)));
-        outcome result =
-            shell("'" CUDA_HOME "/bin/ptxas' -v -arch=sm_%d auto.ptx", compiler.architecture);
+        outcome result = shell("'" SF_BUILD_TOOLKIT "/bin/ptxas' -v -arch=sm_%d auto.ptx",
+                               compiler.architecture);
         assert_contains(result.err,
                         " 0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads");
     }
 }
 
 TEST("nvrtc", emitted_source_compiles_alone_under_nvcc) {
-    outcome result =
-        shell("for variant in simd auto; do syncfold emit $variant --backend cuda --type i64 >k.cu "
-              "&& '" CUDA_HOME "/bin/nvcc' -Werror all-warnings -cubin k.cu || exit 1; done");
+    outcome result = shell(
+        "for variant in simd auto; do syncfold emit $variant --backend cuda --type i64 >k.cu "
+        "&& '" SF_BUILD_TOOLKIT "/bin/nvcc' -Werror all-warnings -cubin k.cu || exit 1; done");
     assert_exit(result, 0);
 }
 
@@ -123,11 +143,12 @@ TEST("nvrtc", the_inline_ptx_for_nvidias_opencl_assembles) {
         skip_test("clang is not installed (make deps-dev)");
         return;
     }
-    write_file("builtins.h", "#define get_local_id(axis) __nvvm_read_ptx_sreg_tid_x()\n"
-                             "#define get_group_id(axis) __nvvm_read_ptx_sreg_ctaid_x()\n"
-                             "#define get_num_groups(axis) __nvvm_read_ptx_sreg_nctaid_x()\n"
-                             "#define barrier(flags) __syncthreads()\n"
-                             "#define atomic_inc(counter) __sync_fetch_and_add(counter, 1)\n");
+    write_file("builtins.h",
+               "#define get_local_id(axis) __nvvm_read_ptx_sreg_tid_x()\n"
+               "#define get_group_id(axis) __nvvm_read_ptx_sreg_ctaid_x()\n"
+               "#define get_num_groups(axis) __nvvm_read_ptx_sreg_nctaid_x()\n"
+               "#define barrier(flags) __syncthreads()\n"
+               "#define atomic_add(counter, amount) __sync_fetch_and_add(counter, amount)\n");
     static const char *const expected[][3] = {{"simd", "bar.warp.sync", "bar.warp.sync"},
                                               {"auto", "shfl.sync.down.b32", "membar.gl"}};
     for (size_t i = 0; i < SF_COUNT(expected); i++) {
@@ -135,7 +156,7 @@ TEST("nvrtc", the_inline_ptx_for_nvidias_opencl_assembles) {
             "syncfold emit %s --lanes warp >k.cl && clang -O2 -S -cl-std=CL1.2 -include builtins.h "
             "-target nvptx64-nvidia-nvcl -march=sm_75 -Xclang -target-feature -Xclang +ptx63 k.cl "
             "-o k.ptx && "
-            "'" CUDA_HOME "/bin/ptxas' -arch=sm_75 k.ptx",
+            "'" SF_BUILD_TOOLKIT "/bin/ptxas' -arch=sm_75 k.ptx",
             expected[i][0]);
         assert_exit(result, 0);
         assert_contains(file_text("k.ptx"), expected[i][1]);
@@ -155,7 +176,7 @@ TEST("nvrtc", a_machine_with_no_driver_is_told_so) {
 
 // The stub exports every symbol of the real driver, so this also proves the names that we look up.
 TEST("nvrtc", the_toolkits_stub_is_named_as_the_cause) {
-    if (shell("stub=$(find '" CUDA_HOME "'/lib*/ -path '*/stubs/libcuda.so' | head -n 1); "
+    if (shell("stub=$(find '" SF_BUILD_TOOLKIT "'/lib*/ -path '*/stubs/libcuda.so' | head -n 1); "
               "test -n \"$stub\" && ln -s \"$stub\" libcuda.so.1")
             .code != 0) {
         skip_test("this toolkit has no stub driver");

@@ -14,6 +14,7 @@ TEST_EACH("simulator", a_kernel_that_assumes_lock_step_fails, 3) {
                            "--device cuda --variant lock-step",
                            _i);
     assert_exit(result, 1);
+    assert_contains(result.err, "and the reference is 496");
     result = shell(
         "SIMULATOR_SEED=%d syncfold reduce --generate iota --size 32 --device cuda --variant simd",
         _i);
@@ -69,7 +70,7 @@ TEST("simulator", exhausted_memory_is_named_and_skips_cells) {
     assert_refused(
         shell("SIMULATOR_MEMORY_MIB=8 syncfold reduce --generate ones --size 900K --variant auto"),
         "out of GPU memory");
-    outcome result = shell("SIMULATOR_MEMORY_MIB=8 syncfold sweep --sizes 900K --repeat 1 "
+    outcome result = shell("SIMULATOR_MEMORY_MIB=8 syncfold sweep sync --sizes 900K --repeat 1 "
                            "--variants auto,serial --out run");
     assert_exit(result, 0);
     assert_contains(text_field(row_of("run", "auto", 900 << 10, "resident"), "reason"),
@@ -79,13 +80,13 @@ TEST("simulator", exhausted_memory_is_named_and_skips_cells) {
 
 TEST_EACH("simulator", a_sweep_checks_every_cell_and_records_no_time, 2) {
     outcome result =
-        shell("syncfold sweep --sizes 70001 --types f32,i64 --repeat 1 --cache %s --out run "
+        shell("syncfold sweep sync --sizes 70001 --types f32,i64 --repeat 1 --cache %s --out run "
               ">/dev/null && "
               "grep '\"device\":\"cuda:0\"' run/rows.jsonl >rows && ! grep _ns rows && "
               "grep -c 'right, but a simulated' rows",
               _i ? "cold" : "warm");
-    // Five variants and the roof, for two types and two timings.
-    ck_assert_str_eq(result.out, "24\n");
+    // Eight variants and the roof, for two types and two timings.
+    ck_assert_str_eq(result.out, "36\n");
 }
 
 TEST("simulator", compiled_kernels_are_cached_and_a_damaged_cache_is_a_miss) {

@@ -43,6 +43,9 @@ static const struct {
     {"1\r\n\r\n1,5\r\n", "", "line 3: '1,5' is ambiguous"},
     {"1;2", "", "line 1: '1;2' is ambiguous"},
     {"$5\n6", "", "line 1: '$5' is not a number"},
+    {"1\n#N/A\n3", "", "line 2: '#N/A' marks a missing value"},
+    {"NA\n5", "", "line 1: 'NA' marks a missing value"},
+    {"1.#INF\n2", "", "'1.#INF' is not a number"},
     {"only words\n", "", "no line starts with a number"},
     {"1\n3000000000", "--type i32", "line 2: '3000000000' is outside the range of i32"},
     {"1\n99999999999999999999", "", "line 2: an integer is outside the range of i64"},
@@ -124,8 +127,8 @@ TEST("harness", emitted_source_compiles_alone_with_no_device) {
 }
 
 TEST("harness", every_command_has_help) {
-    static const char *const commands[] = {"sweep",   "report",   "reduce",
-                                           "devices", "variants", "emit"};
+    static const char *const commands[] = {"sweep", "report",  "reduce",   "rank",
+                                           "roots", "devices", "variants", "emit"};
     for (size_t i = 0; i < SF_COUNT(commands); i++) {
         outcome result = shell("syncfold %s --help", commands[i]);
         assert_exit(result, 0);

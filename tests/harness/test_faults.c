@@ -32,7 +32,7 @@ static void assert_timed(const json_t *row) {
 
 TEST_EACH("harness", a_planted_fault_is_wrong_and_gets_no_time, SF_COUNT(faults)) {
     static const char *const timings[] = {"resident", "end-to-end"};
-    outcome result = shell("planted-syncfold sweep --device opencl --sizes 1000 --repeat 20 "
+    outcome result = shell("planted-syncfold sweep sync --device opencl --sizes 1000 --repeat 20 "
                            "--variants auto,%s --out run",
                            faults[_i].variant);
     assert_exit(result, 1);
@@ -46,7 +46,7 @@ TEST_EACH("harness", a_planted_fault_is_wrong_and_gets_no_time, SF_COUNT(faults)
 
 TEST("harness", one_lost_f32_in_millions_is_caught) {
     outcome result =
-        shell("planted-syncfold sweep --device opencl --sizes 8M --types f32 --repeat 1 "
+        shell("planted-syncfold sweep sync --device opencl --sizes 8M --types f32 --repeat 1 "
               "--timing resident --variants drops --out run");
     assert_exit(result, 1);
     assert_untimed(row_of("run", "drops", 8 << 20, "resident"), "wrong", "known answer");
@@ -63,9 +63,10 @@ TEST("harness", reduce_prints_no_wrong_result) {
 TEST_EACH("harness", a_crash_or_a_hang_costs_one_cell, 2) {
     const char *variant = _i ? "hangs" : "crashes";
     // Compiled beforehand, so that the deadline has only the hang to catch.
-    shell("syncfold sweep --device opencl --sizes 1000 --repeat 1 --variants auto,simd --out warm");
+    shell("syncfold sweep sync --device opencl --sizes 1000 --repeat 1 --variants auto,simd --out "
+          "warm");
     outcome result =
-        shell("planted-syncfold sweep --device opencl --sizes 1000 --repeat 2 --timing "
+        shell("planted-syncfold sweep sync --device opencl --sizes 1000 --repeat 2 --timing "
               "resident --variants auto,%s,simd --timeout 12 --out run",
               variant);
     assert_exit(result, 3);

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 
 #define SMALL_SWEEP                                                                                \
-    "syncfold sweep --device host --variants serial,threads --repeat 2 --timing resident "
+    "syncfold sweep sync --device host --variants serial,threads --repeat 2 --timing resident "
 #define LONG_SWEEP                                                                                 \
-    "syncfold sweep --device host --variants serial --timing resident --repeat 40 --sizes "        \
+    "syncfold sweep sync --device host --variants serial --timing resident --repeat 40 --sizes "   \
     "1,2,3,4,5,6,7,8,2M,3M "
 
 static void make_finished_run(void) {
@@ -74,11 +74,20 @@ TEST("harness", a_replacement_that_was_cut_between_its_renames_is_completed) {
 
 TEST("harness", a_run_that_measured_less_does_not_replace_one_that_measured_more) {
     const char *sweep =
-        "syncfold sweep --device host --variants openmp --sizes 10,20 --repeat 1 --out run";
+        "syncfold sweep sync --device host --variants openmp --sizes 10,20 --repeat 1 --out run";
     outcome result = shell("%s && cp -r run before && %s --budget 0.000001", sweep, sweep);
     assert_exit(result, 0);
     assert_run_unharmed();
     assert_contains(file_text("run/set-aside-1/report.md"), "time budget");
+}
+
+TEST("harness", a_finished_run_of_another_command_is_kept_beside_its_successor) {
+    make_finished_run();
+    outcome result = shell(
+        SMALL_SWEEP
+        "--sizes 100,200 --seed 9 --out run && cmp before/rows.jsonl run/set-aside-1/rows.jsonl");
+    assert_exit(result, 0);
+    assert_contains(file_text("run/run.json"), "\"seed\": 9");
 }
 
 TEST("harness", a_narrowed_sweep_goes_under_build) {
@@ -121,10 +130,11 @@ static const struct {
 TEST("harness", bad_usage_gets_one_line_and_harms_no_run) {
     make_finished_run();
     for (size_t i = 0; i < SF_COUNT(refusals); i++)
-        assert_refused(shell("syncfold sweep --device host --out run %s", refusals[i].options),
+        assert_refused(shell("syncfold sweep sync --device host --out run %s", refusals[i].options),
                        refusals[i].cause);
-    assert_refused(shell("syncfold sweep --out run --device metal"), "unknown device");
-    assert_refused(shell("syncfold sweep --out run --device opencl:99"), "no device 'opencl:99'");
+    assert_refused(shell("syncfold sweep sync --out run --device metal"), "unknown device");
+    assert_refused(shell("syncfold sweep sync --out run --device opencl:99"),
+                   "no device 'opencl:99'");
     assert_refused(shell(SMALL_SWEEP "--out run/run.json"), "cannot write");
     assert_refused(shell(SMALL_SWEEP "--out /proc/syncfold"), "cannot write");
     outcome result = shell("diff -r run before");

@@ -11,7 +11,7 @@
 TEST("harness", a_sweep_records_every_column_and_reports_it) {
     static const char *const ours[] = {"barrier", "simd",   "hybrid",  "multipass",
                                        "auto",    "serial", "threads", "roof"};
-    outcome result = shell("syncfold sweep --device opencl --sizes 4099 --out run");
+    outcome result = shell("syncfold sweep sync --device opencl --sizes 4099 --out run");
     assert_exit(result, 0);
     assert_contains(result.out, "sum of f64, resident");
     assert_contains(result.out, "sum of f64, end-to-end");
@@ -33,7 +33,7 @@ TEST("harness", a_sweep_records_every_column_and_reports_it) {
 TEST_EACH("harness", an_opencl_or_host_peer_passes_the_same_checks, 4) {
     const char *name = peer_at((size_t)_i)->name;
     outcome result = shell(
-        "syncfold sweep --device opencl --sizes 5000 --types f32,f64 --repeat 2 "
+        "syncfold sweep sync --device opencl --sizes 5000 --types f32,f64 --repeat 2 "
         "--variants %s --out run && grep -c '\"%s\".*\"status\":\"ok\"' run/rows.jsonl >count",
         name, name);
     if (strstr(file_text("run/rows.jsonl"), "was not built")) {
@@ -45,10 +45,10 @@ TEST_EACH("harness", an_opencl_or_host_peer_passes_the_same_checks, 4) {
 }
 
 TEST("harness", every_type_sweeps_cold_and_at_the_smallest_sizes) {
-    outcome result =
-        shell("syncfold sweep --device opencl --sizes 0,1,2 --types f32,i32,i64 --repeat 1 --cache "
-              "cold --timing end-to-end --variants auto,threads --out run >/dev/null && "
-              "grep -c '\"cache\":\"cold\".*\"status\":\"ok\"' run/rows.jsonl");
+    outcome result = shell(
+        "syncfold sweep sync --device opencl --sizes 0,1,2 --types f32,i32,i64 --repeat 1 --cache "
+        "cold --timing end-to-end --variants auto,threads --out run >/dev/null && "
+        "grep -c '\"cache\":\"cold\".*\"status\":\"ok\"' run/rows.jsonl");
     ck_assert_str_eq(result.out, "27\n");
 }
 
@@ -60,18 +60,18 @@ TEST("harness", with_no_opencl_platform_the_host_still_runs) {
     assert_contains(result.err, "pocl-opencl-icd");
     ck_assert_str_eq(text_field(row_of("run", "threads", 1000, "resident"), "status"), "ok");
 
-    result = shell("OCL_ICD_VENDORS=$PWD/none syncfold sweep --device opencl --out other");
+    result = shell("OCL_ICD_VENDORS=$PWD/none syncfold sweep sync --device opencl --out other");
     assert_exit(result, 3);
     assert_contains(result.err, "pocl-opencl-icd");
 }
 
 TEST("harness", a_spent_budget_skips_peers_but_never_the_classics) {
-    outcome result =
-        shell("syncfold sweep --device opencl --sizes 1000,2000 --repeat 1 --timing resident "
-              "--variants barrier,openmp --budget 0.000001 --out run");
+    outcome result = shell(
+        "syncfold sweep sync --device opencl --sizes 1000,2000 --repeat 1 --timing end-to-end "
+        "--variants barrier,openmp --budget 0.000001 --out run");
     assert_exit(result, 0);
-    ck_assert_str_eq(text_field(row_of("run", "barrier", 2000, "resident"), "status"), "ok");
-    const json_t *row = row_of("run", "openmp", 2000, "resident");
+    ck_assert_str_eq(text_field(row_of("run", "barrier", 2000, "end-to-end"), "status"), "ok");
+    const json_t *row = row_of("run", "openmp", 2000, "end-to-end");
     ck_assert_str_eq(text_field(row, "status"), "skipped");
     assert_contains(text_field(row, "reason"), "time budget");
 }

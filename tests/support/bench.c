@@ -18,14 +18,12 @@ bench open_bench(const char *id) {
     setenv("OCLGRIND_DATA_RACES", "1", true);
     setenv("OCLGRIND_UNIFORM_WRITES", "1", true);
     setenv("OCLGRIND_COMPUTE_UNITS", "2", true);
-    bench stand;
+    bench stand = {0};
     assert_ok(sf_device_open("host", &stand.host));
     assert_ok(sf_device_open(id ? id : (chosen ? chosen : "opencl"), &stand.device));
     stand.info = sf_device_describe(stand.device);
     stand.is_oclgrind = strstr(stand.info->name, "Oclgrind");
     stand.largest = stand.is_oclgrind ? 5000 : (stand.info->is_simulated ? 300001 : (1 << 21) + 1);
-    if (getenv("SYNCFOLD_TEST_LARGEST"))
-        assert_ok(parse_size(getenv("SYNCFOLD_TEST_LARGEST"), &stand.largest));
     return stand;
 }
 
@@ -33,7 +31,9 @@ void close_bench(bench *stand) {
     sf_device_close(stand->device);
     sf_device_close(stand->host);
     // Oclgrind's exit code says nothing.
-    if (stand->is_oclgrind)
+    if (stand->is_oclgrind && stand->expects_races)
+        ck_assert_msg(!strstr(file_text(RACE_LOG), "Invalid"), "%.1500s", file_text(RACE_LOG));
+    else if (stand->is_oclgrind)
         ck_assert_msg(!*file_text(RACE_LOG), "%.1500s", file_text(RACE_LOG));
 }
 

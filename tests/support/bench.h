@@ -8,8 +8,9 @@ typedef struct {
     sf_device *host;
     sf_device *device;
     const sf_device_info *info;
-    bool is_oclgrind; // slow, and detects races
-    uint64_t largest; // the longest input that this device gets through quickly
+    bool is_oclgrind;   // slow, and detects races
+    bool expects_races; // on purpose; bad accesses still fail
+    uint64_t largest;   // the longest input that this device gets through quickly
 } bench;
 
 // NULL opens what SYNCFOLD_TEST_DEVICE names, or else OpenCL's first.

@@ -3,7 +3,7 @@
 #include "kernels/runtime/files.h"
 
 #define TYPE i32
-#include "reduce/per_type/element.h"
+#include "sync/element.h"
 
 #define COMMUTATIVE 0
 

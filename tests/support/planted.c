@@ -64,13 +64,10 @@ static sf_status run_wrong_later(entrant *self, const sf_buffer *input, sf_accum
 int main(int argc, char **argv) {
     static sf_stage stages[SF_COUNT(faulty_stages)];
     static contender guests[SF_COUNT(faulty_stages)];
-    sf_variant classic;
-    sf_device_info device;
-    sf_device_typical("opencl", &device);
-    sf_variant_resolve(&device, &(sf_operator){.type = SF_F32}, &(sf_request){.name = "barrier"},
-                       &classic);
+    const sf_stage *classic[SF_STAGE_KINDS];
+    sf_next_pairing(&(size_t){0}, classic); // one+barrier+recursive
     for (size_t i = 0; i < SF_COUNT(faulty_stages); i++) {
-        stages[i] = *classic.stages[faulty_stages[i].kind];
+        stages[i] = *classic[faulty_stages[i].kind];
         stages[i].template_text = faulty_stages[i].text;
         guests[i] = (contender){faulty_stages[i].name, .functions = &plan_functions,
                                 .request = {"barrier", 32, .replacement = &stages[i]}};

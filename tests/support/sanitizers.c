@@ -3,9 +3,12 @@
 
 const char *__asan_default_options(void) {
     // The gap is where NVIDIA's driver maps memory. Drivers bring their own signal stacks.
-    return "protect_shadow_gap=0:use_sigaltstack=0:allocator_may_return_null=1:"
+    return "exitcode=99:protect_shadow_gap=0:use_sigaltstack=0:allocator_may_return_null=1:"
            "quarantine_size_mb=16:malloc_context_size=8";
 }
+
+// Exit code 1 would pass for the command's own verdict on a wrong result.
+const char *__ubsan_default_options(void) { return "exitcode=99"; }
 
 // Tracking dynamic thread-local storage crashes the leak check once LLVM is loaded.
 const char *__lsan_default_options(void) { return "print_suppressions=0:intercept_tls_get_addr=0"; }

@@ -11,6 +11,9 @@ static const struct {
     {"--variant barrier --group-size 64 --size 64", 64L * 7},
     {"--variant hybrid --group-size 64 --size 64", 64L * 4}, // the last three steps are a warp's
     {"--variant simd --size 64", 0},
+    {"--variant jump --group-size 64 --size 64", 64L * 7},
+    {"--variant jump-hybrid --group-size 64 --size 64", 64L * 4},
+    {"--variant jump-simd --size 64", 0},
 };
 
 TEST_EACH("oclgrind", barriers_execute_only_where_claimed, SF_COUNT(expected)) {
@@ -30,7 +33,8 @@ TEST("oclgrind", the_race_detector_sees_a_lock_step_kernel) {
 }
 
 TEST("oclgrind", a_simulator_is_checked_but_gets_no_time) {
-    outcome result = shell("syncfold sweep --device opencl --sizes 100 --variants auto --out run");
+    outcome result =
+        shell("syncfold sweep sync --device opencl --sizes 100 --variants auto --out run");
     assert_exit(result, 0);
     const json_t *row = row_of("run", "auto", 100, "resident");
     assert_contains(json_string_value(json_object_get(row, "reason")), "right, but a simulated");

@@ -40,6 +40,18 @@ TEST_EACH("device", every_operator_is_right_at_every_boundary, NAMES *OPERATORS)
     close_bench(&stand);
 }
 
+TEST_EACH("device", jumping_sums_keep_the_order_at_every_boundary, 6) {
+    static const char *const names[] = {"jump", "jump-simd", "jump-hybrid"};
+    bench stand = open_bench(NULL);
+    sf_request request = request_for(&stand, names[_i / 2]);
+    // The matrices get small groups for the sake of many passes, and the sum the default ones.
+    if (_i % 2 && _i / 2 != 1)
+        request.group_size = 4 * stand.info->warp_width;
+    check_boundaries(&stand, _i % 2 ? &matrix_product : operator_named("sum", SF_F32), &request,
+                     stand.is_oclgrind ? 1100 : 300000);
+    close_bench(&stand);
+}
+
 TEST_EACH("device", defaults_are_right_at_every_boundary, NAMES) {
     bench stand = open_bench(NULL);
     uint64_t group = stand.info->max_group_size;

@@ -208,6 +208,14 @@ static sf_status cuda_find_kernel(sf_device *device, void *program, const char *
     return SF_OK;
 }
 
+static sf_status cuda_mark(sf_device *device) {
+    cuda_state *state = device->state;
+    CUevent event = state->has_timed_launch ? state->last_launch : state->first_launch;
+    state->has_timed_launch = true;
+    SF_TRY(enter(device));
+    return SF_CUDA(EventRecord, event, device->native.queue);
+}
+
 static sf_status cuda_launch(sf_device *device, const sf_launch *launch, size_t argument_count) {
     cuda_state *state = device->state;
     CUstream stream = device->native.queue;
@@ -217,15 +225,12 @@ static sf_status cuda_launch(sf_device *device, const sf_launch *launch, size_t 
         arguments[i] = (void *)(argument->buffer ? &argument->buffer->handle : argument->value);
     }
     SF_TRY(enter(device));
-    if (device->timing && !state->has_timed_launch)
-        SF_TRY(SF_CUDA(EventRecord, state->first_launch, stream));
+    if (!state->has_timed_launch)
+        SF_TRY(sf_device_timer_mark(device));
     SF_TRY(SF_CUDA(LaunchKernel, launch->kernel->handle, (unsigned)launch->groups[0],
                    (unsigned)launch->groups[1], 1, launch->group_size[0], launch->group_size[1], 1,
                    0, stream, arguments, NULL));
-    if (!device->timing)
-        return SF_OK;
-    state->has_timed_launch = true;
-    return SF_CUDA(EventRecord, state->last_launch, stream);
+    return sf_device_timer_mark(device);
 }
 
 static sf_status cuda_elapsed(sf_device *device, double *nanoseconds) {
@@ -258,5 +263,6 @@ const sf_backend sf_cuda_backend = {
     .find_kernel = cuda_find_kernel,
     .launch = cuda_launch,
     .finish = cuda_finish,
+    .mark = cuda_mark,
     .elapsed = cuda_elapsed,
 };

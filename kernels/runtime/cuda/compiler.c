@@ -58,6 +58,11 @@ static sf_status adopt(void *library, int driver_version, int architecture, sf_n
     return choose_architecture(compiler, architecture);
 }
 
+static bool try_path(int driver_version, int architecture, sf_nvrtc *compiler) {
+    void *library = dlopen(compiler->path, RTLD_NOW);
+    return library && adopt(library, driver_version, architecture, compiler) == SF_OK;
+}
+
 sf_status sf_nvrtc_open(int driver_version, int architecture, sf_nvrtc *compiler) {
     static const char *const versions[] = {"14", "13", "12", "11.2"};
     const char *chosen = getenv("SYNCFOLD_NVRTC");
@@ -69,18 +74,21 @@ sf_status sf_nvrtc_open(int driver_version, int architecture, sf_nvrtc *compiler
                    : sf_fail(SF_DEVICE_ERROR, "NVRTC is missing: SYNCFOLD_NVRTC: %s", dlerror());
     }
 
-    // The loader's own search comes first. If none will do, the last one found gives the reason.
-    const char *toolkits[] = {"", getenv("CUDA_HOME"), "/usr/local/cuda"};
+    // If none will do, the last one found gives the reason.
     sf_set_error("NVRTC is missing: no libnvrtc was found. Install the CUDA toolkit, or set "
                  "CUDA_HOME to it, or SYNCFOLD_NVRTC to the library");
+    const char *toolkits[] = {getenv("CUDA_HOME"), SF_BUILD_TOOLKIT, "/usr/local/cuda"};
     for (size_t version = 0; version < SF_COUNT(versions); version++) {
-        for (size_t i = 0; i < SF_COUNT(toolkits); i++) {
-            if (!toolkits[i])
+        // The loader's own search comes first.
+        snprintf(compiler->path, sizeof compiler->path, "libnvrtc.so.%s", versions[version]);
+        if (try_path(driver_version, architecture, compiler))
+            return SF_OK;
+        for (size_t i = 0; i < 2 * SF_COUNT(toolkits); i++) {
+            if (!toolkits[i / 2])
                 continue;
-            snprintf(compiler->path, sizeof compiler->path, "%s%slibnvrtc.so.%s", toolkits[i],
-                     *toolkits[i] ? "/lib64/" : "", versions[version]);
-            void *library = dlopen(compiler->path, RTLD_NOW);
-            if (library && adopt(library, driver_version, architecture, compiler) == SF_OK)
+            snprintf(compiler->path, sizeof compiler->path, "%s/%s/libnvrtc.so.%s", toolkits[i / 2],
+                     i % 2 ? "lib" : "lib64", versions[version]);
+            if (try_path(driver_version, architecture, compiler))
                 return SF_OK;
         }
     }

@@ -2,7 +2,7 @@
 // its total in its own slot of `results`, and the host can combine those.
 KERNEL void reduce_elements(GLOBAL const element_t *elements, index_t offset, index_t count,
                             GLOBAL accumulator_t *results) {
-    LOCAL_STORAGE accumulator_t slots[GROUP_SIZE];
+    LOCAL_STORAGE accumulator_t slots[SLOTS];
     accumulator_t total = fold_group(from_elements(elements + offset, count), slots);
     if (thread_id() == 0)
         results[group_id()] = total;

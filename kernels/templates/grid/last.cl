@@ -18,12 +18,12 @@ FUNCTION accumulator_t fold_published(GLOBAL const accumulator_t *partials, u32 
 KERNEL void reduce_at_once(GLOBAL const element_t *elements, index_t offset, index_t count,
                            GLOBAL accumulator_t *result, GLOBAL accumulator_t *partials,
                            GLOBAL u32 *tickets) {
-    LOCAL_STORAGE accumulator_t slots[GROUP_SIZE];
+    LOCAL_STORAGE accumulator_t slots[SLOTS];
     LOCAL_STORAGE u32 ticket;
     accumulator_t total = fold_group(from_elements(elements + offset, count), slots);
     if (thread_id() == 0) {
         partials[group_id()] = total;
-        ticket = take_ticket(tickets);
+        ticket = add_and_synchronize(tickets, 1);
     }
     group_barrier_global();
     if (ticket == group_count() - 1) {

@@ -7,3 +7,4 @@ typedef accumulator_t lane_values_t;
 #define WARP_SHARED LOCAL
 #define WARP_SLOTS(name, slots) LOCAL accumulator_t *name = (slots)
 #define WARP_SLOTS_FILLED(name, slots) WARP_SLOTS(name, slots)
+#define WARP_WORDS(name, place) LOCAL u32 *name = (LOCAL u32 *)(place)

@@ -19,3 +19,4 @@ typedef struct {
     EACH_LANE (lane) {                                                                             \
         name[lane] = (slots)[lane];                                                                \
     }
+#define WARP_WORDS(name, place) u32 name[WARP_WIDTH]

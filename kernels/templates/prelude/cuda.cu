@@ -13,6 +13,7 @@ typedef u64 index_t;
 #define LOCAL                    // qualifies a pointer
 #define LOCAL_STORAGE __shared__ // declares a variable of the group
 #define UNROLL _Pragma("unroll")
+#define INDEPENDENT
 #define POSITIVE_INFINITY __int_as_float(0x7f800000)
 
 #define local_id() ((u32)threadIdx.x)
@@ -27,10 +28,15 @@ typedef uint4 bytes16_t;
 #define warp_sync() __syncwarp(0xffffffffu)
 #define shuffle_word_down(word, distance) __shfl_down_sync(0xffffffffu, word, distance)
 
-// Counts up. Whatever earlier takers wrote before their turn is visible after this one.
-FUNCTION u32 take_ticket(u32 *counter) {
+#define atomic_add_u32(address, amount) atomicAdd(address, (u32)(amount))
+#define atomic_or_u32(address, bits) atomicOr(address, (u32)(bits))
+#define prefetch_line(address)
+
+// Returns the old value. Whatever earlier callers wrote before their call is visible after this
+// one.
+FUNCTION u32 add_and_synchronize(u32 *counter, u32 amount) {
     __threadfence();
-    u32 ticket = atomicAdd(counter, 1u);
+    u32 before = atomicAdd(counter, amount);
     __threadfence();
-    return ticket;
+    return before;
 }

@@ -1,4 +1,4 @@
-// The neutral dialect, spelled in C: as much as operators, loads and the generator need.
+// The neutral dialect, spelled in C: all but what belongs to work-groups.
 #pragma once
 
 #include <math.h>
@@ -17,3 +17,8 @@ typedef u64 index_t;
 #define GLOBAL
 #define UNROLL _Pragma("GCC unroll 32")
 #define POSITIVE_INFINITY INFINITY
+
+#define atomic_add_u32(address, amount) __atomic_fetch_add(address, amount, __ATOMIC_RELAXED)
+#define atomic_or_u32(address, bits) __atomic_fetch_or(address, bits, __ATOMIC_RELAXED)
+#define prefetch_line(address) __builtin_prefetch(address)
+#define INDEPENDENT _Pragma("GCC ivdep") // said of a loop's iterations

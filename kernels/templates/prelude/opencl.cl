@@ -28,6 +28,7 @@ typedef u64 index_t;
 #define LOCAL __local         // qualifies a pointer
 #define LOCAL_STORAGE __local // declares a variable of the group
 #define UNROLL _Pragma("unroll")
+#define INDEPENDENT
 #define POSITIVE_INFINITY INFINITY
 
 #define local_id() ((u32)get_local_id(0))
@@ -37,6 +38,14 @@ typedef u64 index_t;
 
 typedef uint4 bytes16_t;
 #define read_16_bytes(address) (*(GLOBAL const bytes16_t *)(address))
+
+#define atomic_add_u32(address, amount) atomic_add(address, (u32)(amount))
+#define atomic_or_u32(address, bits) atomic_or(address, (u32)(bits))
+#ifdef POCL_DEVICE_ADDRESS_BITS // PoCL's own prefetch does nothing
+#define prefetch_line(address) __builtin_prefetch(address)
+#else
+#define prefetch_line(address) prefetch((GLOBAL const uchar *)(address), 1)
+#endif
 
 #ifdef INLINE_PTX
 // NVIDIA's OpenCL has no sub-groups, and its mem_fence stops at the group. It does take PTX.
@@ -50,16 +59,17 @@ FUNCTION u32 shuffle_word_down(u32 word, u32 distance) {
     return received;
 }
 
-FUNCTION u32 take_ticket(GLOBAL u32 *counter) {
+FUNCTION u32 add_and_synchronize(GLOBAL u32 *counter, u32 amount) {
     __asm__ volatile("membar.gl;" ::: "memory");
-    u32 ticket = atomic_inc(counter);
+    u32 before = atomic_add(counter, amount);
     __asm__ volatile("membar.gl;" ::: "memory");
-    return ticket;
+    return before;
 }
 #elif defined(DEVICE_FENCE)
-// Counts up. Whatever earlier takers wrote before their turn is visible after this one.
-FUNCTION u32 take_ticket(GLOBAL u32 *counter) {
-    return atomic_fetch_add_explicit((volatile GLOBAL atomic_uint *)counter, 1u,
+// Returns the old value. Whatever earlier callers wrote before their call is visible after this
+// one.
+FUNCTION u32 add_and_synchronize(GLOBAL u32 *counter, u32 amount) {
+    return atomic_fetch_add_explicit((volatile GLOBAL atomic_uint *)counter, amount,
                                      memory_order_acq_rel, memory_scope_device);
 }
 #endif

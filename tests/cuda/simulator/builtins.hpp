@@ -41,6 +41,13 @@ inline unsigned atomicAdd(unsigned *address, unsigned amount) {
     return before;
 }
 
+inline unsigned atomicOr(unsigned *address, unsigned bits) {
+    machine->give_way();
+    unsigned before = *address;
+    *address = before | bits;
+    return before;
+}
+
 inline uint4 __ldg(const uint4 *address) {
     if (reinterpret_cast<unsigned long>(address) % sizeof(uint4))
         machine->misaligned();

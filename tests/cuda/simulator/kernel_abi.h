@@ -16,7 +16,7 @@ typedef struct {
     void (*misaligned)(void);
 } simulated_machine;
 
-enum { SIMULATED_MAX_ARGUMENTS = 16, SIMULATED_ARGUMENT_BYTES = 32 };
+enum { SIMULATED_MAX_ARGUMENTS = 16, SIMULATED_ARGUMENT_BYTES = 64 };
 
 // A module exports one for each kernel, as `described_NAME`.
 typedef struct {

@@ -1,4 +1,4 @@
-// The files of this folder are compiled once per element type, which the build names in TYPE.
+// For the files in per_type/ folders, which are compiled once per element type: the one named TYPE.
 #pragma once
 
 #include "kernels/templates/prelude/host.h"

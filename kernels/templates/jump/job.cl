@@ -1,0 +1,93 @@
+// Nodes, and the frame of a step. A step is one launch, or one parallel loop of the host.
+#if ELEMENT_IS_FLOAT
+typedef element_t value_t;
+#elif ELEMENT_BITS == 32
+typedef u32 value_t;
+#else
+typedef u64 value_t; // wraps on the way, and is right in the end if the result fits
+#endif
+
+typedef struct {
+    u32 link;
+    value_t value; // of the nodes from this one up to its link
+} node_t;
+
+#define AS_FIELD(type, name) GLOBAL type *name;
+typedef struct {
+    JOB_BUFFERS(AS_FIELD)
+    settings_t settings;
+    u32 thread;
+    u32 threads;
+} job_t;
+
+#ifdef KERNEL
+#define AS_PARAMETER(type, name) GLOBAL type *name,
+#define AS_VALUE(type, name) name,
+#define JOB_KERNEL(name) KERNEL void name(JOB_BUFFERS(AS_PARAMETER) settings_t settings)
+#define THIS_JOB                                                                                   \
+    {                                                                                              \
+        JOB_BUFFERS(AS_VALUE)                                                                      \
+        settings, (u32)group_id() * GROUP_SIZE + local_id(), (u32)group_count() * GROUP_SIZE       \
+    }
+#define STEP(name)                                                                                 \
+    FUNCTION void name##_step(job_t job);                                                          \
+    JOB_KERNEL(name) {                                                                             \
+        job_t job = THIS_JOB;                                                                      \
+        name##_step(job);                                                                          \
+    }                                                                                              \
+    FUNCTION void name##_step(job_t job)
+#else
+#define STEP(name) FUNCTION void name##_step(job_t job)
+#endif
+
+// A thread's share of `count` items: a chunk on a CPU, a grid stride on a GPU.
+#ifdef ON_CPU
+#define share_begin(count) ((u32)((u64)(count)*job.thread / job.threads))
+#define share_end(count) ((u32)((u64)(count) * (job.thread + 1) / job.threads))
+#define SHARE_STRIDE 1
+#else
+#define share_begin(count) job.thread
+#define share_end(count) (count)
+#define SHARE_STRIDE job.threads
+#endif
+#define EACH_OWN(item, count)                                                                      \
+    for (u32 item = share_begin(count), own_end = share_end(count); item < own_end;                \
+         item += SHARE_STRIDE)
+#define EACH_OWN_NODE(node) EACH_OWN (node, job.settings.count)
+
+FUNCTION void tally(GLOBAL u32 *counter, u32 amount) {
+    if (amount)
+        atomic_add_u32(counter, amount);
+}
+
+FUNCTION void tally_jumps(GLOBAL u32 *counters, u32 jumps) {
+    if (jumps && atomic_add_u32(counters + JUMPS, jumps) + jumps < jumps)
+        atomic_add_u32(counters + JUMPS_CARRY, 1);
+}
+
+FUNCTION bool is_stray(u32 link, settings_t settings) {
+    return link >= settings.count && link != END;
+}
+
+// A stray link passes for END, so that nothing reads out of bounds before the host has refused it.
+FUNCTION u32 link_of(u32 node, u32 link, settings_t settings) {
+    return link >= settings.count || (link == node && settings.mode != ADD_ALL_WEIGHTS) ? END
+                                                                                        : link;
+}
+
+FUNCTION node_t input_node(job_t job, u32 index) {
+    node_t node = {link_of(index, job.links[index], job.settings), 0};
+    if (job.settings.mode == COUNT_STEPS)
+        node.value = node.link != END;
+    else if (job.settings.mode == FIND_ROOTS)
+        node.value = node.link == END ? index : 0;
+    else if (node.link != END || job.settings.mode == ADD_ALL_WEIGHTS)
+        node.value = job.weights[index];
+    return node;
+}
+
+// The jump itself.
+FUNCTION node_t joined(node_t node, node_t target) {
+    node_t both = {target.link, node.value + target.value};
+    return both;
+}

@@ -1,0 +1,79 @@
+// Runs the steps in kernels/templates/jump: as kernels on a device, and compiled as C on the host.
+// So each algorithm is written once.
+#pragma once
+
+#include "kernels/templates/prelude/host.h"
+#include "pointer_jump/jump.h"
+
+#include "kernels/templates/jump/shared.cl"
+
+#define SF_AS_PLACE(type, name) SF_AT_##name,
+typedef enum { JOB_BUFFERS(SF_AS_PLACE) SF_PLACES } sf_jump_place;
+
+// One problem: the caller's at level 0, and the list of its sublists one level further down.
+typedef struct {
+    const sf_buffer *at[SF_PLACES];
+    settings_t settings;
+    unsigned level;
+} sf_job;
+
+// A step's name, and the template that has it. The host runs those of the first list.
+#define SF_PORTABLE_STEPS(X)                                                                       \
+    X(load_nodes, nodes)                                                                           \
+    X(store_results, nodes)                                                                        \
+    X(sound_depth, nodes)                                                                          \
+    X(find_overflow, nodes)                                                                        \
+    X(jump_once, wyllie)                                                                           \
+    X(jump_in_place, async)                                                                        \
+    X(activate, mate)                                                                              \
+    X(drop_out, mate)                                                                              \
+    X(jump_past, mate)                                                                             \
+    X(come_back, mate)                                                                             \
+    X(survey, heads)                                                                               \
+    X(mark_targets, heads)                                                                         \
+    X(collect_heads, heads)                                                                        \
+    X(walk_sublists, sublists)                                                                     \
+    X(spread_ranks, sublists)                                                                      \
+    X(gather, gather)
+#define SF_DEVICE_STEPS(X) X(jump_to_the_end, grid) X(jump_in_tiles, tile)
+
+#define SF_AS_STEP(name, template) SF_STEP_##name,
+typedef enum { SF_PORTABLE_STEPS(SF_AS_STEP) SF_DEVICE_STEPS(SF_AS_STEP) SF_STEPS } sf_step;
+
+enum { SF_MAX_LEVELS = 16 };
+
+typedef struct {
+    sf_device *device;
+    const sf_device_info *info;
+    sf_type type;
+    const sf_kernel *kernels[SF_STEPS];
+    sf_buffer scratch[SF_MAX_LEVELS][SF_PLACES];
+    sf_buffer counters;
+    u32 seen[COUNTERS];
+    u32 moved[COUNTERS]; // by the steps between the last two reads
+    sf_jump_facts facts;
+} sf_engine;
+
+// Close it even if this fails.
+sf_status sf_engine_open(sf_engine *engine, sf_device *device, sf_type type);
+void sf_engine_close(sf_engine *engine);
+sf_status sf_engine_poison(sf_engine *engine);
+
+// Points the job's place at a buffer of at least this size, which the engine keeps for later runs.
+sf_status sf_engine_provide(sf_engine *engine, sf_job *job, sf_jump_place place, uint64_t bytes);
+
+// How many threads share the job's nodes in a step.
+uint64_t sf_engine_threads(const sf_engine *engine, const sf_job *job);
+
+// Queues a step, or runs it and reads the counters.
+sf_status sf_engine_start(sf_engine *engine, sf_step step, const sf_job *job);
+sf_status sf_engine_run(sf_engine *engine, sf_step step, const sf_job *job);
+sf_status sf_engine_zero_counters(sf_engine *engine);
+
+// The templates of the steps whose bits are set, each in a different one, and the common steps.
+sf_status sf_engine_source(const sf_device_info *device, sf_type type, unsigned steps,
+                           char **source);
+
+// Defined in per_type/.
+typedef void sf_host_steps(sf_step step, void *const addresses[SF_PLACES], settings_t settings,
+                           u32 thread, u32 threads);

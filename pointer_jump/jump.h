@@ -1,0 +1,58 @@
+// Ranks and roots of lists, sets of lists and forests.
+//
+// next[i] is an i32: node i's successor or parent, or -1 or i itself for a tail or root. A rank is
+// the distance to that root. With weights it is their sum on the way: the node's own, but not the
+// root's.
+#pragma once
+
+#include "kernels/runtime/device.h"
+#include "sync/operator.h"
+
+// A word has to hold a node's index, or its place in a sublist, beside a flag.
+#define SF_MAX_NODES (UINT64_C(1) << 30)
+
+// The first two give an i32 per node, and the others the weights' type.
+typedef enum { SF_RANKS, SF_ROOTS, SF_I64_WEIGHTED_RANKS, SF_F64_WEIGHTED_RANKS } sf_jump_task;
+
+sf_type sf_jump_result_type(sf_jump_task task);
+
+typedef struct sf_jump_plan sf_jump_plan;
+
+// Of the latest run.
+typedef struct {
+    const char *method; // what `auto` chose, or else the variant
+    unsigned rounds;    // of jumps over all active nodes, at any level
+    uint64_t jumps;     // links followed
+    uint64_t scratch_bytes;
+} sf_jump_facts;
+
+typedef struct {
+    const char *name;
+    const char *lesson;
+    bool on_host; // and nowhere else
+} sf_jump_lesson;
+
+// NULL past the last, or for an unknown name.
+const sf_jump_lesson *sf_jump_variant_at(size_t position);
+const sf_jump_lesson *sf_jump_variant_find(const char *name);
+
+// SF_UNSUPPORTED, with the reason, if the device or the task rules the variant out.
+sf_status sf_jump_check(const sf_device_info *device, sf_jump_task task, const char *variant);
+
+// The source of all the steps that a variant takes. The caller frees it.
+sf_status sf_jump_source(const sf_device_info *device, sf_jump_task task, const char *variant,
+                         char **source);
+
+// A plan keeps the kernels and scratch buffers of the variants that have run on it.
+sf_status sf_jump_create(sf_device *device, sf_jump_task task, uint64_t count, sf_jump_plan **plan);
+void sf_jump_destroy(sf_jump_plan *plan);
+const sf_jump_facts *sf_jump_describe(const sf_jump_plan *plan);
+
+// The buffers are whole ones on the plan's device; `weights` is NULL for a task without. A cycle, a
+// link out of range or a rank that does not fit is SF_INVALID, and the message names a node. A
+// variant's first run compiles and allocates.
+sf_status sf_jump_run(sf_jump_plan *plan, const char *variant, const sf_buffer *next,
+                      const sf_buffer *weights, const sf_buffer *results);
+
+// Fills the scratch buffers with poison.
+sf_status sf_jump_poison(sf_jump_plan *plan);

@@ -1,0 +1,130 @@
+#include "pointer_jump/reference.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { UNSEEN, ON_PATH, SOLVED };
+
+typedef struct {
+    sf_jump_task task;
+    const int32_t *next;
+    const void *weights;
+    void *results;
+    unsigned char *states;
+    int32_t *path;
+} solver;
+
+static bool is_root(const solver *state, int32_t node) {
+    return state->next[node] == -1 || state->next[node] == node;
+}
+
+// Its successor is solved already.
+static sf_status solve_node(const solver *state, int32_t node) {
+    bool root = is_root(state, node);
+    int32_t next = state->next[node];
+    int32_t *narrow = state->results;
+    int64_t *wide = state->results;
+    double *real = state->results;
+    state->states[node] = SOLVED;
+    if (state->task == SF_RANKS)
+        narrow[node] = root ? 0 : narrow[next] + 1;
+    else if (state->task == SF_ROOTS)
+        narrow[node] = root ? node : narrow[next];
+    else if (state->task == SF_F64_WEIGHTED_RANKS)
+        real[node] = root ? 0 : ((const double *)state->weights)[node] + real[next];
+    else if (root)
+        wide[node] = 0;
+    else if (__builtin_add_overflow(((const int64_t *)state->weights)[node], wide[next],
+                                    &wide[node]))
+        return sf_fail(SF_INVALID, "the rank of node %" PRId32 " does not fit in 64 bits", node);
+    return SF_OK;
+}
+
+static sf_status solve_from(const solver *state, int32_t node) {
+    uint64_t length = 0;
+    while (state->states[node] != SOLVED) {
+        if (state->states[node] == ON_PATH)
+            return sf_fail(SF_INVALID, "node %" PRId32 " is on a cycle, so it never reaches a root",
+                           node);
+        state->states[node] = ON_PATH;
+        state->path[length++] = node;
+        if (is_root(state, node))
+            break;
+        node = state->next[node];
+    }
+    while (length > 0)
+        SF_TRY(solve_node(state, state->path[--length]));
+    return SF_OK;
+}
+
+sf_status sf_jump_reference(sf_jump_task task, const int32_t *next, const void *weights,
+                            uint64_t count, void *results) {
+    for (uint64_t node = 0; node < count; node++)
+        if (next[node] < -1 || next[node] >= (int64_t)count)
+            return sf_fail(SF_INVALID,
+                           "node %" PRIu64 " points to %" PRId32 ", which is out of range: nodes "
+                           "count from 0 to %" PRIu64 ", and -1 marks a root",
+                           node, next[node], count - 1);
+    solver state = {
+        task, next, weights, results, calloc(count + 1, 1), malloc((count + 1) * sizeof(int32_t))};
+    sf_status status =
+        state.states && state.path ? SF_OK : sf_fail(SF_NO_MEMORY, "out of host memory");
+    for (uint64_t node = 0; node < count && status == SF_OK; node++)
+        status = solve_from(&state, (int32_t)node);
+    free(state.states);
+    free(state.path);
+    return status;
+}
+
+static sf_status compare_exactly(sf_jump_task task, const int32_t *next, const void *weights,
+                                 uint64_t count, const char *results, char *expected,
+                                 uint64_t *node) {
+    size_t bytes = sf_type_bytes(sf_jump_result_type(task));
+    SF_TRY(sf_jump_reference(task, next, weights, count, expected));
+    while (*node < count && memcmp(results + *node * bytes, expected + *node * bytes, bytes) == 0)
+        ++*node;
+    return SF_OK;
+}
+
+// `room` has three values per node. In any order, a sum of d terms is off by less than d times the
+// unit roundoff times the sum of their absolute values; that holds for the reference too.
+static sf_status compare_reals(const int32_t *next, const double *weights, uint64_t count,
+                               const double *results, double *room, uint64_t *node) {
+    double *expected = room;
+    double *magnitudes = room + count;
+    int32_t *depths = (int32_t *)(room + 2 * count);
+    for (uint64_t i = 0; i < count; i++)
+        magnitudes[i] = isfinite(weights[i]) ? fabs(weights[i]) : 0;
+    SF_TRY(sf_jump_reference(SF_F64_WEIGHTED_RANKS, next, weights, count, expected));
+    SF_TRY(sf_jump_reference(SF_F64_WEIGHTED_RANKS, next, magnitudes, count, magnitudes));
+    SF_TRY(sf_jump_reference(SF_RANKS, next, NULL, count, depths));
+    for (; *node < count; ++*node) {
+        double result = results[*node];
+        if (isinf(magnitudes[*node]))
+            return sf_fail(SF_INVALID, "the weights on the way from node %" PRIu64 " overflow f64",
+                           *node);
+        bool agrees =
+            fabs(result - expected[*node]) <= depths[*node] * DBL_EPSILON * magnitudes[*node] ||
+            result == expected[*node] || (isnan(result) && isnan(expected[*node]));
+        if (!agrees)
+            break;
+    }
+    return SF_OK;
+}
+
+sf_status sf_jump_compare(sf_jump_task task, const int32_t *next, const void *weights,
+                          uint64_t count, const void *results, uint64_t *first_wrong) {
+    bool is_real = task == SF_F64_WEIGHTED_RANKS;
+    void *room = calloc((is_real ? 3 : 1) * count + 1, sf_type_bytes(sf_jump_result_type(task)));
+    if (!room)
+        return sf_fail(SF_NO_MEMORY, "out of host memory");
+    *first_wrong = 0;
+    sf_status status =
+        is_real ? compare_reals(next, weights, count, results, room, first_wrong)
+                : compare_exactly(task, next, weights, count, results, room, first_wrong);
+    free(room);
+    return status;
+}
