@@ -8,11 +8,11 @@
 
 typedef struct {
     char *path;
-    char *draft; // NULL for a pipe or a device, which is written directly
+    char *draft; // NULL for a pipe, a device or standard output, which is written directly
     FILE *file;
 } output;
 
-// `output_end` follows even if this fails.
+// `output_end` follows even if this fails. Only one output is open at a time.
 sf_status output_begin(const char *path, output *target);
 
 // Keeps the file only if `status` is SF_OK and all was written.

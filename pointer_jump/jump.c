@@ -103,7 +103,9 @@ sf_status sf_jump_check(const sf_device_info *device, sf_jump_task task, const c
 sf_status sf_jump_source(const sf_device_info *device, sf_jump_task task, const char *variant,
                          char **source) {
     const variant_row *row = find_variant(variant);
-    if ((row && row->about.on_host) || !device->prelude)
+    if (!row)
+        return SF_INVALID;
+    if (row->about.on_host || !device->prelude)
         return sf_fail(SF_INVALID, "%s is host code here, so it has no kernel source", variant);
     SF_TRY(sf_jump_check(device, task, variant));
     return sf_engine_source(device, sf_jump_result_type(task), row->steps, source);

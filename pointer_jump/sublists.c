@@ -92,8 +92,9 @@ sf_status sf_walk_sublists(sf_engine *engine, sf_job job, u32 tails) {
     engine->facts.rounds++;
     if (engine->moved[STUCK] || engine->moved[JUMPS] > settings->count)
         return fail_on_forest();
-    if (engine->moved[JUMPS] < settings->count) // no walk reached the rest
-        return sf_fail_on_cycle();
+    // No walk reached the rest: a cycle, or a branch of a forest whose checksums are a list's.
+    if (engine->moved[JUMPS] < settings->count)
+        return settings->head == END ? sf_fail_on_cycle() : fail_on_forest();
     SF_TRY(rank_short_list(engine, &job, settings->walks + engine->moved[APPENDED]));
     return sf_engine_start(engine, SF_STEP_spread_ranks, &job);
 }

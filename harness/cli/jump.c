@@ -23,11 +23,22 @@ typedef struct {
     bool wrong;
 } jumping;
 
+static sf_status read_per_node(const char *path, const sf_type *type, number_list *numbers) {
+    SF_TRY(read_numbers(path, type, SF_MAX_NODES, numbers));
+    if (numbers->has_two_columns)
+        return sf_fail(
+            SF_INVALID,
+            "%s has two columns, which may be a table of nodes and their values or a list of "
+            "values: give the values alone, in the nodes' order, one per line",
+            path);
+    return SF_OK;
+}
+
 static sf_status read_weights(jumping *job, const char *path) {
     if (strcmp(path, "-") == 0 && strcmp(job->line->operands[0], "-") == 0)
         return sf_fail(SF_INVALID,
                        "the links and the weights cannot both come from standard input");
-    SF_TRY(read_numbers(path, NULL, SF_MAX_NODES, &job->weights));
+    SF_TRY(read_per_node(path, NULL, &job->weights));
     if (job->weights.count != job->next.count)
         return sf_fail(SF_INVALID, "%s has %llu weights, but there are %llu nodes", path,
                        (unsigned long long)job->weights.count, (unsigned long long)job->next.count);
@@ -81,7 +92,7 @@ static sf_status check_results(jumping *job) {
 
 static sf_status answer(jumping *job, FILE *out) {
     const char *weights = job->line->options[OPTION_WEIGHTS];
-    SF_TRY(read_numbers(job->line->operands[0], &(sf_type){SF_I32}, SF_MAX_NODES, &job->next));
+    SF_TRY(read_per_node(job->line->operands[0], &(sf_type){SF_I32}, &job->next));
     if (weights)
         SF_TRY(read_weights(job, weights));
     SF_TRY(solve(job));

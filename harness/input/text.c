@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 // The longest exact decimal form of an f64 has about 1100 characters.
 enum { LONGEST_WORD = 2000 };
@@ -22,6 +23,8 @@ typedef struct {
     bool infers_type;
     bool all_integers;
     unsigned long line;
+    unsigned long latest_number_line;
+    bool pairs_so_far;
     unsigned long first_title_line;
     unsigned long title_lines;
     unsigned long huge_integer_line; // where an inferred i64 first did not do
@@ -81,11 +84,38 @@ static sf_status next_word(reader *text) {
     return SF_OK;
 }
 
+static sf_status fail_on_limit(const reader *text) {
+    return sf_fail(SF_INVALID, "%s has more numbers than the limit of 2^%u", text->name,
+                   sf_tree_depth(text->most));
+}
+
+// Counting a large file's numbers takes a fraction of the time to parse them, and no memory.
+static sf_status check_limit_first(const reader *text) {
+    struct stat facts;
+    if (text->file == stdin || fstat(fileno(text->file), &facts) != 0 ||
+        (uint64_t)facts.st_size <= 2 * text->most)
+        return SF_OK;
+    unsigned char block[1 << 16];
+    uint64_t count = 0;
+    bool after_space = true;
+    bool in_words = false; // of a comment or a title, to the end of the line
+    for (size_t bytes;
+         count <= text->most && (bytes = fread(block, 1, sizeof block, text->file));) {
+        for (size_t i = 0; i < bytes; i++) {
+            in_words = (in_words | (block[i] == '#') | (after_space & (block[i] > '9'))) &
+                       (block[i] != '\n');
+            count += after_space & !in_words & (block[i] > ' ');
+            after_space = block[i] <= ' ';
+        }
+    }
+    rewind(text->file);
+    return count > text->most ? fail_on_limit(text) : SF_OK;
+}
+
 static sf_status make_room(reader *text) {
     number_list *numbers = text->numbers;
     if (numbers->count == text->most)
-        return sf_fail(SF_INVALID, "%s has more numbers than the limit of 2^%u", text->name,
-                       sf_tree_depth(text->most));
+        return fail_on_limit(text);
     if (numbers->count < text->capacity)
         return SF_OK;
     uint64_t bytes = sf_type_bytes(numbers->type);
@@ -163,6 +193,8 @@ static sf_status store_real(reader *text) {
 static sf_status store_number(reader *text) {
     number_list *numbers = text->numbers;
     SF_TRY(make_room(text));
+    text->pairs_so_far &= (text->line == text->latest_number_line) == (numbers->count % 2 == 1);
+    text->latest_number_line = text->line;
     text->all_integers &= is_integer(text->word);
     if (text->infers_type && numbers->type == SF_I64) {
         if (text->all_integers && store_integer(text) == SF_OK)
@@ -200,7 +232,9 @@ static bool cut_comment(char *word) {
 
 static sf_status take_word(reader *text) {
     if (stands_for_a_value(text->word))
-        return reject(text, "marks a missing value; remove it, or write nan");
+        return reject(
+            text,
+            "marks a missing value; write a number for it, such as nan in a sum or -1 for a root");
     if (cut_comment(text->word))
         skip_line(text);
     if (!text->word[0])
@@ -221,16 +255,19 @@ static sf_status take_word(reader *text) {
 }
 
 static sf_status read_all(reader *text) {
+    SF_TRY(check_limit_first(text));
     SF_TRY(make_room(text));
     SF_TRY(next_word(text));
     while (text->word[0]) {
         SF_TRY(take_word(text));
         SF_TRY(next_word(text));
     }
+    uint64_t count = text->numbers->count;
+    text->numbers->has_two_columns = text->pairs_so_far && count > 2 && count % 2 == 0;
     if (text->huge_integer_line && text->all_integers)
         return sf_fail(SF_INVALID,
-                       "%s, line %lu: an integer is outside the range of i64; --type f64 "
-                       "rounds it",
+                       "%s, line %lu: an integer is outside the range of i64; write it with a "
+                       "decimal point to have it rounded",
                        text->name, text->huge_integer_line);
     if (text->title_lines && text->numbers->count == 0)
         return sf_fail(SF_INVALID,
@@ -251,7 +288,8 @@ sf_status read_numbers(const char *path, const sf_type *type, uint64_t most, num
                    .most = most,
                    .infers_type = !type,
                    .all_integers = true,
-                   .line = 1};
+                   .line = 1,
+                   .pairs_so_far = true};
     if (!text.file)
         return sf_fail(SF_INVALID, "cannot read %s: %s", path, strerror(errno));
     sf_status status = read_all(&text);

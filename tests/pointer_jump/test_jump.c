@@ -256,10 +256,30 @@ TEST("pointer_jump", auto_goes_by_the_shape) {
     ck_assert_str_eq(facts_for("auto", 2, UINT32_MAX).method, "random-mate");
 }
 
+TEST("device", auto_survives_a_forest_with_the_checksums_of_a_list) {
+    enum { COUNT = 300, LEAF = 0, HEAD = 214, FORK = 107 };
+    choose(NULL, position_of("auto"), SF_RANKS);
+    ck_assert_uint_eq(node_hash(LEAF) + node_hash(HEAD) - node_hash(FORK),
+                      node_hash(LEAF + HEAD - FORK));
+    next[LEAF] = next[HEAD] = FORK;
+    int32_t last = FORK;
+    for (int32_t node = 1; node < COUNT; node++)
+        if (node != HEAD && node != FORK) {
+            next[last] = node;
+            last = node;
+        }
+    next[last] = -1;
+    stand.expects_races = true; // two walks may meet before the survey's mistake shows
+    ck_assert_str_eq(assert_solved(COUNT, false).method, "random-mate");
+    close_bench(&stand);
+}
+
 TEST("pointer_jump", a_strided_order_meets_splitters_all_the_way) {
     enum { COUNT = 1 << 22, BITS = 9 };
     settings_t settings = {.count = COUNT, .spacing_bits = BITS};
-    for (u32 stride = 2; stride <= 4096; stride *= 2) {
+    static const u32 strides[] = {2, 3, 512, 1024, 4096, 512 * 377, 512 * 987, 100003};
+    for (size_t i = 0; i < SF_COUNT(strides); i++) {
+        u32 stride = strides[i];
         u32 longest = 0;
         u32 length = 0;
         for (u32 column = 0; column < stride; column++) {

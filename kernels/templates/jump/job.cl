@@ -51,8 +51,8 @@ typedef struct {
 #define SHARE_STRIDE job.threads
 #endif
 #define EACH_OWN(item, count)                                                                      \
-    for (u32 item = share_begin(count), own_end = share_end(count); item < own_end;                \
-         item += SHARE_STRIDE)
+    for (u32 item = share_begin(count), own_end = share_end(count); (item) < own_end;              \
+         (item) += SHARE_STRIDE)
 #define EACH_OWN_NODE(node) EACH_OWN (node, job.settings.count)
 
 FUNCTION void tally(GLOBAL u32 *counter, u32 amount) {

@@ -72,7 +72,7 @@ FUNCTION u32 node_hash(u32 bits) {
 // Each block of nodes has its splitter at an irregular place. Evenly spaced ones would all come
 // first in a strided order, and leave the rest of the list to one walk.
 FUNCTION u32 splitter_of(u32 block, u32 spacing_bits) {
-    return block << spacing_bits | block * 0x9e3779b1u >> (32 - spacing_bits);
+    return block << spacing_bits | node_hash(block) >> (32 - spacing_bits);
 }
 
 FUNCTION bool is_splitter(u32 node, settings_t settings) {

@@ -21,4 +21,10 @@ typedef u64 index_t;
 #define atomic_add_u32(address, amount) __atomic_fetch_add(address, amount, __ATOMIC_RELAXED)
 #define atomic_or_u32(address, bits) __atomic_fetch_or(address, bits, __ATOMIC_RELAXED)
 #define prefetch_line(address) __builtin_prefetch(address)
-#define INDEPENDENT _Pragma("GCC ivdep") // said of a loop's iterations
+
+// Said of a loop's iterations.
+#ifdef __clang__
+#define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define INDEPENDENT _Pragma("GCC ivdep")
+#endif
