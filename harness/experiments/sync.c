@@ -125,7 +125,7 @@ static const cell_functions *functions_for(const json_t *key) {
 const experiment sync_experiment = {
     .name = "sync",
     .summary = "a sum under each kind of synchronization, from 32K to 255M elements",
-    .share_seconds = 480,
+    .share_seconds = 420,
     .largest_size = SF_MAX_ELEMENTS,
     .knows_variant = knows_variant,
     .list_cells = list_cells,

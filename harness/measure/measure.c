@@ -12,6 +12,7 @@ enum { MOST_SAMPLES = 200, MOST_WARM_UPS = 12 };
 static const double RIVALS_WITHIN = 1.3;
 static const double WARM_UP_NS = 20e6;
 static const double NEEDS_WARM_UP_BELOW_NS = 0.1e9;
+static const double CHECK_COUNTS_ABOVE_NS = 0.5e9;
 static const double ONE_SAMPLE_ABOVE_NS = 20e9;
 
 typedef struct {
@@ -143,7 +144,7 @@ static void check(contest *batch, contestant *entry, input_kind input) {
     cell *subject = entry->cell;
     for (size_t setting = 0; setting < entry->setting_count; setting++) {
         subject->setting = setting;
-        if (!run_checked(batch, entry, input, false,
+        if (!run_checked(batch, entry, input, input == INPUT_REAL,
                          input == INPUT_KNOWN ? "known answer" : "real data"))
             return;
     }
@@ -151,6 +152,10 @@ static void check(contest *batch, contestant *entry, input_kind input) {
         conclude(
             batch, entry,
             untimed_row(subject->key, "skipped", "right, but a simulated device gets no time"));
+    // A long run needs no more warming up than the first check, so the second is a sample already.
+    else if (input == INPUT_REAL && subject->bits_repeat && entry->setting_count == 1 &&
+             entry->latest_ns > CHECK_COUNTS_ABOVE_NS)
+        entry->samples->wall_ns[entry->samples->count++] = entry->latest_ns;
 }
 
 static input_kind timed_input(const contestant *entry) {

@@ -9,6 +9,8 @@
 #include "harness/support.h"
 #include "kernels/runtime/team.h"
 
+#include <math.h>
+
 enum { POLL_MS = 1000, START_TIMEOUT_MS = 120000 };
 
 typedef struct {
@@ -76,39 +78,63 @@ static json_t *pending_in_batch(const supervision *sweep, size_t first) {
     return pending;
 }
 
-static double remaining_ns(const supervision *sweep, size_t first, bool required_of_this_study) {
+static double forecast(const supervision *sweep, const json_t *key) {
+    return forecast_ns(sweep->store->run.rows, key, sweep->settings->repeat);
+}
+
+static double work_left_ns(const supervision *sweep, const experiment *study, bool only_required) {
     double total = 0;
-    for (size_t i = first; i < json_array_size(sweep->keys); i++) {
+    for (size_t i = 0; i < json_array_size(sweep->keys); i++) {
         const json_t *key = json_array_get(sweep->keys, i);
-        bool counts = !required_of_this_study ||
-                      (experiment_of(key) == sweep->study && sweep->study->is_required(key));
-        if (counts && !index_get(sweep->done, key))
-            total += forecast_ns(sweep->store->run.rows, key, sweep->settings->repeat);
+        if (experiment_of(key) == study && (!only_required || study->is_required(key)) &&
+            !index_get(sweep->done, key))
+            total += forecast(sweep, key);
     }
     return total;
 }
 
-static sf_status skip_over_budget(supervision *sweep, size_t first, const json_t *pending) {
-    static const double NEVER_SKIPPED_BELOW_NS = 4e9;
+static double share_left_ns(const supervision *sweep, const experiment *study) {
     const sweep_settings *settings = sweep->settings;
+    if (!settings->has_budget)
+        return INFINITY;
+    double share = settings->budget_seconds ? settings->budget_seconds : study->share_seconds;
+    return share * 1e9 - (study == sweep->study ? now_ns() - sweep->study_start_ns : 0);
+}
+
+static double time_left_ns(const supervision *sweep) {
+    double total = 0;
+    const experiment *study;
+    for (size_t i = 0; (study = experiment_at(i)); i++)
+        total += fmax(work_left_ns(sweep, study, true),
+                      fmin(work_left_ns(sweep, study, false), share_left_ns(sweep, study)));
+    return total;
+}
+
+// The spare time goes to the quickest of the optional cells first.
+static bool fits_budget(const supervision *sweep, const json_t *pending, const json_t *key,
+                        double spare_ns) {
+    static const double QUICK_NS = 4e9; // forecasts from small sizes are too rough to refuse these
+    double own_ns = forecast(sweep, key);
+    if (own_ns < QUICK_NS && share_left_ns(sweep, sweep->study) > 0)
+        return true;
+    for (size_t i = 0; i < json_array_size(pending); i++) {
+        const json_t *other = json_array_get(pending, i);
+        if (!sweep->study->is_required(other) && forecast(sweep, other) <= own_ns)
+            spare_ns -= forecast(sweep, other);
+    }
+    return spare_ns >= 0;
+}
+
+static sf_status skip_over_budget(supervision *sweep, const json_t *pending) {
     const json_t *device = json_array_get(json_object_get(sweep->store->run.header, "devices"), 0);
-    double share =
-        settings->budget_seconds ? settings->budget_seconds : sweep->study->share_seconds;
-    double spare_ns =
-        share * 1e9 - (now_ns() - sweep->study_start_ns) - remaining_ns(sweep, first, true);
+    double spare_ns = share_left_ns(sweep, sweep->study) - work_left_ns(sweep, sweep->study, true);
     for (size_t i = 0; i < json_array_size(pending); i++) {
         const json_t *key = json_array_get(pending, i);
         if (check_memory(key, device) != SF_OK) {
             SF_TRY(record(sweep, failure_row(key, SF_NO_MEMORY)));
-        } else if (settings->has_budget && !sweep->study->is_required(key)) {
-            double cost_ns = forecast_ns(sweep->store->run.rows, key, settings->repeat);
-            bool out_of_time = now_ns() - sweep->study_start_ns > share * 1e9;
-            if (cost_ns <= spare_ns || (cost_ns < NEVER_SKIPPED_BELOW_NS && !out_of_time)) {
-                spare_ns -= cost_ns;
-                continue;
-            }
+        } else if (!sweep->study->is_required(key) && !fits_budget(sweep, pending, key, spare_ns)) {
             sf_set_error("over the time budget: it would take about %s",
-                         duration_text(cost_ns).text);
+                         duration_text(forecast(sweep, key)).text);
             SF_TRY(record(sweep, untimed_row(key, "skipped", sf_last_error())));
         }
     }
@@ -166,18 +192,23 @@ static sf_status follow_worker(supervision *sweep, const json_t *pending) {
     return status;
 }
 
+// A worker that crashes leaves the batch's other cells to its successor.
 static sf_status run_pending(supervision *sweep, size_t first) {
-    json_t *job = json_pack("{s:o, s:I, s:i}", "cells", pending_in_batch(sweep, first), "seed",
-                            (json_int_t)sweep->settings->seed, "repeat", sweep->settings->repeat);
-    const json_t *pending = json_object_get(job, "cells");
     sf_status status = SF_OK;
-    if (json_array_size(pending) && (status = link_send(sweep->link, job)) == SF_OK)
-        status = follow_worker(sweep, pending);
-    json_decref(job);
+    for (bool any_left = true; any_left && status == SF_OK;) {
+        json_t *job =
+            json_pack("{s:o, s:I, s:i}", "cells", pending_in_batch(sweep, first), "seed",
+                      (json_int_t)sweep->settings->seed, "repeat", sweep->settings->repeat);
+        const json_t *pending = json_object_get(job, "cells");
+        any_left = json_array_size(pending) > 0;
+        if (any_left && (status = link_send(sweep->link, job)) == SF_OK)
+            status = follow_worker(sweep, pending);
+        json_decref(job);
+    }
     return status;
 }
 
-// Runs the batch from key `first` on, until at least that key has its row.
+// Runs the batch from key `first` on.
 static sf_status run_batch(supervision *sweep, size_t first) {
     const json_t *key = json_array_get(sweep->keys, first);
     if (!sweep->study || sweep->study != experiment_of(key)) {
@@ -185,12 +216,10 @@ static sf_status run_batch(supervision *sweep, size_t first) {
         sweep->study_start_ns = now_ns();
     }
     json_t *pending = pending_in_batch(sweep, first);
-    sf_status status = skip_over_budget(sweep, first, pending);
+    sf_status status = skip_over_budget(sweep, pending);
     json_decref(pending);
-    progress_begin_batch(&sweep->progress, key, remaining_ns(sweep, first, false));
-    while (status == SF_OK && !index_get(sweep->done, key))
-        status = run_pending(sweep, first);
-    return status;
+    progress_begin_batch(&sweep->progress, key, time_left_ns(sweep));
+    return status == SF_OK ? run_pending(sweep, first) : status;
 }
 
 sf_status supervise(worker_link *link, run_store *store, const json_t *keys,
