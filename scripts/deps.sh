@@ -20,7 +20,6 @@ peers g++ command -v ${CXX:-g++}
 peers libboost-dev test -e /usr/include/boost/compute.hpp
 test check pkg-config --exists check
 test libmpfr-dev pkg-config --exists mpfr
-test g++ command -v ${CXX:-g++}
 test oclgrind command -v oclgrind
 lint clang-format command -v clang-format
 lint clang-tidy command -v clang-tidy
