@@ -23,20 +23,31 @@ static sf_status make_folders(const char *folder) {
     return sf_make_folders(folder) ? SF_OK : cannot_write(folder);
 }
 
+typedef int file_transfer(const char *source, const char *target);
+
 // A file that is not there has moved already.
-static sf_status move_file(const char *name, const char *from, const char *to) {
+static int move_if_present(const char *source, const char *target) {
+    return rename(source, target) == 0 || errno == ENOENT ? 0 : -1;
+}
+
+static sf_status transfer_file(file_transfer *transfer, const char *name, const char *from,
+                               const char *to) {
     char *source = format_text("%s/%s", from, name);
     char *target = format_text("%s/%s", to, name);
-    sf_status status = rename(source, target) == 0 || errno == ENOENT ? SF_OK : cannot_write(to);
+    sf_status status = transfer(source, target) == 0 ? SF_OK : cannot_write(to);
     free(source);
     free(target);
     return status;
 }
 
-// The header goes last: while it is left, the move can be taken up again.
+// The header goes last: while it is left, a move can be taken up again.
+static sf_status transfer_run(file_transfer *transfer, const char *from, const char *to) {
+    SF_TRY(transfer_file(transfer, RUN_ROWS_FILE, from, to));
+    return transfer_file(transfer, RUN_HEADER_FILE, from, to);
+}
+
 static sf_status move_run(const char *from, const char *to) {
-    SF_TRY(move_file(RUN_ROWS_FILE, from, to));
-    return move_file(RUN_HEADER_FILE, from, to);
+    return transfer_run(move_if_present, from, to);
 }
 
 static sf_status make_side_folder(const run_store *store, char **target) {
@@ -55,15 +66,6 @@ static sf_status set_aside(const run_store *store, char **target) {
     return move_run(store->location, *target);
 }
 
-static sf_status link_file(const char *name, const char *from, const char *to) {
-    char *source = format_text("%s/%s", from, name);
-    char *target = format_text("%s/%s", to, name);
-    sf_status status = link(source, target) == 0 ? SF_OK : cannot_write(to);
-    free(source);
-    free(target);
-    return status;
-}
-
 static const char *device_name(const run_record *run) {
     return text_field(json_array_get(json_object_get(run->header, "devices"), 0), "name");
 }
@@ -77,9 +79,7 @@ static sf_status keep_previous_if_different(const run_store *store) {
     char *target;
     sf_status status = make_side_folder(store, &target);
     if (status == SF_OK)
-        status = link_file(RUN_ROWS_FILE, store->folder, target);
-    if (status == SF_OK)
-        status = link_file(RUN_HEADER_FILE, store->folder, target);
+        status = transfer_run(link, store->folder, target);
     if (status == SF_OK)
         note("the earlier run had another command or device, and is now in %s", target);
     free(target);
