@@ -1,7 +1,7 @@
 #include "reduce/host.h"
 
 #include "kernels/runtime/team.h"
-#include "reduce/exact.h"
+#include "reduce/reference_sum.h"
 #include "sync/catalogue.h"
 
 #include <string.h>
@@ -68,7 +68,7 @@ static sf_host_layout lay_out_exact(const sf_operator *op, uint64_t count) {
 static sf_status run_exact(const sf_operator *op, const sf_host_layout *layout,
                            const void *elements, uint64_t count, void *totals) {
     (void)layout;
-    sf_exact_sum sum;
+    sf_reference_sum sum;
     SF_TRY(sf_sum_exactly(op->type, elements, count, &sum));
     if (op->type == SF_F32)
         *(float *)totals = (float)sum.rounded;

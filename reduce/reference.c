@@ -1,6 +1,6 @@
 #include "reduce/reference.h"
 
-#include "reduce/exact.h"
+#include "reduce/reference_sum.h"
 
 #include <float.h>
 #include <math.h>
@@ -45,7 +45,7 @@ sf_status sf_reference_compute(const sf_operator *op, const void *elements, uint
     } else if (strcmp(op->name, "sum") != 0) {
         return sf_fail(SF_INVALID, "operator %s has no reference", op->name);
     } else if (sf_type_is_float(op->type)) {
-        sf_exact_sum sum;
+        sf_reference_sum sum;
         SF_TRY(sf_sum_exactly(op->type, elements, count, &sum));
         *reference =
             (sf_reference){true, {op->type, .real = sum.precise}, sum.magnitude, sum.all_finite};

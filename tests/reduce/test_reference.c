@@ -1,5 +1,5 @@
-#include "reduce/exact.h"
 #include "reduce/reference.h"
+#include "reduce/reference_sum.h"
 #include "tests/support/bench.h"
 #include "tests/support/suite.h"
 
@@ -25,7 +25,7 @@ static void assert_same_as_mpfr(sf_type type, const double *terms, size_t count)
     float narrow[MOST_TERMS];
     for (size_t i = 0; type == SF_F32 && i < count; i++)
         narrow[i] = (float)terms[i];
-    sf_exact_sum sum;
+    sf_reference_sum sum;
     assert_ok(sf_sum_exactly(type, type == SF_F32 ? (const void *)narrow : terms, count, &sum));
     double expected = sum_by_mpfr(type, terms, count);
     if (isnan(expected) ? !isnan(sum.rounded)

@@ -1,6 +1,6 @@
 // Significands are added as integers, in a bin per sign and exponent. The bins then go into one
 // long fixed-point number, whose lowest bit is the smallest subnormal f64.
-#include "reduce/exact.h"
+#include "reduce/reference_sum.h"
 
 #include <float.h>
 #include <math.h>
@@ -98,7 +98,8 @@ static double special_sum(sf_type type, const void *elements, uint64_t count) {
     return sum;
 }
 
-sf_status sf_sum_exactly(sf_type type, const void *elements, uint64_t count, sf_exact_sum *sum) {
+sf_status sf_sum_exactly(sf_type type, const void *elements, uint64_t count,
+                         sf_reference_sum *sum) {
     bins *sums = calloc(1, sizeof *sums);
     if (!sums)
         return sf_fail(SF_NO_MEMORY, "out of host memory");
@@ -110,9 +111,9 @@ sf_status sf_sum_exactly(sf_type type, const void *elements, uint64_t count, sf_
     fixed_point magnitude = total;
     add_bins(&total, sums->of + EXPONENTS, -1);
     add_bins(&magnitude, sums->of + EXPONENTS, 1);
-    *sum =
-        (sf_exact_sum){round_to(total, type), round_to(total, SF_F64), round_to(magnitude, SF_F64),
-                       !sums->of[NOT_FINITE] && !sums->of[EXPONENTS + NOT_FINITE]};
+    *sum = (sf_reference_sum){round_to(total, type), round_to(total, SF_F64),
+                              round_to(magnitude, SF_F64),
+                              !sums->of[NOT_FINITE] && !sums->of[EXPONENTS + NOT_FINITE]};
     if (!sum->all_finite || sum->magnitude == 0)
         sum->rounded = sum->precise = special_sum(type, elements, count);
     free(sums);

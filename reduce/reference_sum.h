@@ -8,6 +8,6 @@ typedef struct {
     double precise;   // to f64
     double magnitude; // the sum of the finite elements' absolute values
     bool all_finite;
-} sf_exact_sum;
+} sf_reference_sum;
 
-sf_status sf_sum_exactly(sf_type type, const void *elements, uint64_t count, sf_exact_sum *sum);
+sf_status sf_sum_exactly(sf_type type, const void *elements, uint64_t count, sf_reference_sum *sum);
