@@ -30,13 +30,16 @@ static sf_status plan_prepare(entrant *self, json_t *ran) {
         json_object_set_new(ran, "group_size", json_integer(facts->group_size));
     json_object_set_new(ran, "groups", json_integer((json_int_t)facts->groups));
     json_object_set_new(ran, "passes", json_integer(facts->passes));
+    json_object_set_new(ran, "bits_repeat", json_boolean(facts->bits_repeat));
+    if (facts->is_tuned)
+        json_object_set_new(ran, "tuned", json_true());
     return SF_OK;
 }
 
 static sf_status plan_poison(entrant *self) { return sf_plan_poison(self->state); }
 
-static sf_status plan_run(entrant *self, const sf_buffer *input, sf_accumulator *total) {
-    return sf_plan_run(self->state, input, total);
+static sf_status plan_run(entrant *self, const sf_buffer *inputs, sf_accumulator *total) {
+    return sf_plan_run(self->state, inputs, total);
 }
 
 static void plan_free_scratch(entrant *self) { sf_plan_free_scratch(self->state); }

@@ -23,7 +23,7 @@ typedef struct {
     // Says in `ran` what will really run. `release` follows even if it fails.
     sf_status (*prepare)(entrant *self, json_t *ran);
     sf_status (*poison)(entrant *self);
-    sf_status (*run)(entrant *self, const sf_buffer *input, sf_accumulator *total);
+    sf_status (*run)(entrant *self, const sf_buffer *inputs, sf_accumulator *total);
     void (*free_scratch)(entrant *self); // may be NULL
     void (*release)(entrant *self);
 } contender_functions;

@@ -1,5 +1,6 @@
 #include "harness/support.h"
 #include "kernels/runtime/files.h"
+#include "reduce/tuning.h"
 
 #include <ctype.h>
 #include <stdarg.h>
@@ -101,15 +102,22 @@ sf_status open_chosen_device(const char *id, sf_device **device) {
     return SF_OK;
 }
 
+void note_unused_tuning(const sf_device *device) {
+    const char *cause = sf_tuning_of(sf_device_describe(device))->note;
+    if (cause)
+        note("%s", cause);
+}
+
 json_t *device_json(const sf_device_info *device) {
-    return json_pack("{s:s, s:s, s:o, s:o, s:s, s:s, s:i, s:i, s:i, s:b, s:I, s:I, s:I}", "id",
-                     device->id, "backend", device->backend, "name", reason_json(device->name),
-                     "driver", reason_json(device->driver), "kind",
-                     device->is_simulated ? "simulator" : (device->is_cpu ? "cpu" : "gpu"), "lanes",
-                     sf_lanes_name(device->lanes), "warp_width", device->warp_width,
-                     "compute_units", device->compute_units, "max_group_size",
-                     device->max_group_size, "f64", (device->features & SF_FEATURE_F64) != 0,
-                     "memory_bytes", (json_int_t)device->memory_bytes, "max_buffer_bytes",
-                     (json_int_t)device->max_buffer_bytes, "cache_bytes",
-                     (json_int_t)device->cache_bytes);
+    json_t *winners = sf_tuning_of(device)->winners;
+    return json_pack(
+        "{s:s, s:s, s:o, s:o, s:s, s:s, s:i, s:i, s:i, s:b, s:I, s:I, s:I, s:O*}", "id", device->id,
+        "backend", device->backend, "name", reason_json(device->name), "driver",
+        reason_json(device->driver), "kind",
+        device->is_simulated ? "simulator" : (device->is_cpu ? "cpu" : "gpu"), "lanes",
+        sf_lanes_name(device->lanes), "warp_width", device->warp_width, "compute_units",
+        device->compute_units, "max_group_size", device->max_group_size, "f64",
+        (device->features & SF_FEATURE_F64) != 0, "memory_bytes", (json_int_t)device->memory_bytes,
+        "max_buffer_bytes", (json_int_t)device->max_buffer_bytes, "cache_bytes",
+        (json_int_t)device->cache_bytes, "tuning", json_array_size(winners) ? winners : NULL);
 }

@@ -34,4 +34,7 @@ char *executable_folder(void);
 // Says so if a better default device could not be used.
 sf_status open_chosen_device(const char *id, sf_device **device);
 
+// Says why, if the device has a stored tuning that `auto` does not use.
+void note_unused_tuning(const sf_device *device);
+
 json_t *device_json(const sf_device_info *device);

@@ -27,7 +27,8 @@ per_type_objects = $(foreach type,$(2),$(patsubst %.c,$(OUT)/objects/%.$(type).o
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(call per_type_objects,reduce,$(TYPES)) \
     $(call per_type_objects,pointer_jump,i32 i64 f64) \
     $(OUT)/generated/templates.o
-HARNESS_PARTS := $(call objects,$(HARNESS_SOURCES)) $(OUT)/generated/build_info.o $(OUT)/libsyncfold.a
+HARNESS_PARTS := $(call objects,$(HARNESS_SOURCES)) $(OUT)/generated/build_info.o \
+    $(OUT)/generated/published.o $(OUT)/libsyncfold.a
 COMMAND_PARTS := $(call objects,harness/main.c) $(HARNESS_PARTS)
 
 ifndef VERBOSE
@@ -74,7 +75,11 @@ $(OUT)/generated/flags: always
 	$(call replace_if_changed,echo '$(CC) $(CPPFLAGS) $(CFLAGS) $(WARNINGS) $(CUDA_HOME)')
 
 $(OUT)/generated/templates.c: always
-	$(call replace_if_changed,scripts/embed-templates.sh $(TEMPLATES))
+	$(call replace_if_changed,scripts/embed.sh kernels/runtime/templates.h sf_template_text kernels/templates $(TEMPLATES))
+
+$(OUT)/generated/published.c: always
+	$(call replace_if_changed,scripts/embed.sh harness/report/published.h published_text results/published \
+	    $(wildcard results/published/*.csv))
 
 $(OUT)/generated/build_info.c: always
 	$(call replace_if_changed,scripts/build-info.sh '$(CC)' '$(LANGUAGE) $(CFLAGS) $(SANITIZERS)')

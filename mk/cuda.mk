@@ -2,7 +2,8 @@
 # `make CUDA_HOME=` builds without it.
 
 CUDA_HOME ?= $(firstword $(patsubst %/bin/nvcc,%,$(realpath $(shell command -v nvcc))) /usr/local/cuda)
-HAS_CUDA := $(and $(CUDA_HOME),$(wildcard $(CUDA_HOME)/include/cudaTypedefs.h),$(wildcard $(CUDA_HOME)/include/nvrtc.h))
+# The headers are those of toolkit 11.8 or later.
+HAS_CUDA := $(and $(CUDA_HOME),$(shell grep -sl cuLaunchKernelEx $(CUDA_HOME)/include/cudaTypedefs.h),$(wildcard $(CUDA_HOME)/include/nvrtc.h))
 NVCC := $(if $(HAS_CUDA),$(wildcard $(CUDA_HOME)/bin/nvcc))
 
 CUDA_ABSENT := kernels/runtime/cuda/absent.c

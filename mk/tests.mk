@@ -41,3 +41,4 @@ $(OUT)/simulator/libcuda.so.1: $(filter-out %/nvrtc.c,$(wildcard $(SIMULATOR_FOL
 
 $(OUT)/simulator/libnvrtc.so: $(SIMULATOR_FOLDER)/nvrtc.c $(SIMULATOR_FOLDER)/kernel_abi.h
 	$(BUILD_SIMULATOR)
+	ln -sfn $(CUDA_HOME)/include $(OUT)/include # where the back end looks for an NVRTC's headers

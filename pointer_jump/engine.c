@@ -90,11 +90,13 @@ static const struct {
 
 static sf_tool tool_for(const sf_device_info *device, sf_type type, unsigned chosen) {
     sf_tool tool = {type, 1, .templates = {"jump/shared.cl", "jump/job.cl"}};
+    size_t count = 2;
     if (chosen & 1U << SF_STEP_jump_to_the_end) {
+        tool.templates[count++] = "common/waiting.cl";
+        tool.templates[count++] = "common/grid_barrier.cl";
         chosen |= 1U << SF_STEP_jump_once;
         tool.needs = SF_FEATURE_DEVICE_FENCE;
     }
-    size_t count = 2;
     for (sf_step step = 0; step < SF_STEPS; step++) {
         if (chosen & 1U << step) {
             tool.templates[count++] = steps[step].template_path;

@@ -11,6 +11,9 @@ typedef enum {
     // 1 to 64 with random signs. Any partial sum is a random walk, which stays far below 2^24 and
     // so is exact even in f32.
     SF_SMALL_INTEGERS,
+    SF_SIGNS, // 1 and -1
+    SF_HIGH,  // within 64 of a large value, which as an integer is above SF_POISON's magnitude
+    SF_LOW,   // likewise, negative
 } sf_pattern;
 
 typedef struct {

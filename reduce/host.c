@@ -12,9 +12,9 @@ static sf_host_layout lay_out_serial(const sf_operator *op, uint64_t count) {
 }
 
 static sf_status run_serial(const sf_operator *op, const sf_host_layout *layout,
-                            const void *elements, uint64_t count, void *totals) {
+                            const void *const *inputs, uint64_t count, void *totals) {
     (void)layout;
-    op->fold_serial(elements, 0, count, totals);
+    op->fold_serial(inputs, 0, count, totals);
     return SF_OK;
 }
 
@@ -36,7 +36,7 @@ static sf_host_layout lay_out_threads(const sf_operator *op, uint64_t count) {
 
 typedef struct {
     const sf_operator *op;
-    const void *elements;
+    const void *const *inputs;
     uint64_t count;
     uint64_t task_elements;
     char *totals;
@@ -48,14 +48,14 @@ static uint64_t task_start(const threads_job *job, uint64_t task) {
 
 static void fold_task(void *context, uint64_t task) {
     const threads_job *job = context;
-    job->op->fold_vector(job->elements, task_start(job, task), task_start(job, task + 1),
+    job->op->fold_vector(job->inputs, task_start(job, task), task_start(job, task + 1),
                          job->totals + task * job->op->accumulator_bytes);
 }
 
 static sf_status run_threads(const sf_operator *op, const sf_host_layout *layout,
-                             const void *elements, uint64_t count, void *totals) {
-    threads_job job = {op, elements, count, layout->task_elements, totals};
-    sf_team_run(fold_task, &job, layout->tasks, count * sf_type_bytes(op->type));
+                             const void *const *inputs, uint64_t count, void *totals) {
+    threads_job job = {op, inputs, count, layout->task_elements, totals};
+    sf_team_run(fold_task, &job, layout->tasks, count * op->inputs * sf_type_bytes(op->type));
     sf_combine_tree(op, totals, layout->tasks);
     return SF_OK;
 }
@@ -66,10 +66,10 @@ static sf_host_layout lay_out_exact(const sf_operator *op, uint64_t count) {
 }
 
 static sf_status run_exact(const sf_operator *op, const sf_host_layout *layout,
-                           const void *elements, uint64_t count, void *totals) {
+                           const void *const *inputs, uint64_t count, void *totals) {
     (void)layout;
     sf_reference_sum sum;
-    SF_TRY(sf_sum_exactly(op->type, elements, count, &sum));
+    SF_TRY(sf_sum_exactly(op->type, inputs[0], NULL, count, &sum));
     if (op->type == SF_F32)
         *(float *)totals = (float)sum.rounded;
     else

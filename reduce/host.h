@@ -15,7 +15,7 @@ typedef struct {
     bool float_sums_only;
     sf_host_layout (*lay_out)(const sf_operator *op, uint64_t count);
     // `totals` has an accumulator per task, and the result comes back in the first.
-    sf_status (*run)(const sf_operator *op, const sf_host_layout *layout, const void *elements,
+    sf_status (*run)(const sf_operator *op, const sf_host_layout *layout, const void *const *inputs,
                      uint64_t count, void *totals);
 } sf_host_variant;
 

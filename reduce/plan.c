@@ -1,6 +1,7 @@
 #include "reduce/plan.h"
 
 #include "reduce/host.h"
+#include "reduce/tuning.h"
 #include "sync/pipeline.h"
 
 #include <inttypes.h>
@@ -53,16 +54,21 @@ static sf_status prepare_host(sf_plan *plan) {
 }
 
 static sf_status prepare_device(sf_plan *plan, const sf_request *request) {
-    SF_TRY(sf_pipeline_create(plan->device, plan->op, request, plan->count, &plan->pipeline));
+    sf_choice winner;
+    bool is_tuned = sf_tuning_applies(sf_device_describe(plan->device), plan->op, request,
+                                      plan->count, &winner);
+    sf_request chosen = is_tuned ? sf_choice_request(&winner) : *request;
+    SF_TRY(sf_pipeline_create(plan->device, plan->op, &chosen, plan->count, &plan->pipeline));
     const sf_variant *variant = &plan->pipeline.variant;
     const sf_layout *layout = &plan->pipeline.layout;
     plan->facts = (sf_plan_facts){.lanes = variant->lanes,
                                   .warp_width = variant->warp_width,
                                   .group_size = variant->group_size,
-                                  .groups = layout->passes[0].groups,
+                                  .groups = layout->groups,
                                   .passes = layout->pass_count,
                                   .depth = layout->depth,
-                                  .bits_repeat = sf_variant_bits_repeat(variant)};
+                                  .bits_repeat = sf_variant_bits_repeat(variant, plan->op),
+                                  .is_tuned = is_tuned};
     sf_stages_name(variant->stages, plan->facts.stages);
     return SF_OK;
 }
@@ -73,6 +79,8 @@ sf_status sf_plan_create(sf_device *device, const sf_operator *op, const sf_requ
     if (count > SF_MAX_ELEMENTS)
         return sf_fail(SF_INVALID, "%" PRIu64 " elements are more than the limit of 2^32", count);
     SF_TRY(sf_plan_check(sf_device_describe(device), op, request));
+    if (count == 0 && op->needs_elements)
+        return sf_fail(SF_INVALID, "an empty input has no %s", op->name);
     sf_plan *made = calloc(1, sizeof *made);
     if (!made)
         return sf_fail(SF_NO_MEMORY, "out of host memory");
@@ -98,15 +106,19 @@ void sf_plan_destroy(sf_plan *plan) {
 
 const sf_plan_facts *sf_plan_describe(const sf_plan *plan) { return &plan->facts; }
 
-sf_status sf_plan_run(sf_plan *plan, const sf_buffer *input, sf_accumulator *total) {
+sf_status sf_plan_run(sf_plan *plan, const sf_buffer *inputs, sf_accumulator *total) {
     size_t element_bytes = sf_type_bytes(plan->op->type);
-    if (input->device != plan->device || input->bytes < plan->count * element_bytes ||
-        input->offset % element_bytes)
-        return sf_fail(SF_INVALID, "the input is too short, misaligned or on another device");
+    const sf_buffer *last = &inputs[plan->op->inputs - 1];
+    for (const sf_buffer *input = inputs; input <= last; input++)
+        if (input->device != plan->device || input->bytes < plan->count * element_bytes ||
+            input->offset % element_bytes)
+            return sf_fail(SF_INVALID, "the input is too short, misaligned or on another device");
     if (!plan->host)
-        return sf_pipeline_run(&plan->pipeline, input, total);
-    SF_TRY(plan->host->run(plan->op, &plan->host_layout, (char *)input->handle + input->offset,
-                           plan->count, plan->host_totals.handle));
+        return sf_pipeline_run(&plan->pipeline, inputs, total);
+    const void *addresses[] = {(char *)inputs->handle + inputs->offset,
+                               (char *)last->handle + last->offset};
+    SF_TRY(plan->host->run(plan->op, &plan->host_layout, addresses, plan->count,
+                           plan->host_totals.handle));
     memcpy(total, plan->host_totals.handle, plan->op->accumulator_bytes);
     return SF_OK;
 }

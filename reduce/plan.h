@@ -15,6 +15,7 @@ typedef struct {
     unsigned passes;
     uint64_t depth; // the longest chain of `combine`, which bounds the rounding error
     bool bits_repeat;
+    bool is_tuned; // `auto` took it from a stored tuning
 } sf_plan_facts;
 
 // What sf_plan_create would say, short of compiling.
@@ -26,8 +27,9 @@ sf_status sf_plan_create(sf_device *device, const sf_operator *op, const sf_requ
 void sf_plan_destroy(sf_plan *plan);
 const sf_plan_facts *sf_plan_describe(const sf_plan *plan);
 
-// `input` is on the plan's device. The operator's `finish` makes a value of `total`.
-sf_status sf_plan_run(sf_plan *plan, const sf_buffer *input, sf_accumulator *total);
+// `inputs` has as many as the operator takes, on the plan's device. The operator's `finish` makes a
+// value of `total`.
+sf_status sf_plan_run(sf_plan *plan, const sf_buffer *inputs, sf_accumulator *total);
 
 // Fills outputs and scratch with poison, so that a slot which nobody writes shows in the result.
 sf_status sf_plan_poison(sf_plan *plan);

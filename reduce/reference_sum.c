@@ -88,23 +88,43 @@ static double round_to(fixed_point number, sf_type type) {
     return negative ? -size : size;
 }
 
-// Infinities and NaN decide the sum alone, and a zero is -0 only if every element is.
-static double special_sum(sf_type type, const void *elements, uint64_t count) {
+// Infinities and NaN decide the sum alone, and a zero is -0 only if every term is.
+static double special_sum(sf_type type, const void *elements, const void *partners,
+                          uint64_t count) {
     double sum = count ? -0.0 : 0.0;
     for (uint64_t index = 0; index < count; index++) {
         double value = element_at(type, elements, index);
-        sum += isfinite(value) ? copysign(0, value) : value;
+        double partner = partners ? element_at(type, partners, index) : 1;
+        sum +=
+            isfinite(value) && isfinite(partner) ? copysign(0, value) * partner : value * partner;
     }
     return sum;
 }
 
-sf_status sf_sum_exactly(sf_type type, const void *elements, uint64_t count,
+// A product of f32 is exact in f64. One of f64 is its rounded value and what that lost.
+static bool add_products(bins *sums, sf_type type, const void *elements, const void *partners,
+                         uint64_t count) {
+    bool all_finite = true;
+    for (uint64_t index = 0; index < count; index++) {
+        double value = element_at(type, elements, index);
+        double partner = element_at(type, partners, index);
+        all_finite &= isfinite(value) && isfinite(partner);
+        add_to_bin(sums, value * partner);
+        if (type == SF_F64)
+            add_to_bin(sums, fma(value, partner, -(value * partner)));
+    }
+    return all_finite;
+}
+
+sf_status sf_sum_exactly(sf_type type, const void *elements, const void *partners, uint64_t count,
                          sf_reference_sum *sum) {
     bins *sums = calloc(1, sizeof *sums);
     if (!sums)
         return sf_fail(SF_NO_MEMORY, "out of host memory");
-    for (uint64_t index = 0; index < count; index++)
+    bool factors_are_finite = partners && add_products(sums, type, elements, partners, count);
+    for (uint64_t index = 0; !partners && index < count; index++)
         add_to_bin(sums, element_at(type, elements, index));
+    bool terms_are_finite = !sums->of[NOT_FINITE] && !sums->of[EXPONENTS + NOT_FINITE];
 
     fixed_point total = {{0}};
     add_bins(&total, sums->of, 1);
@@ -112,10 +132,11 @@ sf_status sf_sum_exactly(sf_type type, const void *elements, uint64_t count,
     add_bins(&total, sums->of + EXPONENTS, -1);
     add_bins(&magnitude, sums->of + EXPONENTS, 1);
     *sum = (sf_reference_sum){round_to(total, type), round_to(total, SF_F64),
-                              round_to(magnitude, SF_F64),
-                              !sums->of[NOT_FINITE] && !sums->of[EXPONENTS + NOT_FINITE]};
+                              round_to(magnitude, SF_F64), terms_are_finite || factors_are_finite};
     if (!sum->all_finite || sum->magnitude == 0)
-        sum->rounded = sum->precise = special_sum(type, elements, count);
+        sum->rounded = sum->precise = special_sum(type, elements, partners, count);
+    else if (!terms_are_finite) // a product has overflowed
+        sum->rounded = sum->precise = sum->magnitude = INFINITY;
     free(sums);
     return SF_OK;
 }

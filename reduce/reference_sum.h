@@ -10,4 +10,6 @@ typedef struct {
     bool all_finite;
 } sf_reference_sum;
 
-sf_status sf_sum_exactly(sf_type type, const void *elements, uint64_t count, sf_reference_sum *sum);
+// With `partners`, of the products, which are exact unless they leave the range of f64.
+sf_status sf_sum_exactly(sf_type type, const void *elements, const void *partners, uint64_t count,
+                         sf_reference_sum *sum);

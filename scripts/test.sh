@@ -1,12 +1,12 @@
 #!/bin/sh
 # Runs the test suites on every runtime that is present. Usage: test.sh BUILD_FOLDER [full]
-# Unless it is full, the slow compilers get every eighth pairing, and the newer PoCL only those.
+# Unless it is full, each runtime gets each stage and a seeded sample of pairings, and the newer PoCL
+# only those.
 # With CI=true a missing OpenCL runtime is a failure instead of a skip.
 set -u
 programs=$(cd "$1" && pwd)
 full=${2:-}
-sample=SYNCFOLD_TEST_PAIRING_STEP=8
-[ -z "$full" ] || sample=SYNCFOLD_TEST_PAIRING_STEP=1
+[ -z "$full" ] || export SYNCFOLD_TEST_FULL=1
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -18,7 +18,7 @@ run() {
     started=$(date +%s)
     # shellcheck disable=SC2086 # a list of words
     env "$@" "$programs/tests" $suites >"$log" 2>&1 || touch "$scratch/failed"
-    printf '== %s (%d s)\n%s\n' "$title" $(($(date +%s) - started)) "$(uniq "$log")"
+    printf '== %s (%d s)\n%s\n' "$title" $(($(date +%s) - started)) "$(awk '!seen[$0]++' "$log")"
 }
 
 absent() {
@@ -42,7 +42,7 @@ run_extra_runtime() {
         package=$1 lanes=$2
         shift 2
         run "$package" device OCL_ICD_VENDORS="$vendors" LD_LIBRARY_PATH="$newer" \
-            SYNCFOLD_TEST_LANES="$lanes" "$sample" "$@"
+            SYNCFOLD_TEST_LANES="$lanes" "$@"
     else
         absent "$1" "it is not installed (make deps-dev)"
     fi
@@ -66,7 +66,7 @@ oclgrind=$(find /usr/lib /usr/local/lib -maxdepth 3 -name liboclgrind-rt-icd.so 
     run "the host" "sync reduce pointer_jump"
     if [ -n "$pocl" ]; then
         run "the command" harness "$(only_vendor "$pocl")"
-        run PoCL device "$(only_vendor "$pocl")" "$sample"
+        run PoCL device "$(only_vendor "$pocl")"
     else
         absent PoCL "it is not installed (make deps)"
     fi
@@ -82,7 +82,7 @@ run_extra_runtime intel-opencl-rt subgroup
 if [ -n "$full" ]; then
     run_extra_runtime pocl-cpu subgroup-emulated
 else
-    run_extra_runtime pocl-cpu subgroup-emulated CK_RUN_CASE=every_pairing_is_right_at_seeded_lengths
+    run_extra_runtime pocl-cpu subgroup-emulated CK_RUN_CASE=pairings_are_right_at_seeded_lengths
 fi
 run_cuda
 wait

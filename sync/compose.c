@@ -1,6 +1,7 @@
 #include "sync/compose.h"
 
 #include "kernels/runtime/templates.h"
+#include "sync/schedule.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -85,6 +86,16 @@ static void define_device(source_writer *writer, const sf_device_info *device, u
         define(writer, "DEVICE_FENCE", 1);
 }
 
+static void define_lanes(source_writer *writer, const sf_device_info *device, sf_lanes lanes,
+                         unsigned warp_width) {
+    if (warp_width)
+        define(writer, "WARP_WIDTH", warp_width);
+    if (lanes == SF_LANES_SUBGROUP_EMULATED)
+        define(writer, "EMULATED_SUB_GROUPS", 1);
+    if (lanes == device->lanes && device->features & SF_FEATURE_FIXED_SUBGROUP)
+        define(writer, "FIX_SUB_GROUP_SIZE", 1);
+}
+
 static void define_parameters(source_writer *writer, const sf_device_info *device,
                               const sf_variant *variant) {
     define(writer, "GROUP_SIZE", variant->group_size);
@@ -92,13 +103,28 @@ static void define_parameters(source_writer *writer, const sf_device_info *devic
     define(writer, "SLOTS", variant->slots);
     define(writer, "STREAMS", SF_CHUNK_STREAMS);
     define(writer, "STEP_BYTES", SF_CHUNK_STEP_BYTES);
-    if (variant->warp_width)
-        define(writer, "WARP_WIDTH", variant->warp_width);
-    if (variant->lanes == SF_LANES_SUBGROUP_EMULATED)
-        define(writer, "EMULATED_SUB_GROUPS", 1);
-    if (variant->lanes == device->lanes && device->features & SF_FEATURE_FIXED_SUBGROUP)
-        define(writer, "FIX_SUB_GROUP_SIZE", 1);
+    define_lanes(writer, device, variant->lanes, variant->warp_width);
+    if (variant->stages[SF_GRID]->needs & SF_FEATURE_CLUSTERS)
+        define(writer, "CLUSTER_SIZE", SF_CLUSTER_SIZE);
     define_device(writer, device, variant->stages[SF_GRID]->needs);
+}
+
+static void include_atomics(source_writer *writer, const sf_device_info *device,
+                            const sf_operator *op) {
+    const char *extension = strrchr(device->prelude, '.');
+    char path[128];
+    snprintf(path, sizeof path, "%.*s-atomics%s", (int)(extension - device->prelude),
+             device->prelude, extension);
+    define(writer, "ACCUMULATOR_BYTES", (unsigned)op->accumulator_bytes);
+    include(writer, path);
+}
+
+static void include_operator(source_writer *writer, const sf_operator *op) {
+    include_named(writer, "type", sf_type_name(op->type), NULL);
+    if (op->template_text)
+        include_text(writer, "operator", op->template_text);
+    for (size_t i = 0; i < SF_COUNT(op->templates) && op->templates[i]; i++)
+        include(writer, op->templates[i]);
 }
 
 sf_status sf_compose_variant(const sf_device_info *device, const sf_operator *op,
@@ -111,8 +137,9 @@ sf_status sf_compose_variant(const sf_device_info *device, const sf_operator *op
             sf_type_name(op->type), sf_lanes_name(variant->lanes));
     define_parameters(&writer, device, variant);
     include(&writer, device->prelude);
-    include_named(&writer, "type", sf_type_name(op->type), NULL);
-    include_named(&writer, "op", op->name, op->template_text);
+    if (variant->stages[SF_GROUP]->uses_atomics || variant->stages[SF_GRID]->uses_atomics)
+        include_atomics(&writer, device, op);
+    include_operator(&writer, op);
     include_lanes(&writer, variant->lanes);
     include(&writer, "common/inputs.cl");
     include_stage(&writer, variant->stages[SF_LOAD]);
@@ -127,9 +154,13 @@ sf_status sf_compose_tool(const sf_device_info *device, const sf_tool *tool, cha
     SF_TRY(begin(&writer));
     define(&writer, "GROUP_SIZE", tool->group_size);
     define(&writer, "WORK_ITEMS", tool->group_size);
+    if (tool->uses_warps)
+        define_lanes(&writer, device, device->lanes, device->warp_width);
     define_device(&writer, device, tool->needs);
     include(&writer, device->prelude);
     include_named(&writer, "type", sf_type_name(tool->type), NULL);
+    if (tool->uses_warps)
+        include_named(&writer, "lanes", sf_lanes_name(device->lanes), NULL);
     for (size_t i = 0; i < SF_COUNT(tool->templates) && tool->templates[i]; i++)
         include(&writer, tool->templates[i]);
     return end(&writer, source);

@@ -26,14 +26,23 @@ typedef union {
 // The operators' accumulators are proved not to wrap up to here.
 #define SF_MAX_ELEMENTS (UINT64_C(1) << 32)
 
-typedef void sf_fold(const void *elements, uint64_t begin, uint64_t end, void *total);
+enum { SF_MAX_INPUTS = 2 };
+
+// `inputs` has the first input twice if the operator takes one.
+typedef void sf_fold(const void *const inputs[SF_MAX_INPUTS], uint64_t begin, uint64_t end,
+                     void *total);
 
 typedef struct {
     const char *name;
-    const char *template_text; // NULL for op/NAME.cl
+    const char *template_text; // comes first; may be NULL
+    const char *templates[3];
     sf_type type;
+    unsigned inputs;
     size_t accumulator_bytes;
+    size_t scalar_bytes; // if the accumulator is scalars that add or take the minimum; else 0
     bool commutative;
+    bool rounds;         // so its bits depend on the order and grouping of the operands
+    bool needs_elements; // it has no result for an empty input
     sf_fold *fold_serial;
     sf_fold *fold_vector;
     void (*combine)(void *left, const void *right); // into `left`

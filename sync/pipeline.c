@@ -13,7 +13,7 @@ static sf_status find_kernels(sf_pipeline *pipeline, const char *source, uint64_
     const sf_variant *variant = &pipeline->variant;
     const sf_schedule *schedule = variant->stages[SF_GRID]->schedule;
     const sf_kernel *first;
-    SF_TRY(sf_kernel_get(pipeline->device, source, schedule->first_kernel, variant->work_items,
+    SF_TRY(sf_kernel_get(pipeline->device, source, schedule->main_kernel, variant->work_items,
                          &first));
     sf_grid_rule rule = {variant, sf_type_bytes(pipeline->op->type),
                          first->resident_groups ? first->resident_groups : 1};
@@ -45,7 +45,7 @@ static unsigned kernels_group_limit(const sf_pipeline *pipeline) {
 
 static sf_status check_launchable(const sf_pipeline *pipeline, const sf_device_info *device) {
     const sf_variant *variant = &pipeline->variant;
-    uint64_t groups = pipeline->layout.passes[0].groups;
+    uint64_t groups = pipeline->layout.groups;
     if (groups > device->max_groups || groups * variant->work_items > device->max_threads)
         return sf_fail(SF_UNSUPPORTED, "%" PRIu64 " groups of %u are more than %s can launch",
                        groups, variant->work_items, device->id);
@@ -68,18 +68,25 @@ static sf_status allocate_scratch(sf_pipeline *pipeline) {
     return SF_OK;
 }
 
+static const sf_schedule *schedule_of(const sf_pipeline *pipeline) {
+    return pipeline->variant.stages[SF_GRID]->schedule;
+}
+
 static sf_status allocate(sf_pipeline *pipeline) {
-    uint64_t bytes = pipeline->layout.result_slots * pipeline->op->accumulator_bytes;
+    uint64_t bytes = (pipeline->layout.result_slots + schedule_of(pipeline)->waits) *
+                     pipeline->op->accumulator_bytes;
     pipeline->host_results = malloc(bytes);
     if (!pipeline->host_results)
         return sf_fail(SF_NO_MEMORY, "out of host memory");
+    // An atomic on the host's memory would cross the bus and back.
+    bool near_host =
+        bytes <= SMALL_RESULT_BYTES && !pipeline->variant.stages[SF_GRID]->uses_atomics;
     SF_TRY(sf_buffer_allocate(pipeline->device, bytes,
-                              bytes <= SMALL_RESULT_BYTES ? SF_MEMORY_RESULT : SF_MEMORY_DEVICE,
-                              &pipeline->result));
-    if (pipeline->layout.needs_counter) {
-        SF_TRY(sf_buffer_allocate(pipeline->device, sizeof(uint32_t), SF_MEMORY_DEVICE,
-                                  &pipeline->counter));
-        SF_TRY(sf_buffer_fill(&pipeline->counter, 0));
+                              near_host ? SF_MEMORY_RESULT : SF_MEMORY_DEVICE, &pipeline->result));
+    if (pipeline->layout.needs_counters) {
+        SF_TRY(sf_buffer_allocate(pipeline->device, SF_COUNTER_WORDS * sizeof(uint32_t),
+                                  SF_MEMORY_DEVICE, &pipeline->counters));
+        SF_TRY(sf_buffer_fill(&pipeline->counters, 0));
     }
     return allocate_scratch(pipeline);
 }
@@ -98,7 +105,13 @@ sf_status sf_pipeline_create(sf_device *device, const sf_operator *op, const sf_
     return allocate(pipeline);
 }
 
+static void discard_recording(sf_pipeline *pipeline) {
+    sf_device_discard(pipeline->device, pipeline->recording);
+    pipeline->recording = NULL;
+}
+
 void sf_pipeline_free_scratch(sf_pipeline *pipeline) {
+    discard_recording(pipeline);
     for (int i = 0; i < SF_SCRATCH_BUFFERS; i++)
         sf_buffer_free(&pipeline->scratch[i]);
 }
@@ -106,7 +119,7 @@ void sf_pipeline_free_scratch(sf_pipeline *pipeline) {
 void sf_pipeline_release(sf_pipeline *pipeline) {
     sf_pipeline_free_scratch(pipeline);
     sf_buffer_free(&pipeline->result);
-    sf_buffer_free(&pipeline->counter);
+    sf_buffer_free(&pipeline->counters);
     free(pipeline->host_results);
 }
 
@@ -116,30 +129,82 @@ sf_status sf_pipeline_poison(sf_pipeline *pipeline) {
     return sf_buffer_fill(&pipeline->result, SF_POISON);
 }
 
-static sf_status launch_pass(sf_pipeline *pipeline, unsigned index, const sf_buffer *input) {
-    const sf_buffer *places[] = {[SF_INPUT] = input,
-                                 [SF_SCRATCH_0] = &pipeline->scratch[0],
-                                 [SF_SCRATCH_1] = &pipeline->scratch[1],
-                                 [SF_RESULT] = &pipeline->result,
-                                 [SF_COUNTER] = &pipeline->counter};
+static sf_status launch_pass(sf_pipeline *pipeline, unsigned index, const sf_buffer *inputs) {
     const sf_pass *pass = &pipeline->layout.passes[index];
-    uint64_t offset = places[pass->source]->offset / sf_type_bytes(pipeline->op->type);
+    const sf_buffer *partners = &inputs[pipeline->op->inputs - 1];
+    uint64_t offset = inputs->offset / sf_type_bytes(pipeline->op->type);
+    uint64_t partner_offset = partners->offset / sf_type_bytes(pipeline->op->type);
+    const sf_argument meanings[] = {[SF_PASS_INPUTS] = SF_VALUE_ARGUMENT(pass->count),
+                                    [SF_PASS_COUNT] = SF_VALUE_ARGUMENT(pass->count),
+                                    [SF_PASS_SHARES] = SF_VALUE_ARGUMENT(pass->shares),
+                                    [SF_PASS_SCRATCH_0] = SF_BUFFER_ARGUMENT(&pipeline->scratch[0]),
+                                    [SF_PASS_SCRATCH_1] = SF_BUFFER_ARGUMENT(&pipeline->scratch[1]),
+                                    [SF_PASS_RESULTS] = SF_BUFFER_ARGUMENT(&pipeline->result),
+                                    [SF_PASS_COUNTERS] = SF_BUFFER_ARGUMENT(&pipeline->counters)};
     sf_launch launch = {.kernel = pipeline->kernels[index],
                         .groups = {pass->groups, 1},
                         .group_size = {pipeline->variant.work_items, 1},
-                        .arguments = {SF_BUFFER_ARGUMENT(places[pass->source]),
-                                      SF_VALUE_ARGUMENT(offset), SF_VALUE_ARGUMENT(pass->count),
-                                      SF_BUFFER_ARGUMENT(places[pass->target])}};
-    for (size_t i = 0; i < SF_COUNT(pass->extra) && pass->extra[i] != SF_INPUT; i++)
-        launch.arguments[4 + i] = SF_BUFFER_ARGUMENT(places[pass->extra[i]]);
+                        .cooperative = pass->cooperative,
+                        .cluster_size = pass->cluster_size};
+    sf_argument *next = launch.arguments;
+    for (size_t i = 0; i < SF_COUNT(pass->arguments) && pass->arguments[i]; i++) {
+        if (pass->arguments[i] == SF_PASS_INPUTS) {
+            *next++ = SF_BUFFER_ARGUMENT(inputs);
+            *next++ = SF_VALUE_ARGUMENT(offset);
+            *next++ = SF_BUFFER_ARGUMENT(partners);
+            *next++ = SF_VALUE_ARGUMENT(partner_offset);
+        }
+        *next++ = meanings[pass->arguments[i]];
+    }
     return sf_device_launch(pipeline->device, &launch);
 }
 
-sf_status sf_pipeline_run(sf_pipeline *pipeline, const sf_buffer *input, sf_accumulator *total) {
-    SF_TRY(allocate_scratch(pipeline));
+static sf_status launch_passes(sf_pipeline *pipeline, const sf_buffer *inputs) {
     for (unsigned i = 0; i < pipeline->layout.pass_count; i++)
-        SF_TRY(launch_pass(pipeline, i, input));
+        SF_TRY(launch_pass(pipeline, i, inputs));
+    return SF_OK;
+}
+
+static sf_status replay_passes(sf_pipeline *pipeline, const sf_buffer *inputs) {
+    for (unsigned i = 0; i < pipeline->op->inputs; i++) {
+        sf_buffer *recorded = &pipeline->recorded_with[i];
+        if (recorded->handle != inputs[i].handle || recorded->offset != inputs[i].offset)
+            discard_recording(pipeline);
+        *recorded = inputs[i];
+    }
+    if (!pipeline->recording) {
+        SF_TRY(sf_device_start_recording(pipeline->device));
+        sf_status launched = launch_passes(pipeline, inputs);
+        sf_status stopped = sf_device_stop_recording(pipeline->device, &pipeline->recording);
+        if (launched != SF_OK || stopped != SF_OK) {
+            discard_recording(pipeline);
+            return launched != SF_OK ? launched : stopped;
+        }
+    }
+    return sf_device_replay(pipeline->device, pipeline->recording);
+}
+
+static sf_status check_waits(const sf_pipeline *pipeline) {
+    uint32_t gave_up;
+    memcpy(&gave_up,
+           (char *)pipeline->host_results +
+               pipeline->layout.result_slots * pipeline->op->accumulator_bytes,
+           sizeof gave_up);
+    if (!gave_up)
+        return SF_OK;
+    return sf_fail(SF_DEVICE_ERROR,
+                   "a group of stage %s gave up waiting for another: %s does not keep running the "
+                   "groups that it has started",
+                   pipeline->variant.stages[SF_GRID]->name,
+                   sf_device_describe(pipeline->device)->id);
+}
+
+sf_status sf_pipeline_run(sf_pipeline *pipeline, const sf_buffer *inputs, sf_accumulator *total) {
+    SF_TRY(allocate_scratch(pipeline));
+    SF_TRY((schedule_of(pipeline)->replays ? replay_passes : launch_passes)(pipeline, inputs));
     SF_TRY(sf_buffer_read(&pipeline->result, pipeline->host_results, pipeline->result.bytes));
+    if (schedule_of(pipeline)->waits)
+        SF_TRY(check_waits(pipeline));
     sf_combine_tree(pipeline->op, pipeline->host_results, pipeline->layout.result_slots);
     memcpy(total, pipeline->host_results, pipeline->op->accumulator_bytes);
     return SF_OK;

@@ -11,8 +11,10 @@ typedef struct {
     const sf_kernel *kernels[SF_MAX_PASSES];
     sf_buffer scratch[SF_SCRATCH_BUFFERS];
     sf_buffer result;
-    sf_buffer counter;
+    sf_buffer counters;
     void *host_results;
+    void *recording; // of a schedule that replays
+    sf_buffer recorded_with[SF_MAX_INPUTS];
 } sf_pipeline;
 
 // Release it even if this fails.
@@ -20,7 +22,8 @@ sf_status sf_pipeline_create(sf_device *device, const sf_operator *op, const sf_
                              uint64_t count, sf_pipeline *pipeline);
 void sf_pipeline_release(sf_pipeline *pipeline);
 
-sf_status sf_pipeline_run(sf_pipeline *pipeline, const sf_buffer *input, sf_accumulator *total);
+// `inputs` has as many as the operator takes.
+sf_status sf_pipeline_run(sf_pipeline *pipeline, const sf_buffer *inputs, sf_accumulator *total);
 
 // So that a slot which no kernel writes shows in the result.
 sf_status sf_pipeline_poison(sf_pipeline *pipeline);

@@ -1,15 +1,16 @@
 #include "sync/schedule.h"
 
-// As many groups as have enough to do, up to what the device runs at once; more only to keep each
-// thread under its limit, and then in whole waves.
+static uint64_t least(uint64_t one, uint64_t other) { return one < other ? one : other; }
+
+// As many groups as have enough to do, up to a wave; more only to keep each thread under its limit,
+// and then in whole waves.
 static uint64_t groups_for(const sf_grid_rule *rule, uint64_t count) {
     const sf_variant *variant = rule->variant;
+    uint64_t wave = variant->wave ? variant->wave : rule->resident_groups;
     uint64_t worthwhile = sf_divide_up(count, variant->group_size * variant->least_items);
     uint64_t needed =
         sf_divide_up(count, variant->group_size * variant->stages[SF_LOAD]->most_items);
-    uint64_t waves = sf_divide_up(needed, rule->resident_groups) * rule->resident_groups;
-    uint64_t groups = worthwhile < waves ? worthwhile : waves;
-    return groups ? groups : 1;
+    return count ? least(worthwhile, sf_divide_up(needed, wave) * wave) : 1;
 }
 
 static uint64_t group_depth(const sf_variant *variant) {
@@ -18,49 +19,144 @@ static uint64_t group_depth(const sf_variant *variant) {
                         : sf_tree_depth(variant->group_size);
 }
 
-static sf_pass *add_pass(const sf_grid_rule *rule, const char *kernel_name, uint64_t count,
-                         sf_layout *layout) {
-    sf_pass *pass = &layout->passes[layout->pass_count++];
-    *pass = (sf_pass){.kernel_name = kernel_name,
-                      .count = count,
-                      .groups = groups_for(rule, count),
-                      .source = SF_INPUT,
-                      .target = SF_RESULT};
-    uint64_t items = sf_divide_up(count, pass->groups * rule->variant->group_size);
-    layout->depth += rule->variant->stages[SF_LOAD]->depth(items, rule->element_bytes) +
-                     group_depth(rule->variant);
-    return pass;
+static sf_pass *add_pass(sf_pass pass, sf_layout *layout) {
+    pass.groups = pass.groups ? pass.groups : pass.shares;
+    layout->passes[layout->pass_count] = pass;
+    return &layout->passes[layout->pass_count++];
+}
+
+static void add_fold_depth(const sf_grid_rule *rule, const sf_pass *pass, sf_layout *layout) {
+    const sf_variant *variant = rule->variant;
+    uint64_t items = sf_divide_up(pass->count, pass->shares * variant->group_size);
+    if (sf_load_is_fixed(variant->stages[SF_LOAD]))
+        items = variant->least_items;
+    layout->depth +=
+        variant->stages[SF_LOAD]->depth(items, rule->element_bytes) + group_depth(variant);
+}
+
+// The pass that reads the elements, in the usual number of shares unless `pass` has another.
+static sf_pass *add_main_pass(const sf_grid_rule *rule, uint64_t count, sf_pass pass,
+                              sf_layout *layout) {
+    pass.kernel_name = rule->variant->stages[SF_GRID]->schedule->main_kernel;
+    pass.count = count;
+    pass.shares = pass.shares ? pass.shares : groups_for(rule, count);
+    sf_pass *added = add_pass(pass, layout);
+    add_fold_depth(rule, added, layout);
+    layout->groups = added->groups;
+    layout->result_slots = 1;
+    return added;
+}
+
+#define TAKING(...) ((sf_pass){.arguments = {SF_PASS_INPUTS, __VA_ARGS__}})
+
+static void finish_in_one_group(const sf_grid_rule *rule, uint64_t partials, sf_layout *layout) {
+    layout->scratch_slots[0] = partials;
+    layout->depth += sf_divide_up(partials, rule->variant->group_size) + group_depth(rule->variant);
+}
+
+static void finish_on_host(uint64_t results, sf_layout *layout) {
+    layout->result_slots = results;
+    layout->depth += sf_tree_depth(results);
 }
 
 static void lay_out_recursive(const sf_grid_rule *rule, uint64_t count, sf_layout *layout) {
-    sf_pass *pass = add_pass(rule, "reduce_elements", count, layout);
+    sf_pass *pass = add_main_pass(rule, count, TAKING(SF_PASS_RESULTS), layout);
+    sf_pass_argument *target = &pass->arguments[1];
     // The two scratch buffers take turns, and the first use of each is its largest.
     for (unsigned turn = 0; pass->groups > 1; turn = 1 - turn) {
         if (!layout->scratch_slots[turn])
             layout->scratch_slots[turn] = pass->groups;
-        sf_place scratch = pass->target = turn ? SF_SCRATCH_1 : SF_SCRATCH_0;
-        pass = add_pass(rule, "reduce_partials", pass->groups, layout);
-        pass->source = scratch;
+        *target = turn ? SF_PASS_SCRATCH_1 : SF_PASS_SCRATCH_0;
+        pass = add_pass((sf_pass){"reduce_partials", pass->groups, groups_for(rule, pass->groups),
+                                  .arguments = {*target, SF_PASS_COUNT, SF_PASS_RESULTS}},
+                        layout);
+        add_fold_depth(rule, pass, layout);
+        target = &pass->arguments[2];
     }
-    layout->result_slots = 1;
+}
+
+static void lay_out_two_pass(const sf_grid_rule *rule, uint64_t count, sf_layout *layout) {
+    add_main_pass(rule, count, TAKING(SF_PASS_SCRATCH_0), layout);
+    add_pass((sf_pass){"reduce_all_partials", layout->groups, 1,
+                       .arguments = {SF_PASS_SCRATCH_0, SF_PASS_COUNT, SF_PASS_RESULTS}},
+             layout);
+    finish_in_one_group(rule, layout->groups, layout);
 }
 
 static void lay_out_host(const sf_grid_rule *rule, uint64_t count, sf_layout *layout) {
-    layout->result_slots = add_pass(rule, "reduce_elements", count, layout)->groups;
-    layout->depth += sf_tree_depth(layout->result_slots);
+    add_main_pass(rule, count, TAKING(SF_PASS_RESULTS), layout);
+    finish_on_host(layout->groups, layout);
+}
+
+static void lay_out_single(const sf_grid_rule *rule, uint64_t count, sf_layout *layout) {
+    sf_pass pass = TAKING(SF_PASS_RESULTS);
+    pass.shares = 1;
+    add_main_pass(rule, count, pass, layout);
+}
+
+static void lay_out_atomic(const sf_grid_rule *rule, uint64_t count, sf_layout *layout) {
+    enum { TOTALS = 2 }; // the second is for tiny f32
+    add_pass((sf_pass){"clear_totals", TOTALS, 1, .arguments = {SF_PASS_RESULTS, SF_PASS_COUNT}},
+             layout);
+    add_main_pass(rule, count, TAKING(SF_PASS_RESULTS), layout);
+    layout->depth += layout->groups;
+    finish_on_host(TOTALS, layout);
+}
+
+static void lay_out_lock(const sf_grid_rule *rule, uint64_t count, sf_layout *layout) {
+    add_main_pass(rule, count, TAKING(SF_PASS_RESULTS, SF_PASS_SCRATCH_0, SF_PASS_COUNTERS),
+                  layout);
+    layout->scratch_slots[0] = 1;
+    layout->needs_counters = true;
+    layout->depth += layout->groups;
 }
 
 static void lay_out_last(const sf_grid_rule *rule, uint64_t count, sf_layout *layout) {
-    sf_pass *pass = add_pass(rule, "reduce_at_once", count, layout);
-    pass->extra[0] = SF_SCRATCH_0;
-    pass->extra[1] = SF_COUNTER;
-    layout->scratch_slots[0] = pass->groups;
-    layout->result_slots = 1;
-    layout->needs_counter = true;
-    layout->depth +=
-        sf_divide_up(pass->groups, rule->variant->group_size) + group_depth(rule->variant);
+    add_main_pass(rule, count, TAKING(SF_PASS_RESULTS, SF_PASS_SCRATCH_0, SF_PASS_COUNTERS),
+                  layout);
+    layout->needs_counters = true;
+    finish_in_one_group(rule, layout->groups, layout);
 }
 
-const sf_schedule sf_schedule_last = {"reduce_at_once", false, lay_out_last};
-const sf_schedule sf_schedule_recursive = {"reduce_elements", true, lay_out_recursive};
-const sf_schedule sf_schedule_host = {"reduce_elements", false, lay_out_host};
+static void lay_out_resident(const sf_grid_rule *rule, uint64_t count, sf_pass pass,
+                             sf_layout *layout) {
+    pass.groups = least(groups_for(rule, count), rule->resident_groups);
+    finish_in_one_group(rule, add_main_pass(rule, count, pass, layout)->shares, layout);
+}
+
+static void lay_out_spin(const sf_grid_rule *rule, uint64_t count, sf_layout *layout) {
+    lay_out_resident(rule, count,
+                     TAKING(SF_PASS_RESULTS, SF_PASS_SCRATCH_0, SF_PASS_COUNTERS, SF_PASS_SHARES),
+                     layout);
+    layout->needs_counters = true;
+}
+
+static void lay_out_cooperative(const sf_grid_rule *rule, uint64_t count, sf_layout *layout) {
+    sf_pass pass = TAKING(SF_PASS_RESULTS, SF_PASS_SCRATCH_0, SF_PASS_SHARES);
+    pass.cooperative = true;
+    lay_out_resident(rule, count, pass, layout);
+}
+
+static void lay_out_cluster(const sf_grid_rule *rule, uint64_t count, sf_layout *layout) {
+    uint64_t clusters = sf_divide_up(groups_for(rule, count), SF_CLUSTER_SIZE);
+    sf_pass pass = TAKING(SF_PASS_RESULTS);
+    pass.shares = clusters * SF_CLUSTER_SIZE;
+    pass.cluster_size = SF_CLUSTER_SIZE;
+    add_main_pass(rule, count, pass, layout);
+    layout->depth += SF_CLUSTER_SIZE;
+    finish_on_host(clusters, layout);
+}
+
+const sf_schedule sf_schedule_recursive = {"reduce_elements", lay_out_recursive,
+                                           .repeats_passes = true},
+                  sf_schedule_graph = {"reduce_elements", lay_out_recursive, .repeats_passes = true,
+                                       .replays = true},
+                  sf_schedule_two_pass = {"reduce_elements", .lay_out = lay_out_two_pass},
+                  sf_schedule_host = {"reduce_elements", .lay_out = lay_out_host},
+                  sf_schedule_single = {"reduce_alone", lay_out_single, .has_one_group = true},
+                  sf_schedule_atomic = {"reduce_atomically", .lay_out = lay_out_atomic},
+                  sf_schedule_lock = {"reduce_in_turns", lay_out_lock, .waits = true},
+                  sf_schedule_last = {"reduce_at_once", .lay_out = lay_out_last},
+                  sf_schedule_spin = {"reduce_in_phases", lay_out_spin, .waits = true},
+                  sf_schedule_cooperative = {"reduce_in_phases", .lay_out = lay_out_cooperative},
+                  sf_schedule_cluster = {"reduce_in_clusters", .lay_out = lay_out_cluster};

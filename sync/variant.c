@@ -1,6 +1,7 @@
 #include "sync/variant.h"
 
-#include "sync/tuned.h"
+#include "sync/auto.h"
+#include "sync/needs.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -8,7 +9,7 @@
 
 enum { USUAL_GPU_GROUP = 256, USUAL_CPU_GROUP = 64 };
 
-static sf_status parse_stages(const char *name, const sf_stage *stages[SF_STAGE_KINDS]) {
+sf_status sf_stages_parse(const char *name, const sf_stage *stages[SF_STAGE_KINDS]) {
     const char *part = name;
     for (int kind = 0; kind < SF_STAGE_KINDS; kind++) {
         size_t length = strcspn(part, "+");
@@ -28,45 +29,32 @@ static sf_status parse_stages(const char *name, const sf_stage *stages[SF_STAGE_
 
 sf_status sf_variant_check_name(const char *name) {
     const sf_stage *stages[SF_STAGE_KINDS];
-    return sf_short_name_find(name) ? SF_OK : parse_stages(name, stages);
+    return sf_short_name_find(name) ? SF_OK : sf_stages_parse(name, stages);
 }
 
-static sf_status choose(const sf_device_info *device, const sf_operator *op, const char *name,
-                        sf_choice *choice, sf_variant *variant) {
-    const sf_short_name *known = sf_short_name_find(name);
-    *choice = known && !known->on_gpu ? sf_choose_auto(device, op) : (sf_choice){0};
+static sf_status choose(const sf_device_info *device, const sf_operator *op,
+                        const sf_request *request, sf_choice *choice, sf_variant *variant) {
+    const sf_short_name *known = sf_short_name_find(request->name);
+    *choice = (sf_choice){.group_size = known ? known->group_size : 0};
+    if (!known)
+        return sf_stages_parse(request->name, variant->stages);
+    if (!known->on_gpu) {
+        *choice = sf_choose_auto(device, op);
+        return sf_stages_parse(choice->stages, variant->stages);
+    }
     // A GPU's load may reorder; the CPU's never does.
-    if (known)
-        name = device->is_cpu || !op->commutative ? known->on_cpu : known->on_gpu;
-    return parse_stages(name ? name : choice->stages, variant->stages);
+    bool as_on_cpu = known->on_cpu && (device->is_cpu || !op->commutative);
+    return sf_stages_parse(as_on_cpu ? known->on_cpu : known->on_gpu, variant->stages);
 }
 
 static sf_status check_needs(const sf_device_info *device, const sf_operator *op,
                              const sf_variant *variant) {
-    static const struct {
-        unsigned feature;
-        const char *description;
-    } features[] = {
-        {SF_FEATURE_SHUFFLE, "shuffles between lanes"},
-        {SF_FEATURE_DEVICE_FENCE, "a memory fence that reaches other groups"},
-    };
     if (!device->prelude)
         return sf_fail(SF_UNSUPPORTED, "it is a kernel, and the host runs none");
     if (op->type == SF_F64 && !(device->features & SF_FEATURE_F64))
         return sf_fail(SF_UNSUPPORTED, "%s has no f64 arithmetic", device->id);
-    unsigned available = device->features;
-    if (variant->lanes == SF_LANES_VECTOR)
-        available &= ~(unsigned)SF_FEATURE_SHUFFLE;
-    for (int kind = 0; kind < SF_STAGE_KINDS; kind++) {
-        const sf_stage *stage = variant->stages[kind];
-        if (stage->reorders && !op->commutative)
-            return sf_fail(SF_UNSUPPORTED, "stage %s reorders operands, and %s does not commute",
-                           stage->name, op->name);
-        for (size_t i = 0; i < SF_COUNT(features); i++)
-            if (stage->needs & features[i].feature & ~available)
-                return sf_fail(SF_UNSUPPORTED, "stage %s needs %s, which %s lacks", stage->name,
-                               features[i].description, device->id);
-    }
+    for (int kind = 0; kind < SF_STAGE_KINDS; kind++)
+        SF_TRY(sf_stage_check(variant->stages[kind], device, op, variant->lanes));
     return SF_OK;
 }
 
@@ -93,7 +81,7 @@ static unsigned default_group_size(const sf_device_info *device, const sf_operat
                                    const sf_variant *variant, unsigned preferred) {
     if (variant->stages[SF_GROUP]->warps == SF_ONE_WARP)
         return variant->warp_width;
-    if (!preferred && variant->stages[SF_LOAD]->most_items == 1)
+    if (!preferred && sf_load_is_fixed(variant->stages[SF_LOAD]))
         preferred = device->max_group_size;
     if (!preferred)
         preferred = device->is_cpu ? USUAL_CPU_GROUP : USUAL_GPU_GROUP;
@@ -131,11 +119,24 @@ static sf_status check_group_size(const sf_device_info *device, const sf_operato
     return SF_OK;
 }
 
+static sf_status size_grid(const sf_request *request, const sf_choice *choice,
+                           sf_variant *variant) {
+    const sf_stage *load = variant->stages[SF_LOAD];
+    uint64_t items = request->least_items ? request->least_items : choice->least_items;
+    variant->least_items = items ? items : load->least_items;
+    variant->wave = request->wave ? request->wave : choice->wave;
+    if (variant->least_items > load->most_items ||
+        (sf_load_is_fixed(load) && variant->least_items != load->least_items))
+        return sf_fail(SF_UNSUPPORTED, "load stage %s cannot give a thread %" PRIu64 " items",
+                       load->name, variant->least_items);
+    return SF_OK;
+}
+
 sf_status sf_variant_resolve(const sf_device_info *device, const sf_operator *op,
                              const sf_request *request, sf_variant *variant) {
     sf_choice choice;
     *variant = (sf_variant){0};
-    SF_TRY(choose(device, op, request->name, &choice, variant));
+    SF_TRY(choose(device, op, request, &choice, variant));
     if (request->replacement)
         variant->stages[request->replacement->kind] = request->replacement;
     SF_TRY(choose_lanes(device, request->lanes, variant));
@@ -148,14 +149,13 @@ sf_status sf_variant_resolve(const sf_device_info *device, const sf_operator *op
         variant->lanes == SF_LANES_VECTOR && variant->stages[SF_GROUP]->warps == SF_ONE_WARP;
     variant->work_items = holds_warp ? 1 : variant->group_size;
     variant->slots = (unsigned)slots_for(op, variant, variant->group_size);
-    variant->least_items =
-        choice.least_items ? choice.least_items : variant->stages[SF_LOAD]->least_items;
+    SF_TRY(size_grid(request, &choice, variant));
     return check_group_size(device, op, variant);
 }
 
-bool sf_variant_bits_repeat(const sf_variant *variant) {
+bool sf_variant_bits_repeat(const sf_variant *variant, const sf_operator *op) {
     for (int kind = 0; kind < SF_STAGE_KINDS; kind++)
-        if (variant->stages[kind]->bits_vary)
+        if (variant->stages[kind]->bits_vary && op->rounds)
             return false;
     return true;
 }

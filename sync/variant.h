@@ -10,6 +10,10 @@ typedef struct {
     unsigned group_size;
     sf_lanes lanes;
     const sf_stage *replacement; // takes the place of the named variant's stage of that kind
+    // These size the grid of a load stage that folds many items. A thread gets `least_items` before
+    // the grid grows, and it grows to `wave` groups; by default, to those that run at once.
+    uint64_t least_items;
+    uint64_t wave;
 } sf_request;
 
 typedef struct {
@@ -20,6 +24,7 @@ typedef struct {
     unsigned work_items; // fewer than the threads where one work-item holds a warp
     unsigned slots;      // accumulators of local storage
     uint64_t least_items;
+    uint64_t wave; // 0 for the groups that run at once
 } sf_variant;
 
 // SF_INVALID unless `name` is a short name or a pairing of stages.
@@ -29,7 +34,9 @@ sf_status sf_variant_check_name(const char *name);
 sf_status sf_variant_resolve(const sf_device_info *device, const sf_operator *op,
                              const sf_request *request, sf_variant *variant);
 
-bool sf_variant_bits_repeat(const sf_variant *variant);
+bool sf_variant_bits_repeat(const sf_variant *variant, const sf_operator *op);
+
+sf_status sf_stages_parse(const char *name, const sf_stage *stages[SF_STAGE_KINDS]);
 
 enum { SF_STAGES_NAME_BYTES = 96 };
 void sf_stages_name(const sf_stage *const stages[SF_STAGE_KINDS], char name[SF_STAGES_NAME_BYTES]);

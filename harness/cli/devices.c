@@ -11,10 +11,12 @@ static void add_devices_of(const char *backend, json_t *devices) {
     for (unsigned index = 0; index < count; index++) {
         char *id = format_text("%s:%u", backend, index);
         sf_device *device;
-        if (sf_device_open(id, &device) == SF_OK)
+        if (sf_device_open(id, &device) == SF_OK) {
             json_array_append_new(devices, device_json(sf_device_describe(device)));
-        else
+            note_unused_tuning(device);
+        } else {
             note("%s: %s", id, sf_last_error());
+        }
         sf_device_close(device);
         free(id);
     }
@@ -32,6 +34,8 @@ static void print_device(const json_t *device) {
                (unsigned long long)count_field(device, "max_group_size"),
                text_field(device, "lanes"), (unsigned long long)count_field(device, "warp_width"),
                json_is_true(json_object_get(device, "f64")) ? "" : ", no f64");
+    if (json_object_get(device, "tuning"))
+        fputs(", tuned", stdout);
     putchar('\n');
 }
 

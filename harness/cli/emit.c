@@ -1,5 +1,7 @@
 #include "harness/cli/commands.h"
 #include "harness/contender.h"
+#include "harness/numbers.h"
+#include "reduce/tuning.h"
 #include "sync/compose.h"
 
 #include <stdlib.h>
@@ -21,9 +23,10 @@ static sf_status describe_target(const command_line *line, sf_lanes lanes, sf_de
     if (!line->options[OPTION_DEVICE]) {
         SF_TRY(sf_device_typical(backend ? backend : "opencl", target));
         assume_lanes(lanes, target);
-        // A variant that needs the fence is asked for by somebody whose device has it.
-        if (strcmp(line->operands[0], "auto") != 0)
-            target->features |= SF_FEATURE_DEVICE_FENCE;
+        // A variant that needs more is asked for by somebody whose device has it.
+        for (size_t i = 0; sf_backend_name(i) && strcmp(line->operands[0], "auto") != 0; i++)
+            if (strcmp(sf_backend_name(i), target->backend) == 0)
+                target->features |= sf_backend_possible_features(i);
         return SF_OK;
     }
     sf_device *device;
@@ -56,7 +59,17 @@ static sf_status compose_reduction(const command_line *line, char **source) {
     sf_variant variant;
     SF_TRY(option_operator(line, SF_F64, &op));
     SF_TRY(option_request(line, &who.request));
-    SF_TRY(describe_target(line, who.request.lanes, &target));
+    const sf_stage *stages[SF_STAGE_KINDS];
+    bool needs_lanes = sf_stages_parse(who.name, stages) == SF_OK &&
+                       stages[SF_GROUP]->needs & (SF_FEATURE_SHUFFLE | SF_FEATURE_SUB_GROUP_REDUCE);
+    SF_TRY(describe_target(
+        line, needs_lanes && !who.request.lanes ? SF_LANES_SUBGROUP : who.request.lanes, &target));
+    uint64_t count = 0;
+    sf_choice winner;
+    if (line->options[OPTION_SIZE])
+        SF_TRY(parse_size(line->options[OPTION_SIZE], &count));
+    if (sf_tuning_applies(&target, op, &who.request, count, &winner))
+        who.request = sf_choice_request(&winner);
     SF_TRY(sf_variant_resolve(&target, op, &who.request, &variant));
     return sf_compose_variant(&target, op, &variant, source);
 }
@@ -82,6 +95,6 @@ const command emit_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = {OPTION_BACKEND, OPTION_OP_OR_JUMP, OPTION_TYPE, OPTION_GROUP_SIZE, OPTION_LANES,
-                OPTION_DEVICE},
+                OPTION_DEVICE, OPTION_SIZE},
     .run = run,
 };

@@ -18,9 +18,10 @@ typedef struct {
     entrant entrant;
     sf_device *host;
     sf_device *device; // as the user chose it; NULL if nothing asked for it
-    number_list numbers;
-    sf_buffer on_host;
-    sf_buffer on_device;
+    uint64_t count;
+    number_list numbers[SF_MAX_INPUTS];
+    sf_buffer on_host[SF_MAX_INPUTS];
+    sf_buffer on_device[SF_MAX_INPUTS];
     json_t *ran;
     bool wrong;
 } reduction;
@@ -39,7 +40,7 @@ static sf_status generate_input(reduction *job) {
     SF_TRY(parse_size(job->line->options[OPTION_SIZE], &recipe.count));
     SF_TRY(option_count(job->line, OPTION_SEED, 0, INT64_MAX, &recipe.seed));
 
-    uint64_t bytes = recipe.count * sf_type_bytes(recipe.type);
+    uint64_t bytes = recipe.count * sf_type_bytes(recipe.type) * job->op->inputs;
     uint64_t memory = sf_device_describe(job->host)->memory_bytes;
     if (bytes > memory / 10 * 9)
         return sf_fail(SF_NO_MEMORY,
@@ -49,26 +50,51 @@ static sf_status generate_input(reduction *job) {
     if (recipe.count > SF_MAX_ELEMENTS)
         return sf_fail(SF_INVALID, "size %s is above the limit of 4G",
                        size_text(recipe.count).text);
-    job->numbers.count = recipe.count;
-    SF_TRY(sf_buffer_allocate(job->host, bytes, SF_MEMORY_DEVICE, &job->on_host));
-    return sf_generate(&recipe, &job->on_host);
+    job->count = recipe.count;
+    for (unsigned i = 0; i < job->op->inputs; i++, recipe.seed++) {
+        SF_TRY(sf_buffer_allocate(job->host, bytes / job->op->inputs, SF_MEMORY_DEVICE,
+                                  &job->on_host[i]));
+        SF_TRY(sf_generate(&recipe, &job->on_host[i]));
+    }
+    return SF_OK;
+}
+
+static void make_real(number_list *numbers) {
+    for (uint64_t i = 0; numbers->type == SF_I64 && i < numbers->count; i++)
+        memcpy((double *)numbers->elements + i,
+               &(double){(double)((int64_t *)numbers->elements)[i]}, sizeof(double));
+    numbers->type = SF_F64;
 }
 
 static sf_status obtain_input(reduction *job) {
     const command_line *line = job->line;
-    if ((line->operand_count == 1) == (line->options[OPTION_GENERATE] != NULL))
+    unsigned inputs = job->op->inputs;
+    if ((line->operand_count > 0) == (line->options[OPTION_GENERATE] != NULL))
         return sf_fail(SF_INVALID, "give either a file (- for standard input) or --generate");
     if (line->options[OPTION_GENERATE])
         return generate_input(job);
     if (line->options[OPTION_SIZE] || line->options[OPTION_SEED])
         return sf_fail(SF_INVALID, "--size and --seed go with --generate, not with a file");
-    number_list *numbers = &job->numbers;
-    SF_TRY(read_numbers(line->operands[0], line->options[OPTION_TYPE] ? &job->op->type : NULL,
-                        SF_MAX_ELEMENTS, numbers));
+    if ((unsigned)line->operand_count != inputs)
+        return sf_fail(SF_INVALID, "%s takes %s", job->op->name,
+                       inputs == 2 ? "two files" : "one file");
+    number_list *numbers = job->numbers;
+    for (unsigned i = 0; i < inputs; i++)
+        SF_TRY(read_numbers(line->operands[i], line->options[OPTION_TYPE] ? &job->op->type : NULL,
+                            SF_MAX_ELEMENTS, &numbers[i]));
+    job->count = numbers->count;
+    if (numbers[inputs - 1].count != job->count)
+        return sf_fail(SF_INVALID, "the two files differ in length");
+    if (numbers[inputs - 1].type != numbers->type) {
+        make_real(&numbers[0]);
+        make_real(&numbers[1]);
+    }
     SF_TRY(option_operator(line, numbers->type, &job->op));
-    // The list has room for one element even if it is empty.
-    uint64_t bytes = (numbers->count ? numbers->count : 1) * sf_type_bytes(numbers->type);
-    return sf_buffer_wrap(job->host, numbers->elements, bytes, &job->on_host);
+    // A list has room for one element even if it is empty.
+    uint64_t bytes = (job->count ? job->count : 1) * sf_type_bytes(numbers->type);
+    for (unsigned i = 0; i < inputs; i++)
+        SF_TRY(sf_buffer_wrap(job->host, numbers[i].elements, bytes, &job->on_host[i]));
+    return SF_OK;
 }
 
 static bool sums_floats(const sf_operator *op) {
@@ -88,21 +114,25 @@ static sf_status choose_contender(reduction *job) {
     if (on_host && job->device && sf_device_describe(job->device)->prelude)
         note("%s runs on the host; name a kernel variant, such as --variant auto, to use %s",
              job->who.name, sf_device_describe(job->device)->id);
-    job->entrant = (entrant){&job->who, on_host ? job->host : job->device, job->op,
-                             .count = job->numbers.count};
+    if (!on_host && strcmp(job->who.name, "auto") == 0)
+        note_unused_tuning(job->device);
+    job->entrant =
+        (entrant){&job->who, on_host ? job->host : job->device, job->op, .count = job->count};
     return job->who.functions->prepare(&job->entrant, job->ran);
 }
 
 static sf_status run_contender(reduction *job, sf_accumulator *total) {
-    SF_TRY(sf_buffer_share(job->entrant.device, job->on_host.handle, job->on_host.bytes,
-                           &job->on_device));
+    for (unsigned i = 0; i < job->op->inputs; i++)
+        SF_TRY(sf_buffer_share(job->entrant.device, job->on_host[i].handle, job->on_host[i].bytes,
+                               &job->on_device[i]));
     SF_TRY(job->who.functions->poison(&job->entrant));
-    return job->who.functions->run(&job->entrant, &job->on_device, total);
+    return job->who.functions->run(&job->entrant, job->on_device, total);
 }
 
 static sf_status check_value(reduction *job, sf_status finished, sf_value value) {
     sf_reference reference;
-    SF_TRY(sf_reference_compute(job->op, job->on_host.handle, job->numbers.count, &reference));
+    SF_TRY(sf_reference_compute(job->op, job->on_host[0].handle, job->on_host[1].handle, job->count,
+                                &reference));
     if (finished != SF_OK && !reference.exists)
         return finished;
     if (finished == SF_OK && sf_reference_judge(&reference, value, job->entrant.depth).right &&
@@ -130,9 +160,9 @@ static void print_result(const reduction *job, sf_value value) {
         !sf_type_is_float(value.type) ? json_integer(value.integer) : json_real(value.real);
     print_json(json_pack("{s:o?, s:s, s:s, s:s, s:I, s:s, s:s, s:O}", "value", number, "text",
                          value_text(value).text, "op", job->op->name, "type",
-                         sf_type_name(job->op->type), "n", (json_int_t)job->numbers.count,
-                         "variant", job->who.name, "device",
-                         sf_device_describe(job->entrant.device)->id, "ran", job->ran));
+                         sf_type_name(job->op->type), "n", (json_int_t)job->count, "variant",
+                         job->who.name, "device", sf_device_describe(job->entrant.device)->id,
+                         "ran", job->ran));
 }
 
 static sf_status reduce(reduction *job) {
@@ -156,20 +186,22 @@ static int run(const command_line *line) {
     int code = exit_code_for(reduce(&job));
     if (job.entrant.who)
         job.who.functions->release(&job.entrant);
-    sf_buffer_free(&job.on_device);
-    sf_buffer_free(&job.on_host);
+    for (int i = 0; i < SF_MAX_INPUTS; i++) {
+        sf_buffer_free(&job.on_device[i]);
+        sf_buffer_free(&job.on_host[i]);
+        free(job.numbers[i].elements);
+    }
     sf_device_close(job.device);
     sf_device_close(job.host);
-    free(job.numbers.elements);
     json_decref(job.ran);
     return job.wrong ? EXIT_WRONG : code;
 }
 
 const command reduce_command = {
     .name = "reduce",
-    .operands = "FILE ",
+    .operands = "FILE [FILE2] ",
     .summary = "Reduce a text file of numbers, or a generated input, and check the result.",
-    .most_operands = 1,
+    .most_operands = 2,
     .options = {OPTION_OP, OPTION_TYPE, OPTION_VARIANT, OPTION_GROUP_SIZE, OPTION_LANES,
                 OPTION_DEVICE, OPTION_GENERATE, OPTION_SIZE, OPTION_SEED, OPTION_JSON},
     .run = run,

@@ -86,7 +86,8 @@ static sf_status list_keys(sweep *job, bool are_named) {
         json_decref(keys);
         if (!has_cells && are_named)
             return sf_fail(SF_INVALID,
-                           "experiment %s has none of these variants, types, shapes or timings",
+                           "experiment %s has none of these variants, operators, types, shapes or "
+                           "timings on this device",
                            study->name);
     }
     const json_t *variants = job->request.grid.variants;
@@ -175,9 +176,9 @@ const command sweep_command = {
     .operands = "[EXPERIMENT...] ",
     .summary = "Check and time variants, record the run, and report it.",
     .most_operands = INT_MAX,
-    .options = {OPTION_SIZES, OPTION_VARIANTS, OPTION_TYPES, OPTION_SHAPES, OPTION_TIMING,
-                OPTION_CACHE, OPTION_REPEAT, OPTION_SEED, OPTION_DEVICE, OPTION_OUT, OPTION_BUDGET,
-                OPTION_TIMEOUT},
+    .options = {OPTION_SIZES, OPTION_VARIANTS, OPTION_OPS, OPTION_TYPES, OPTION_LOAD, OPTION_SHAPES,
+                OPTION_TIMING, OPTION_CACHE, OPTION_REPEAT, OPTION_SEED, OPTION_DEVICE, OPTION_OUT,
+                OPTION_BUDGET, OPTION_TIMEOUT},
     .run = run,
     .print_more_help = print_experiments,
 };

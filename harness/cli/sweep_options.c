@@ -4,6 +4,7 @@
 #include "harness/experiments/shapes.h"
 #include "harness/numbers.h"
 #include "harness/support.h"
+#include "reduce/operators.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,6 +39,13 @@ static sf_status parse_shape(const char *text, json_t **item) {
 static sf_status parse_type(const char *text, json_t **item) {
     sf_type type;
     SF_TRY(sf_type_find(text, &type));
+    *item = json_string(text);
+    return SF_OK;
+}
+
+static sf_status parse_operator(const char *text, json_t **item) {
+    const sf_operator *op;
+    SF_TRY(sf_operator_find(text, SF_F32, &op));
     *item = json_string(text);
     return SF_OK;
 }
@@ -135,6 +143,14 @@ sf_status parse_sweep_request(const command_line *line, sweep_request *request) 
     SF_TRY(parse_list(line->options[OPTION_TYPES], parse_type, &grid->types));
     SF_TRY(parse_list(line->options[OPTION_TIMING], parse_timing, &grid->timings));
     SF_TRY(parse_list(line->options[OPTION_SHAPES], parse_shape, &grid->shapes));
+    SF_TRY(parse_list(line->options[OPTION_OPS], parse_operator, &grid->ops));
+    grid->load = line->options[OPTION_LOAD];
+    if (grid->load && !sf_stage_find(SF_LOAD, grid->load, strlen(grid->load)))
+        return sf_fail(SF_INVALID, "there is no load stage '%s'; `syncfold variants` lists them",
+                       grid->load);
+    if (grid->load && grid->variants)
+        return sf_fail(SF_INVALID, "--load and --variants both choose the variants; give one");
+    grid->is_named = line->operand_count > 0;
     grid->is_full = strcmp(option_or(line, OPTION_BUDGET, ""), "none") == 0;
     grid->cache = line->options[OPTION_CACHE];
     if (grid->cache && strcmp(grid->cache, "warm") != 0 && strcmp(grid->cache, "cold") != 0)
@@ -149,5 +165,6 @@ void release_sweep_request(sweep_request *request) {
     json_decref(request->grid.types);
     json_decref(request->grid.timings);
     json_decref(request->grid.shapes);
+    json_decref(request->grid.ops);
     json_decref(request->command);
 }

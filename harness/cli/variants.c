@@ -1,10 +1,18 @@
+#include "harness/cli/catalogue_tables.h"
 #include "harness/cli/commands.h"
 #include "harness/contender.h"
 #include "harness/support.h"
+#include "sync/needs.h"
+
+#include <string.h>
 
 static void add_stages(const contender *who, const sf_device_info *device, const sf_operator *op,
                        json_t *entry) {
     sf_variant variant;
+    if (sf_stages_parse(who->name, variant.stages) == SF_OK)
+        json_object_set_new(entry, "only_on",
+                            json_string(sf_only_backend(variant.stages[SF_GROUP]->needs |
+                                                        variant.stages[SF_GRID]->needs)));
     if (who->functions != &plan_functions ||
         sf_variant_resolve(device, op, &who->request, &variant) != SF_OK)
         return;
@@ -12,6 +20,7 @@ static void add_stages(const contender *who, const sf_device_info *device, const
     sf_stages_name(variant.stages, stages);
     json_object_set_new(entry, "stages", json_string(stages));
     json_object_set_new(entry, "group_size", json_integer(variant.group_size));
+    json_object_set_new(entry, "bits_repeat", json_boolean(sf_variant_bits_repeat(&variant, op)));
     if (variant.warp_width)
         json_object_set_new(entry, "lanes", json_string(sf_lanes_name(variant.lanes)));
 }
@@ -57,23 +66,43 @@ static sf_status add_jumps(const command_line *line, sf_device *chosen, sf_devic
     return SF_OK;
 }
 
+static bool is_pairing(const json_t *entry) { return strchr(text_field(entry, "name"), '+'); }
+
 static void print_entry(const json_t *entry) {
     if (!json_is_true(json_object_get(entry, "supported")))
-        printf("%-29s unsupported: %s\n", text_field(entry, "name"), text_field(entry, "reason"));
+        printf("%-13s unsupported: %s\n", text_field(entry, "name"), text_field(entry, "reason"));
     else if (json_object_get(entry, "lesson"))
-        printf("%-29s %s%s\n", text_field(entry, "name"),
+        printf("%-13s %s%s\n", text_field(entry, "name"),
                json_is_true(json_object_get(entry, "peer")) ? "peer: " : "",
                text_field(entry, "lesson"));
     else
         puts(text_field(entry, "name"));
 }
 
-static void print_stages(void) {
-    puts("\nThe stages of LOAD+GROUP+GRID:");
+static sf_status print_stages(const command_line *line, const sf_device_info *device,
+                              const json_t *entries) {
+    const sf_operator *op;
+    SF_TRY(option_operator(line, SF_F64, &op));
+    size_t pairings = 0;
+    size_t supported = 0;
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const json_t *entry = json_array_get(entries, i);
+        pairings += is_pairing(entry);
+        supported += is_pairing(entry) && json_is_true(json_object_get(entry, "supported"));
+    }
+    printf(
+        "\nThese stages make %zu variants named LOAD+GROUP+GRID. %s runs %zu for the %s of %s.\n",
+        pairings, device->id, supported, op->name, sf_type_name(op->type));
     const sf_stage *stage;
-    for (size_t i = 0; (stage = sf_stage_at(i)); i++)
-        printf("%-6s %-22s %s\n", sf_stage_kind_name(stage->kind), stage->name, stage->lesson);
-    puts("\n`--op rank` lists the variants of pointer jumping.");
+    for (size_t i = 0; (stage = sf_stage_at(i)); i++) {
+        printf("%-6s %-12s %s\n", sf_stage_kind_name(stage->kind), stage->name, stage->lesson);
+        sf_lanes lanes =
+            device->lanes == SF_LANES_SUBGROUP_EMULATED ? SF_LANES_VECTOR : device->lanes;
+        if (device->prelude && sf_stage_check(stage, device, op, lanes) != SF_OK)
+            printf("%19s unsupported: %s\n", "", sf_last_error());
+    }
+    puts("\n`--json` lists every pairing, and `--op rank` the variants of pointer jumping.");
+    return SF_OK;
 }
 
 static sf_status list(const command_line *line, sf_device **chosen, sf_device **host,
@@ -87,13 +116,16 @@ static sf_status list(const command_line *line, sf_device **chosen, sf_device **
         return SF_OK;
     }
     for (size_t i = 0; i < json_array_size(entries); i++)
-        print_entry(json_array_get(entries, i));
-    if (!jumps)
-        print_stages();
-    return SF_OK;
+        if (!is_pairing(json_array_get(entries, i)))
+            print_entry(json_array_get(entries, i));
+    return jumps ? SF_OK : print_stages(line, sf_device_describe(*chosen), entries);
 }
 
 static int run(const command_line *line) {
+    if (line->options[OPTION_MARKDOWN]) {
+        print_catalogue_tables();
+        return EXIT_FINE;
+    }
     sf_device *chosen = NULL;
     sf_device *host = NULL;
     json_t *entries = json_array();
@@ -108,6 +140,6 @@ const command variants_command = {
     .name = "variants",
     .operands = "",
     .summary = "List the variants and peers, and whether a device can run each.",
-    .options = {OPTION_DEVICE, OPTION_OP_OR_JUMP, OPTION_TYPE, OPTION_JSON},
+    .options = {OPTION_DEVICE, OPTION_OP_OR_JUMP, OPTION_TYPE, OPTION_JSON, OPTION_MARKDOWN},
     .run = run,
 };

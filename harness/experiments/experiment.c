@@ -4,9 +4,12 @@
 
 #include <string.h>
 
-extern const experiment sync_experiment, rank_experiment;
+extern const experiment sync_experiment, strategies_experiment, ladder_experiment,
+    primitives_experiment, rank_experiment;
 
-static const experiment *const experiments[] = {&sync_experiment, &rank_experiment};
+static const experiment *const experiments[] = {&sync_experiment, &strategies_experiment,
+                                                &ladder_experiment, &primitives_experiment,
+                                                &rank_experiment};
 
 const experiment *experiment_at(size_t position) {
     return position < SF_COUNT(experiments) ? experiments[position] : NULL;
@@ -17,6 +20,11 @@ const experiment *experiment_find(const char *name) {
         if (strcmp(experiments[i]->name, name) == 0)
             return experiments[i];
     return NULL;
+}
+
+bool cell_is_required(const json_t *key) {
+    const experiment *study = experiment_find(text_field(key, "experiment"));
+    return !study->is_required || study->is_required(key);
 }
 
 void add_key(const json_t *batch, const char *variant, const char *device, json_t *keys) {

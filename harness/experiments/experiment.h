@@ -11,8 +11,11 @@ typedef struct {
     json_t *types;
     json_t *timings;
     json_t *shapes;
+    json_t *ops;
+    const char *load;
     const char *cache;
-    bool is_full; // no time budget, so the default grid may be larger
+    bool is_full;  // no time budget, so the default grid may be larger
+    bool is_named; // the user named the experiments
 } sweep_grid;
 
 typedef struct {
@@ -20,13 +23,15 @@ typedef struct {
     const char *summary;
     double share_seconds; // of the default sweep's 15 minutes
     uint64_t largest_size;
+    bool has_many_cells; // in a batch, so that each is sampled for less time
 
     bool (*knows_variant)(const char *name);
     // Appends keys, with the cells that share an input next to each other. `device` is as
     // device_json gives it.
     void (*list_cells)(const sweep_grid *grid, const json_t *device, json_t *keys);
-    // A required cell runs even if the experiment's share of time is spent.
+    // A required cell runs even if the experiment's share of time is spent. NULL if all are.
     bool (*is_required)(const json_t *key);
+    // NULL, like the next two, if the cells have no input.
     double (*host_bytes_needed)(const json_t *key, const json_t *device);
 
     // `close_batch` follows even if `open_batch` fails.
@@ -38,6 +43,8 @@ typedef struct {
 // NULL past the last, or for an unknown name.
 const experiment *experiment_at(size_t position);
 const experiment *experiment_find(const char *name);
+
+bool cell_is_required(const json_t *key);
 
 // For list_cells. A batch is a key without its variant and device.
 #define ROOF_VARIANT "roof"

@@ -48,7 +48,8 @@ static json_t *default_sizes(const shape *form, bool is_full) {
 }
 
 static void list_cells(const sweep_grid *grid, const json_t *device, json_t *keys) {
-    if (!list_admits(grid->timings, "resident") || !list_admits(grid->types, "i32"))
+    if (grid->ops || grid->load || !list_admits(grid->timings, "resident") ||
+        !list_admits(grid->types, "i32"))
         return;
     json_t *variants = given_or(grid->variants, default_variants(device));
     const shape *form;

@@ -1,20 +1,24 @@
 #include "harness/experiments/reduction_cell.h"
 
 #include "harness/contender.h"
-#include "harness/experiments/workload.h"
+#include "harness/experiments/needle.h"
 #include "harness/numbers.h"
 #include "harness/support.h"
 
 #include <math.h>
 #include <stdlib.h>
 
+enum { RUNS_TO_SEE_BITS_VARY = 8 };
+
 typedef struct {
     contender who;
     entrant entrant;
     bool uploads;
     const sf_buffer *input; // on the host if it uploads
+    needle needle;
     sf_accumulator total;
-    bool has_first_value;
+    unsigned real_runs;
+    bool has_varied;
     sf_value first_value; // on the real input
 } reduction;
 
@@ -22,12 +26,20 @@ static sf_status prepare(cell *self) {
     const workload *input = self->shared;
     reduction *state = self->state = allocate(1, sizeof *state);
     SF_TRY(contender_find(text_field(self->key, "variant"), &state->who));
+    const json_t *params = json_object_get(self->key, "params"); // from the tuner
+    if (json_object_get(params, "items")) {
+        state->who.request.group_size = (unsigned)count_field(params, "group_size");
+        state->who.request.least_items = count_field(params, "items");
+        state->who.request.wave = count_field(params, "groups");
+    }
     state->uploads =
         field_is(self->key, "timing", "end-to-end") && sf_device_describe(self->device)->prelude;
     state->entrant =
         (entrant){&state->who, self->device, input->op, .count = count_field(self->key, "n")};
     SF_TRY(state->who.functions->prepare(&state->entrant, self->ran));
     self->bits_repeat = state->entrant.bits_repeat;
+    self->checks[INPUT_KNOWN] = is_search(input->op) ? NEEDLE_CHECKS : 1;
+    self->checks[INPUT_REAL] = self->bits_repeat || state->who.is_peer ? 1 : RUNS_TO_SEE_BITS_VARY;
     return SF_OK;
 }
 
@@ -35,32 +47,45 @@ static sf_status reset(cell *self, input_kind kind) {
     reduction *state = self->state;
     SF_TRY(state->uploads ? workload_on_host(self->shared, kind, &state->input)
                           : workload_on(self->shared, self->device, kind, &state->input));
+    if (kind == INPUT_KNOWN && is_search(state->entrant.op))
+        SF_TRY(needle_plant(&state->needle, self->shared, state->input));
     state->total = (sf_accumulator){0};
     return state->who.functions->poison(&state->entrant);
+}
+
+static sf_status run_on(cell *self, const sf_buffer *copy) {
+    reduction *state = self->state;
+    sf_buffer inputs[SF_MAX_INPUTS];
+    workload_split(self->shared, copy, inputs);
+    return state->who.functions->run(&state->entrant, inputs, &state->total);
 }
 
 static sf_status run(cell *self) {
     reduction *state = self->state;
     const contender_functions *functions = state->who.functions;
     if (!state->uploads)
-        return functions->run(&state->entrant, state->input, &state->total);
+        return run_on(self, state->input);
 
     sf_buffer uploaded;
     SF_TRY(sf_buffer_allocate(self->device, state->input->bytes, SF_MEMORY_DEVICE, &uploaded));
     sf_status status = sf_buffer_write(&uploaded, state->input->handle, state->input->bytes);
     if (status == SF_OK)
-        status = functions->run(&state->entrant, &uploaded, &state->total);
+        status = run_on(self, &uploaded);
     sf_buffer_free(&uploaded);
     if (functions->free_scratch)
         functions->free_scratch(&state->entrant);
     return status;
 }
 
-static bool repeats_first_value(reduction *state, sf_value value) {
-    if (!state->has_first_value)
+static bool keeps_its_promise(cell *self, sf_value value) {
+    reduction *state = self->state;
+    if (state->real_runs++ == 0)
         state->first_value = value;
-    state->has_first_value = true;
-    if (value.real == state->first_value.real && value.integer == state->first_value.integer)
+    state->has_varied |=
+        value.real != state->first_value.real || value.integer != state->first_value.integer;
+    if (state->real_runs > 1)
+        json_object_set_new(self->metrics, "bits_repeated", json_boolean(!state->has_varied));
+    if (!state->has_varied || !self->bits_repeat)
         return true;
     sf_set_error("its bits must repeat, but %s followed %s", value_text(value).text,
                  value_text(state->first_value).text);
@@ -70,28 +95,31 @@ static bool repeats_first_value(reduction *state, sf_value value) {
 static bool verify(cell *self, input_kind kind) {
     reduction *state = self->state;
     const workload *input = self->shared;
-    const sf_reference *reference = &input->references[kind];
+    const sf_reference *reference =
+        state->needle.planted ? &state->needle.answer : &input->references[kind];
     sf_value value;
-    if (input->op->finish(&state->total, &value) != SF_OK)
+    if (needle_pull(&state->needle) != SF_OK || input->op->finish(&state->total, &value) != SF_OK)
         return false;
     uint64_t depth = kind == INPUT_KNOWN ? 0 : state->entrant.depth;
     sf_judgement judgement = sf_reference_judge(reference, value, depth);
     if (!judgement.right) {
         sf_set_error("got %s, expected %s within %g (seed %llu)", value_text(value).text,
                      value_text(reference->value).text, judgement.bound,
-                     (unsigned long long)input->recipes[INPUT_REAL].seed);
+                     (unsigned long long)input->seed);
         return false;
     }
     if (kind == INPUT_KNOWN)
         return true;
-    json_object_set_new(self->metrics, "error", json_real(judgement.error));
+    double worst = json_number_value(json_object_get(self->metrics, "error"));
+    json_object_set_new(self->metrics, "error", json_real(fmax(worst, judgement.error)));
     if (isfinite(judgement.bound))
         json_object_set_new(self->metrics, "error_bound", json_real(judgement.bound));
-    return !self->bits_repeat || repeats_first_value(state, value);
+    return keeps_its_promise(self, value);
 }
 
 static void release(cell *self) {
     reduction *state = self->state;
+    needle_pull(&state->needle);
     if (state->entrant.who)
         state->who.functions->release(&state->entrant);
     free(state);

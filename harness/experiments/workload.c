@@ -1,14 +1,29 @@
 #include "harness/experiments/workload.h"
 
+#include "harness/experiments/needle.h"
+
+enum { LINE_BYTES = 64 };
+
+void workload_split(const workload *input, const sf_buffer *copy, sf_buffer inputs[SF_MAX_INPUTS]) {
+    for (unsigned i = 0; i < SF_MAX_INPUTS; i++)
+        inputs[i] = sf_buffer_slice(copy, i < input->op->inputs ? i * input->input_pitch : 0,
+                                    input->count * sf_type_bytes(input->op->type));
+}
+
 static sf_status allocate_guarded(const workload *input, sf_device *device, workload_copy *copy) {
     SF_TRY(sf_buffer_allocate(device, input->bytes + GUARD_BYTES, SF_MEMORY_DEVICE, &copy->buffer));
+    uint64_t first_end = input->count * sf_type_bytes(input->op->type);
+    sf_buffer gap = sf_buffer_slice(&copy->buffer, first_end, input->input_pitch - first_end);
     sf_buffer guard = sf_buffer_slice(&copy->buffer, input->bytes, GUARD_BYTES);
+    SF_TRY(sf_buffer_fill(&gap, SF_POISON));
     return sf_buffer_fill(&guard, SF_POISON);
 }
 
 static sf_status refill(const workload *input, input_kind kind, workload_copy *copy) {
-    if (copy->holds != kind)
-        SF_TRY(sf_generate(&input->recipes[kind], &copy->buffer));
+    sf_buffer inputs[SF_MAX_INPUTS];
+    workload_split(input, &copy->buffer, inputs);
+    for (unsigned i = 0; copy->holds != kind && i < input->op->inputs; i++)
+        SF_TRY(sf_generate(&input->recipes[kind][i], &inputs[i]));
     copy->holds = kind;
     return SF_OK;
 }
@@ -50,25 +65,32 @@ static sf_status learn_answer(workload *input, input_kind kind) {
     for (uint64_t i = 0; i < input->bytes / sizeof *words; i++)
         checksum += words[i];
     input->checksums[kind] = checksum;
-    return sf_reference_compute(input->op, buffer->handle, input->recipes[kind].count,
-                                &input->references[kind]);
+    return sf_reference_compute(input->op, words, (const char *)words + input->input_pitch,
+                                input->count, &input->references[kind]);
 }
 
 sf_status workload_open(workload *input, sf_device *host, const sf_operator *op, uint64_t count,
                         uint64_t seed) {
-    *input = (workload){op,
-                        count * sf_type_bytes(op->type),
-                        {[INPUT_KNOWN] = {op->type, SF_SMALL_INTEGERS, seed, count},
-                         [INPUT_REAL] = {op->type, SF_UNIFORM, seed, count}},
-                        .on_device.holds = INPUT_KINDS};
+    uint64_t bytes = count * sf_type_bytes(op->type);
+    uint64_t pitch = (bytes / LINE_BYTES + 1) * LINE_BYTES;
+    *input = (workload){op,    count, bytes + (op->inputs - 1) * pitch,
+                        pitch, seed,  .on_device.holds = INPUT_KINDS};
+    // A second input keeps the known sums exact, and the real ones of integers within 64 bits.
+    const sf_pattern patterns[INPUT_KINDS][SF_MAX_INPUTS] = {
+        [INPUT_KNOWN] = {is_search(op) ? plateau_for(op) : SF_SMALL_INTEGERS, SF_SIGNS},
+        [INPUT_REAL] = {SF_UNIFORM, op->rounds ? SF_UNIFORM : SF_SMALL_INTEGERS}};
+    for (input_kind kind = 0; kind < INPUT_KINDS; kind++)
+        for (unsigned i = 0; i < SF_MAX_INPUTS; i++)
+            input->recipes[kind][i] =
+                (sf_recipe){op->type, patterns[kind][i], i ? ~seed : seed, count};
     SF_TRY(allocate_guarded(input, host, &input->on_host));
     SF_TRY(learn_answer(input, INPUT_REAL));
     // A total of zero would let a kernel pass that does nothing.
     const sf_value *total = &input->references[INPUT_KNOWN].value;
     do {
-        input->recipes[INPUT_KNOWN].seed++;
+        input->recipes[INPUT_KNOWN][0].seed++;
         SF_TRY(learn_answer(input, INPUT_KNOWN));
-    } while (count > 1 && total->real == 0 && total->integer == 0);
+    } while (count > 1 && !is_search(op) && total->real == 0 && total->integer == 0);
     return SF_OK;
 }
 

@@ -10,14 +10,17 @@
 enum { GUARD_BYTES = 512 };
 
 typedef struct {
-    sf_buffer buffer; // the elements and the guard
+    sf_buffer buffer; // the operator's inputs, one after the other, and the guard
     input_kind holds; // INPUT_KINDS while it holds neither
 } workload_copy;
 
 typedef struct {
     const sf_operator *op;
-    uint64_t bytes; // of the elements
-    sf_recipe recipes[INPUT_KINDS];
+    uint64_t count;
+    uint64_t bytes;       // up to the guard
+    uint64_t input_pitch; // in bytes, from one input to the next
+    uint64_t seed;
+    sf_recipe recipes[INPUT_KINDS][SF_MAX_INPUTS];
     sf_reference references[INPUT_KINDS];
     uint32_t checksums[INPUT_KINDS]; // the wrapping sum of the 32-bit words
     workload_copy on_host;
@@ -32,3 +35,6 @@ void workload_close(workload *input);
 sf_status workload_on_host(workload *input, input_kind kind, const sf_buffer **buffer);
 sf_status workload_on(workload *input, sf_device *device, input_kind kind,
                       const sf_buffer **buffer);
+
+// The operator's inputs within a copy.
+void workload_split(const workload *input, const sf_buffer *copy, sf_buffer inputs[SF_MAX_INPUTS]);

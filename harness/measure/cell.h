@@ -14,7 +14,7 @@ typedef enum {
 typedef struct cell cell;
 
 typedef struct {
-    // Compiles and allocates, and fills in `state`, `ran`, `settings` and `bits_repeat`.
+    // Compiles and allocates, and fills in `state`, `ran` and the fields from `settings` on.
     sf_status (*prepare)(cell *self);
     // Untimed: puts the input in place and poisons the outputs.
     sf_status (*reset)(cell *self, input_kind input);
@@ -37,6 +37,10 @@ struct cell {
     // the row. `setting` is the one to use now.
     json_t *settings;
     size_t setting;
+    // Or it lists a short and a long loop, which differ by this many rounds. The long one gets the
+    // row, with the time of one round.
+    uint64_t rounds_between;
+    unsigned checks[INPUT_KINDS]; // runs on each input before any is timed, if more than one
     // If not, it is timed on the known input: an error bound alone would let too much pass.
     bool bits_repeat;
 };

@@ -35,7 +35,9 @@ typedef struct {
     bool device_failed;
 } contest;
 
-double sampling_budget_ns(uint64_t n) { return fmin(0.2e9 + 30.0 * (double)n, 2e9); }
+double sampling_budget_ns(uint64_t n, bool is_brief) {
+    return is_brief ? 0.05e9 + 3.0 * (double)n : fmin(0.2e9 + 30.0 * (double)n, 2e9);
+}
 
 json_t *untimed_row(const json_t *key, const char *status, const char *reason) {
     json_t *row = json_deep_copy(key);
@@ -142,8 +144,9 @@ static void prepare(contest *batch, contestant *entry) {
 
 static void check(contest *batch, contestant *entry, input_kind input) {
     cell *subject = entry->cell;
-    for (size_t setting = 0; setting < entry->setting_count; setting++) {
-        subject->setting = setting;
+    size_t runs = entry->setting_count * (subject->checks[input] ? subject->checks[input] : 1);
+    for (size_t run = 0; run < runs; run++) {
+        subject->setting = run % entry->setting_count;
         if (!run_checked(batch, entry, input, input == INPUT_REAL,
                          input == INPUT_KNOWN ? "known answer" : "real data"))
             return;
@@ -197,6 +200,10 @@ static void take_turn(contest *batch, contestant *entry) {
         taken++;
     }
     entry->spent_ns += (now_ns() - start) / (double)taken;
+    if (entry->cell->rounds_between) {
+        entry->fastest = &entry->samples[1];
+        return;
+    }
     for (series *samples = entry->samples; samples < entry->samples + entry->setting_count;
          samples++)
         if (!samples->dropped && series_median(samples) < series_median(entry->fastest))
@@ -218,8 +225,9 @@ static void run_round(contest *batch, size_t round) {
     }
 }
 
-static bool over_budget(const contestant *entry) {
-    return entry->spent_ns > sampling_budget_ns(count_field(entry->cell->key, "n"));
+static bool over_budget(const contest *batch, const contestant *entry) {
+    return entry->spent_ns >
+           sampling_budget_ns(count_field(entry->cell->key, "n"), batch->settings->is_brief);
 }
 
 // Close rivals stop in the same round, when the first has spent its budget: their ratio is what
@@ -227,8 +235,9 @@ static bool over_budget(const contestant *entry) {
 static bool rival_is_over_budget(const contest *batch, const contestant *entry) {
     for (size_t i = 0; i < batch->count; i++) {
         const contestant *rival = &batch->contestants[i];
-        if (over_budget(rival) && fabs(log(series_median(rival->fastest) /
-                                           series_median(entry->fastest))) < log(RIVALS_WITHIN))
+        if (over_budget(batch, rival) &&
+            fabs(log(series_median(rival->fastest) / series_median(entry->fastest))) <
+                log(RIVALS_WITHIN))
             return true;
     }
     return false;
@@ -247,6 +256,8 @@ static void conclude_timed(const contest *batch, contestant *entry) {
     json_t *row = untimed_row(entry->cell->key, "ok", NULL);
     entry->cell->setting = (size_t)(entry->fastest - entry->samples);
     series_record(entry->fastest, row, entry->cell->metrics);
+    if (entry->cell->rounds_between)
+        series_record_round(entry->samples, entry->cell->rounds_between, entry->cell->metrics);
     json_object_set(row, "metrics", entry->cell->metrics);
     conclude(batch, entry, row);
 }

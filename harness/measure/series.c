@@ -57,3 +57,15 @@ void series_record(const series *samples, json_t *row, json_t *metrics) {
     json_object_set_new(metrics, "device_ns", json_integer(llround(device_ns)));
     json_object_set_new(metrics, "device_time_agrees", json_boolean(agrees));
 }
+
+void series_record_round(const series loops[2], uint64_t rounds_between, json_t *metrics) {
+    double *differences = allocate(loops[1].count, sizeof *differences);
+    for (size_t i = 0; i < loops[1].count; i++)
+        differences[i] = (loops[1].wall_ns[i] - loops[0].wall_ns[i]) / (double)rounds_between;
+    summary round = summarize(differences, loops[1].count);
+    free(differences);
+    json_object_update_new(metrics,
+                           json_pack("{s:f, s:f, s:f, s:f}", "round_ns", round.median,
+                                     "round_low_ns", round.low, "round_high_ns", round.high,
+                                     "short_loop_ns", series_median(&loops[0])));
+}

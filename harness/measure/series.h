@@ -3,6 +3,7 @@
 
 #include <jansson.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef struct {
     size_t count;
@@ -24,6 +25,9 @@ bool series_is_outclassed(const series *samples, const series *by);
 
 // Adds median_ns and samples_ns to the row, and the device's time to the metrics.
 void series_record(const series *samples, json_t *row, json_t *metrics);
+
+// Adds the time of one round, from the differences between a short and a long loop's samples.
+void series_record_round(const series loops[2], uint64_t rounds_between, json_t *metrics);
 
 // Whether the device's clock can be believed, given the wall time of the same run.
 bool device_time_agrees(double device_ns, double wall_ns, bool resident);

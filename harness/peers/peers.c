@@ -65,7 +65,9 @@ static sf_status peer_check(const contender *who, const sf_device_info *device,
         return sf_fail(SF_UNSUPPORTED, "%s runs on %s only", who->name, who->backend);
     if (device->is_simulated)
         return sf_fail(SF_UNSUPPORTED, "%s needs a real device, not a simulator", who->name);
-    if (strcmp(op->name, "sum") != 0 || !(terms->types & 1U << op->type))
+    if (strcmp(op->name, "sum") != 0)
+        return sf_fail(SF_UNSUPPORTED, "only the sum of %s is compared", who->name);
+    if (!(terms->types & 1U << op->type))
         return sf_fail(SF_UNSUPPORTED, "%s offers no %s of %s with an accumulator like ours",
                        who->name, op->name, sf_type_name(op->type));
     if (op->type == SF_F64 && !(device->features & SF_FEATURE_F64))

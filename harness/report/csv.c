@@ -48,7 +48,7 @@ static void write_line(FILE *out, const table_entry *entry) {
     write_number(out, entry->time.has_interval, 0, entry->time.low);
     write_number(out, entry->time.has_interval, 0, entry->time.high);
     write_number(out, entry->timed, 0, (double)json_array_size(json_object_get(row, "samples_ns")));
-    write_number(out, entry->timed && !is_per_node(row), 3, entry->rate);
+    write_number(out, entry->timed && !is_per_node(row) && !is_loop(row), 3, entry->rate);
     write_number(out, entry->timed && is_per_node(row), 3, entry->rate);
     write_number(out, entry->percent_of_roof > 0, 2, entry->percent_of_roof);
     write_text(out, places[entry->place], ',');
@@ -60,13 +60,18 @@ static void write_line(FILE *out, const table_entry *entry) {
     if (json_object_get(metrics, "error"))
         fprintf(out, "%g", json_number_value(json_object_get(metrics, "error")));
     fputc(',', out);
-    write_text(out, text_field(row, "reason"), '\n');
+    write_text(out, text_field(row, "reason"), ',');
+    const json_t *repeated = json_object_get(metrics, "bits_repeated");
+    write_number(out, repeated, 0, json_is_true(repeated));
+    if (json_object_get(metrics, "round_ns"))
+        fprintf(out, "%g", json_number_value(json_object_get(metrics, "round_ns")));
+    fputc('\n', out);
 }
 
 void write_csv(FILE *out, const table_set *set) {
     fputs("experiment,variant,device,op,type,timing,cache,params,n,status,median_ns,low_ns,high_ns,"
           "samples,gb_per_s,ns_per_node,percent_of_roof,place,passes,rounds,jumps,lanes,device_ns,"
-          "error,reason\n",
+          "error,reason,bits_repeated,round_ns\n",
           out);
     for (size_t i = 0; i < set->count; i++) {
         const table *grid = &set->tables[i];

@@ -1,15 +1,12 @@
-// GB/s, or ns per node, against size, drawn by gnuplot.
+// A table's figures. An ordinary table has one: GB/s, or ns per node, against size.
 #include "harness/report/formats.h"
 
+#include "harness/report/gnuplot.h"
+#include "harness/report/view.h"
 #include "harness/support.h"
 
-#include <errno.h>
 #include <math.h>
-#include <spawn.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 static bool is_drawn(const table_entry *entry) { return entry->rate > 0; }
 
@@ -18,34 +15,6 @@ static bool has_points(const table *grid, size_t column) {
         if (is_drawn(entry_at(grid, size, column)))
             return true;
     return false;
-}
-
-char *figure_name(const table *grid) {
-    bool any = false;
-    for (size_t column = 0; column < grid->column_count; column++)
-        any |= has_points(grid, column);
-    if (!any)
-        return NULL;
-    char *params = json_dumps(json_object_get(grid->row, "params"), JSON_SORT_KEYS);
-    char *words =
-        format_text("%s %s %s %s %s %s", text_field(grid->row, "experiment"),
-                    text_field(grid->row, "op"), text_field(grid->row, "type"),
-                    text_field(grid->row, "timing"), text_field(grid->row, "cache"), params);
-    char *slug = slug_of(words);
-    char *name = format_text("%s.svg", slug);
-    free(params);
-    free(words);
-    free(slug);
-    return name;
-}
-
-// gnuplot runs what stands between backquotes, and how it pairs quotes while looking for them has
-// varied. So nothing that it gives a meaning goes into the script except as an octal escape.
-static void write_string(FILE *script, const char *text) {
-    fputc('"', script);
-    for (; *text; text++)
-        fprintf(script, strchr("\"'`@\\#$", *text) ? "\\%03o" : "%c", *text);
-    fputc('"', script);
 }
 
 static void write_rate_range(FILE *script, const table *grid) {
@@ -121,15 +90,13 @@ static void write_series(FILE *script, const table *grid, size_t column) {
     write_string(script, series->label);
 }
 
-static void write_script(FILE *script, const table *grid) {
-    fputs("set encoding utf8\n"
-          "set terminal svg size 900,540 font 'sans-serif,13' noenhanced background 'white'\n"
-          "set title ",
-          script);
-    write_string(script, grid->title);
-    fputs(" . \"\\n\" . ", script);
-    write_string(script, grid->devices);
-    fputc('\n', script);
+static bool draw_rates(FILE *script, const table *grid) {
+    bool any = false;
+    for (size_t column = 0; column < grid->column_count; column++)
+        any |= has_points(grid, column);
+    if (!any)
+        return false;
+    begin_figure(script, grid, "", 900, 540);
     write_axes(script, grid);
     for (size_t column = 0; column < grid->column_count; column++)
         write_points(script, grid, column);
@@ -142,28 +109,38 @@ static void write_script(FILE *script, const table *grid) {
         }
     }
     fputc('\n', script);
+    return true;
 }
 
-sf_status write_figure(FILE *out, const table *grid) {
-    FILE *script = tmpfile();
-    if (!script)
-        return sf_fail(SF_INVALID, "cannot make a temporary file: %s", strerror(errno));
-    write_script(script, grid);
-    rewind(script);
+static char *figure_name(const table *grid, const char *size) {
+    char *params = json_dumps(json_object_get(grid->row, "params"), JSON_SORT_KEYS);
+    char *words =
+        format_text("%s %s %s %s %s %s %s", text_field(grid->row, "experiment"),
+                    text_field(grid->row, "op"), text_field(grid->row, "type"),
+                    text_field(grid->row, "timing"), text_field(grid->row, "cache"), params, size);
+    char *slug = slug_of(words);
+    char *name = format_text("%s.svg", slug);
+    free(params);
+    free(words);
+    free(slug);
+    return name;
+}
 
-    posix_spawn_file_actions_t redirections;
-    posix_spawn_file_actions_init(&redirections);
-    posix_spawn_file_actions_adddup2(&redirections, fileno(script), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&redirections, fileno(out), STDOUT_FILENO);
-    pid_t process;
-    char *arguments[] = {"gnuplot", "--default-settings", NULL};
-    int failure = posix_spawnp(&process, arguments[0], &redirections, NULL, arguments, environ);
-    posix_spawn_file_actions_destroy(&redirections);
-    fclose(script);
-    if (failure)
-        return sf_fail(SF_UNSUPPORTED, "gnuplot cannot be started: %s (package gnuplot-nox)",
-                       strerror(failure));
-    int ending = 0;
-    waitpid(process, &ending, 0);
-    return ending == 0 ? SF_OK : sf_fail(SF_INVALID, "gnuplot failed on '%s'", grid->title);
+json_t *figures_of(const table *grid) {
+    const view *special = view_of(grid);
+    bool per_size = special && special->figure_per_size;
+    json_t *figures = json_object();
+    for (size_t size = 0; size < (per_size ? grid->size_count : 1); size++) {
+        char *text;
+        size_t bytes;
+        FILE *script = open_memstream(&text, &bytes);
+        bool is_drawn = special ? special->draw(script, grid, size) : draw_rates(script, grid);
+        fclose(script);
+        char *name = figure_name(grid, per_size ? size_text(grid->sizes[size]).text : "");
+        if (is_drawn)
+            json_object_set_new(figures, name, json_string_nocheck(text));
+        free(name);
+        free(text);
+    }
+    return figures;
 }

@@ -14,7 +14,5 @@ void write_terminal(FILE *out, const table_set *set);
 void write_markdown(FILE *out, const run_record *run, const table_set *set, bool with_figures);
 void write_csv(FILE *out, const table_set *set);
 
-// The name of the table's figure, or NULL if it has nothing to draw. The caller frees it.
-char *figure_name(const table *grid);
-// SF_UNSUPPORTED if gnuplot is not installed.
-sf_status write_figure(FILE *out, const table *grid);
+// From the names of the table's figures to gnuplot's scripts for them. The caller releases it.
+json_t *figures_of(const table *grid);

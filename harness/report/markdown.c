@@ -1,5 +1,6 @@
 #include "harness/report/formats.h"
 
+#include "harness/report/view.h"
 #include "harness/support.h"
 
 #include <ctype.h>
@@ -109,24 +110,75 @@ static const char *remark_on(const table_entry *entry) {
     return entry->row && !entry->timed ? text_field(entry->row, "reason") : NULL;
 }
 
+// Cells with the same remark share a line.
 static void write_remarks(FILE *out, const table *grid) {
-    const char *heading = "\n### Remarks\n\n";
+    json_t *remarks = json_object();
     for (size_t column = 0; column < grid->column_count; column++) {
         for (size_t size = 0; size < grid->size_count; size++) {
             const table_entry *entry = entry_at(grid, size, column);
-            const char *remark = remark_on(entry);
-            if (!remark)
+            if (!remark_on(entry))
                 continue;
-            char *line = format_text("%s at %s, %s: %s", grid->columns[column].label,
-                                     size_text(grid->sizes[size]).text,
-                                     text_field(entry->row, "status"), remark);
-            fprintf(out, "%s- ", heading);
-            write_escaped(out, line);
-            fputc('\n', out);
-            free(line);
-            heading = "";
+            char *remark =
+                format_text("%s: %s", text_field(entry->row, "status"), remark_on(entry));
+            if (!json_object_get(remarks, remark))
+                json_object_set_new(remarks, remark, json_array());
+            add_text(json_object_get(remarks, remark), "%s at %s", grid->columns[column].label,
+                     size_text(grid->sizes[size]).text);
+            free(remark);
         }
     }
+    fputs(json_object_size(remarks) ? "\n### Remarks\n\n" : "", out);
+    const char *remark;
+    json_t *cells;
+    json_object_foreach (remarks, remark, cells) {
+        fputs("- ", out);
+        write_escaped(out, json_string_value(json_array_get(cells, 0)));
+        if (json_array_size(cells) > 1)
+            fprintf(out, " and %zu more", json_array_size(cells) - 1);
+        fputs(", ", out);
+        write_escaped(out, remark);
+        fputc('\n', out);
+    }
+    json_decref(remarks);
+}
+
+static void write_sheet(FILE *out, const json_t *sheet) {
+    const json_t *lines = json_object_get(sheet, "lines");
+    fprintf(out, "\n### %s\n\n", text_field(sheet, "heading"));
+    write_escaped(out, text_field(sheet, "legend"));
+    fputs("\n\n", out);
+    for (size_t line = 0; line < json_array_size(lines); line++) {
+        const json_t *texts = json_array_get(lines, line);
+        for (size_t i = 0; i < json_array_size(texts); i++) {
+            fputs("| ", out);
+            write_escaped(out, json_string_value(json_array_get(texts, i)));
+            fputc(' ', out);
+        }
+        fputs("|\n", out);
+        for (size_t i = 0; line == 0 && i <= json_array_size(texts); i++)
+            fputs(i == json_array_size(texts) ? "|\n" : (i ? "|--:" : "|---"), out);
+    }
+}
+
+static void write_sheets(FILE *out, const table *grid) {
+    json_t *sheets = sheets_of(grid);
+    for (size_t i = 0; i < json_array_size(sheets); i++)
+        write_sheet(out, json_array_get(sheets, i));
+    json_decref(sheets);
+}
+
+static void write_grids(FILE *out, const table *grid) {
+    write_grid(out, grid, "Median time", write_time);
+    write_grid(out, grid, rate_unit(grid->row), write_rate);
+    write_grid(out, grid, "% of roof", write_percent);
+    if (is_per_node(grid->row)) {
+        write_grid(out, grid, "Rounds", write_rounds);
+        write_grid(out, grid, "Jumps per node", write_jumps);
+        write_grid(out, grid, "Bytes per node, with input and output", write_bytes);
+    } else {
+        write_grid(out, grid, "Passes", write_passes);
+    }
+    write_what_ran(out, grid);
 }
 
 static void write_fact(FILE *out, const char *name, const char *text) {
@@ -139,6 +191,9 @@ static void write_preamble(FILE *out, const run_record *run, const table_set *se
     fputs("# syncfold run\n\n", out);
     if (set->count)
         write_fact(out, "Device", set->tables[0].devices);
+    const json_t *device = json_array_get(json_object_get(run->header, "devices"), 0);
+    if (json_object_get(device, "tuning"))
+        write_fact(out, "Tuning", "auto used the stored one, which run.json holds");
     write_fact(out, "Host", text_field(json_object_get(run->header, "topology"), "hwloc"));
     write_fact(out, "Started", text_field(run->header, "started"));
     write_fact(out, "Commit", text_field(run->header, "commit"));
@@ -157,21 +212,12 @@ void write_markdown(FILE *out, const run_record *run, const table_set *set, bool
         fputs("\n## ", out);
         write_escaped(out, grid->title);
         fputc('\n', out);
-        char *figure = figure_name(grid);
-        if (figure && with_figures)
-            fprintf(out, "\n![%s against size](%s)\n", rate_unit(grid->row), figure);
-        free(figure);
-        write_grid(out, grid, "Median time", write_time);
-        write_grid(out, grid, rate_unit(grid->row), write_rate);
-        write_grid(out, grid, "% of roof", write_percent);
-        if (is_per_node(grid->row)) {
-            write_grid(out, grid, "Rounds", write_rounds);
-            write_grid(out, grid, "Jumps per node", write_jumps);
-            write_grid(out, grid, "Bytes per node, with input and output", write_bytes);
-        } else {
-            write_grid(out, grid, "Passes", write_passes);
-        }
-        write_what_ran(out, grid);
+        json_t *figures = with_figures ? figures_of(grid) : NULL;
+        for (void *figure = json_object_iter(figures); figure;
+             figure = json_object_iter_next(figures, figure))
+            fprintf(out, "\n![figure](%s)\n", json_object_iter_key(figure));
+        json_decref(figures);
+        (view_of(grid) ? write_sheets : write_grids)(out, grid);
         write_remarks(out, grid);
     }
 }

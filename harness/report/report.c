@@ -2,6 +2,7 @@
 
 #include "harness/output.h"
 #include "harness/report/formats.h"
+#include "harness/report/gnuplot.h"
 #include "harness/support.h"
 
 #include <stdlib.h>
@@ -13,19 +14,25 @@ static sf_status begin_output(const char *folder, const char *name, output *targ
     return status;
 }
 
+static sf_status write_figure(const char *folder, const char *name, const char *script) {
+    output target;
+    sf_status status = begin_output(folder, name, &target);
+    return output_end(&target, status == SF_OK ? run_gnuplot(script, target.file) : status);
+}
+
 static sf_status write_figures(const char *folder, const table_set *set) {
-    for (size_t i = 0; i < set->count; i++) {
-        char *name = figure_name(&set->tables[i]);
-        if (!name)
-            continue;
-        output target;
-        sf_status status = begin_output(folder, name, &target);
-        free(name);
-        if (status == SF_OK)
-            status = write_figure(target.file, &set->tables[i]);
-        SF_TRY(output_end(&target, status));
+    sf_status status = SF_OK;
+    for (size_t i = 0; i < set->count && status == SF_OK; i++) {
+        json_t *figures = figures_of(&set->tables[i]);
+        const char *name;
+        json_t *script;
+        json_object_foreach (figures, name, script) {
+            if (status == SF_OK)
+                status = write_figure(folder, name, json_string_value(script));
+        }
+        json_decref(figures);
     }
-    return SF_OK;
+    return status;
 }
 
 static sf_status write_files(const char *folder, const run_record *run, const table_set *set) {

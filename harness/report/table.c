@@ -18,15 +18,18 @@ char *printable(char *text) {
 
 bool is_per_node(const json_t *row) { return field_is(row, "op", "rank"); }
 
+bool is_loop(const json_t *row) { return field_is(row, "op", "loop"); }
+
 const char *rate_unit(const json_t *row) { return is_per_node(row) ? "ns per node" : "GB/s"; }
 
 double rate_of(const json_t *row, double nanoseconds) {
     if (is_per_node(row))
         return count_field(row, "n") ? nanoseconds / (double)count_field(row, "n") : 0;
     sf_type type;
-    if (sf_type_find(text_field(row, "type"), &type) != SF_OK)
+    if (is_loop(row) || sf_type_find(text_field(row, "type"), &type) != SF_OK)
         return 0;
-    return (double)count_field(row, "n") * (double)sf_type_bytes(type) / nanoseconds;
+    double inputs = field_is(row, "op", "dot") ? 2 : 1;
+    return inputs * (double)count_field(row, "n") * (double)sf_type_bytes(type) / nanoseconds;
 }
 
 static size_t size_position(const table *grid, uint64_t n) {
@@ -134,12 +137,14 @@ static void rank_line(const table *grid, size_t size) {
 }
 
 static char *title_of(const json_t *row) {
+    if (is_loop(row))
+        return printable(format_text("%s", text_field(row, "experiment")));
     char *title = format_text("%s: %s of %s, %s, %s cache", text_field(row, "experiment"),
                               text_field(row, "op"), text_field(row, "type"),
                               text_field(row, "timing"), text_field(row, "cache"));
     const char *name;
     json_t *value;
-    json_object_foreach(json_object_get(row, "params"), name, value) {
+    json_object_foreach (json_object_get(row, "params"), name, value) {
         char *other = json_is_string(value) ? NULL : json_dumps(value, JSON_ENCODE_ANY);
         char *longer =
             format_text("%s, %s %s", title, name, other ? other : json_string_value(value));
@@ -181,7 +186,8 @@ static table table_from(const run_record *run, const json_t *first_row) {
             entry_from(row);
     }
     for (size_t size = 0; size < grid.size_count; size++)
-        rank_line(&grid, size);
+        if (!is_loop(first_row))
+            rank_line(&grid, size);
     json_decref(rows);
     return grid;
 }

@@ -48,6 +48,8 @@ static inline table_entry *entry_at(const table *grid, size_t size, size_t colum
 
 // Ranks are compared in ns per node, and reductions in GB/s of input.
 bool is_per_node(const json_t *row);
+// A loop around a primitive has no rate, and no rivals.
+bool is_loop(const json_t *row);
 const char *rate_unit(const json_t *row);
 double rate_of(const json_t *row, double nanoseconds);
 

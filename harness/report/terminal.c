@@ -1,5 +1,6 @@
 #include "harness/report/formats.h"
 
+#include "harness/report/view.h"
 #include "harness/support.h"
 
 #include <string.h>
@@ -57,9 +58,38 @@ static void write_table(FILE *out, const table *grid) {
     fputs("\n\n", out);
 }
 
+static void write_sheet(FILE *out, const json_t *sheet) {
+    const json_t *lines = json_object_get(sheet, "lines");
+    fprintf(out, "%s. %s\n", text_field(sheet, "heading"), text_field(sheet, "legend"));
+    for (size_t line = 0; line < json_array_size(lines); line++) {
+        const json_t *texts = json_array_get(lines, line);
+        for (size_t column = 0; column < json_array_size(texts); column++) {
+            int width = 0;
+            for (size_t other = 0; other < json_array_size(lines); other++) {
+                size_t length =
+                    json_string_length(json_array_get(json_array_get(lines, other), column));
+                width = (int)length > width ? (int)length : width;
+            }
+            fprintf(out, "%*s", column ? width + 2 : -width,
+                    json_string_value(json_array_get(texts, column)));
+        }
+        fputc('\n', out);
+    }
+    fputc('\n', out);
+}
+
+static void write_sheets(FILE *out, const table *grid) {
+    json_t *sheets = sheets_of(grid);
+    fprintf(out, "%s\non %s\n", grid->title, grid->devices);
+    for (size_t i = 0; i < json_array_size(sheets); i++)
+        if (!json_is_true(json_object_get(json_array_get(sheets, i), "is_detail")))
+            write_sheet(out, json_array_get(sheets, i));
+    json_decref(sheets);
+}
+
 void write_terminal(FILE *out, const table_set *set) {
     for (size_t i = 0; i < set->count; i++)
-        write_table(out, &set->tables[i]);
+        (view_of(&set->tables[i]) ? write_sheets : write_table)(out, &set->tables[i]);
     fputs("Median times. * fastest; = tied for fastest, as the 95% intervals overlap.\n"
           "roof: only reading the input; for ranks, one independent jump per node.\n",
           out);

@@ -25,7 +25,7 @@ static const json_t *best_precedent(const json_t *rows, const json_t *key) {
     return best;
 }
 
-double forecast_ns(const json_t *rows, const json_t *key, unsigned repeat) {
+double forecast_ns(const json_t *rows, const json_t *key, unsigned repeat, bool is_brief) {
     enum { CHECK_RUNS = 2 };
     const json_t *precedent = best_precedent(rows, key);
     double per_element = 1;
@@ -36,5 +36,6 @@ double forecast_ns(const json_t *rows, const json_t *key, unsigned repeat) {
     double run_ns = per_element * (double)n;
     if (repeat)
         return run_ns * (CHECK_RUNS + repeat);
-    return CHECK_RUNS * run_ns + fmax(SAMPLES_FOR_AN_INTERVAL * run_ns, sampling_budget_ns(n));
+    return CHECK_RUNS * run_ns +
+           fmax(SAMPLES_FOR_AN_INTERVAL * run_ns, sampling_budget_ns(n, is_brief));
 }

@@ -3,5 +3,6 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdbool.h>
 
-double forecast_ns(const json_t *rows, const json_t *key, unsigned repeat);
+double forecast_ns(const json_t *rows, const json_t *key, unsigned repeat, bool is_brief);

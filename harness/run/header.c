@@ -47,6 +47,7 @@ static json_t *identity_json(const json_t *devices, const json_t *keys,
         json_array_append(parts, json_object_get(device, "name"));
         json_array_append(parts, json_object_get(device, "driver"));
         json_array_append(parts, json_object_get(device, "compute_units"));
+        json_array_append(parts, json_object_get(device, "tuning"));
     }
     json_t *identity = json_sprintf("%016" PRIx64, hash_json(parts));
     json_decref(parts);

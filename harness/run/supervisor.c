@@ -47,7 +47,8 @@ sf_status ask_for_devices(worker_link *link, const char *id, json_t **devices) {
 sf_status check_memory(const json_t *key, const json_t *device) {
     // The rest is for the runtimes' compilers and the system.
     double usable = 0.9 * (double)sf_host_topology()->memory_bytes;
-    double needed = experiment_of(key)->host_bytes_needed(key, device);
+    const experiment *study = experiment_of(key);
+    double needed = study->host_bytes_needed ? study->host_bytes_needed(key, device) : 0;
     if (needed <= usable)
         return SF_OK;
     return sf_fail(
@@ -79,14 +80,15 @@ static json_t *pending_in_batch(const supervision *sweep, size_t first) {
 }
 
 static double forecast(const supervision *sweep, const json_t *key) {
-    return forecast_ns(sweep->store->run.rows, key, sweep->settings->repeat);
+    return forecast_ns(sweep->store->run.rows, key, sweep->settings->repeat,
+                       experiment_of(key)->has_many_cells);
 }
 
 static double work_left_ns(const supervision *sweep, const experiment *study, bool only_required) {
     double total = 0;
     for (size_t i = 0; i < json_array_size(sweep->keys); i++) {
         const json_t *key = json_array_get(sweep->keys, i);
-        if (experiment_of(key) == study && (!only_required || study->is_required(key)) &&
+        if (experiment_of(key) == study && (!only_required || cell_is_required(key)) &&
             !index_get(sweep->done, key))
             total += forecast(sweep, key);
     }
@@ -119,7 +121,7 @@ static bool fits_budget(const supervision *sweep, const json_t *pending, const j
         return true;
     for (size_t i = 0; i < json_array_size(pending); i++) {
         const json_t *other = json_array_get(pending, i);
-        if (!sweep->study->is_required(other) && forecast(sweep, other) <= own_ns)
+        if (!cell_is_required(other) && forecast(sweep, other) <= own_ns)
             spare_ns -= forecast(sweep, other);
     }
     return spare_ns >= 0;
@@ -132,7 +134,7 @@ static sf_status skip_over_budget(supervision *sweep, const json_t *pending) {
         const json_t *key = json_array_get(pending, i);
         if (check_memory(key, device) != SF_OK) {
             SF_TRY(record(sweep, failure_row(key, SF_NO_MEMORY)));
-        } else if (!sweep->study->is_required(key) && !fits_budget(sweep, pending, key, spare_ns)) {
+        } else if (!cell_is_required(key) && !fits_budget(sweep, pending, key, spare_ns)) {
             sf_set_error("over the time budget: it would take about %s",
                          duration_text(forecast(sweep, key)).text);
             SF_TRY(record(sweep, untimed_row(key, "skipped", sf_last_error())));

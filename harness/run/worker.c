@@ -45,6 +45,7 @@ static json_t *describe(const char *id) {
     if (status != SF_OK)
         return json_pack("{s:o, s:i}", "failure", reason_json(sf_last_error()), "status", status);
     json_t *devices = json_pack("[o]", device_json(sf_device_describe(chosen)));
+    note_unused_tuning(chosen);
     if (chosen != host)
         json_array_append_new(devices, device_json(sf_device_describe(host)));
     unsigned count;
@@ -57,7 +58,8 @@ static sf_status set_up(const experiment *study, const json_t *job, cell *cells,
     const json_t *keys = json_object_get(job, "cells");
     sf_device *host;
     SF_TRY(get_device("host", &host));
-    SF_TRY(study->open_batch(json_array_get(keys, 0), host, count_field(job, "seed"), shared));
+    if (study->open_batch)
+        SF_TRY(study->open_batch(json_array_get(keys, 0), host, count_field(job, "seed"), shared));
     for (size_t i = 0; i < json_array_size(keys); i++) {
         const json_t *key = json_array_get(keys, i);
         cells[i] = (cell){study->functions_for(key), key, .shared = *shared};
@@ -75,7 +77,8 @@ static json_t *run_batch(const json_t *job) {
     sf_status status = set_up(study, job, cells, &shared);
     for (size_t i = 0; status != SF_OK && i < count; i++)
         deliver(failure_row(json_array_get(keys, i), status));
-    measure_settings settings = {(unsigned)count_field(job, "repeat"), announce, deliver};
+    measure_settings settings = {(unsigned)count_field(job, "repeat"), announce, deliver,
+                                 study->has_many_cells};
     bool healthy = status == SF_OK && measure_batch(cells, count, &settings);
     if (shared)
         study->close_batch(shared);

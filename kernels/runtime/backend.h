@@ -17,6 +17,7 @@ struct sf_device {
 struct sf_backend {
     const char *name;
     sf_device_info typical;
+    unsigned optional_features; // that some devices have beyond the typical one's
 
     sf_status (*count)(unsigned *count);
     // Cheap, and opens nothing: how good a default this device is. Higher is better.
@@ -42,6 +43,12 @@ struct sf_backend {
     sf_status (*finish)(sf_device *device);
     sf_status (*mark)(sf_device *device);
     sf_status (*elapsed)(sf_device *device, double *nanoseconds);
+
+    // NULL on a back end without SF_FEATURE_GRAPHS.
+    sf_status (*start_recording)(sf_device *device);
+    sf_status (*stop_recording)(sf_device *device, void **recording);
+    sf_status (*replay)(sf_device *device, void *recording);
+    void (*discard)(sf_device *device, void *recording);
 };
 
 extern const sf_backend sf_host_backend;

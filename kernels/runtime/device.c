@@ -14,6 +14,10 @@ const char *sf_backend_name(size_t position) {
     return position < SF_COUNT(backends) ? backends[position]->name : NULL;
 }
 
+unsigned sf_backend_possible_features(size_t position) {
+    return backends[position]->typical.features | backends[position]->optional_features;
+}
+
 static sf_status find_backend(const char *name, size_t length, const sf_backend **found) {
     for (size_t i = 0; i < SF_COUNT(backends); i++) {
         if (strlen(backends[i]->name) == length && strncmp(backends[i]->name, name, length) == 0) {
@@ -136,6 +140,10 @@ const sf_device_info *sf_device_describe(const sf_device *device) { return &devi
 sf_native sf_device_native(const sf_device *device) { return device->native; }
 
 sf_status sf_device_launch(sf_device *device, const sf_launch *launch) {
+    unsigned needs = (launch->cooperative ? SF_FEATURE_COOPERATIVE : 0) |
+                     (launch->cluster_size ? SF_FEATURE_CLUSTERS : 0);
+    if (needs & ~device->info.features)
+        return sf_fail(SF_UNSUPPORTED, "%s has no such launch", device->info.id);
     size_t count = 0;
     while (count < SF_MAX_ARGUMENTS &&
            (launch->arguments[count].buffer || launch->arguments[count].value))
@@ -145,6 +153,26 @@ sf_status sf_device_launch(sf_device *device, const sf_launch *launch) {
 
 sf_status sf_device_finish(sf_device *device) {
     return device->backend->finish ? device->backend->finish(device) : SF_OK;
+}
+
+sf_status sf_device_start_recording(sf_device *device) {
+    if (!(device->info.features & SF_FEATURE_GRAPHS))
+        return sf_fail(SF_UNSUPPORTED, "%s cannot record launches", device->info.id);
+    return device->backend->start_recording(device);
+}
+
+sf_status sf_device_stop_recording(sf_device *device, void **recording) {
+    *recording = NULL;
+    return device->backend->stop_recording(device, recording);
+}
+
+sf_status sf_device_replay(sf_device *device, void *recording) {
+    return device->backend->replay(device, recording);
+}
+
+void sf_device_discard(sf_device *device, void *recording) {
+    if (recording)
+        device->backend->discard(device, recording);
 }
 
 void sf_device_timer_start(sf_device *device) { device->timing = true; }

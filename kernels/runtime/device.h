@@ -24,6 +24,15 @@ enum {
     SF_FEATURE_DEVICE_FENCE = 1 << 3,   // one group can publish data to another within a launch
     SF_FEATURE_FIXED_SUBGROUP = 1 << 4, // a kernel can demand its sub-group size
     SF_FEATURE_INLINE_PTX = 1 << 5,
+    SF_FEATURE_SUB_GROUP_REDUCE = 1 << 6,
+    SF_FEATURE_WORK_GROUP_REDUCE = 1 << 7,
+    SF_FEATURE_REDUX = 1 << 8,
+    SF_FEATURE_ATOMIC_64 = 1 << 9, // these three in both global and local memory
+    SF_FEATURE_ATOMIC_F32 = 1 << 10,
+    SF_FEATURE_ATOMIC_F64 = 1 << 11,
+    SF_FEATURE_COOPERATIVE = 1 << 12,
+    SF_FEATURE_CLUSTERS = 1 << 13,
+    SF_FEATURE_GRAPHS = 1 << 14,
 };
 
 typedef struct {
@@ -90,6 +99,8 @@ typedef struct {
     uint64_t groups[2];
     unsigned group_size[2];
     sf_argument arguments[SF_MAX_ARGUMENTS]; // up to the first empty one
+    bool cooperative;                        // all groups run at once, or the launch fails
+    unsigned cluster_size;                   // in groups; 0 for no clusters
 } sf_launch;
 
 // For peers and for callers with work of their own. OpenCL: cl_device_id, cl_context and
@@ -102,6 +113,8 @@ typedef struct {
 
 // Back ends by position; NULL past the last.
 const char *sf_backend_name(size_t position);
+// What any of its devices may have; 0 if it runs no kernels.
+unsigned sf_backend_possible_features(size_t position);
 
 // Fails with an explanation, and a count of 0, if the back end has no device here.
 sf_status sf_device_count(const char *backend, unsigned *count);
@@ -120,6 +133,13 @@ sf_status sf_kernel_get(sf_device *device, const char *source, const char *name,
                         unsigned group_size, const sf_kernel **kernel);
 sf_status sf_device_launch(sf_device *device, const sf_launch *launch);
 sf_status sf_device_finish(sf_device *device);
+
+// With SF_FEATURE_GRAPHS. The launches in between do not run, but go into a recording, with their
+// arguments as they are. Stop even after a failure.
+sf_status sf_device_start_recording(sf_device *device);
+sf_status sf_device_stop_recording(sf_device *device, void **recording);
+sf_status sf_device_replay(sf_device *device, void *recording);
+void sf_device_discard(sf_device *device, void *recording);
 
 // The device's own clock, from the start of the first launch in between to the end of the last.
 // Gives 0 if there was no launch.

@@ -12,14 +12,9 @@
 #include <unistd.h>
 
 static bool entry_path(const char *key, char path[PATH_MAX]) {
-    const char *base = getenv("XDG_CACHE_HOME");
-    const char *below = "";
-    if (!base || base[0] != '/') {
-        base = getenv("HOME");
-        below = "/.cache";
-    }
-    return base && snprintf(path, PATH_MAX, "%s%s/syncfold/kernels/%016" PRIx64, base, below,
-                            sf_hash(SF_HASH_START, key, strlen(key))) < PATH_MAX;
+    char name[32];
+    snprintf(name, sizeof name, "kernels/%016" PRIx64, sf_hash(SF_HASH_START, key, strlen(key)));
+    return sf_cache_path(name, path);
 }
 
 static bool read_entry(FILE *file, const char *key, sf_image *image) {

@@ -1,8 +1,8 @@
 #include "kernels/runtime/files.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -26,4 +26,14 @@ bool sf_make_folders(const char *folder) {
         *slash = '/';
     }
     return true;
+}
+
+bool sf_cache_path(const char *name, char path[PATH_MAX]) {
+    const char *base = getenv("XDG_CACHE_HOME");
+    const char *below = "";
+    if (!base || base[0] != '/') {
+        base = getenv("HOME");
+        below = "/.cache";
+    }
+    return base && snprintf(path, PATH_MAX, "%s%s/syncfold/%s", base, below, name) < PATH_MAX;
 }

@@ -262,6 +262,9 @@ const sf_backend sf_opencl_backend = {
                 .compute_units = 8,
                 .max_group_size = 256,
                 .local_memory_bytes = 32 << 10},
+    .optional_features = SF_FEATURE_SHUFFLE | SF_FEATURE_DEVICE_FENCE |
+                         SF_FEATURE_SUB_GROUP_REDUCE | SF_FEATURE_WORK_GROUP_REDUCE |
+                         SF_FEATURE_ATOMIC_64 | SF_FEATURE_ATOMIC_F32 | SF_FEATURE_ATOMIC_F64,
     .count = sf_opencl_count,
     .merit = sf_opencl_merit,
     .open = opencl_open,

@@ -114,6 +114,28 @@ static bool has_device_fence(cl_device_id id) {
     return mentions(id, CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 2.");
 }
 
+static bool has_work_group_functions(cl_device_id id) {
+    if (mentions(id, CL_DEVICE_VERSION, "OpenCL 3."))
+        return number(id, CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT);
+    return mentions(id, CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 2.");
+}
+
+static unsigned atomic_features(cl_device_id id) {
+    // From cl_ext_float_atomics, which older headers lack.
+    enum { F32_ATOMICS = 0x4231, F64_ATOMICS = 0x4232, GLOBAL_AND_LOCAL_ADD = 1 << 1 | 1 << 17 };
+    unsigned features = 0;
+    if (has_extension(id, "cl_khr_int64_base_atomics") &&
+        has_extension(id, "cl_khr_int64_extended_atomics"))
+        features |= SF_FEATURE_ATOMIC_64;
+    if (!has_extension(id, "cl_ext_float_atomics") || !has_device_fence(id))
+        return features;
+    if ((number(id, F32_ATOMICS) & GLOBAL_AND_LOCAL_ADD) == GLOBAL_AND_LOCAL_ADD)
+        features |= SF_FEATURE_ATOMIC_F32;
+    if ((number(id, F64_ATOMICS) & GLOBAL_AND_LOCAL_ADD) == GLOBAL_AND_LOCAL_ADD)
+        features |= SF_FEATURE_ATOMIC_F64;
+    return features;
+}
+
 static void describe_driver(cl_device_id id, sf_device_info *info) {
     cl_platform_id platform = NULL;
     char name[96] = "";
@@ -150,6 +172,9 @@ void sf_opencl_describe(cl_device_id id, sf_device_info *info) {
         info->features |= SF_FEATURE_F32_SUBNORMALS;
     if (has_device_fence(id))
         info->features |= SF_FEATURE_DEVICE_FENCE;
+    if (has_work_group_functions(id))
+        info->features |= SF_FEATURE_WORK_GROUP_REDUCE;
+    info->features |= atomic_features(id);
     if (takes_ptx(id)) {
         info->features |= SF_FEATURE_INLINE_PTX | SF_FEATURE_SHUFFLE | SF_FEATURE_DEVICE_FENCE;
         info->lanes = SF_LANES_WARP;
@@ -203,6 +228,7 @@ void sf_opencl_probe_subgroups(sf_device *device) {
         return;
     info->lanes = is_pocl(id) && info->is_cpu ? SF_LANES_SUBGROUP_EMULATED : SF_LANES_SUBGROUP;
     info->warp_width = width;
+    info->features |= SF_FEATURE_SUB_GROUP_REDUCE;
     if (fixed_width)
         info->features |= SF_FEATURE_FIXED_SUBGROUP;
     if (has_extension(id, "cl_khr_subgroup_shuffle") || has_extension(id, "cl_intel_subgroups"))

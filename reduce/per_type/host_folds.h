@@ -12,22 +12,35 @@
 
 _Static_assert(sizeof(accumulator_t) <= sizeof(sf_accumulator), "the accumulator is too large");
 
-static void fold_serial(const void *elements, uint64_t begin, uint64_t end, void *total) {
+static void fold_serial(const void *const inputs[], uint64_t begin, uint64_t end, void *total) {
     accumulator_t running = identity();
     for (index_t index = begin; index < end; index++)
-        running = combine(running, lift(((const element_t *)elements)[index], index));
+        running = combine(running, fetch(from_elements(inputs[0], inputs[1], end), index));
     *(accumulator_t *)total = running;
 }
 
 SF_FOR_EACH_VECTOR_UNIT
-static void fold_vector(const void *elements, uint64_t begin, uint64_t end, void *total) {
-    *(accumulator_t *)total = fold_range(from_elements(elements, end), begin, end);
+static void fold_vector(const void *const inputs[], uint64_t begin, uint64_t end, void *total) {
+    *(accumulator_t *)total = fold_range(from_elements(inputs[0], inputs[1], end), begin, end);
 }
 
 static void combine_into(void *left, const void *right) {
     *(accumulator_t *)left = combine(*(accumulator_t *)left, *(const accumulator_t *)right);
 }
 
+#ifdef TWO_INPUTS
+#define INPUT_COUNT 2
+#else
+#define INPUT_COUNT 1
+#endif
+
+#ifdef SCALAR
+#define SCALAR_BYTES sizeof(SCALAR)
+#else
+#define SCALAR_BYTES 0
+#endif
+
 #define HOST_FOLDS                                                                                 \
-    .type = ELEMENT_TYPE, .accumulator_bytes = sizeof(accumulator_t), .commutative = COMMUTATIVE,  \
+    .type = ELEMENT_TYPE, .inputs = INPUT_COUNT, .accumulator_bytes = sizeof(accumulator_t),       \
+    .scalar_bytes = SCALAR_BYTES, .commutative = COMMUTATIVE, .rounds = ROUNDS,                    \
     .fold_serial = fold_serial, .fold_vector = fold_vector, .combine = combine_into

@@ -1,8 +1,10 @@
 // What the real NVRTC, ptxas and nvcc make of the templates. No GPU is needed.
 #include "kernels/runtime/cuda/compiler.h"
+#include "kernels/runtime/cuda/typical.h"
 #include "pointer_jump/jump.h"
 #include "sync/compose.h"
 #include "tests/support/bench.h"
+#include "tests/support/pairings.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
 
@@ -10,7 +12,12 @@
 
 enum { ANY_DRIVER = 99000, NEWER_THAN_ANY = 9999 };
 
-static const char *const short_names[] = {"barrier", "simd", "hybrid", "multipass", "auto"};
+static sf_device_info newest_gpu(void) {
+    sf_device_info device;
+    assert_ok(sf_device_typical("cuda", &device));
+    device.features |= SF_OPTIONAL_CUDA_FEATURES;
+    return device;
+}
 
 static sf_nvrtc compiler_for(int architecture, bool makes_ptx) {
     sf_nvrtc compiler;
@@ -22,11 +29,10 @@ static sf_nvrtc compiler_for(int architecture, bool makes_ptx) {
 // It lasts until the next call.
 static const char *compiled(const sf_nvrtc *compiler, const char *name, const sf_operator *op) {
     static sf_image image;
-    sf_device_info device;
+    sf_device_info device = newest_gpu();
     sf_variant variant;
     char *source;
     free(image.bytes);
-    assert_ok(sf_device_typical("cuda", &device));
     assert_ok(sf_variant_resolve(&device, op, &(sf_request){.name = name}, &variant));
     assert_ok(sf_compose_variant(&device, op, &variant, &source));
     assert_ok(sf_nvrtc_compile(compiler, source, &image));
@@ -50,18 +56,21 @@ static void assert_cubin(const sf_nvrtc *compiler, const char *name, const sf_op
     ck_assert_int_eq(strncmp(compiled(compiler, name, op), "\177ELF", 4), 0);
 }
 
-TEST_EACH("nvrtc", every_variant_and_type_compiles_to_a_cubin, 3 * SF_TYPE_COUNT) {
+TEST_EACH("nvrtc", pairings_and_operators_compile_to_a_cubin, 3 * (is_full_run() ? 10 : 1)) {
     static const int architectures[] = {75, 90, NEWER_THAN_ANY};
     sf_nvrtc compiler = compiler_for(architectures[_i % 3], false);
-    sf_type type = _i / 3;
-    const sf_stage *stages[SF_STAGE_KINDS];
-    for (size_t cursor = 0; sf_next_pairing(&cursor, stages);) {
-        char name[SF_STAGES_NAME_BYTES];
-        sf_stages_name(stages, name);
-        assert_cubin(&compiler, name, operator_named("sum", type));
+    sf_device_info device = newest_gpu();
+    // In a full run the architectures take turns.
+    for (size_t i = is_full_run() ? _i : 0; i < tested_pairing_count();
+         i += is_full_run() ? 30 : 1) {
+        pairing chosen = tested_pairing_at(&device, i);
+        if (chosen.op)
+            assert_cubin(&compiler, chosen.name, chosen.op);
+        else
+            assert_contains(sf_last_error(), "needs OpenCL's");
     }
-    for (size_t i = 0; i < SF_COUNT(short_names); i++)
-        assert_cubin(&compiler, short_names[i], operator_named("argmin", type));
+    for (size_t i = 0; _i < 3 && i < OPERATORS; i++)
+        assert_cubin(&compiler, "auto", operator_at(i));
 }
 
 TEST_EACH("nvrtc", pointer_jumping_compiles_to_a_cubin, 3) {
@@ -87,11 +96,13 @@ TEST("nvrtc", barriers_stand_only_where_claimed) {
     const char *ptx = ptx_of("simd", SF_F64);
     ck_assert_int_eq(occurrences(ptx, "bar.sync") + occurrences(ptx, "barrier."), 0);
     ck_assert_int_eq(occurrences(ptx, "bar.warp.sync"), 2 * 5); // in each of two kernels
-    ptx = ptx_of("hybrid", SF_F64);
+    ptx = ptx_of("one+unrolled+recursive", SF_F64);
     ck_assert_int_eq(occurrences(ptx, "bar.sync"), 2 * 6);
+    ptx = ptx_of("hybrid", SF_F64);
+    ck_assert_int_eq(occurrences(ptx, "bar.sync"), 2 * 2); // one of them in the loop
     ck_assert_int_eq(occurrences(ptx, "bar.warp.sync"), 2 * 5);
     ptx = ptx_of("barrier", SF_F64);
-    ck_assert_int_eq(occurrences(ptx, "bar.sync"), 2 * 11);
+    ck_assert_int_eq(occurrences(ptx, "bar.sync"), 2 * 2);
     ck_assert_int_eq(occurrences(ptx, "bar.warp.sync") + occurrences(ptx, "shfl"), 0);
 }
 
@@ -117,6 +128,64 @@ TEST_EACH("nvrtc", auto_is_one_kernel_with_wide_loads_shuffles_and_fences, SF_TY
         ptx = after(ptx, steps[i]);
 }
 
+static const struct {
+    const char *variant;
+    sf_type type;
+    const char *instructions[7]; // in this order
+} sequences[] = {
+    {"one+butterfly+host", SF_F32, {"shfl.sync.bfly", "bar.sync", "shfl.sync.bfly"}},
+    {"one+redux+host", SF_I32, {"redux.sync.add", "bar.sync", "redux.sync.add"}},
+    {"one+atomic+atomic",
+     SF_F64,
+     {"bar.sync", "atom.shared.add.f64", "bar.sync", "atom.global.add.f64"}},
+    {"one+cas+cas", SF_F32, {"bar.sync", "atom.shared.cas.b32", "bar.sync", "atom.global.cas.b32"}},
+    {"one+leader+lock",
+     SF_F32,
+     {"atom.global.add", "ld.volatile.global", "membar.gl", "st.global", "membar.gl",
+      "atom.global.add"}},
+    {"one+leader+spin",
+     SF_F32,
+     {"st.global", "membar.gl", "atom.global.add", "ld.volatile.global", "membar.gl", "bar.sync"}},
+    {"one+leader+cooperative", SF_F32, {"st.global", "atom.add.release.gpu", "ld.acquire.gpu"}},
+    {"one+leader+cluster",
+     SF_F32,
+     {"barrier.cluster.arrive", "barrier.cluster.wait", "mapa", "barrier.cluster.wait"}},
+};
+
+TEST_EACH("nvrtc", a_stage_has_the_instructions_that_it_claims, SF_COUNT(sequences)) {
+    const char *ptx = ptx_of(sequences[_i].variant, sequences[_i].type);
+    for (const char *const *instruction = sequences[_i].instructions; *instruction; instruction++)
+        ptx = after(ptx, *instruction);
+}
+
+// A fence or a warp sync changes no result on hardware that happens not to need it.
+TEST("nvrtc", the_primitives_stay_inside_their_loops) {
+    static const char *const expected[][2] = {{"barriers(", "bar.sync"},
+                                              {"warp_syncs(", "bar.warp.sync"},
+                                              {"shuffles(", "shfl.sync.bfly"},
+                                              {"atomics(", "atom.global.add"},
+                                              {"fences(", "membar.gl"}};
+    sf_tool tool = {SF_I32,
+                    256,
+                    SF_FEATURE_DEVICE_FENCE,
+                    {"probe/primitives.cl", "probe/warp_syncs.cl", "probe/shuffles.cl",
+                     "common/waiting.cl", "common/grid_barrier.cl", "probe/fences.cl"},
+                    true};
+    sf_device_info device = newest_gpu();
+    sf_nvrtc compiler = compiler_for(90, true);
+    char *source;
+    sf_image image;
+    assert_ok(sf_compose_tool(&device, &tool, &source));
+    assert_ok(sf_nvrtc_compile(&compiler, source, &image));
+    for (size_t i = 0; i < SF_COUNT(expected); i++) {
+        // The first label is the loop's head, and the first branch after it goes back there.
+        const char *body = after(after(image.bytes, expected[i][0]), ":\n");
+        ck_assert_msg(after(body, expected[i][1]) < after(body, " bra "), "%s", expected[i][0]);
+    }
+    free(source);
+    free(image.bytes);
+}
+
 TEST_EACH("nvrtc", auto_spills_nothing, SF_TYPE_COUNT) {
     static const int architectures[] = {75, 90, NEWER_THAN_ANY};
     for (size_t i = 0; i < 2 * SF_COUNT(architectures); i++) {
@@ -131,9 +200,10 @@ TEST_EACH("nvrtc", auto_spills_nothing, SF_TYPE_COUNT) {
 }
 
 TEST("nvrtc", emitted_source_compiles_alone_under_nvcc) {
-    outcome result = shell(
-        "for variant in simd auto; do syncfold emit $variant --backend cuda --type i64 >k.cu "
-        "&& '" SF_BUILD_TOOLKIT "/bin/nvcc' -Werror all-warnings -cubin k.cu || exit 1; done");
+    outcome result = shell("for variant in simd auto one+redux+cluster one+atomic+cooperative; do "
+                           "syncfold emit $variant --backend cuda --type i64 >k.cu "
+                           "&& '" SF_BUILD_TOOLKIT
+                           "/bin/nvcc' -Werror all-warnings -cubin k.cu || exit 1; done");
     assert_exit(result, 0);
 }
 
@@ -149,8 +219,10 @@ TEST("nvrtc", the_inline_ptx_for_nvidias_opencl_assembles) {
                "#define get_num_groups(axis) __nvvm_read_ptx_sreg_nctaid_x()\n"
                "#define barrier(flags) __syncthreads()\n"
                "#define atomic_add(counter, amount) __sync_fetch_and_add(counter, amount)\n");
-    static const char *const expected[][3] = {{"simd", "bar.warp.sync", "bar.warp.sync"},
-                                              {"auto", "shfl.sync.down.b32", "membar.gl"}};
+    static const char *const expected[][3] = {
+        {"simd", "bar.warp.sync", "bar.warp.sync"},
+        {"auto", "shfl.sync.down.b32", "membar.gl"},
+        {"one+butterfly+spin", "shfl.sync.bfly.b32", "ld.volatile"}};
     for (size_t i = 0; i < SF_COUNT(expected); i++) {
         outcome result = shell(
             "syncfold emit %s --lanes warp >k.cl && clang -O2 -S -cl-std=CL1.2 -include builtins.h "

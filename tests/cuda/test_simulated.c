@@ -138,3 +138,26 @@ TEST_EACH("simulator", the_simulator_fails_what_a_gpu_would, SF_COUNT(misuses)) 
     sf_buffer_free(&words);
     close_bench(&stand);
 }
+
+TEST("simulator", an_older_gpu_declines_what_it_lacks) {
+    assert_refused(shell("SIMULATOR_ARCHITECTURE=86 syncfold reduce --generate ones --size 9 "
+                         "--variant wide+shuffle+cluster"),
+                   "sm_90");
+    assert_refused(shell("SIMULATOR_ARCHITECTURE=75 syncfold reduce --generate ones --size 9 "
+                         "--type i32 --variant wide+redux+host"),
+                   "sm_80");
+}
+
+// End to end, the input and the scratch memory are new for each run.
+TEST("simulator", a_graph_follows_its_buffers) {
+    outcome result = shell("syncfold sweep sync --sizes 5000 --variants one+simd+graph --out run "
+                           ">/dev/null && grep -c 'graph.*right, but' run/rows.jsonl");
+    ck_assert_str_eq(result.out, "2\n");
+}
+
+TEST("simulator", atomics_vary_their_bits_with_the_schedule) {
+    outcome result =
+        shell("for seed in 1 2 3 4; do SIMULATOR_SEED=$seed syncfold reduce --generate uniform "
+              "--size 20001 --type f32 --variant one+atomic+atomic; done | sort -u | wc -l");
+    ck_assert_int_gt(strtol(result.out, NULL, 10), 1);
+}

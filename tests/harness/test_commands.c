@@ -60,7 +60,9 @@ static const struct {
     {"1", "--variant serial --group-size 4", "no groups"},
     {"1", "--op median", "unknown operator"},
     {"1", "--generate ones", "either a file"},
-    {"1", "other.txt", "unexpected 'other.txt'"},
+    {"1", "other.txt", "sum takes one file"},
+    {"1", "--op dot", "dot takes two files"},
+    {"", "--op max", "an empty input has no max"},
 };
 
 TEST("harness", reduce_names_what_is_wrong_with_its_input) {
@@ -137,4 +139,17 @@ TEST("harness", every_command_has_help) {
         assert_contains(result.out, commands[i]);
     }
     assert_refused(shell("syncfold sweeep"), "unknown command");
+}
+
+TEST("harness", every_pairing_is_for_cuda_too_or_says_that_it_is_not) {
+    json_t *variants = parsed(shell("syncfold variants --json --device opencl"));
+    size_t for_opencl_only = 0;
+    for (size_t i = 0; i < json_array_size(variants); i++) {
+        const json_t *entry = json_array_get(variants, i);
+        bool is_built_in = strstr(text_field(entry, "name"), "-group+");
+        ck_assert_int_eq(field_is(entry, "only_on", "opencl"), is_built_in);
+        for_opencl_only += is_built_in;
+    }
+    ck_assert_uint_gt(for_opencl_only, 0);
+    json_decref(variants);
 }

@@ -75,3 +75,24 @@ TEST_EACH("harness", a_crash_or_a_hang_costs_one_cell, 2) {
     assert_timed(row_of("run", "simd", 1000, "resident"));
     assert_timed(row_of("run", "roof", 1000, "resident"));
 }
+
+// Real data would forgive these: its winner is hardly ever the element at fault.
+TEST_EACH("harness", a_search_that_loses_an_element_or_reads_past_the_end_is_caught, 3) {
+    static const char *const variants[] = {"drops", "loses-last", "overruns"};
+    outcome result =
+        shell("planted-syncfold sweep sync --device opencl --sizes 1000 --repeat 1 --ops "
+              "%s --types i32 --timing resident --variants %s --out run",
+              _i == 1 ? "argmin" : "max", variants[_i]);
+    assert_exit(result, 1);
+    assert_untimed(row_of("run", variants[_i], 1000, "resident"), "wrong", "known answer");
+}
+
+TEST("harness", a_compilation_at_the_first_launch_is_in_no_sample) {
+    assert_exit(
+        shell("planted-syncfold sweep sync --device opencl --sizes 1000 --repeat 1 --timing "
+              "resident --variants compiles-late --out run"),
+        0);
+    const json_t *row = row_of("run", "compiles-late", 1000, "resident");
+    assert_timed(row);
+    ck_assert_uint_lt(count_field(row, "median_ns"), 1000000000); // which it slept
+}

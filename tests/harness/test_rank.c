@@ -139,7 +139,7 @@ TEST("harness", one_wrong_rank_gets_no_time) {
     cell cells[] = {{&rank_variant_cell, key, stand.host, .shared = &input},
                     {&rank_chase_cell, key, stand.host, .shared = &input}};
     delivered = json_array();
-    measure_batch(cells, 2, &(measure_settings){1, ignore_announcement, keep_row});
+    measure_batch(cells, 2, &(measure_settings){1, ignore_announcement, .deliver = keep_row});
     for (size_t i = 0; i < 2; i++) {
         ck_assert_str_eq(text_field(json_array_get(delivered, i), "status"), "wrong");
         assert_contains(text_field(json_array_get(delivered, i), "reason"), "node 299999");

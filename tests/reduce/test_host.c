@@ -1,19 +1,17 @@
 #include "tests/support/bench.h"
 #include "tests/support/matrix_product.h"
+#include "tests/support/pairings.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
 
 #include <sched.h>
 #include <stdlib.h>
 
-TEST_EACH("reduce", host_variants_are_right_at_every_boundary, 2 * (2 * SF_TYPE_COUNT + 1)) {
+TEST_EACH("reduce", host_variants_are_right_at_every_boundary, 2 * OPERATORS) {
     bench stand = open_bench("host");
-    int position = _i / 2;
-    const sf_operator *op = &matrix_product;
-    if (position < 2 * SF_TYPE_COUNT)
-        op = operator_named(position < SF_TYPE_COUNT ? "sum" : "argmin", position % SF_TYPE_COUNT);
+    const sf_operator *op = operator_at((size_t)_i / 2);
     check_boundaries(&stand, op, &(sf_request){.name = _i % 2 ? "threads" : "serial"},
-                     stand.largest);
+                     _i % 2 ? 300000 : 5000);
     close_bench(&stand);
 }
 

@@ -26,7 +26,8 @@ static void assert_same_as_mpfr(sf_type type, const double *terms, size_t count)
     for (size_t i = 0; type == SF_F32 && i < count; i++)
         narrow[i] = (float)terms[i];
     sf_reference_sum sum;
-    assert_ok(sf_sum_exactly(type, type == SF_F32 ? (const void *)narrow : terms, count, &sum));
+    assert_ok(
+        sf_sum_exactly(type, type == SF_F32 ? (const void *)narrow : terms, NULL, count, &sum));
     double expected = sum_by_mpfr(type, terms, count);
     if (isnan(expected) ? !isnan(sum.rounded)
                         : sum.rounded != expected || !signbit(sum.rounded) != !signbit(expected))
@@ -74,7 +75,8 @@ static sf_reference reference_for(float element, size_t count) {
     for (size_t i = 0; i < count; i++)
         elements[i] = element;
     sf_reference reference;
-    assert_ok(sf_reference_compute(operator_named("sum", SF_F32), elements, count, &reference));
+    assert_ok(
+        sf_reference_compute(operator_named("sum", SF_F32), elements, NULL, count, &reference));
     free(elements);
     return reference;
 }
@@ -101,4 +103,19 @@ TEST("reduce", the_bound_rejects_zero_nan_and_a_skipped_element_however_small) {
 
 TEST("reduce", the_reference_does_not_stall) {
     ck_assert_double_eq(reference_for(1, 1 << 25).value.real, 33554432);
+}
+
+TEST("reduce", the_reference_of_a_dot_product_keeps_what_the_products_round_away) {
+    const double left[] = {1 + 0x1p-30, -1};
+    const double right[] = {1 - 0x1p-30, 1};
+    sf_reference reference;
+    assert_ok(sf_reference_compute(operator_named("dot", SF_F64), left, right, 2, &reference));
+    ck_assert_double_eq(reference.value.real, -0x1p-60);
+}
+
+TEST("reduce", the_reference_of_a_maximum_tells_the_zeros_apart) {
+    const float zeros[] = {-0.0F, 0.0F};
+    sf_reference reference;
+    assert_ok(sf_reference_compute(operator_named("max", SF_F32), zeros, NULL, 2, &reference));
+    ck_assert(passes(&reference, 0.0, 1) && !passes(&reference, -0.0, 1));
 }

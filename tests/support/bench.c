@@ -1,5 +1,6 @@
 #include "tests/support/bench.h"
 
+#include "harness/experiments/needle.h"
 #include "harness/numbers.h"
 #include "harness/support.h"
 #include "reduce/operators.h"
@@ -47,63 +48,72 @@ sf_status reduce_elements(const bench *stand, const sf_operator *op, const sf_re
                           const void *elements, uint64_t count, sf_value *value) {
     enum { GUARD_ELEMENTS = 64 };
     size_t element_bytes = sf_type_bytes(op->type);
-    // The offset varies with the length, so that every alignment gets its turn.
-    uint64_t offset = count / 3 % 4;
-    sf_buffer whole;
-    assert_ok(sf_buffer_allocate(stand->device, (offset + count + GUARD_ELEMENTS) * element_bytes,
-                                 SF_MEMORY_DEVICE, &whole));
-    assert_ok(sf_buffer_fill(&whole, SF_POISON));
-    sf_buffer input = sf_buffer_slice(&whole, offset * element_bytes, count * element_bytes);
-    assert_ok(sf_buffer_write(&input, elements, input.bytes));
-
     sf_plan *plan;
+    SF_TRY(sf_plan_create(stand->device, op, request, count, &plan));
+    sf_buffer wholes[SF_MAX_INPUTS];
+    sf_buffer inputs[SF_MAX_INPUTS];
+    for (unsigned i = 0; i < op->inputs; i++) {
+        // The offsets vary with the length, so that every alignment gets its turn.
+        uint64_t offset = (count / 3 + i * (count % 3 == 0)) % 4;
+        assert_ok(sf_buffer_allocate(stand->device,
+                                     (offset + count + GUARD_ELEMENTS) * element_bytes,
+                                     SF_MEMORY_DEVICE, &wholes[i]));
+        assert_ok(sf_buffer_fill(&wholes[i], SF_POISON));
+        inputs[i] = sf_buffer_slice(&wholes[i], offset * element_bytes, count * element_bytes);
+        if (count)
+            assert_ok(sf_buffer_write(&inputs[i], (const char *)elements + i * inputs[i].bytes,
+                                      inputs[i].bytes));
+    }
     sf_accumulator total;
-    assert_ok(sf_plan_create(stand->device, op, request, count, &plan));
     assert_ok(sf_plan_poison(plan));
-    assert_ok(sf_plan_run(plan, &input, &total));
+    assert_ok(sf_plan_run(plan, inputs, &total));
     sf_plan_destroy(plan);
-    sf_buffer_free(&whole);
+    for (unsigned i = 0; i < op->inputs; i++)
+        sf_buffer_free(&wholes[i]);
     return op->finish(&total, value);
 }
 
-static void plant_minimum(sf_type type, void *elements, uint64_t index) {
-    static const union {
-        float f32;
-        double f64;
-        int32_t i32;
-        int64_t i64;
-    } lowest[SF_TYPE_COUNT] = {{.f32 = -99}, {.f64 = -99}, {.i32 = -99}, {.i64 = -99}};
-    memcpy((char *)elements + index * sf_type_bytes(type), &lowest[type], sf_type_bytes(type));
+static void check_against(const bench *stand, const sf_request *request, const workload *input,
+                          const sf_reference *reference) {
+    const sf_operator *op = input->op;
+    uint64_t bytes = input->count * sf_type_bytes(op->type);
+    char *elements = allocate(op->inputs, bytes + 1);
+    for (unsigned i = 0; i < op->inputs; i++)
+        memcpy(elements + i * bytes, (char *)input->on_host.buffer.handle + i * input->input_pitch,
+               bytes);
+    sf_value value = {0};
+    assert_ok(reduce_elements(stand, op, request, elements, input->count, &value));
+    ck_assert_msg(sf_reference_judge(reference, value, 0).right,
+                  "%s, %s of %llu %s, group size %u, lanes %s: got %s, expected %s", request->name,
+                  op->name, (unsigned long long)input->count, sf_type_name(op->type),
+                  request->group_size, sf_lanes_name(request->lanes), value_text(value).text,
+                  value_text(reference->value).text);
+    free(elements);
 }
 
 void check_known_answer(const bench *stand, const sf_operator *op, const sf_request *request,
                         uint64_t count, uint64_t seed) {
-    sf_buffer input;
-    assert_ok(
-        sf_buffer_allocate(stand->host, count * sf_type_bytes(op->type), SF_MEMORY_DEVICE, &input));
-    bool is_argmin = strcmp(op->name, "argmin") == 0;
-    sf_pattern pattern = sf_type_is_float(op->type) || is_argmin ? SF_SMALL_INTEGERS : SF_UNIFORM;
-    assert_ok(sf_generate(&(sf_recipe){op->type, pattern, seed, count}, &input));
-    if (is_argmin && count) {
-        // The last place alone, or two that tie.
-        plant_minimum(op->type, input.handle, count - 1);
-        if (count % 2)
-            plant_minimum(op->type, input.handle, next_random(&seed) % count);
+    if (count == 0 && op->needs_elements)
+        return;
+    bool is_matrices = op == &matrix_product;
+    workload input;
+    const sf_buffer *copy;
+    assert_ok(workload_open(&input, stand->host, is_matrices ? operator_named("sum", SF_I32) : op,
+                            count, seed));
+    // Integer sums are exact on any input, and the real one has more bits.
+    input_kind kind = op->rounds || is_search(op) ? INPUT_KNOWN : INPUT_REAL;
+    assert_ok(workload_on_host(&input, kind, &copy));
+    sf_reference reference = input.references[kind];
+    input.op = op;
+    if (is_matrices)
+        reference.value = expected_matrix_product(copy->handle, count);
+    if (is_search(op)) {
+        needle planted = {.runs = seed % 2 ? 0 : (unsigned)seed};
+        assert_ok(needle_plant(&planted, &input, copy));
+        reference = planted.answer;
     }
-    sf_reference reference = {.exists = true};
-    if (op == &matrix_product)
-        reference.value = expected_matrix_product(input.handle, count);
-    else
-        assert_ok(sf_reference_compute(op, input.handle, count, &reference));
-
-    sf_value value = {0};
-    bool exists = reduce_elements(stand, op, request, input.handle, count, &value) == SF_OK;
-    ck_assert_msg(exists ? sf_reference_judge(&reference, value, 0).right : !reference.exists,
-                  "%s, %s of %llu %s, group size %u, lanes %s: got %s, expected %s", request->name,
-                  op->name, (unsigned long long)count, sf_type_name(op->type), request->group_size,
-                  sf_lanes_name(request->lanes), value_text(value).text,
-                  value_text(reference.value).text);
-    sf_buffer_free(&input);
+    check_against(stand, request, &input, &reference);
+    workload_close(&input);
 }
 
 static sf_plan_facts facts_at(const bench *stand, const sf_operator *op, const sf_request *request,

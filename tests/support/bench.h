@@ -21,7 +21,7 @@ void close_bench(bench *stand);
 const sf_operator *operator_named(const char *name, sf_type type);
 
 // Runs on a copy of the elements that has poison before and after it, with poisoned scratch.
-// Returns what the operator's `finish` says.
+// A second input follows the first in `elements`. Fails only if there is no plan or no result.
 sf_status reduce_elements(const bench *stand, const sf_operator *op, const sf_request *request,
                           const void *elements, uint64_t count, sf_value *value);
 

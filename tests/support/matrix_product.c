@@ -6,10 +6,12 @@
 #include "sync/element.h"
 
 #define COMMUTATIVE 0
+#define ROUNDS 0
 
 // Compiles the template as C, and keeps its text for the devices.
 #define TEMPLATE(...)                                                                              \
-    __VA_ARGS__ static const char template_text[] = "#define COMMUTATIVE 0\n" #__VA_ARGS__ "\n";
+    __VA_ARGS__ static const char template_text[] =                                                \
+        "#define COMMUTATIVE 0\n#define ROUNDS 0\n" #__VA_ARGS__ "\n";
 
 // clang-format off
 TEMPLATE(

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define LOAD_THAT(body)                                                                            \
     "FUNCTION accumulator_t load(inputs_t inputs, index_t thread, index_t threads) {\n"            \
@@ -21,6 +22,8 @@ static const struct {
 } faulty_stages[] = {
     {"drops", SF_LOAD, LOAD_THAT("if (chosen) return identity();")},
     {"doubles", SF_LOAD, LOAD_THAT("if (chosen) return combine(mine, mine);")},
+    {"loses-last", SF_LOAD,
+     LOAD_THAT("if (inputs.first_pass && thread + 1 == inputs.count) return identity();")},
     {"zero", SF_LOAD, LOAD_THAT("mine = identity();")},
     {"nan", SF_LOAD, LOAD_THAT("if (chosen) return POSITIVE_INFINITY * (mine - mine);")},
     {"overruns", SF_LOAD,
@@ -30,7 +33,7 @@ static const struct {
     {"hangs", SF_LOAD,
      LOAD_THAT("while (chosen && *(volatile GLOBAL const element_t *)inputs.elements < 99) {}")},
     {"unwritten", SF_GRID,
-     "KERNEL void reduce_partials(GLOBAL const accumulator_t *partials, index_t offset,\n"
+     "KERNEL void reduce_partials(GLOBAL const accumulator_t *partials,\n"
      "                            index_t count, GLOBAL accumulator_t *results) {}\n"},
     // Right only where a warp's lanes run in lock-step, as the published kernels assume.
     {"lock-step", SF_GROUP,
@@ -43,6 +46,15 @@ static const struct {
      "    return shared[0];\n"
      "}\n"},
 };
+
+// As a driver that compiles a kernel at its first launch.
+static sf_status run_compiling_first(entrant *self, const sf_buffer *input, sf_accumulator *total) {
+    static bool has_compiled;
+    if (!has_compiled)
+        sleep(1);
+    has_compiled = true;
+    return plan_functions.run(self, input, total);
+}
 
 // These wrap a right f64 sum, and go wrong once both checks and several samples are behind them.
 enum { RUNS_BEFORE_THE_FAULT = 40 };
@@ -65,7 +77,7 @@ int main(int argc, char **argv) {
     static sf_stage stages[SF_COUNT(faulty_stages)];
     static contender guests[SF_COUNT(faulty_stages)];
     const sf_stage *classic[SF_STAGE_KINDS];
-    sf_next_pairing(&(size_t){0}, classic); // one+barrier+recursive
+    sf_stages_parse("one+barrier+recursive", classic);
     for (size_t i = 0; i < SF_COUNT(faulty_stages); i++) {
         stages[i] = *classic[faulty_stages[i].kind];
         stages[i].template_text = faulty_stages[i].text;
@@ -83,5 +95,12 @@ int main(int argc, char **argv) {
                                      .detail = "by one bit"};
     contender_add_guest(&wrong_later);
     contender_add_guest(&drifts);
+
+    static contender_functions lazy;
+    lazy = plan_functions;
+    lazy.run = run_compiling_first;
+    static const contender compiles_late = {"compiles-late", .functions = &lazy,
+                                            .request = {"auto"}};
+    contender_add_guest(&compiles_late);
     return run_command(argc, argv);
 }

@@ -74,6 +74,8 @@ int main(int argc, char **argv) {
         fputs("usage: tests SUITE...\n", stderr);
         return 2;
     }
+    // The tests' own, in each one's folder, and never the user's.
+    setenv("SYNCFOLD_TUNINGS", "tunings", true);
     SRunner *runner = srunner_create(NULL);
     for (int i = 1; i < argc; i++)
         srunner_add_suite(runner, make_suite(argv[i]));

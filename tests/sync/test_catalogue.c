@@ -17,7 +17,8 @@ TEST("sync", every_stage_has_a_template_and_a_lesson) {
     for (size_t i = 0; (stage = sf_stage_at(i)); i++) {
         char path[64];
         snprintf(path, sizeof path, "%s/%s.cl", sf_stage_kind_name(stage->kind), stage->name);
-        ck_assert_msg(sf_template_text(path) && *stage->lesson, "%s", path);
+        ck_assert_msg(sf_template_text(path) && stage->lesson && stage->why_correct && stage->wins,
+                      "%s", path);
     }
 }
 
@@ -35,6 +36,11 @@ static const struct {
     {{"simd", .lanes = SF_LANES_SUBGROUP}, SF_UNSUPPORTED, "no subgroup lanes"},
     {{.name = "stride+barrier+host"}, SF_UNSUPPORTED, "does not commute"},
     {{.name = "one+simd+host"}, SF_INVALID, "do not pair"},
+    {{.name = "one+barrier+single"}, SF_INVALID, "do not pair"},
+    {{.name = "wide+sub-group+cluster"}, SF_INVALID, "do not pair"},
+    {{.name = "one+barrier+lock"}, SF_UNSUPPORTED, "does not commute"},
+    {{.name = "one+barrier+spin"}, SF_UNSUPPORTED, "a memory fence"},
+    {{"barrier", .least_items = 4}, SF_UNSUPPORTED, "cannot give a thread 4 items"},
     {{.name = "one+barrier"}, SF_INVALID, "unknown variant"},
     {{.name = "one+barrier+host+host"}, SF_INVALID, "unknown variant"},
     {{.name = "one+tree+host"}, SF_INVALID, "no group stage 'tree'"},
@@ -76,4 +82,26 @@ TEST("sync", the_default_group_fits_local_memory) {
     assert_fails(sf_variant_resolve(&device, &matrix_product,
                                     &(sf_request){"barrier", .group_size = 128}, &variant),
                  SF_UNSUPPORTED, "local memory");
+}
+
+static const struct {
+    const char *name;
+    const char *op;
+    sf_type type;
+    const char *reason;
+} cargoes[] = {
+    {"one+atomic+host", "argmin", SF_I32, "only plain additions and minima"},
+    {"one+barrier+cas", "sum", SF_I64, "4 or 8 bytes"},
+    {"one+redux+host", "sum", SF_F32, "of integers"},
+    {"one+barrier+atomic", "sum", SF_F32, "an atomic addition of f32"},
+    {"one+barrier+atomic", "sum", SF_I32, "atomics of 64 bits"},
+    {"one+cas+host", "max", SF_F64, "atomics of 64 bits"},
+};
+
+TEST_EACH("sync", a_stage_declines_an_accumulator_that_it_cannot_carry, SF_COUNT(cargoes)) {
+    sf_device_info device = typical_device();
+    device.features |= SF_FEATURE_REDUX;
+    assert_fails(sf_plan_check(&device, operator_named(cargoes[_i].op, cargoes[_i].type),
+                               &(sf_request){.name = cargoes[_i].name}),
+                 SF_UNSUPPORTED, cargoes[_i].reason);
 }

@@ -1,18 +1,13 @@
 // Every variant gives the exact answer on the device under test.
 #include "tests/support/bench.h"
 #include "tests/support/matrix_product.h"
+#include "tests/support/pairings.h"
 #include "tests/support/suite.h"
 
 #include <stdlib.h>
 
 static const char *const short_names[] = {"barrier", "simd", "hybrid", "multipass", "auto"};
-enum { NAMES = SF_COUNT(short_names), OPERATORS = 2 * SF_TYPE_COUNT + 1 };
-
-static const sf_operator *operator_at(int position) {
-    if (position == OPERATORS - 1)
-        return &matrix_product;
-    return operator_named(position < SF_TYPE_COUNT ? "sum" : "argmin", position % SF_TYPE_COUNT);
-}
+enum { NAMES = SF_COUNT(short_names) };
 
 static bool lacks_type(const bench *stand, const sf_operator *op) {
     if (op->type != SF_F64 || stand->info->features & SF_FEATURE_F64)
@@ -26,9 +21,11 @@ static sf_request request_for(const bench *stand, const char *name) {
     return (sf_request){name, .lanes = stand->info->lanes};
 }
 
-TEST_EACH("device", every_operator_is_right_at_every_boundary, NAMES *OPERATORS) {
+// Unless the run is full, the variants take turns at the operators, and all get the matrices.
+TEST_EACH("device", every_operator_is_right_at_every_boundary,
+          is_full_run() ? NAMES *OPERATORS : OPERATORS + NAMES - 1) {
     bench stand = open_bench(NULL);
-    const sf_operator *op = operator_at(_i / NAMES);
+    const sf_operator *op = operator_at(is_full_run() ? _i / NAMES : _i);
     sf_request request = request_for(&stand, short_names[_i % NAMES]);
     // Small groups bring the pass boundaries within reach.
     if (strcmp(request.name, "barrier") == 0)
@@ -72,7 +69,8 @@ TEST_EACH("device", vector_lanes_work_beside_real_ones, 2) {
 // A CPU's `auto` is another variant, so its stages get their boundaries here too.
 TEST_EACH("device", the_stages_of_a_gpus_auto_are_right_at_every_boundary, 4) {
     bench stand = open_bench(NULL);
-    const sf_operator *op = operator_named(_i % 2 ? "sum" : "argmin", _i < 2 ? SF_F32 : SF_I64);
+    const sf_operator *op =
+        operator_named(_i % 2 ? (_i < 2 ? "sum" : "dot") : "argmin", _i < 2 ? SF_F32 : SF_I64);
     sf_request request =
         request_for(&stand, stand.info->features & SF_FEATURE_SHUFFLE ? "wide+shuffle+last"
                                                                       : "wide+barrier+recursive");
@@ -93,45 +91,47 @@ TEST("device", a_hybrid_group_may_be_one_warp) {
     close_bench(&stand);
 }
 
-// Where compiling is slow, scripts/test.sh asks for only every so many.
-static int pairing_step(void) {
-    const char *step = getenv("SYNCFOLD_TEST_PAIRING_STEP");
-    return step ? (int)strtol(step, NULL, 10) : 1;
-}
-
-static size_t pairing_count(void) {
-    const sf_stage *stages[SF_STAGE_KINDS];
-    size_t count = 0;
-    for (size_t cursor = 0; sf_next_pairing(&cursor, stages);)
-        count++;
-    return sf_divide_up(count, (uint64_t)pairing_step());
-}
-
-TEST_EACH("device", every_pairing_is_right_at_seeded_lengths, pairing_count()) {
-    const sf_stage *stages[SF_STAGE_KINDS];
-    size_t cursor = 0;
-    for (int passed = 0; passed <= _i * pairing_step(); passed++)
-        sf_next_pairing(&cursor, stages);
-    char name[SF_STAGES_NAME_BYTES];
-    sf_stages_name(stages, name);
+TEST_EACH("device", pairings_are_right_at_seeded_lengths, tested_pairing_count()) {
     bench stand = open_bench(NULL);
-    sf_request request = request_for(&stand, name);
-    if (stages[SF_GROUP]->warps != SF_ONE_WARP)
-        request.group_size = 2 * stand.info->warp_width;
-
-    // What keeps the order of operands has to prove it.
-    const sf_operator *op =
-        stages[SF_LOAD]->reorders ? operator_named("sum", SF_I64) : &matrix_product;
+    pairing chosen = tested_pairing_at(stand.info, (size_t)_i);
+    sf_request request = pairing_request(stand.info, &chosen);
     uint64_t state = (uint64_t)_i;
-    if (sf_plan_check(stand.info, op, &request) != SF_OK) {
+    if (!chosen.op) {
         assert_contains(sf_last_error(), "lacks");
         skip_test(sf_last_error());
-    } else {
-        for (int shift = 0; shift < 10; shift += 2)
-            check_known_answer(&stand, op, &request,
-                               (stand.largest - next_random(&state) % (stand.largest / 2)) >> shift,
-                               state);
     }
+    // Even a CPU gets several groups, and more of them than run at once.
+    if (chosen.op && !sf_load_is_fixed(chosen.stages[SF_LOAD])) {
+        request.least_items = 8;
+        request.wave = 2 * stand.info->compute_units + 1;
+    }
+    uint64_t largest = stand.is_oclgrind ? stand.largest / 2 : stand.largest / 8;
+    for (int shift = 0; chosen.op && shift < 15; shift += 3)
+        check_known_answer(&stand, chosen.op, &request,
+                           (largest - next_random(&state) % (largest / 2)) >> shift, state);
+    close_bench(&stand);
+}
+
+// These spell out an instruction or a built-in for each kind of accumulator.
+TEST_EACH("device", built_ins_are_right_for_each_kind_of_scalar, 4 * 6) {
+    static const char *const names[] = {"two+atomic+atomic", "two+sub-group+cas", "two+redux+cas",
+                                        "two+work-group+lock"};
+    static const struct {
+        const char *op;
+        sf_type type;
+    } kinds[] = {{"sum", SF_F32}, {"sum", SF_F64}, {"sum", SF_I32},
+                 {"dot", SF_I64}, {"min", SF_F32}, {"max", SF_I64}};
+    bench stand = open_bench(NULL);
+    const sf_operator *op = operator_named(kinds[_i % 6].op, kinds[_i % 6].type);
+    sf_request request = request_for(&stand, names[_i / 6]);
+    request.group_size = 2 * stand.info->warp_width;
+    if (op->accumulator_bytes > 8 && strstr(request.name, "+cas"))
+        request.replacement = sf_stage_find(SF_GRID, "host", strlen("host"));
+    bool is_supported = sf_plan_check(stand.info, op, &request) == SF_OK;
+    if (!is_supported)
+        skip_test(sf_last_error());
+    for (uint64_t seed = 1; is_supported && seed < 5; seed++)
+        check_known_answer(&stand, op, &request, 211 * seed, seed);
     close_bench(&stand);
 }
 

@@ -1,21 +1,11 @@
 // The CUDA back end, on the driver API. It works in the device's primary context, which libraries
 // built on the runtime API share.
-#include "kernels/runtime/backend.h"
-#include "kernels/runtime/cuda/compiler.h"
-#include "kernels/runtime/cuda/driver.h"
+#include "kernels/runtime/cuda/launch.h"
 #include "kernels/runtime/cuda/typical.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct {
-    CUdevice device;
-    sf_nvrtc compiler;
-    CUevent first_launch;
-    CUevent last_launch;
-    bool has_timed_launch;
-} cuda_state;
 
 static int attribute(CUdevice device, CUdevice_attribute which) {
     int value = 0;
@@ -38,12 +28,21 @@ static double cuda_merit(unsigned index) {
     return 4 + attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) / 1e4;
 }
 
-// The current context belongs to the thread, and the caller may have changed it.
-static sf_status enter(const sf_device *device) {
-    return SF_CUDA(CtxSetCurrent, device->native.context);
+static unsigned optional_features(const sf_cuda_state *state) {
+    int architecture = state->compiler.architecture;
+    unsigned features = (architecture >= 60 ? SF_FEATURE_ATOMIC_F64 : 0) |
+                        (architecture >= 80 ? SF_FEATURE_REDUX : 0) |
+                        (sf_cuda.GraphInstantiateWithFlags ? SF_FEATURE_GRAPHS : 0);
+    if (attribute(state->device, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH) &&
+        state->compiler.headers[0])
+        features |= SF_FEATURE_COOPERATIVE;
+    if (attribute(state->device, CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH) && architecture >= 90 &&
+        sf_cuda.LaunchKernelEx)
+        features |= SF_FEATURE_CLUSTERS;
+    return features;
 }
 
-static sf_status describe(const cuda_state *state, sf_device_info *info) {
+static sf_status describe(const sf_cuda_state *state, sf_device_info *info) {
     CUdevice device = state->device;
     size_t memory = 0;
     SF_TRY(SF_CUDA(DeviceGetName, info->name, sizeof info->name, device));
@@ -54,7 +53,7 @@ static sf_status describe(const cuda_state *state, sf_device_info *info) {
              state->compiler.architecture);
     const sf_device_info *typical = &sf_cuda_backend.typical;
     info->is_simulated = strcasestr(info->name, "simulator");
-    info->features = typical->features;
+    info->features = typical->features | optional_features(state);
     info->lanes = typical->lanes;
     info->warp_width = typical->warp_width;
     info->vector_width = typical->vector_width;
@@ -69,7 +68,7 @@ static sf_status describe(const cuda_state *state, sf_device_info *info) {
 }
 
 static sf_status cuda_open(sf_device *device, unsigned index) {
-    cuda_state *state = device->state = calloc(1, sizeof *state);
+    sf_cuda_state *state = device->state = calloc(1, sizeof *state);
     if (!state)
         return sf_fail(SF_NO_MEMORY, "out of host memory");
     SF_TRY(SF_CUDA(DeviceGet, &state->device, (int)index));
@@ -82,7 +81,7 @@ static sf_status cuda_open(sf_device *device, unsigned index) {
     CUstream stream;
     SF_TRY(SF_CUDA(DevicePrimaryCtxRetain, &context, state->device));
     device->native = (sf_native){&state->device, context, NULL};
-    SF_TRY(enter(device));
+    SF_TRY(sf_cuda_enter(device));
     SF_TRY(SF_CUDA(StreamCreate, &stream, CU_STREAM_NON_BLOCKING));
     device->native.queue = stream;
     SF_TRY(SF_CUDA(EventCreate, &state->first_launch, CU_EVENT_DEFAULT));
@@ -91,7 +90,7 @@ static sf_status cuda_open(sf_device *device, unsigned index) {
 
 // Releasing ignores failures: it follows other failures, whose message has to survive.
 static void cuda_close(sf_device *device) {
-    cuda_state *state = device->state;
+    sf_cuda_state *state = device->state;
     if (device->native.context) {
         sf_cuda.CtxSetCurrent(device->native.context);
         if (state->first_launch)
@@ -120,7 +119,7 @@ static sf_status allocate_pinned(sf_buffer *buffer, CUdeviceptr *address) {
 
 static sf_status cuda_allocate(sf_buffer *buffer, sf_memory memory) {
     CUdeviceptr address = 0;
-    SF_TRY(enter(buffer->device));
+    SF_TRY(sf_cuda_enter(buffer->device));
     sf_status status = memory == SF_MEMORY_RESULT ? allocate_pinned(buffer, &address)
                                                   : SF_CUDA(MemAlloc, &address, buffer->bytes);
     size_t unused = 0;
@@ -142,7 +141,7 @@ static void cuda_release(sf_buffer *buffer) {
 }
 
 static sf_status cuda_finish(sf_device *device) {
-    SF_TRY(enter(device));
+    SF_TRY(sf_cuda_enter(device));
     return SF_CUDA(StreamSynchronize, device->native.queue);
 }
 
@@ -152,7 +151,7 @@ static sf_status cuda_write(const sf_buffer *buffer, const void *source, uint64_
         memcpy((char *)buffer->mapped + buffer->offset, source, bytes);
         return SF_OK;
     }
-    SF_TRY(enter(buffer->device));
+    SF_TRY(sf_cuda_enter(buffer->device));
     SF_TRY(
         SF_CUDA(MemcpyHtoDAsync, address_of(buffer), source, bytes, buffer->device->native.queue));
     return cuda_finish(buffer->device);
@@ -164,14 +163,14 @@ static sf_status cuda_read(const sf_buffer *buffer, void *target, uint64_t bytes
         memcpy(target, (char *)buffer->mapped + buffer->offset, bytes);
         return SF_OK;
     }
-    SF_TRY(enter(buffer->device));
+    SF_TRY(sf_cuda_enter(buffer->device));
     SF_TRY(
         SF_CUDA(MemcpyDtoHAsync, target, address_of(buffer), bytes, buffer->device->native.queue));
     return cuda_finish(buffer->device);
 }
 
 static sf_status cuda_fill(const sf_buffer *buffer, uint32_t word) {
-    SF_TRY(enter(buffer->device));
+    SF_TRY(sf_cuda_enter(buffer->device));
     SF_TRY(SF_CUDA(MemsetD32Async, address_of(buffer), word, buffer->bytes / sizeof word,
                    buffer->device->native.queue));
     return cuda_finish(buffer->device);
@@ -180,8 +179,8 @@ static sf_status cuda_fill(const sf_buffer *buffer, uint32_t word) {
 static sf_status cuda_build(sf_device *device, const char *source, void **program) {
     sf_image image;
     CUmodule module = NULL;
-    SF_TRY(enter(device));
-    SF_TRY(sf_nvrtc_compile_cached(&((cuda_state *)device->state)->compiler, source, &image));
+    SF_TRY(sf_cuda_enter(device));
+    SF_TRY(sf_nvrtc_compile_cached(&((sf_cuda_state *)device->state)->compiler, source, &image));
     sf_status status = SF_CUDA(ModuleLoadData, &module, image.bytes);
     free(image.bytes);
     *program = module;
@@ -198,7 +197,7 @@ static sf_status cuda_find_kernel(sf_device *device, void *program, const char *
     CUfunction function;
     int limit = 0;
     int per_unit = 0;
-    SF_TRY(enter(device));
+    SF_TRY(sf_cuda_enter(device));
     SF_TRY(SF_CUDA(ModuleGetFunction, &function, program, name));
     SF_TRY(SF_CUDA(FuncGetAttribute, &limit, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function));
     SF_TRY(SF_CUDA(OccupancyMaxActiveBlocksPerMultiprocessor, &per_unit, function, (int)group_size,
@@ -208,47 +207,10 @@ static sf_status cuda_find_kernel(sf_device *device, void *program, const char *
     return SF_OK;
 }
 
-static sf_status cuda_mark(sf_device *device) {
-    cuda_state *state = device->state;
-    CUevent event = state->has_timed_launch ? state->last_launch : state->first_launch;
-    state->has_timed_launch = true;
-    SF_TRY(enter(device));
-    return SF_CUDA(EventRecord, event, device->native.queue);
-}
-
-static sf_status cuda_launch(sf_device *device, const sf_launch *launch, size_t argument_count) {
-    cuda_state *state = device->state;
-    CUstream stream = device->native.queue;
-    void *arguments[SF_MAX_ARGUMENTS];
-    for (size_t i = 0; i < argument_count; i++) {
-        const sf_argument *argument = &launch->arguments[i];
-        arguments[i] = (void *)(argument->buffer ? &argument->buffer->handle : argument->value);
-    }
-    SF_TRY(enter(device));
-    if (!state->has_timed_launch)
-        SF_TRY(sf_device_timer_mark(device));
-    SF_TRY(SF_CUDA(LaunchKernel, launch->kernel->handle, (unsigned)launch->groups[0],
-                   (unsigned)launch->groups[1], 1, launch->group_size[0], launch->group_size[1], 1,
-                   0, stream, arguments, NULL));
-    return sf_device_timer_mark(device);
-}
-
-static sf_status cuda_elapsed(sf_device *device, double *nanoseconds) {
-    cuda_state *state = device->state;
-    float milliseconds = 0;
-    if (!state->has_timed_launch)
-        return SF_OK;
-    state->has_timed_launch = false;
-    SF_TRY(enter(device));
-    SF_TRY(SF_CUDA(EventSynchronize, state->last_launch));
-    SF_TRY(SF_CUDA(EventElapsedTime, &milliseconds, state->first_launch, state->last_launch));
-    *nanoseconds = 1e6 * milliseconds;
-    return SF_OK;
-}
-
 const sf_backend sf_cuda_backend = {
     .name = "cuda",
     .typical = SF_TYPICAL_CUDA_DEVICE,
+    .optional_features = SF_OPTIONAL_CUDA_FEATURES,
     .count = cuda_count,
     .merit = cuda_merit,
     .open = cuda_open,
@@ -261,8 +223,12 @@ const sf_backend sf_cuda_backend = {
     .build = cuda_build,
     .release_program = cuda_release_program,
     .find_kernel = cuda_find_kernel,
-    .launch = cuda_launch,
+    .launch = sf_cuda_launch,
     .finish = cuda_finish,
-    .mark = cuda_mark,
-    .elapsed = cuda_elapsed,
+    .mark = sf_cuda_mark,
+    .elapsed = sf_cuda_elapsed,
+    .start_recording = sf_cuda_start_recording,
+    .stop_recording = sf_cuda_stop_recording,
+    .replay = sf_cuda_replay,
+    .discard = sf_cuda_discard,
 };

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 // Fused multiply-adds would make results differ from every other device's.
 #define NO_CONTRACTION "--fmad=false"
@@ -17,6 +18,19 @@ static void preload_builtins(const sf_nvrtc *compiler) {
     snprintf(path, sizeof path, "%.*s/libnvrtc-builtins.so.%d.%d", (int)(slash - compiler->path),
              compiler->path, compiler->major, compiler->minor);
     dlopen(path, RTLD_NOW);
+}
+
+// Only grid/cooperative.cl includes a header.
+static void find_headers(sf_nvrtc *compiler) {
+    Dl_info library = {0};
+    char header[PATH_MAX + 64];
+    dladdr((void *)compiler->Version, &library);
+    const char *slash = library.dli_fname ? strrchr(library.dli_fname, '/') : NULL;
+    snprintf(compiler->headers, sizeof compiler->headers, "%.*s/../include",
+             slash ? (int)(slash - library.dli_fname) : 0, slash ? library.dli_fname : "");
+    snprintf(header, sizeof header, "%s/cooperative_groups.h", compiler->headers);
+    if (access(header, R_OK) != 0)
+        compiler->headers[0] = '\0';
 }
 
 static sf_status choose_architecture(sf_nvrtc *compiler, int wanted) {
@@ -55,6 +69,7 @@ static sf_status adopt(void *library, int driver_version, int architecture, sf_n
                        driver_version / 1000, driver_version % 1000 / 10, compiler->major,
                        compiler->minor, driver_version / 1000);
     preload_builtins(compiler);
+    find_headers(compiler);
     return choose_architecture(compiler, architecture);
 }
 
@@ -111,8 +126,11 @@ static sf_status compile(const sf_nvrtc *compiler, nvrtcProgram program, sf_imag
     char target[48];
     snprintf(target, sizeof target, "--gpu-architecture=%s_%d",
              compiler->makes_ptx ? "compute" : "sm", compiler->architecture);
-    const char *options[] = {target, NO_CONTRACTION};
-    nvrtcResult result = compiler->CompileProgram(program, SF_COUNT(options), options);
+    char folders[2][PATH_MAX + 16];
+    snprintf(folders[0], sizeof folders[0], "-I%s", compiler->headers);
+    snprintf(folders[1], sizeof folders[1], "-I%s/cccl", compiler->headers);
+    const char *options[] = {target, NO_CONTRACTION, folders[0], folders[1]};
+    nvrtcResult result = compiler->CompileProgram(program, compiler->headers[0] ? 4 : 2, options);
     if (result != NVRTC_SUCCESS) {
         sf_image log;
         take_output(program, compiler->GetProgramLogSize, compiler->GetProgramLog, &log);

@@ -26,6 +26,7 @@ typedef struct {
 #define SF_NVRTC_FIELD(name) __typeof__(nvrtc##name) *(name);
     SF_NVRTC_CALLS(SF_NVRTC_FIELD)
     char path[PATH_MAX];
+    char headers[PATH_MAX]; // the include folder of its own toolkit; "" if that has none
     int major;
     int minor;
     int architecture; // such as 90: the GPU's, or the newest before it that this NVRTC knows

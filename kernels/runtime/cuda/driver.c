@@ -57,6 +57,7 @@ static sf_status load(void) {
     SF_CUDA_CALLS(RESOLVE)
     if (missing)
         return sf_fail(SF_DEVICE_ERROR, "the NVIDIA driver is too old: it has no %s", missing);
+    SF_NEWER_CUDA_CALLS(RESOLVE)
 
     SF_TRY(SF_CUDA(Init, 0));
     SF_TRY(SF_CUDA(DriverGetVersion, &sf_cuda.version));

@@ -43,11 +43,23 @@
     X(ModuleUnload, "", 2000)                                                                      \
     X(FuncGetAttribute, "", 2020)                                                                  \
     X(OccupancyMaxActiveBlocksPerMultiprocessor, "", 6050)                                         \
-    X(LaunchKernel, "", 4000)
+    X(LaunchKernel, "", 4000)                                                                      \
+    X(LaunchCooperativeKernel, "", 9000)                                                           \
+    X(StreamBeginCapture, "_v2", 10010)                                                            \
+    X(StreamEndCapture, "", 10000)                                                                 \
+    X(GraphLaunch, "", 10000)                                                                      \
+    X(GraphExecDestroy, "", 10000)                                                                 \
+    X(GraphDestroy, "", 10000)
+
+// NULL where the driver is older than they are.
+#define SF_NEWER_CUDA_CALLS(X)                                                                     \
+    X(GraphInstantiateWithFlags, "", 11040)                                                        \
+    X(LaunchKernelEx, "", 11060)
 
 typedef struct {
 #define SF_CUDA_FIELD(name, suffix, version) PFN_cu##name##_v##version name;
     SF_CUDA_CALLS(SF_CUDA_FIELD)
+    SF_NEWER_CUDA_CALLS(SF_CUDA_FIELD)
     int version; // of CUDA, such as 12040 for 12.4
 } sf_cuda_driver;
 

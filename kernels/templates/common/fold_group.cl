@@ -10,10 +10,14 @@
     mine.of[thread] = (value)
 #endif
 
-// Joins the load stage to the group stage. Thread 0 gets the total of its group's inputs. A group
-// barrier must come between two uses of the same slots.
-FUNCTION accumulator_t fold_group(inputs_t inputs, LOCAL accumulator_t *slots) {
-    index_t threads = group_count() * GROUP_SIZE;
-    EACH_THREAD_TAKES(mine, thread, load(inputs, group_id() * GROUP_SIZE + thread, threads));
+// Joins the load stage to the group stage. Thread 0 gets the total of one share of the inputs. A
+// group barrier must come between two uses of the same slots.
+FUNCTION accumulator_t fold_share(inputs_t inputs, index_t share, index_t shares,
+                                  LOCAL accumulator_t *slots) {
+    EACH_THREAD_TAKES(mine, thread, load(inputs, share * GROUP_SIZE + thread, shares * GROUP_SIZE));
     return group_reduce(mine, slots);
+}
+
+FUNCTION accumulator_t fold_group(inputs_t inputs, LOCAL accumulator_t *slots) {
+    return fold_share(inputs, group_id(), group_count(), slots);
 }

@@ -1,6 +1,15 @@
 // Element `index` of a seeded input depends on nothing else, so the host and any device make the
 // same bits, in any order. The patterns are numbered as in sf_pattern.
-enum { PATTERN_ONES, PATTERN_IOTA, PATTERN_UNIFORM, PATTERN_SMALL_INTEGERS };
+enum {
+    PATTERN_ONES,
+    PATTERN_IOTA,
+    PATTERN_UNIFORM,
+    PATTERN_SMALL_INTEGERS,
+    PATTERN_SIGNS,
+    PATTERN_HIGH,
+    PATTERN_LOW
+};
+#define HIGH_VALUE (ELEMENT_IS_FLOAT ? (i64)1 << 20 : (i64)1 << (ELEMENT_BITS - 2))
 
 // The finalizer of SplitMix64 (Steele, Lea and Flood).
 FUNCTION u64 scramble(u64 bits) {
@@ -28,8 +37,10 @@ FUNCTION element_t generate(u32 pattern, u64 seed, index_t index) {
     i64 bits = (i64)scramble(scramble(seed) + (index + 1) * 0x9e3779b97f4a7c15UL);
     if (pattern == PATTERN_UNIFORM)
         return uniform(bits);
-    i64 small = bits >> 57; // -64 to 63, and then the upper half steps over zero
-    return (element_t)(small + (small >= 0));
+    i64 small = bits >> (pattern == PATTERN_SIGNS ? 63 : 57); // -64 to 63
+    if (pattern == PATTERN_HIGH || pattern == PATTERN_LOW)
+        return (element_t)(small + (pattern == PATTERN_HIGH ? HIGH_VALUE : -HIGH_VALUE));
+    return (element_t)(small + (small >= 0)); // the upper half steps over zero
 }
 
 #ifdef KERNEL

@@ -1,24 +1,38 @@
 // What a pass reads: elements the first time, and the groups' results after that.
 typedef struct {
     GLOBAL const element_t *elements;
+    GLOBAL const element_t *partners; // the second input; the first again if there is only one
     GLOBAL const accumulator_t *partials;
     index_t count;
     bool first_pass; // a constant in each kernel, so testing it costs nothing
 } inputs_t;
 
-FUNCTION inputs_t from_elements(GLOBAL const element_t *elements, index_t count) {
-    inputs_t inputs = {elements, 0, count, true};
+FUNCTION inputs_t from_elements(GLOBAL const element_t *elements, GLOBAL const element_t *partners,
+                                index_t count) {
+    inputs_t inputs = {elements, partners, 0, count, true};
     return inputs;
 }
 
 FUNCTION inputs_t from_partials(GLOBAL const accumulator_t *partials, index_t count) {
-    inputs_t inputs = {0, partials, count, false};
+    inputs_t inputs = {0, 0, partials, count, false};
     return inputs;
 }
 
+// The first parameters of a kernel that reads the elements, and what they amount to.
+#define INPUT_PARAMETERS                                                                           \
+    GLOBAL const element_t *elements, index_t offset, GLOBAL const element_t *partners,            \
+        index_t partner_offset, index_t count
+#define INPUTS from_elements(elements + offset, partners + partner_offset, count)
+
+#ifdef TWO_INPUTS
+#define LIFT(value, partner, index) lift(value, partner)
+#else
+#define LIFT(value, partner, index) lift(value, index)
+#endif
+
 FUNCTION accumulator_t fetch(inputs_t inputs, index_t index) {
     if (inputs.first_pass)
-        return lift(inputs.elements[index], index);
+        return LIFT(inputs.elements[index], inputs.partners[index], index);
     return inputs.partials[index];
 }
 

@@ -1,8 +1,5 @@
-// Lanes read each other's registers, so a warp needs no memory. Only the warps' totals pass through
-// local memory, behind a single barrier. Near lanes meet first, which keeps the operands' order.
-#define WARPS (GROUP_SIZE / WARP_WIDTH)
-#define WARPS_PER_LANE ((WARPS + WARP_WIDTH - 1) / WARP_WIDTH)
-
+// Lanes read each other's registers, so a warp needs no memory. Near lanes meet first, which keeps
+// the operands' order.
 FUNCTION accumulator_t warp_total(accumulator_t mine) {
     UNROLL
     for (u32 distance = 1; distance < WARP_WIDTH; distance *= 2) {
@@ -14,18 +11,4 @@ FUNCTION accumulator_t warp_total(accumulator_t mine) {
         mine = combine(mine, moving.whole);
     }
     return mine;
-}
-
-FUNCTION accumulator_t group_reduce(accumulator_t mine, LOCAL accumulator_t *slots) {
-    u32 lane = thread_id() % WARP_WIDTH;
-    mine = warp_total(mine);
-    if (lane == 0)
-        slots[thread_id() / WARP_WIDTH] = mine;
-    group_barrier();
-    if (!in_first_warp())
-        return identity();
-    mine = identity();
-    for (u32 step = 0; step < WARPS_PER_LANE && lane * WARPS_PER_LANE < WARPS; step++)
-        mine = combine(mine, slots[lane * WARPS_PER_LANE + step]);
-    return warp_total(mine);
 }

@@ -3,7 +3,7 @@
 FUNCTION accumulator_t group_reduce(lane_values_t mine, LOCAL accumulator_t *slots) {
     WARP_SLOTS(lanes, slots);
     EACH_LANE (lane) {
-        lanes[tree_slot(lane)] = LANE_VALUE(mine, lane);
+        lanes[tree_slot(lane, WARP_WIDTH)] = LANE_VALUE(mine, lane);
     }
     return warp_tree(lanes);
 }

@@ -22,10 +22,8 @@ enum {
     LINK_SUM,
     LINK_HASH,
     APPENDED,
-    POLL,
-    MEMBERS,
-    ARRIVED,
-    UNFINISHED_AFTER_ROUND, // one for each of Wyllie's rounds
+    GRID_BARRIER, // and those after it that common/grid_barrier.cl uses
+    UNFINISHED_AFTER_ROUND = GRID_BARRIER + 5, // one for each of Wyllie's rounds
     COUNTERS = UNFINISHED_AFTER_ROUND + 32,
 };
 

@@ -21,3 +21,4 @@
 #endif
 #define shuffle_word_down(word, distance)                                                          \
     read_lane(word, (get_sub_group_local_id() + (distance)) % WARP_WIDTH)
+#define shuffle_word_xor(word, distance) read_lane(word, get_sub_group_local_id() ^ (distance))

@@ -1,27 +1,35 @@
 // A contiguous chunk per thread, which is what a CPU wants. The chunk is read as several streams
-// to keep more cache misses in flight, and each stream in steps that fill a few vectors.
-#define STEP (COMMUTATIVE ? STEP_BYTES / sizeof(element_t) : 1)
+// to keep more cache misses in flight. A compiler vectorizes a loop over integers by itself, but
+// may not regroup floats, so those get a total per lane of a few vectors.
+#define STEP (STEP_BYTES / sizeof(element_t))
+#define LANES (ROUNDS && COMMUTATIVE ? STEP : 1)
 
 FUNCTION accumulator_t fold_range(inputs_t inputs, index_t begin, index_t end) {
+#ifdef SIFTS // the operator knows a quicker way through elements
+    if (inputs.first_pass)
+        return sift(inputs.elements, begin, end);
+#endif
     index_t stream_length = (end - begin) / (STREAMS * STEP) * STEP;
-    accumulator_t totals[STREAMS * STEP];
-    for (u32 slot = 0; slot < STREAMS * STEP; slot++)
-        totals[slot] = identity();
+    accumulator_t totals[STREAMS][LANES];
+    for (u32 stream = 0; stream < STREAMS; stream++)
+        for (u32 lane = 0; lane < LANES; lane++)
+            totals[stream][lane] = identity();
 
-    for (index_t step = begin; step < begin + stream_length; step += STEP) {
+    for (index_t step = begin; step < begin + stream_length; step += LANES) {
         UNROLL
         for (u32 stream = 0; stream < STREAMS; stream++) {
-            UNROLL
-            for (u32 lane = 0; lane < STEP; lane++) {
+            VECTORIZE
+            for (u32 lane = 0; lane < LANES; lane++) {
                 accumulator_t next = fetch(inputs, step + stream * stream_length + lane);
-                totals[stream * STEP + lane] = combine(totals[stream * STEP + lane], next);
+                totals[stream][lane] = combine(totals[stream][lane], next);
             }
         }
     }
 
     accumulator_t total = identity();
-    for (u32 slot = 0; slot < STREAMS * STEP; slot++)
-        total = combine(total, totals[slot]);
+    for (u32 stream = 0; stream < STREAMS; stream++)
+        for (u32 lane = 0; lane < LANES; lane++)
+            total = combine(total, totals[stream][lane]);
     for (index_t index = begin + STREAMS * stream_length; index < end; index++)
         total = combine(total, fetch(inputs, index));
     return total;

@@ -1,30 +1,30 @@
-// The place of the first NaN, or else of the first smallest value. Ties go by index, so the
-// operands may come in any order.
+// The place of the first NaN, or else of the first smallest element, or largest. Ties go by index,
+// so the operands may come in any order.
 #define COMMUTATIVE 1
+#define ROUNDS 0
 
 typedef struct {
     index_t index;
-    element_t value;
+    KEY key;
 } accumulator_t;
 
-FUNCTION accumulator_t lift(element_t value, index_t index) {
-    accumulator_t lifted = {index, value};
-    return lifted;
+// All NaNs tie here, and so do the two zeros.
+FUNCTION accumulator_t candidate(KEY key, index_t index) {
+    if (ELEMENT_IS_FLOAT && key < LOWEST_KEY + 2 * NANS_PER_SIGN)
+        key = LOWEST_KEY;
+    accumulator_t made = {index, ELEMENT_IS_FLOAT && key == NANS_PER_SIGN ? key - 1 : key};
+    return made;
 }
 
 // Its index loses the tie against a real element that is just as high.
-FUNCTION accumulator_t identity(void) { return lift(ELEMENT_HIGHEST, ~(index_t)0); }
-
-FUNCTION bool precedes(element_t one, element_t other) {
-#if ELEMENT_IS_FLOAT
-    return one < other || (isnan(one) && !isnan(other));
-#else
-    return one < other;
-#endif
+FUNCTION accumulator_t identity(void) { return candidate(HIGHEST_KEY, ~(index_t)0); }
+FUNCTION accumulator_t lift(element_t value, index_t index) {
+    return candidate(key_of(value), index);
 }
 
 FUNCTION accumulator_t combine(accumulator_t left, accumulator_t right) {
-    bool right_wins = precedes(right.value, left.value) ||
-                      (!precedes(left.value, right.value) && right.index < left.index);
-    return lift(right_wins ? right.value : left.value, right_wins ? right.index : left.index);
+    bool right_wins = right.key < left.key || (right.key == left.key && right.index < left.index);
+    accumulator_t winner = {right_wins ? right.index : left.index,
+                            right_wins ? right.key : left.key};
+    return winner;
 }

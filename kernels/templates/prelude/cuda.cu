@@ -13,6 +13,8 @@ typedef u64 index_t;
 #define LOCAL                    // qualifies a pointer
 #define LOCAL_STORAGE __shared__ // declares a variable of the group
 #define UNROLL _Pragma("unroll")
+#define VECTORIZE UNROLL
+#define KEEP_LOOP _Pragma("unroll 1")
 #define INDEPENDENT
 #define POSITIVE_INFINITY __int_as_float(0x7f800000)
 
@@ -27,16 +29,26 @@ typedef uint4 bytes16_t;
 
 #define warp_sync() __syncwarp(0xffffffffu)
 #define shuffle_word_down(word, distance) __shfl_down_sync(0xffffffffu, word, distance)
+#define shuffle_word_xor(word, distance) __shfl_xor_sync(0xffffffffu, word, distance)
 
 #define atomic_add_u32(address, amount) atomicAdd(address, (u32)(amount))
 #define atomic_or_u32(address, bits) atomicOr(address, (u32)(bits))
 #define prefetch_line(address)
+#define multiply_high(left, right) __mul64hi(left, right)
+#define device_fence() __threadfence()
 
 // Returns the old value. Whatever earlier callers wrote before their call is visible after this
 // one.
 FUNCTION u32 add_and_synchronize(u32 *counter, u32 amount) {
-    __threadfence();
+    device_fence();
     u32 before = atomicAdd(counter, amount);
-    __threadfence();
+    device_fence();
     return before;
+}
+
+// Likewise, for a caller that only looks.
+FUNCTION u32 read_and_synchronize(u32 *counter) {
+    u32 seen = *(volatile u32 *)counter;
+    device_fence();
+    return seen;
 }

@@ -16,11 +16,13 @@ typedef u64 index_t;
 #define FUNCTION static inline __attribute__((always_inline, unused))
 #define GLOBAL
 #define UNROLL _Pragma("GCC unroll 32")
+#define VECTORIZE // a short loop, which GCC does best if left alone
 #define POSITIVE_INFINITY INFINITY
 
 #define atomic_add_u32(address, amount) __atomic_fetch_add(address, amount, __ATOMIC_RELAXED)
 #define atomic_or_u32(address, bits) __atomic_fetch_or(address, bits, __ATOMIC_RELAXED)
 #define prefetch_line(address) __builtin_prefetch(address)
+#define multiply_high(left, right) ((i64)((__int128)(left) * (right) >> 64))
 
 // Said of a loop's iterations.
 #ifdef __clang__

@@ -28,6 +28,8 @@ typedef u64 index_t;
 #define LOCAL __local         // qualifies a pointer
 #define LOCAL_STORAGE __local // declares a variable of the group
 #define UNROLL _Pragma("unroll")
+#define VECTORIZE UNROLL
+#define KEEP_LOOP _Pragma("unroll 1")
 #define INDEPENDENT
 #define POSITIVE_INFINITY INFINITY
 
@@ -41,6 +43,7 @@ typedef uint4 bytes16_t;
 
 #define atomic_add_u32(address, amount) atomic_add(address, (u32)(amount))
 #define atomic_or_u32(address, bits) atomic_or(address, (u32)(bits))
+#define multiply_high(left, right) mul_hi(left, right)
 #ifdef POCL_DEVICE_ADDRESS_BITS // PoCL's own prefetch does nothing
 #define prefetch_line(address) __builtin_prefetch(address)
 #else
@@ -59,18 +62,43 @@ FUNCTION u32 shuffle_word_down(u32 word, u32 distance) {
     return received;
 }
 
+FUNCTION u32 shuffle_word_xor(u32 word, u32 distance) {
+    u32 received;
+    __asm__ volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, 0xffffffff;"
+                     : "=r"(received)
+                     : "r"(word), "r"(distance));
+    return received;
+}
+
+FUNCTION void device_fence(void) { __asm__ volatile("membar.gl;" ::: "memory"); }
+
 FUNCTION u32 add_and_synchronize(GLOBAL u32 *counter, u32 amount) {
-    __asm__ volatile("membar.gl;" ::: "memory");
+    device_fence();
     u32 before = atomic_add(counter, amount);
-    __asm__ volatile("membar.gl;" ::: "memory");
+    device_fence();
     return before;
 }
+
+FUNCTION u32 read_and_synchronize(GLOBAL u32 *counter) {
+    u32 seen = *(volatile GLOBAL u32 *)counter;
+    device_fence();
+    return seen;
+}
 #elif defined(DEVICE_FENCE)
+#define device_fence()                                                                             \
+    atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device)
+
 // Returns the old value. Whatever earlier callers wrote before their call is visible after this
 // one.
 FUNCTION u32 add_and_synchronize(GLOBAL u32 *counter, u32 amount) {
     return atomic_fetch_add_explicit((volatile GLOBAL atomic_uint *)counter, amount,
                                      memory_order_acq_rel, memory_scope_device);
+}
+
+// Likewise, for a caller that only looks.
+FUNCTION u32 read_and_synchronize(GLOBAL u32 *counter) {
+    return atomic_load_explicit((volatile GLOBAL atomic_uint *)counter, memory_order_acquire,
+                                memory_scope_device);
 }
 #endif
 

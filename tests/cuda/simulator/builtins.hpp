@@ -7,7 +7,8 @@
 #define __device__
 #define __forceinline__ inline
 #define __launch_bounds__(threads)
-// One block runs at a time. The section lets the driver poison all shared memory between blocks.
+// The section lets the driver poison all shared memory, and swap it when another block's turn
+// comes.
 #define __shared__ static __attribute__((section("shared_memory")))
 
 extern "C" {
@@ -30,22 +31,74 @@ inline void __syncthreads() { machine->block_barrier(); }
 inline void __syncwarp(unsigned mask) { machine->warp_barrier(mask); }
 inline void __threadfence() { machine->give_way(); }
 
-inline unsigned __shfl_down_sync(unsigned mask, unsigned word, unsigned distance) {
-    return machine->shuffle_down(mask, word, distance);
+inline void __trap() { machine->warp_barrier(0); }
+inline void __cluster_barrier_arrive() {}
+inline void __cluster_barrier_wait() { machine->cluster_barrier(); }
+
+inline void *__cluster_map_shared_rank(const void *shared, unsigned member) {
+    return machine->in_cluster_member(shared, member);
 }
 
-inline unsigned atomicAdd(unsigned *address, unsigned amount) {
+inline unsigned __shfl_down_sync(unsigned mask, unsigned word, unsigned distance) {
+    unsigned lane = threadIdx.x % 32;
+    return machine->read_lane(mask, word, lane + distance < 32 ? lane + distance : lane);
+}
+
+inline unsigned __shfl_xor_sync(unsigned mask, unsigned word, unsigned bits) {
+    return machine->read_lane(mask, word, threadIdx.x % 32 ^ bits);
+}
+
+inline unsigned __reduce_add_sync(unsigned mask, unsigned word) {
+    for (unsigned bit = 1; bit < 32; bit *= 2)
+        word += __shfl_xor_sync(mask, word, bit);
+    return word;
+}
+
+template <typename Word> Word __reduce_min_sync(unsigned mask, Word word) {
+    for (unsigned bit = 1; bit < 32; bit *= 2) {
+        Word other = __shfl_xor_sync(mask, word, bit);
+        word = other < word ? other : word;
+    }
+    return word;
+}
+
+template <typename Type, typename Change> Type atomically(Type *address, Change change) {
     machine->give_way();
-    unsigned before = *address;
-    *address = before + amount;
+    if (reinterpret_cast<unsigned long>(address) % sizeof(Type))
+        machine->misaligned();
+    Type before = *address;
+    *address = change(before);
     return before;
+}
+
+template <typename Type> Type atomicAdd(Type *address, Type amount) {
+    return atomically(address, [=](Type before) { return before + amount; });
+}
+
+// In global memory, it flushes subnormal operands and results to zero.
+inline float atomicAdd(float *address, float amount) {
+    char *place = reinterpret_cast<char *>(address);
+    bool is_shared = place >= shared_memory_bounds[0] && place < shared_memory_bounds[1];
+    auto flush = [=](float value) {
+        return is_shared || !(__builtin_fabsf(value) < __FLT_MIN__) ? value : value * 0;
+    };
+    return atomically(address, [=](float before) { return flush(flush(before) + flush(amount)); });
 }
 
 inline unsigned atomicOr(unsigned *address, unsigned bits) {
-    machine->give_way();
-    unsigned before = *address;
-    *address = before | bits;
-    return before;
+    return atomically(address, [=](unsigned before) { return before | bits; });
+}
+
+template <typename Type> Type atomicMin(Type *address, Type value) {
+    return atomically(address, [=](Type before) { return value < before ? value : before; });
+}
+
+template <typename Type> Type atomicCAS(Type *address, Type expected, Type desired) {
+    return atomically(address, [=](Type before) { return before == expected ? desired : before; });
+}
+
+inline long long __mul64hi(long long left, long long right) {
+    return static_cast<__int128>(left) * right >> 64;
 }
 
 inline uint4 __ldg(const uint4 *address) {

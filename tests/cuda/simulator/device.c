@@ -53,14 +53,24 @@ CUresult cuGetExportTable(const void **table, const CUuuid *id) {
 CUresult cuGetErrorName(CUresult error, const char **name) {
 #define NAME(constant) [constant] = #constant
     static const char *const names[CUDA_ERROR_UNKNOWN + 1] = {
-        NAME(CUDA_ERROR_INVALID_VALUE),      NAME(CUDA_ERROR_OUT_OF_MEMORY),
-        NAME(CUDA_ERROR_NOT_INITIALIZED),    NAME(CUDA_ERROR_NO_DEVICE),
-        NAME(CUDA_ERROR_INVALID_DEVICE),     NAME(CUDA_ERROR_INVALID_IMAGE),
-        NAME(CUDA_ERROR_INVALID_CONTEXT),    NAME(CUDA_ERROR_NO_BINARY_FOR_GPU),
-        NAME(CUDA_ERROR_INVALID_HANDLE),     NAME(CUDA_ERROR_NOT_FOUND),
-        NAME(CUDA_ERROR_NOT_READY),          NAME(CUDA_ERROR_ILLEGAL_ADDRESS),
-        NAME(CUDA_ERROR_MISALIGNED_ADDRESS), NAME(CUDA_ERROR_LAUNCH_FAILED),
-        NAME(CUDA_ERROR_ILLEGAL_INSTRUCTION)};
+        NAME(CUDA_ERROR_INVALID_VALUE),
+        NAME(CUDA_ERROR_OUT_OF_MEMORY),
+        NAME(CUDA_ERROR_NOT_INITIALIZED),
+        NAME(CUDA_ERROR_NO_DEVICE),
+        NAME(CUDA_ERROR_INVALID_DEVICE),
+        NAME(CUDA_ERROR_INVALID_IMAGE),
+        NAME(CUDA_ERROR_INVALID_CONTEXT),
+        NAME(CUDA_ERROR_NO_BINARY_FOR_GPU),
+        NAME(CUDA_ERROR_INVALID_HANDLE),
+        NAME(CUDA_ERROR_NOT_FOUND),
+        NAME(CUDA_ERROR_NOT_READY),
+        NAME(CUDA_ERROR_ILLEGAL_ADDRESS),
+        NAME(CUDA_ERROR_MISALIGNED_ADDRESS),
+        NAME(CUDA_ERROR_LAUNCH_FAILED),
+        NAME(CUDA_ERROR_ILLEGAL_INSTRUCTION),
+        NAME(CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE),
+        NAME(CUDA_ERROR_INVALID_CLUSTER_SIZE),
+        NAME(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED)};
     *name = names[error];
     return *name ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
@@ -99,6 +109,8 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
         [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = MAX_BLOCK,
         [CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X] = INT32_MAX,
         [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK] = 48 << 10,
+        [CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH] = 1,
+        [CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH] = architecture() >= 90,
         [CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE] = 1 << 20,
         [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = architecture() / 10,
         [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR] = architecture() % 10};
@@ -198,11 +210,10 @@ CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfuncti
 
 CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction function,
                                                      int block_size, size_t dynamic_bytes) {
-    enum { MOST_BLOCKS = 32 };
     TRY(check_context());
     if (!function || block_size < 1 || dynamic_bytes)
         return CUDA_ERROR_INVALID_VALUE;
     *blocks = THREADS_PER_MULTIPROCESSOR / block_size;
-    *blocks = *blocks < MOST_BLOCKS ? *blocks : MOST_BLOCKS;
+    *blocks = *blocks < MOST_BLOCKS_PER_MULTIPROCESSOR ? *blocks : MOST_BLOCKS_PER_MULTIPROCESSOR;
     return CUDA_SUCCESS;
 }

@@ -11,9 +11,12 @@ typedef struct {
     simulated_dim thread, block, block_size, grid_size;
     void (*block_barrier)(void);
     void (*warp_barrier)(unsigned mask);
-    unsigned (*shuffle_down)(unsigned mask, unsigned word, unsigned distance);
+    unsigned (*read_lane)(unsigned mask, unsigned word, unsigned lane);
     void (*give_way)(void); // lets any other thread run
     void (*misaligned)(void);
+    void (*grid_barrier)(void);
+    void (*cluster_barrier)(void);
+    void *(*in_cluster_member)(const void *shared, unsigned member);
 } simulated_machine;
 
 enum { SIMULATED_MAX_ARGUMENTS = 16, SIMULATED_ARGUMENT_BYTES = 64 };

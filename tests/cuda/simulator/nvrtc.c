@@ -87,11 +87,16 @@ static void describe_kernels(nvrtcProgram real, FILE *source) {
     free(ptx);
 }
 
-static int compile_for_cpu(FILE *source, int library) {
+static int compile_for_cpu(FILE *source, int architecture, int library) {
+    char target[32];
+    snprintf(target, sizeof target, "-D__CUDA_ARCH__=%d0", architecture);
     char output[32];
     snprintf(output, sizeof output, "/proc/self/fd/%d", library);
     char builtins[] = SIMULATOR_FOLDER "/builtins.hpp";
+    char headers[] = "-I" SIMULATOR_FOLDER;
     char *arguments[] = {HOST_COMPILER,
+                         target,
+                         headers,
                          "-std=c++17",
                          "-O1",
                          "-w",
@@ -125,21 +130,20 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram handle, int count, const char *cons
     nvrtcResult result = REAL(nvrtcCompileProgram)(program->real, count, options);
     if (result != NVRTC_SUCCESS)
         return result;
-    FILE *source = tmpfile();
-    fputs(program->source, source);
-    describe_kernels(program->real, source);
-    rewind(source);
-    int failure = compile_for_cpu(source, program->library);
-    fclose(source);
-
-    program->header =
-        (simulated_image){SIMULATED_MAGIC, .library_bytes = lseek(program->library, 0, SEEK_END)};
+    program->header = (simulated_image){.magic = SIMULATED_MAGIC};
     for (int i = 0; i < count; i++) {
         if (strstr(options[i], "--gpu-architecture=")) {
             program->header.architecture = (int)strtol(strchr(options[i], '_') + 1, NULL, 10);
             program->header.is_ptx = strstr(options[i], "compute_") != NULL;
         }
     }
+    FILE *source = tmpfile();
+    fputs(program->source, source);
+    describe_kernels(program->real, source);
+    rewind(source);
+    int failure = compile_for_cpu(source, program->header.architecture, program->library);
+    fclose(source);
+    program->header.library_bytes = lseek(program->library, 0, SEEK_END);
     return failure ? NVRTC_ERROR_INTERNAL_ERROR : NVRTC_SUCCESS;
 }
 

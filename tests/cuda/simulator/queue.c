@@ -1,4 +1,4 @@
-// The simulated driver's streams and events. Nothing runs before something waits for it.
+// The simulated driver's streams, events and graphs. Nothing runs before something waits for it.
 #include "tests/cuda/simulator/simulator.h"
 
 #include <stdlib.h>
@@ -18,7 +18,7 @@ typedef struct work {
     struct work *next;
     CUevent event; // or else
     CUfunction function;
-    simulated_dim grid, block;
+    launch_shape shape;
     _Alignas(16) char arguments[SIMULATED_MAX_ARGUMENTS][SIMULATED_ARGUMENT_BYTES];
     unsigned *words; // or else these are filled
     unsigned word;
@@ -28,11 +28,18 @@ typedef struct work {
 static work *first;
 static work **last = &first;
 
-static work *enqueue(work item) {
-    work *added = *last = malloc(sizeof *added);
-    *added = item;
-    last = &added->next;
-    return added;
+struct CUgraph_st {
+    size_t count;
+    work launches[64];
+};
+
+static CUgraph capture; // takes the launches while there is one
+
+static void enqueue(work item) {
+    item.next = NULL;
+    *last = malloc(sizeof item);
+    **last = item;
+    last = &(*last)->next;
 }
 
 static CUresult perform(work *item) {
@@ -50,7 +57,7 @@ static CUresult perform(work *item) {
     for (size_t i = 0; i < item->word_count; i++)
         item->words[i] = item->word;
     if (item->function)
-        ruin_context(run_grid(item->function, item->grid, item->block, arguments));
+        ruin_context(run_grid(item->function, item->shape, arguments));
     return close_memory();
 }
 
@@ -66,9 +73,13 @@ CUresult drain_queue(void) {
     return check_context();
 }
 
-CUresult check_stream(CUstream stream) {
+static CUresult check_handle(CUstream stream) {
     TRY(check_context());
     return stream && stream->alive ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+}
+
+CUresult check_stream(CUstream stream) {
+    return capture ? CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED : check_handle(stream);
 }
 
 CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
@@ -134,19 +145,95 @@ CUresult cuMemsetD32Async(CUdeviceptr address, unsigned word, size_t count, CUst
     return CUDA_SUCCESS;
 }
 
+static CUresult launch(CUfunction function, launch_shape shape, unsigned shared_bytes,
+                       CUstream stream, void **arguments) {
+    TRY(check_handle(stream));
+    const simulated_kernel *kernel = function->kernel;
+    simulated_dim grid = shape.grid;
+    unsigned long threads = (unsigned long)shape.block.x * shape.block.y * shape.block.z;
+    if (!grid.x || grid.x > INT32_MAX || !grid.y || grid.y > 65535 || !grid.z || grid.z > 65535 ||
+        !threads || threads > kernel->max_threads || shape.block.z > 64 || shared_bytes)
+        return CUDA_ERROR_INVALID_VALUE;
+    int resident;
+    TRY(cuOccupancyMaxActiveBlocksPerMultiprocessor(&resident, function, (int)threads, 0));
+    if (shape.cooperative && (size_t)grid.x * grid.y * grid.z > (size_t)resident * MULTIPROCESSORS)
+        return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
+    work item = {.function = function, .shape = shape};
+    for (unsigned i = 0; i < kernel->argument_count; i++)
+        memcpy(item.arguments[i], arguments[i], kernel->argument_bytes[i]);
+    if (!capture)
+        enqueue(item);
+    else if (capture->count < sizeof capture->launches / sizeof item)
+        capture->launches[capture->count++] = item;
+    else
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    return CUDA_SUCCESS;
+}
+
 CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                         unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                         CUstream stream, void **arguments, void **extra) {
-    TRY(check_stream(stream));
-    const simulated_kernel *kernel = function->kernel;
-    unsigned long threads = (unsigned long)block_x * block_y * block_z;
-    if (!grid_x || grid_x > INT32_MAX || !grid_y || grid_y > 65535 || !grid_z || grid_z > 65535 ||
-        !threads || threads > kernel->max_threads || block_z > 64 || shared_bytes || extra)
+    launch_shape shape = {{grid_x, grid_y, grid_z}, .block = {block_x, block_y, block_z}};
+    return extra ? CUDA_ERROR_INVALID_VALUE
+                 : launch(function, shape, shared_bytes, stream, arguments);
+}
+
+CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned grid_x, unsigned grid_y,
+                                   unsigned grid_z, unsigned block_x, unsigned block_y,
+                                   unsigned block_z, unsigned shared_bytes, CUstream stream,
+                                   void **arguments) {
+    launch_shape shape = {
+        {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, .cooperative = true};
+    return launch(function, shape, shared_bytes, stream, arguments);
+}
+
+// Only with clusters along x.
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **arguments,
+                          void **extra) {
+    if (extra || config->numAttrs != 1 ||
+        config->attrs->id != CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
         return CUDA_ERROR_INVALID_VALUE;
-    work *launch = enqueue((work){.function = function,
-                                  .grid = {grid_x, grid_y, grid_z},
-                                  .block = {block_x, block_y, block_z}});
-    for (unsigned i = 0; i < kernel->argument_count; i++)
-        memcpy(launch->arguments[i], arguments[i], kernel->argument_bytes[i]);
+    unsigned size = config->attrs->value.clusterDim.x;
+    if (!size || size > MAX_CLUSTER || config->gridDimX % size ||
+        config->attrs->value.clusterDim.y != 1 || config->attrs->value.clusterDim.z != 1)
+        return CUDA_ERROR_INVALID_CLUSTER_SIZE;
+    launch_shape shape = {{config->gridDimX, config->gridDimY, config->gridDimZ},
+                          {config->blockDimX, config->blockDimY, config->blockDimZ},
+                          .cluster_size = size};
+    return launch(function, shape, config->sharedMemBytes, config->hStream, arguments);
+}
+
+CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode) {
+    (void)mode;
+    TRY(check_stream(stream));
+    capture = calloc(1, sizeof *capture);
     return CUDA_SUCCESS;
 }
+
+CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph) {
+    *graph = capture;
+    capture = NULL;
+    return *graph ? check_stream(stream) : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuGraphInstantiateWithFlags(CUgraphExec *runnable, CUgraph graph,
+                                     unsigned long long flags) {
+    if (flags)
+        return CUDA_ERROR_INVALID_VALUE;
+    *runnable = memcpy(malloc(sizeof *graph), graph, sizeof *graph);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphLaunch(CUgraphExec runnable, CUstream stream) {
+    TRY(check_stream(stream));
+    for (size_t i = 0; i < ((CUgraph)runnable)->count; i++)
+        enqueue(((CUgraph)runnable)->launches[i]);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphDestroy(CUgraph graph) {
+    free(graph);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphExecDestroy(CUgraphExec runnable) { return cuGraphDestroy((CUgraph)runnable); }

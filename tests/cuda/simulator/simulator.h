@@ -21,6 +21,8 @@ enum {
     MAX_BLOCK = 1024,
     MULTIPROCESSORS = 3,
     THREADS_PER_MULTIPROCESSOR = 2048,
+    MOST_BLOCKS_PER_MULTIPROCESSOR = 32,
+    MAX_CLUSTER = 8,
     POISON_BYTE = 0xfd
 };
 
@@ -53,4 +55,11 @@ struct CUfunc_st {
 };
 
 extern simulated_machine the_machine;
-CUresult run_grid(CUfunction function, simulated_dim grid, simulated_dim block, void **arguments);
+
+typedef struct {
+    simulated_dim grid, block;
+    bool cooperative;
+    unsigned cluster_size; // 0 for none
+} launch_shape;
+
+CUresult run_grid(CUfunction function, launch_shape shape, void **arguments);

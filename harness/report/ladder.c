@@ -1,0 +1,96 @@
+// The ladder's steps beside the published times.
+#include "harness/report/formats.h"
+#include "harness/report/gnuplot.h"
+#include "harness/report/published.h"
+#include "harness/report/view.h"
+#include "harness/support.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    char change[64];
+    double ns; // 0 for a variant that is no step
+} published_step;
+
+static published_step published_for(const char *variant) {
+    published_step step = {"", 0};
+    if (strlen(variant) != strlen("stepN") || strncmp(variant, "step", strlen("step")) != 0)
+        return step;
+    char start[] = {'\n', variant[strlen("step")], ',', '\0'};
+    const char *line = strstr(published_text("harris.csv"), start);
+    if (line) {
+        int length = (int)strcspn(line += strlen(start), ",");
+        snprintf(step.change, sizeof step.change, "%.*s", length, line);
+        step.ns = 1e6 * strtod(line + length + 1, NULL);
+    }
+    return step;
+}
+
+// 0 unless both have a time.
+static double gain_over_first(const table *grid, size_t size, const table_entry *entry) {
+    for (size_t column = 0; column < grid->column_count; column++)
+        if (field_is(grid->columns[column].row, "variant", "step1") && entry->timed)
+            return entry_at(grid, size, column)->time.median / entry->time.median;
+    return 0;
+}
+
+static double published_gain(published_step step) {
+    return step.ns > 0 ? published_for("step1").ns / step.ns : 0;
+}
+
+static void add_gain(json_t *line, double gain) { add_text(line, gain > 0 ? "%.2f" : "", gain); }
+
+static void add_sheets(const table *grid, json_t *sheets) {
+    for (size_t size = 0; size < grid->size_count; size++) {
+        json_t *lines =
+            add_sheet(sheets, size_text(grid->sizes[size]).text,
+                      "Speed-ups are over step 1. Published: Mark Harris, for 4M i32 on "
+                      "an NVIDIA G80, with lock-step from step 5 on.",
+                      false);
+        json_array_append_new(lines, json_pack("[sssssss]", "step", "stages", "time", "GB/s",
+                                               "speed-up", "published", "its speed-up"));
+        for (size_t column = 0; column < grid->column_count; column++) {
+            const table_entry *entry = entry_at(grid, size, column);
+            published_step step = published_for(text_field(grid->columns[column].row, "variant"));
+            json_t *line = add_line(lines);
+            add_text(line, "%s%s%s", grid->columns[column].label, step.ns > 0 ? ": " : "",
+                     step.change);
+            add_text(line, "%s", text_field(json_object_get(entry->row, "ran"), "stages"));
+            add_text(line, "%s", time_text(entry).text);
+            add_text(line, "%s", rate_text(entry).text);
+            add_gain(line, gain_over_first(grid, size, entry));
+            add_text(line, step.ns > 0 ? "%.3f ms" : "", step.ns / 1e6);
+            add_gain(line, published_gain(step));
+        }
+    }
+}
+
+static void add_bar(json_t *bars, const char *label, double gain, bool is_published) {
+    json_array_append_new(
+        bars, json_pack("[s, f, o, b]", label, gain, json_sprintf("%.2f", gain), is_published));
+}
+
+static bool draw(FILE *script, const table *grid, size_t size) {
+    json_t *bars = json_array();
+    for (size_t column = 0; column < grid->column_count; column++) {
+        double gain = gain_over_first(grid, size, entry_at(grid, size, column));
+        published_step step = published_for(text_field(grid->columns[column].row, "variant"));
+        if (gain > 0)
+            add_bar(bars, step.ns > 0 ? step.change : grid->columns[column].label, gain, false);
+        if (gain > 0 && step.ns > 0)
+            add_bar(bars, "", published_gain(step), true);
+    }
+    bool has_bars = json_array_size(bars) > 0;
+    if (has_bars) {
+        char *subject = format_text(", %s", size_text(grid->sizes[size]).text);
+        begin_figure(script, grid, subject, 1100, 160 + 24 * json_array_size(bars));
+        draw_bars(script, bars,
+                  "speed-up over step 1. Blue: this run. Orange: published for an NVIDIA G80");
+        free(subject);
+    }
+    json_decref(bars);
+    return has_bars;
+}
+
+const view ladder_view = {"ladder", add_sheets, true, draw};

@@ -1,0 +1,88 @@
+#include "kernels/runtime/cuda/launch.h"
+
+sf_status sf_cuda_mark(sf_device *device) {
+    sf_cuda_state *state = device->state;
+    if (state->is_recording)
+        return SF_OK;
+    CUevent event = state->has_timed_launch ? state->last_launch : state->first_launch;
+    state->has_timed_launch = true;
+    SF_TRY(sf_cuda_enter(device));
+    return SF_CUDA(EventRecord, event, device->native.queue);
+}
+
+static sf_status begin_work(sf_device *device) {
+    SF_TRY(sf_cuda_enter(device));
+    return ((sf_cuda_state *)device->state)->has_timed_launch ? SF_OK
+                                                              : sf_device_timer_mark(device);
+}
+
+static sf_status enqueue(const sf_launch *launch, CUstream stream, void **arguments) {
+    CUfunction function = launch->kernel->handle;
+    unsigned columns = (unsigned)launch->groups[0];
+    unsigned rows = (unsigned)launch->groups[1];
+    const unsigned *size = launch->group_size;
+    if (launch->cooperative)
+        return SF_CUDA(LaunchCooperativeKernel, function, columns, rows, 1, size[0], size[1], 1, 0,
+                       stream, arguments);
+    if (!launch->cluster_size)
+        return SF_CUDA(LaunchKernel, function, columns, rows, 1, size[0], size[1], 1, 0, stream,
+                       arguments, NULL);
+    CUlaunchAttribute clusters = {.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+                                  .value.clusterDim = {launch->cluster_size, 1, 1}};
+    CUlaunchConfig settings = {columns, rows, 1, size[0], size[1], 1, 0, stream, &clusters, 1};
+    return SF_CUDA(LaunchKernelEx, &settings, function, arguments, NULL);
+}
+
+sf_status sf_cuda_launch(sf_device *device, const sf_launch *launch, size_t argument_count) {
+    void *arguments[SF_MAX_ARGUMENTS];
+    for (size_t i = 0; i < argument_count; i++) {
+        const sf_argument *argument = &launch->arguments[i];
+        arguments[i] = (void *)(argument->buffer ? &argument->buffer->handle : argument->value);
+    }
+    SF_TRY(begin_work(device));
+    SF_TRY(enqueue(launch, device->native.queue, arguments));
+    return sf_device_timer_mark(device);
+}
+
+sf_status sf_cuda_elapsed(sf_device *device, double *nanoseconds) {
+    sf_cuda_state *state = device->state;
+    float milliseconds = 0;
+    if (!state->has_timed_launch)
+        return SF_OK;
+    state->has_timed_launch = false;
+    SF_TRY(sf_cuda_enter(device));
+    SF_TRY(SF_CUDA(EventSynchronize, state->last_launch));
+    SF_TRY(SF_CUDA(EventElapsedTime, &milliseconds, state->first_launch, state->last_launch));
+    *nanoseconds = 1e6 * milliseconds;
+    return SF_OK;
+}
+
+sf_status sf_cuda_start_recording(sf_device *device) {
+    SF_TRY(sf_cuda_enter(device));
+    // Thread-local, so that the caller's other threads may go on using CUDA.
+    SF_TRY(SF_CUDA(StreamBeginCapture, device->native.queue, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
+    ((sf_cuda_state *)device->state)->is_recording = true;
+    return SF_OK;
+}
+
+sf_status sf_cuda_stop_recording(sf_device *device, void **recording) {
+    CUgraph graph;
+    CUgraphExec runnable = NULL;
+    ((sf_cuda_state *)device->state)->is_recording = false;
+    SF_TRY(SF_CUDA(StreamEndCapture, device->native.queue, &graph));
+    sf_status status = SF_CUDA(GraphInstantiateWithFlags, &runnable, graph, 0);
+    sf_cuda.GraphDestroy(graph);
+    *recording = runnable;
+    return status;
+}
+
+sf_status sf_cuda_replay(sf_device *device, void *recording) {
+    SF_TRY(begin_work(device));
+    SF_TRY(SF_CUDA(GraphLaunch, recording, device->native.queue));
+    return sf_device_timer_mark(device);
+}
+
+void sf_cuda_discard(sf_device *device, void *recording) {
+    sf_cuda.CtxSetCurrent(device->native.context);
+    sf_cuda.GraphExecDestroy(recording);
+}

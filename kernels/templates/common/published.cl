@@ -1,0 +1,27 @@
+// Totals that other groups have written.
+
+// Volatile, so that it goes past any cache which another group's write has left stale.
+FUNCTION accumulator_t read_published(GLOBAL const accumulator_t *partial) {
+    words_t read;
+    UNROLL
+    for (u32 word = 0; word < WORDS; word++)
+        read.words[word] = ((volatile GLOBAL const u32 *)partial)[word];
+    return read.whole;
+}
+
+FUNCTION accumulator_t fold_run(GLOBAL const accumulator_t *partials, index_t count, u32 thread) {
+    index_t run = (count + GROUP_SIZE - 1) / GROUP_SIZE;
+    accumulator_t total = identity();
+    for (index_t index = thread * run; index < smaller((thread + 1) * run, count); index++)
+        total = combine(total, read_published(partials + index));
+    return total;
+}
+
+// One group combines them all, in their order.
+FUNCTION void finish_in_one_group(GLOBAL const accumulator_t *partials, index_t count,
+                                  LOCAL accumulator_t *slots, GLOBAL accumulator_t *result) {
+    EACH_THREAD_TAKES(mine, thread, fold_run(partials, count, thread));
+    accumulator_t total = group_reduce(mine, slots);
+    if (thread_id() == 0)
+        *result = total;
+}

@@ -1,0 +1,3 @@
+#define NAME argmax
+#define DESCENDING 1
+#include "reduce/per_type/extreme_place.h"

@@ -1,0 +1,48 @@
+#include "sync/auto.h"
+
+#include "sync/schedule.h"
+
+#include <stdio.h>
+
+// One round of loads in load/wide.cl: until the GPU is full, no thread waits for memory twice.
+enum { GPU_BYTES_IN_FLIGHT = 64 };
+
+// Less than this is read sooner than a second core wakes up.
+enum { CPU_BYTES_WORTH_A_CORE = 512 << 10 };
+
+sf_choice sf_choose_auto(const sf_device_info *device, const sf_operator *op) {
+    // A CPU runs a group's threads one after another, so a group of one loses nothing and needs no
+    // synchronization. Its few results are cheaper to add on the host than to launch for.
+    if (device->is_cpu)
+        return (sf_choice){"chunk+barrier+host", 1,
+                           .least_items =
+                               CPU_BYTES_WORTH_A_CORE / sf_type_bytes(op->type) / op->inputs};
+
+    // A launch costs a GPU more than a small input does, so there is one if the device allows it.
+    sf_choice choice = {.least_items = GPU_BYTES_IN_FLIGHT / sf_type_bytes(op->type)};
+    snprintf(choice.stages, sizeof choice.stages, "%s+%s+%s", op->commutative ? "wide" : "chunk",
+             device->features & SF_FEATURE_SHUFFLE ? "shuffle" : "barrier",
+             device->features & SF_FEATURE_DEVICE_FENCE ? "last" : "recursive");
+    return choice;
+}
+
+sf_request sf_choice_request(const sf_choice *choice) {
+    return (sf_request){choice->stages, choice->group_size, .least_items = choice->least_items,
+                        .wave = choice->wave};
+}
+
+sf_status sf_choice_check(const sf_device_info *device, const sf_operator *op,
+                          const sf_choice *choice) {
+    sf_request request = sf_choice_request(choice);
+    sf_variant variant;
+    SF_TRY(sf_stages_parse(choice->stages, variant.stages));
+    SF_TRY(sf_variant_resolve(device, op, &request, &variant));
+    const sf_schedule *schedule = variant.stages[SF_GRID]->schedule;
+    if (!sf_variant_bits_repeat(&variant, op))
+        return sf_fail(SF_UNSUPPORTED, "the bits of %s may vary", choice->stages);
+    if (schedule->waits)
+        return sf_fail(SF_UNSUPPORTED, "%s waits for other groups", choice->stages);
+    if (schedule->has_one_group)
+        return sf_fail(SF_UNSUPPORTED, "a long f32 sum would stall in %s", choice->stages);
+    return SF_OK;
+}

@@ -1,0 +1,13 @@
+// What a stage needs of a device and of an operator.
+#pragma once
+
+#include "sync/catalogue.h"
+#include "sync/operator.h"
+
+// SF_UNSUPPORTED with the reason, unless the stage can run there with these lanes.
+sf_status sf_stage_check(const sf_stage *stage, const sf_device_info *device, const sf_operator *op,
+                         sf_lanes lanes);
+
+// In words: one SF_FEATURE_ flag, and what a stage can carry.
+const char *sf_feature_text(unsigned feature);
+const char *sf_cargo_text(sf_cargo cargo);

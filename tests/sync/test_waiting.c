@@ -1,0 +1,37 @@
+// A wait for a group that never comes ends in an error, and leaves the plan usable.
+#include "sync/pipeline.h"
+#include "tests/support/bench.h"
+#include "tests/support/suite.h"
+
+TEST_EACH("device", a_wait_that_cannot_end_runs_out, 2) {
+    enum { COUNT = 64, ARRIVED_AT = 2 }; // as in common/waiting.cl
+    bench stand = open_bench(NULL);
+    sf_operator op = *operator_named("sum", SF_I32);
+    op.template_text = "#define PATIENCE(work) 5000\n";
+    sf_request request = {_i ? "one+leader+spin" : "one+leader+lock", .group_size = COUNT};
+    if (sf_plan_check(stand.info, &op, &request) != SF_OK) {
+        skip_test(sf_last_error());
+        close_bench(&stand);
+        return;
+    }
+    sf_pipeline pipeline;
+    sf_buffer ones;
+    sf_accumulator total;
+    sf_value value;
+    assert_ok(sf_pipeline_create(stand.device, &op, &request, COUNT, &pipeline));
+    assert_ok(sf_buffer_allocate(stand.device, COUNT * sizeof(int32_t), SF_MEMORY_DEVICE, &ones));
+    assert_ok(sf_buffer_fill(&ones, 1));
+
+    // As if a group had taken the first ticket, and had then stopped running.
+    sf_buffer arrived =
+        sf_buffer_slice(&pipeline.counters, ARRIVED_AT * sizeof(uint32_t), sizeof(uint32_t));
+    assert_ok(sf_buffer_fill(&arrived, 1));
+    assert_fails(sf_pipeline_run(&pipeline, &ones, &total), SF_DEVICE_ERROR, "gave up waiting");
+
+    assert_ok(sf_pipeline_run(&pipeline, &ones, &total));
+    assert_ok(op.finish(&total, &value));
+    ck_assert_int_eq(value.integer, COUNT);
+    sf_buffer_free(&ones);
+    sf_pipeline_release(&pipeline);
+    close_bench(&stand);
+}
