@@ -1,0 +1,63 @@
+// For a GPU: a grid stride over packets of 16 bytes, several in flight. A thread keeps its window
+// in registers, and touches the group's slots only when a round of packets does not fit in it.
+#define PACKET_ITEMS (16 / sizeof(bits_t))
+#define IN_FLIGHT 4
+#define ROUND_ITEMS (IN_FLIGHT * PACKET_ITEMS)
+
+typedef union {
+    bytes16_t bytes;
+    bits_t items[PACKET_ITEMS];
+} packet_t;
+
+// Past the end it holds -0, which changes no sum.
+FUNCTION packet_t read_packet(GLOBAL const bits_t *aligned, index_t index, index_t packets) {
+    packet_t packet;
+    UNROLL
+    for (u32 item = 0; item < PACKET_ITEMS; item++)
+        packet.items[item] = SIGN_BIT;
+    if (index < packets)
+        packet.bytes = read_16_bytes(aligned + index * PACKET_ITEMS);
+    return packet;
+}
+
+// Reads the round again, as a loop cannot index registers.
+FUNCTION void deposit_round(tally_t tally, GLOBAL const bits_t *aligned, index_t at, index_t stride,
+                            index_t packets) {
+    for (index_t index = at; index < packets && index < at + IN_FLIGHT * stride; index += stride)
+        for (u32 item = 0; item < PACKET_ITEMS; item++)
+            deposit_element(tally, aligned[index * PACKET_ITEMS + item]);
+}
+
+FUNCTION void add_packets(tally_t tally, GLOBAL const bits_t *aligned, index_t first,
+                          index_t stride, index_t packets) {
+    window_t window = window_from(0);
+    u32 taken = 0;
+    bits_t signs = SIGN_BIT;
+    for (index_t at = first; at < packets; at += IN_FLIGHT * stride, taken += ROUND_ITEMS) {
+        packet_t round[IN_FLIGHT];
+        UNROLL
+        for (u32 ahead = 0; ahead < IN_FLIGHT; ahead++)
+            round[ahead] = read_packet(aligned, at + ahead * stride, packets);
+
+        extent_t extent = no_extent();
+        UNROLL
+        for (u32 item = 0; item < ROUND_ITEMS; item++) {
+            extent = extend(extent, round[item / PACKET_ITEMS].items[item % PACKET_ITEMS]);
+            signs &= round[item / PACKET_ITEMS].items[item % PACKET_ITEMS];
+        }
+        if (!covers(window.base, extent) || taken == WINDOW_ELEMENTS) {
+            deposit_window(tally, window);
+            window = window_from(base_below(extent.highest));
+            taken = 0;
+            if (!covers(window.base, extent)) {
+                deposit_round(tally, aligned, at, stride, packets);
+                continue;
+            }
+        }
+        UNROLL
+        for (u32 item = 0; item < ROUND_ITEMS; item++)
+            window = add_to_window(window, round[item / PACKET_ITEMS].items[item % PACKET_ITEMS]);
+    }
+    deposit_window(tally, window);
+    deposit_signs(tally, signs);
+}

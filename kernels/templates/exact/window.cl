@@ -1,0 +1,59 @@
+// Neighbouring elements mostly have similar exponents. A window adds those whose positions lie in
+// WINDOW_WIDTH places from its base, as integers in registers, with no carries and no branches.
+#define WINDOW_ELEMENTS 1024 // what it takes before it could overflow
+#define WINDOW_WIDTH (ELEMENT_BITS == 32 ? 30 : 53)
+#define HEADROOM (ELEMENT_BITS == 32 ? 3 : 6) // lets later elements be larger
+#define UPPER_SHIFT 52
+
+// A sum of f32 fits in `wrapped`. For f64, `upper` adds the terms' bits from UPPER_SHIFT on, and
+// the sum of the bits below is what remains of `wrapped`.
+typedef struct {
+    u32 base;
+    u64 wrapped;
+    u64 upper;
+} window_t;
+
+FUNCTION window_t window_from(u32 base) {
+    window_t window = {base, 0, 0};
+    return window;
+}
+
+FUNCTION u32 base_below(u32 highest) {
+    return highest + HEADROOM < WINDOW_WIDTH ? 0 : highest + HEADROOM + 1 - WINDOW_WIDTH;
+}
+
+// Right for a zero, and for any element whose position is in the window.
+FUNCTION window_t add_to_window(window_t window, bits_t bits) {
+    u32 shift = position_of(bits) - window.base;
+#if ELEMENT_BITS == 32
+    window.wrapped += (i64)significand_of(bits) * (i32)(1u << shift % 32);
+#else
+    window.wrapped += (u64)significand_of(bits) << shift % 64;
+    window.upper += significand_of(bits) >> (UPPER_SHIFT - shift) % 64;
+#endif
+    return window;
+}
+
+// The positions of some elements, zeros aside.
+typedef struct {
+    u32 lowest;
+    u32 highest;
+} extent_t;
+
+FUNCTION extent_t no_extent(void) {
+    extent_t extent = {NOT_FINITE, 0};
+    return extent;
+}
+
+FUNCTION extent_t extend(extent_t extent, bits_t bits) {
+    u32 position = position_of(bits);
+    u32 unless_zero = position | ((bits & ~SIGN_BIT) == 0 ? NOT_FINITE : 0);
+    extent.lowest = unless_zero < extent.lowest ? unless_zero : extent.lowest;
+    extent.highest = position > extent.highest ? position : extent.highest;
+    return extent;
+}
+
+FUNCTION bool covers(u32 base, extent_t extent) {
+    return extent.lowest >= base && extent.highest < base + WINDOW_WIDTH &&
+           extent.highest < NOT_FINITE;
+}
