@@ -5,13 +5,15 @@
 #include "kernels/runtime/team.h"
 #include "reduce/exact_slots.h"
 
+#define ON_CPU 1
+// clang-format off
 #include "kernels/templates/exact/format.cl"
-#include "kernels/templates/exact/private.cl"
+#include "kernels/templates/exact/extent.cl"
 #include "kernels/templates/exact/window.cl"
-
+#include "kernels/templates/exact/private.cl"
 #include "kernels/templates/exact/deposit.cl"
-
 #include "kernels/templates/exact/blocks.cl"
+// clang-format on
 
 SF_FOR_EACH_VECTOR_UNIT
 static void fold(int64_t *slots, const void *elements, uint64_t begin, uint64_t end) {

@@ -1,75 +1,94 @@
-// For a CPU: a contiguous range, in blocks that stay in the nearest cache. One vectorized sweep
-// adds a block in the window that suited the last one, and finds out whether that was right.
-#define MOST_WINDOWS 4 // more sweeps than this take longer than scattering
+// For a CPU: a contiguous range, in blocks that stay in the nearest cache. A block is added in the
+// window that suited the last one, and if that turns out not to cover it, it is scattered instead.
 #define BINS (NOT_FINITE / DIGIT_BITS + 1)
+#define TURNS (ELEMENT_BITS == 32 ? 8 : 2) // copies of a bin, so that additions need not queue
+#define STRIP 128
+#define FIRST_SAMPLE 16 // elements that choose the first window
 
-typedef struct {
-    window_t window;
-    extent_t extent;
-    bits_t signs;
-} sweep_t;
+// Left to itself, Clang uses half of a 512-bit register.
+#ifdef __clang__
+#define VECTORIZE _Pragma("clang loop vectorize_width(16)")
+#else
+#define VECTORIZE
+#endif
 
-FUNCTION sweep_t sweep(GLOBAL const bits_t *block, index_t count, u32 base) {
-    sweep_t found = {window_from(base), no_extent(), SIGN_BIT};
-    for (index_t index = 0; index < count; index++) {
-        found.window = add_to_window(found.window, block[index]);
-        found.extent = extend(found.extent, block[index]);
-        found.signs &= block[index];
-    }
-    return found;
-}
-
-// Leaves out the elements that belong to other windows.
-FUNCTION window_t sift(GLOBAL const bits_t *block, index_t count, u32 base) {
+// Deposits nothing unless the window covers the block.
+FUNCTION bool try_window(tally_t tally, GLOBAL const bits_t *block, index_t count, u32 base) {
     window_t window = window_from(base);
+    extent_t extent = no_extent();
+    bits_t signs = SIGN_BIT;
+    VECTORIZE
     for (index_t index = 0; index < count; index++) {
-        bits_t bits = block[index];
-        bits_t inside = position_of(bits) - base < WINDOW_WIDTH;
-        window = add_to_window(window, bits & (0 - inside));
+        window = add_to_window(window, block[index]);
+        extend(&extent, block[index]);
+        signs &= block[index];
     }
-    return window;
+    if (!covers(base, extent))
+        return false;
+    deposit_window(tally, window);
+    deposit_signs(tally, signs);
+    return true;
 }
 
-// Adds each element at its own digit, in two pieces. A block is too short to overflow a bin.
-FUNCTION void scatter(tally_t tally, GLOBAL const bits_t *block, index_t count, extent_t extent) {
-    i64 lower[BINS] = {0};
-    i64 upper[BINS] = {0};
-    for (index_t index = 0; index < count; index++) {
-        i64 significand = significand_of(block[index]);
-        u32 position = position_of(block[index]);
-        lower[position / DIGIT_BITS] += (u64)significand << position % DIGIT_BITS & DIGIT_MASK;
-        upper[position / DIGIT_BITS] += significand >> (DIGIT_BITS - position % DIGIT_BITS);
-    }
-    for (u32 bin = extent.lowest / DIGIT_BITS; bin <= extent.highest / DIGIT_BITS; bin++) {
-        deposit(tally, lower[bin], bin * DIGIT_BITS);
-        deposit(tally, upper[bin], (bin + 1) * DIGIT_BITS);
+// An element goes into the bin of its digit as two pieces. A block is too short to overflow one.
+typedef struct {
+    i64 lower;
+    i64 upper;
+} pieces_t;
+
+FUNCTION void deposit_bins(tally_t tally, const pieces_t *bins, extent_t extent) {
+    for (u32 bin = lowest_of(extent) / DIGIT_BITS; bin <= highest_of(extent) / DIGIT_BITS; bin++) {
+        pieces_t total = {0, 0};
+        for (u32 turn = 0; turn < TURNS; turn++) {
+            total.lower += bins[bin * TURNS + turn].lower;
+            total.upper += bins[bin * TURNS + turn].upper;
+        }
+        deposit(tally, total.lower, bin * DIGIT_BITS);
+        deposit(tally, total.upper, (bin + 1) * DIGIT_BITS);
     }
 }
 
-FUNCTION void add_again(tally_t tally, GLOBAL const bits_t *block, index_t count, extent_t extent) {
-    if (extent.highest == NOT_FINITE) {
-        for (index_t index = 0; index < count; index++)
-            if (position_of(block[index]) == NOT_FINITE) // the others no longer matter
-                deposit_element(tally, block[index]);
-    } else if (extent.highest - extent.lowest < MOST_WINDOWS * WINDOW_WIDTH) {
-        for (u32 base = extent.lowest; base <= extent.highest; base += WINDOW_WIDTH)
-            deposit_window(tally, sift(block, count, base));
-    } else {
-        scatter(tally, block, count, extent);
+// Takes any block. Vectors cut the pieces, a strip at a time, and only the additions are scalar.
+FUNCTION extent_t scatter(tally_t tally, GLOBAL const bits_t *block, index_t count) {
+    pieces_t bins[BINS * TURNS] = {{0, 0}};
+    extent_t extent = no_extent();
+    bits_t signs = SIGN_BIT;
+    for (index_t at = 0; at < count; at += STRIP) {
+        index_t length = count - at < STRIP ? count - at : STRIP;
+        u32 targets[STRIP];
+        pieces_t pieces[STRIP];
+        VECTORIZE
+        for (index_t index = 0; index < length; index++) {
+            bits_t bits = block[at + index];
+            u32 shift = position_of(bits) % DIGIT_BITS;
+            targets[index] = position_of(bits) / DIGIT_BITS * TURNS + (u32)index % TURNS;
+            pieces[index].lower = (u64)significand_of(bits) << shift & DIGIT_MASK;
+            pieces[index].upper = (i64)significand_of(bits) >> (DIGIT_BITS - shift);
+            extend(&extent, bits);
+            signs &= bits;
+        }
+        for (index_t index = 0; index < length; index++) {
+            bins[targets[index]].lower += pieces[index].lower;
+            bins[targets[index]].upper += pieces[index].upper;
+        }
     }
+    deposit_bins(tally, bins, extent);
+    deposit_signs(tally, signs);
+    // The bins took infinities and NaN for numbers, but with one of those the digits do not matter.
+    for (index_t index = 0; highest_of(extent) == NOT_FINITE && index < count; index++)
+        if (position_of(block[index]) == NOT_FINITE)
+            deposit_element(tally, block[index]);
+    return extent;
 }
 
 FUNCTION void add_range(tally_t tally, GLOBAL const bits_t *elements, index_t begin, index_t end) {
-    u32 base = 0;
+    extent_t guess = no_extent();
+    for (index_t at = begin; at < end && at < begin + FIRST_SAMPLE; at++)
+        extend(&guess, elements[at]);
     for (index_t at = begin; at < end; at += WINDOW_ELEMENTS) {
         index_t count = end - at < WINDOW_ELEMENTS ? end - at : WINDOW_ELEMENTS;
-        sweep_t found = sweep(elements + at, count, base);
-        deposit_signs(tally, found.signs);
-        if (covers(base, found.extent)) {
-            deposit_window(tally, found.window);
-        } else {
-            add_again(tally, elements + at, count, found.extent);
-            base = base_below(found.extent.highest);
-        }
+        u32 base = base_for(guess);
+        if (!covers(base, guess) || !try_window(tally, elements + at, count, base))
+            guess = scatter(tally, elements + at, count);
     }
 }

@@ -11,16 +11,18 @@ typedef u64 bits_t;
 #endif
 
 #define SIGN_BIT ((bits_t)1 << (ELEMENT_BITS - 1))
+#define LEADING_ONE ((bits_t)1 << FRACTION_BITS)
 #define INFINITY_BITS ((bits_t)(NOT_FINITE + 1) << FRACTION_BITS)
+
+FUNCTION u32 exponent_of(bits_t bits) { return (u32)((bits & INFINITY_BITS) >> FRACTION_BITS); }
 
 // The value is significand * 2^position, in units of the smallest subnormal.
 FUNCTION u32 position_of(bits_t bits) {
-    u32 exponent = (u32)(bits >> FRACTION_BITS) & (NOT_FINITE + 1);
-    return (exponent > 1 ? exponent : 1) - 1;
+    return (exponent_of(bits) > 1 ? exponent_of(bits) : 1) - 1;
 }
 
-// What the subtraction leaves of the exponent is the leading one, which subnormals lack.
 FUNCTION element_t significand_of(bits_t bits) {
-    element_t size = (bits & ~SIGN_BIT) - ((bits_t)position_of(bits) << FRACTION_BITS);
-    return (element_t)bits < 0 ? -size : size;
+    element_t size = (bits & (LEADING_ONE - 1)) | (bits & INFINITY_BITS ? LEADING_ONE : 0);
+    element_t minus = (element_t)bits >> (ELEMENT_BITS - 1); // a branch would often be mispredicted
+    return (size ^ minus) - minus;
 }

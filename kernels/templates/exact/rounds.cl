@@ -5,19 +5,28 @@
 #define ROUND_ITEMS (IN_FLIGHT * PACKET_ITEMS)
 
 typedef union {
-    bytes16_t bytes;
-    bits_t items[PACKET_ITEMS];
-} packet_t;
+    bytes16_t packets[IN_FLIGHT];
+    bits_t items[ROUND_ITEMS];
+} round_t;
 
-// Past the end it holds -0, which changes no sum.
-FUNCTION packet_t read_packet(GLOBAL const bits_t *aligned, index_t index, index_t packets) {
-    packet_t packet;
+// Past the end a round holds -0, which changes no sum. Only a thread's last round has to check.
+FUNCTION round_t read_round(GLOBAL const bits_t *aligned, index_t at, index_t stride,
+                            index_t packets) {
+    round_t loaded;
+    if (at + (IN_FLIGHT - 1) * stride < packets) {
+        UNROLL
+        for (u32 ahead = 0; ahead < IN_FLIGHT; ahead++)
+            loaded.packets[ahead] = read_16_bytes(aligned + (at + ahead * stride) * PACKET_ITEMS);
+        return loaded;
+    }
     UNROLL
-    for (u32 item = 0; item < PACKET_ITEMS; item++)
-        packet.items[item] = SIGN_BIT;
-    if (index < packets)
-        packet.bytes = read_16_bytes(aligned + index * PACKET_ITEMS);
-    return packet;
+    for (u32 item = 0; item < ROUND_ITEMS; item++)
+        loaded.items[item] = SIGN_BIT;
+    UNROLL
+    for (u32 ahead = 0; ahead < IN_FLIGHT - 1; ahead++)
+        if (at + ahead * stride < packets)
+            loaded.packets[ahead] = read_16_bytes(aligned + (at + ahead * stride) * PACKET_ITEMS);
+    return loaded;
 }
 
 // Reads the round again, as a loop cannot index registers.
@@ -34,20 +43,16 @@ FUNCTION void add_packets(tally_t tally, GLOBAL const bits_t *aligned, index_t f
     u32 taken = 0;
     bits_t signs = SIGN_BIT;
     for (index_t at = first; at < packets; at += IN_FLIGHT * stride, taken += ROUND_ITEMS) {
-        packet_t round[IN_FLIGHT];
-        UNROLL
-        for (u32 ahead = 0; ahead < IN_FLIGHT; ahead++)
-            round[ahead] = read_packet(aligned, at + ahead * stride, packets);
-
+        round_t loaded = read_round(aligned, at, stride, packets);
         extent_t extent = no_extent();
         UNROLL
         for (u32 item = 0; item < ROUND_ITEMS; item++) {
-            extent = extend(extent, round[item / PACKET_ITEMS].items[item % PACKET_ITEMS]);
-            signs &= round[item / PACKET_ITEMS].items[item % PACKET_ITEMS];
+            extend(&extent, loaded.items[item]);
+            signs &= loaded.items[item];
         }
         if (!covers(window.base, extent) || taken == WINDOW_ELEMENTS) {
             deposit_window(tally, window);
-            window = window_from(base_below(extent.highest));
+            window = window_from(base_for(extent));
             taken = 0;
             if (!covers(window.base, extent)) {
                 deposit_round(tally, aligned, at, stride, packets);
@@ -56,7 +61,7 @@ FUNCTION void add_packets(tally_t tally, GLOBAL const bits_t *aligned, index_t f
         }
         UNROLL
         for (u32 item = 0; item < ROUND_ITEMS; item++)
-            window = add_to_window(window, round[item / PACKET_ITEMS].items[item % PACKET_ITEMS]);
+            window = add_to_window(window, loaded.items[item]);
     }
     deposit_window(tally, window);
     deposit_signs(tally, signs);

@@ -18,42 +18,25 @@ FUNCTION window_t window_from(u32 base) {
     return window;
 }
 
-FUNCTION u32 base_below(u32 highest) {
-    return highest + HEADROOM < WINDOW_WIDTH ? 0 : highest + HEADROOM + 1 - WINDOW_WIDTH;
+FUNCTION u32 base_for(extent_t extent) {
+    u32 end = highest_of(extent) + HEADROOM + 1;
+    return end > WINDOW_WIDTH ? end - WINDOW_WIDTH : 0;
+}
+
+FUNCTION bool covers(u32 base, extent_t extent) {
+    return lowest_of(extent) >= base && highest_of(extent) < base + WINDOW_WIDTH &&
+           highest_of(extent) < NOT_FINITE;
 }
 
 // Right for a zero, and for any element whose position is in the window.
 FUNCTION window_t add_to_window(window_t window, bits_t bits) {
     u32 shift = position_of(bits) - window.base;
-#if ELEMENT_BITS == 32
-    window.wrapped += (i64)significand_of(bits) * (i32)(1u << shift % 32);
+#if ELEMENT_BITS == 32 && !defined(ON_CPU)
+    window.wrapped += (i64)significand_of(bits) * (i32)(1u << shift % 32); // one GPU instruction
 #else
     window.wrapped += (u64)significand_of(bits) << shift % 64;
-    window.upper += significand_of(bits) >> (UPPER_SHIFT - shift) % 64;
 #endif
+    if (ELEMENT_BITS == 64)
+        window.upper += (i64)significand_of(bits) >> (UPPER_SHIFT - shift) % 64;
     return window;
-}
-
-// The positions of some elements, zeros aside.
-typedef struct {
-    u32 lowest;
-    u32 highest;
-} extent_t;
-
-FUNCTION extent_t no_extent(void) {
-    extent_t extent = {NOT_FINITE, 0};
-    return extent;
-}
-
-FUNCTION extent_t extend(extent_t extent, bits_t bits) {
-    u32 position = position_of(bits);
-    u32 unless_zero = position | ((bits & ~SIGN_BIT) == 0 ? NOT_FINITE : 0);
-    extent.lowest = unless_zero < extent.lowest ? unless_zero : extent.lowest;
-    extent.highest = position > extent.highest ? position : extent.highest;
-    return extent;
-}
-
-FUNCTION bool covers(u32 base, extent_t extent) {
-    return extent.lowest >= base && extent.highest < base + WINDOW_WIDTH &&
-           extent.highest < NOT_FINITE;
 }
