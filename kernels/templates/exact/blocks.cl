@@ -5,25 +5,33 @@
 #define STRIP 128
 #define FIRST_SAMPLE 16 // elements that choose the first window
 
-// Left to itself, Clang uses half of a 512-bit register.
+// Left to itself, Clang takes too few elements a step to keep the vector units busy.
 #ifdef __clang__
-#define VECTORIZE _Pragma("clang loop vectorize_width(16)")
+#define VECTORIZE _Pragma("clang loop vectorize_width(512 / ELEMENT_BITS)")
 #else
 #define VECTORIZE
 #endif
 
+// Answers in the sign bit, as vectors subtract more cheaply than they compare.
+FUNCTION bits_t misses(u32 base, bits_t bits) {
+    bits_t shift = position_of(bits) - base;
+    bits_t unless_zero = 0 - (bits & ~SIGN_BIT);
+    return (shift | (WINDOW_WIDTH - 1 - shift)) & unless_zero;
+}
+
 // Deposits nothing unless the window covers the block.
 FUNCTION bool try_window(tally_t tally, GLOBAL const bits_t *block, index_t count, u32 base) {
     window_t window = window_from(base);
-    extent_t extent = no_extent();
+    bits_t missed = 0;
     bits_t signs = SIGN_BIT;
     VECTORIZE
     for (index_t index = 0; index < count; index++) {
-        window = add_to_window(window, block[index]);
-        extend(&extent, block[index]);
-        signs &= block[index];
+        bits_t bits = block[index];
+        window = add_to_window(window, bits);
+        missed |= misses(base, bits);
+        signs &= bits;
     }
-    if (!covers(base, extent))
+    if (missed & SIGN_BIT)
         return false;
     deposit_window(tally, window);
     deposit_signs(tally, signs);
@@ -55,13 +63,13 @@ FUNCTION extent_t scatter(tally_t tally, GLOBAL const bits_t *block, index_t cou
     bits_t signs = SIGN_BIT;
     for (index_t at = 0; at < count; at += STRIP) {
         index_t length = count - at < STRIP ? count - at : STRIP;
-        u32 targets[STRIP];
+        word_t targets[STRIP];
         pieces_t pieces[STRIP];
         VECTORIZE
         for (index_t index = 0; index < length; index++) {
             bits_t bits = block[at + index];
-            u32 shift = position_of(bits) % DIGIT_BITS;
-            targets[index] = position_of(bits) / DIGIT_BITS * TURNS + (u32)index % TURNS;
+            word_t shift = position_of(bits) % DIGIT_BITS;
+            targets[index] = position_of(bits) / DIGIT_BITS * TURNS + (word_t)index % TURNS;
             pieces[index].lower = (u64)significand_of(bits) << shift & DIGIT_MASK;
             pieces[index].upper = (i64)significand_of(bits) >> (DIGIT_BITS - shift);
             extend(&extent, bits);

@@ -10,14 +10,21 @@ typedef u64 bits_t;
 #define NOT_FINITE 2046
 #endif
 
+// For exponents. A CPU's vectors want one width throughout, and a GPU's registers hold 32 bits.
+#ifdef ON_CPU
+typedef bits_t word_t;
+#else
+typedef u32 word_t;
+#endif
+
 #define SIGN_BIT ((bits_t)1 << (ELEMENT_BITS - 1))
 #define LEADING_ONE ((bits_t)1 << FRACTION_BITS)
 #define INFINITY_BITS ((bits_t)(NOT_FINITE + 1) << FRACTION_BITS)
 
-FUNCTION u32 exponent_of(bits_t bits) { return (u32)((bits & INFINITY_BITS) >> FRACTION_BITS); }
+FUNCTION word_t exponent_of(bits_t bits) { return (bits & INFINITY_BITS) >> FRACTION_BITS; }
 
 // The value is significand * 2^position, in units of the smallest subnormal.
-FUNCTION u32 position_of(bits_t bits) {
+FUNCTION word_t position_of(bits_t bits) {
     return (exponent_of(bits) > 1 ? exponent_of(bits) : 1) - 1;
 }
 

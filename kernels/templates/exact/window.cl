@@ -18,19 +18,20 @@ FUNCTION window_t window_from(u32 base) {
     return window;
 }
 
+// No window reaches infinities and NaN.
 FUNCTION u32 base_for(extent_t extent) {
     u32 end = highest_of(extent) + HEADROOM + 1;
+    end = end < NOT_FINITE ? end : NOT_FINITE;
     return end > WINDOW_WIDTH ? end - WINDOW_WIDTH : 0;
 }
 
 FUNCTION bool covers(u32 base, extent_t extent) {
-    return lowest_of(extent) >= base && highest_of(extent) < base + WINDOW_WIDTH &&
-           highest_of(extent) < NOT_FINITE;
+    return lowest_of(extent) >= base && highest_of(extent) < base + WINDOW_WIDTH;
 }
 
 // Right for a zero, and for any element whose position is in the window.
 FUNCTION window_t add_to_window(window_t window, bits_t bits) {
-    u32 shift = position_of(bits) - window.base;
+    word_t shift = position_of(bits) - window.base;
 #if ELEMENT_BITS == 32 && !defined(ON_CPU)
     window.wrapped += (i64)significand_of(bits) * (i32)(1u << shift % 32); // one GPU instruction
 #else
