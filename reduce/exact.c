@@ -100,7 +100,7 @@ static bool any_bit_below(const sf_exact *size, int position) {
 static double assemble(uint64_t significand, int position) {
     for (; position > 0 && length_of(significand) < DBL_MANT_DIG; position--)
         significand *= 2;
-    uint64_t bits = ((uint64_t)position << (DBL_MANT_DIG - 1)) + significand;
+    uint64_t bits = position * (UINT64_C(1) << (DBL_MANT_DIG - 1)) + significand;
     double value;
     memcpy(&value, &bits, sizeof value);
     return value;

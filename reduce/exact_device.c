@@ -45,9 +45,9 @@ static sf_tool tool_for(const sf_device_info *device, sf_type type, unsigned gro
     bool cpu = device->is_cpu;
     return (sf_tool){.type = type == SF_F32 ? SF_I32 : SF_I64,
                      .group_size = choose_group_size(device, group_size),
-                     .templates = {"exact/format.cl", "exact/extent.cl", "exact/window.cl", "exact/slots.cl",
-                                   cpu ? "exact/private.cl" : "exact/shared.cl", "exact/deposit.cl",
-                                   cpu ? "exact/blocks.cl" : "exact/rounds.cl",
+                     .templates = {"exact/format.cl", "exact/extent.cl", "exact/window.cl",
+                                   "exact/slots.cl", cpu ? "exact/private.cl" : "exact/shared.cl",
+                                   "exact/deposit.cl", cpu ? "exact/blocks.cl" : "exact/rounds.cl",
                                    cpu ? "exact/cpu.cl" : "exact/gpu.cl"}};
 }
 

@@ -38,5 +38,6 @@ void sf_exact_device_release(sf_exact_device *exact);
 // Replaces `sum` by that of the input's first `count` elements.
 sf_status sf_exact_device_run(sf_exact_device *exact, const sf_buffer *input, sf_exact *sum);
 
-// Fills the result and the scratch with poison, so that a slot which nobody writes shows in the sum.
+// Fills the result and the scratch with poison, so that a slot which nobody writes shows in the
+// sum.
 sf_status sf_exact_device_poison(sf_exact_device *exact);

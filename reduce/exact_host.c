@@ -21,7 +21,8 @@ static void add_task(void *context, uint64_t task) {
     host_job *job = context;
     sf_exact_fold *fold = job->type == SF_F32 ? sf_exact_fold_i32 : sf_exact_fold_i64;
     uint64_t begin = task * job->task_elements;
-    uint64_t end = job->count - begin > job->task_elements ? begin + job->task_elements : job->count;
+    uint64_t end =
+        job->count - begin > job->task_elements ? begin + job->task_elements : job->count;
     int64_t slots[SLOTS_FOR(64)] = {0};
     fold(slots, job->elements, begin, end);
     pthread_mutex_lock(&job->lock);

@@ -5,7 +5,8 @@
 
 #include "kernels/templates/exact/slots.cl"
 
-// Takes `columns` sets of slots, of one element or more in all. Slot by slot, they lie side by side.
+// Takes `columns` sets of slots, of one element or more in all. Slot by slot, they lie side by
+// side.
 void sf_exact_add_slots(sf_exact *sum, sf_type type, const int64_t *slots, uint64_t columns);
 
 // Adds up to MOST_ELEMENTS_IN_SLOTS floats, read as integers of their width. Defined in per_type/.

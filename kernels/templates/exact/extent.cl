@@ -19,9 +19,7 @@ FUNCTION void extend(extent_t *extent, bits_t bits) {
     extent->greatest = key > extent->greatest ? key : extent->greatest;
 }
 
-FUNCTION u32 position_of_key(word_t key) {
-    return position_of((bits_t)(key / 2) << CUT_BITS);
-}
+FUNCTION u32 position_of_key(word_t key) { return position_of((bits_t)(key / 2) << CUT_BITS); }
 
 FUNCTION u32 lowest_of(extent_t extent) { return position_of_key(extent.below_least); }
 FUNCTION u32 highest_of(extent_t extent) { return position_of_key(extent.greatest); }
