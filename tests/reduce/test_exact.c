@@ -1,0 +1,427 @@
+// The exact sum against MPFR, bit for bit, on the host and on a device.
+#include "reduce/exact_device.h"
+#include "tests/support/bench.h"
+#include "tests/support/suite.h"
+
+#include <fenv.h>
+#include <float.h>
+#include <math.h>
+#include <mpfr.h>
+#include <omp.h>
+#include <stdlib.h>
+#ifdef __SSE__
+#include <pmmintrin.h>
+#endif
+
+// What a window takes before it is emptied, and the positions that it spans for f32 and f64.
+enum { BLOCK = 1024, F32_WINDOW = 30, F64_WINDOW = 53 };
+enum { MPFR_BITS = 2300 };
+
+typedef struct {
+    sf_type type;
+    uint64_t count;
+    void *elements;
+} input;
+
+// An element is a whole number of up to `digits` bits times 2^exponent, from lowest to highest.
+typedef struct {
+    int digits;
+    int lowest;
+    int highest;
+} float_range;
+
+static float_range range_of(sf_type type) {
+    if (type == SF_F32)
+        return (float_range){FLT_MANT_DIG, FLT_MIN_EXP - FLT_MANT_DIG, FLT_MAX_EXP - FLT_MANT_DIG};
+    return (float_range){DBL_MANT_DIG, DBL_MIN_EXP - DBL_MANT_DIG, DBL_MAX_EXP - DBL_MANT_DIG};
+}
+
+static input new_input(sf_type type, uint64_t count) {
+    return (input){type, count, calloc(count + 1, sf_type_bytes(type))};
+}
+
+static double element_at(input data, uint64_t index) {
+    return data.type == SF_F32 ? ((float *)data.elements)[index] : ((double *)data.elements)[index];
+}
+
+static void set_element(input data, uint64_t index, double value) {
+    if (data.type == SF_F32)
+        ((float *)data.elements)[index] = (float)value;
+    else
+        ((double *)data.elements)[index] = value;
+}
+
+static uint64_t below(uint64_t limit, uint64_t *state) { return next_random(state) % limit; }
+
+static void shuffle(input data, uint64_t *state) {
+    for (uint64_t left = data.count; left > 1; left--) {
+        uint64_t other = below(left, state);
+        double moved = element_at(data, other);
+        set_element(data, other, element_at(data, left - 1));
+        set_element(data, left - 1, moved);
+    }
+}
+
+// Short significands make ties common.
+static double random_term(float_range range, int exponent, uint64_t *state) {
+    uint64_t significand = next_random(state) >> (64 - range.digits);
+    significand |= (uint64_t)(exponent > range.lowest) << (range.digits - 1);
+    if (below(3, state) == 0)
+        significand &= UINT64_C(3) << (range.digits - 2);
+    double size = below(16, state) ? ldexp((double)significand, exponent) : 0;
+    return below(2, state) ? size : -size;
+}
+
+// Exponents at either end of the range or in between, over a spread near a window's width or of any
+// size, in no order or drifting. In half of the inputs nearly everything cancels.
+static input hard_input(sf_type type, uint64_t count, uint64_t *state) {
+    float_range range = range_of(type);
+    int all = range.highest - range.lowest + 1;
+    int window = type == SF_F32 ? F32_WINDOW : F64_WINDOW;
+    int spreads[] = {1 + (int)below(window, state), window + 2 - (int)below(10, state),
+                     1 + (int)below(all, state)};
+    int spread = spreads[below(SF_COUNT(spreads), state)];
+    int bases[] = {0, all - spread, (int)below(all - spread + 1, state)};
+    int base = range.lowest + bases[below(SF_COUNT(bases), state)];
+    uint64_t order = below(4, state);
+    uint64_t pairs = below(2, state) && count > 3 ? (count - 1 - below(3, state)) / 2 : 0;
+
+    input data = new_input(type, count);
+    for (uint64_t index = 0; index < count - pairs; index++) {
+        int drift = (int)(index * spread / (count - pairs));
+        int step = order == 0 ? drift : order == 1 ? spread - 1 - drift : (int)below(spread, state);
+        set_element(data, index, random_term(range, base + step, state));
+    }
+    for (uint64_t pair = 0; pair < pairs; pair++)
+        set_element(data, count - 1 - pair, -element_at(data, pair));
+    if (order == 2)
+        shuffle(data, state);
+    return data;
+}
+
+// Adds without rounding.
+static void add_to_mpfr(mpfr_t sum, input data) {
+    mpfr_t term;
+    mpfr_init2(term, DBL_MANT_DIG);
+    int inexact = 0;
+    for (uint64_t index = 0; index < data.count; index++) {
+        inexact |= mpfr_set_d(term, element_at(data, index), MPFR_RNDN);
+        inexact |= mpfr_add(sum, sum, term, MPFR_RNDN);
+    }
+    mpfr_clear(term);
+    ck_assert_int_eq(inexact, 0);
+}
+
+static void start_mpfr(mpfr_t sum, input data) {
+    mpfr_init2(sum, MPFR_BITS);
+    mpfr_set_zero(sum, data.count ? -1 : 1);
+    add_to_mpfr(sum, data);
+}
+
+static uint64_t bits_of(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static void assert_rounds_to(const sf_exact *sum, sf_type type, double expected) {
+    double rounded = sf_exact_round(sum, type);
+    ck_assert_msg(bits_of(rounded) == bits_of(isnan(expected) ? NAN : expected),
+                  "as %s: got %a, expected %a", sf_type_name(type), rounded, expected);
+}
+
+// One rounding would hide an error in the lower bits. So the rounded value is taken off both sums,
+// again and again, until nothing is left. Clears `expected`.
+static void assert_same_number(sf_exact sum, mpfr_t expected) {
+    ck_assert_int_eq(sf_exact_all_finite(&sum), mpfr_number_p(expected) != 0);
+    for (;;) {
+        double rounded = mpfr_get_d(expected, MPFR_RNDN);
+        assert_rounds_to(&sum, SF_F64, rounded);
+        assert_rounds_to(&sum, SF_F32, mpfr_get_flt(expected, MPFR_RNDN));
+        if (!mpfr_regular_p(expected))
+            break;
+        double opposite = isinf(rounded) ? copysign(DBL_MAX, -rounded) : -rounded;
+        sf_exact part = {0};
+        sf_exact_add(&part, SF_F64, &opposite, 1);
+        long doublings = mpfr_get_exp(expected) - DBL_MAX_EXP - 1;
+        mpfr_t taken;
+        mpfr_init_set_d(taken, opposite, MPFR_RNDN);
+        for (; doublings > 0; doublings--) {
+            sf_exact_merge(&part, &part);
+            mpfr_mul_2ui(taken, taken, 1, MPFR_RNDN);
+        }
+        sf_exact_merge(&sum, &part);
+        mpfr_add(expected, expected, taken, MPFR_RNDN);
+        mpfr_clear(taken);
+    }
+    mpfr_clear(expected);
+}
+
+static sf_exact sum_on_host(input data) {
+    sf_exact sum = {0};
+    sf_exact_add(&sum, data.type, data.elements, data.count);
+    return sum;
+}
+
+// Where inputs are summed: on the host if `device` is NULL.
+typedef struct {
+    sf_device *device;
+    sf_type type;
+    unsigned group_size;
+    uint64_t longest;
+    uint64_t state;
+    bool few_groups; // so that a short input gives each thread many rounds
+} target;
+
+// The input has poison on both sides, at every alignment in turn.
+static sf_exact sum_on_device(target *where, input data) {
+    enum { GUARD_ELEMENTS = 64 };
+    size_t element_bytes = sf_type_bytes(data.type);
+    uint64_t offset = below(8, &where->state);
+    sf_buffer whole;
+    assert_ok(sf_buffer_allocate(where->device,
+                                 (offset + data.count + GUARD_ELEMENTS) * element_bytes,
+                                 SF_MEMORY_DEVICE, &whole));
+    assert_ok(sf_buffer_fill(&whole, SF_POISON));
+    sf_buffer slice = sf_buffer_slice(&whole, offset * element_bytes, data.count * element_bytes);
+    assert_ok(sf_buffer_write(&slice, data.elements, slice.bytes));
+
+    sf_exact_device exact;
+    sf_exact sum;
+    memset(&sum, 0xa5, sizeof sum);
+    assert_ok(
+        sf_exact_device_create(where->device, data.type, data.count, where->group_size, &exact));
+    ck_assert(!where->group_size || exact.group_size == where->group_size);
+    if (where->few_groups && exact.groups > 2)
+        exact.groups = 2;
+    assert_ok(sf_exact_device_poison(&exact));
+    assert_ok(sf_exact_device_run(&exact, &slice, &sum));
+    sf_exact_device_release(&exact);
+    sf_buffer_free(&whole);
+    return sum;
+}
+
+// Frees the input.
+static void check_input(target *where, input data) {
+    mpfr_t expected;
+    start_mpfr(expected, data);
+    assert_same_number(where->device ? sum_on_device(where, data) : sum_on_host(data), expected);
+    free(data.elements);
+}
+
+static void check_hard_inputs(target *where, int trials) {
+    static const uint64_t lengths[] = {0,  1,   2,   3,         4,     5,         15,
+                                       17, 127, 129, BLOCK - 1, BLOCK, BLOCK + 1, 2 * BLOCK + 3};
+    for (size_t i = 0; i < SF_COUNT(lengths); i++)
+        check_input(where, hard_input(where->type, lengths[i], &where->state));
+    for (int trial = 0; trial < trials; trial++) {
+        uint64_t count = 1 + below(trial % 4 ? 40 : 5 * BLOCK, &where->state);
+        check_input(where, hard_input(where->type, count, &where->state));
+    }
+    check_input(where, hard_input(where->type, where->longest, &where->state));
+}
+
+// Each case alone, and then spread over a run of -0.
+static void check_special_values(target *where) {
+    float_range range = range_of(where->type);
+    double most = where->type == SF_F32 ? FLT_MAX : DBL_MAX;
+    double least = ldexp(1, range.lowest);
+    double half = ldexp(1, -range.digits); // of the last place of 1
+    double last_half = ldexp(1, range.highest - 1);
+    const double cases[][3] = {{1e16, 1, -1e16},          {most, most, -most},
+                               {-most, -most, 0},         {most, last_half, 0},
+                               {most, last_half, -least}, {1, half, 0},
+                               {1, half, least},          {1 + 2 * half, half, 0},
+                               {-1, half / 2, least},     {least, least, -0.0},
+                               {most, -least, -most},     {-0.0, -0.0, -0.0},
+                               {-0.0, 0.0, -0.0},         {-1, 1, -0.0},
+                               {INFINITY, -most, -most},  {1, -INFINITY, 1},
+                               {INFINITY, 1, -INFINITY},  {1, 2, -NAN},
+                               {INFINITY, NAN, -0.0}};
+    for (size_t i = 0; i < 2 * SF_COUNT(cases); i++) {
+        uint64_t gap =
+            i % 2 ? 1 + below(where->longest < 8 * BLOCK ? 40 : BLOCK, &where->state) : 1;
+        input data = new_input(where->type, 3 * gap);
+        for (uint64_t index = 0; index < data.count; index++)
+            set_element(data, index, index % gap == gap / 2 ? cases[i / 2][index / gap] : -0.0);
+        check_input(where, data);
+    }
+}
+
+// Full significands of one sign. The first ones place a window, and the rest lie `rise` above them:
+// at its top, where it fills soonest, or just outside.
+static void check_run(target *where, uint64_t count, int exponent, int rise, double sign) {
+    double full = sign * (ldexp(1, range_of(where->type).digits) - 1);
+    input data = new_input(where->type, count);
+    for (uint64_t index = 0; index < count; index++)
+        set_element(data, index, ldexp(full, index < BLOCK / 2 + 64 ? exponent - rise : exponent));
+    check_input(where, data);
+}
+
+static void check_runs(target *where, uint64_t count) {
+    float_range range = range_of(where->type);
+    int headroom = where->type == SF_F32 ? 3 : 6;
+    check_run(where, count, range.highest, headroom, 1);
+    check_run(where, count, 0, headroom, -1);
+    check_run(where, count, 0, headroom + 1, 1);
+    check_run(where, count, range.lowest, 0, -1);
+    check_run(where, count, range.lowest + 63, 63, 1);
+}
+
+TEST_EACH("reduce", exact_agrees_with_mpfr_on_the_host, 2) {
+    target host = {.type = _i, .longest = 300007, .state = 1};
+    check_special_values(&host);
+    check_hard_inputs(&host, 1500);
+    check_runs(&host, 70001);
+}
+
+TEST_EACH("reduce", exact_is_the_same_for_any_order_split_and_team, 2) {
+    uint64_t state = 2;
+    for (int trial = 0; trial < 12; trial++) {
+        input data = hard_input(_i, 1 + below(200000, &state), &state);
+        omp_set_num_threads(1);
+        sf_exact whole = sum_on_host(data);
+        shuffle(data, &state);
+        omp_set_num_threads(2 + trial % 3);
+        sf_exact merged = {0};
+        sf_exact continued = {0};
+        for (uint64_t at = 0, length; at < data.count; at += length) {
+            length = below(data.count - at + 1, &state);
+            input piece = {_i, length, (char *)data.elements + at * sf_type_bytes(_i)};
+            sf_exact part = sum_on_host(piece);
+            sf_exact_merge(&merged, &part);
+            sf_exact_add(&continued, _i, piece.elements, length);
+        }
+        ck_assert_mem_eq(&merged, &whole, sizeof whole);
+        ck_assert_mem_eq(&continued, &whole, sizeof whole);
+        free(data.elements);
+    }
+}
+
+TEST("reduce", exact_mixes_types_and_holds_2_to_the_70_elements) {
+    uint64_t state = 3;
+    for (int trial = 0; trial < 200; trial++) {
+        input narrow = hard_input(SF_F32, 1 + below(9, &state), &state);
+        input wide = hard_input(SF_F64, 1 + below(9, &state), &state);
+        sf_exact sum = sum_on_host(narrow);
+        sf_exact_add(&sum, SF_F64, wide.elements, wide.count);
+        mpfr_t expected;
+        start_mpfr(expected, narrow);
+        add_to_mpfr(expected, wide);
+        for (int doubling = 0; doubling < trial % 2 * 70; doubling++) {
+            sf_exact_merge(&sum, &sum);
+            mpfr_mul_2ui(expected, expected, 1, MPFR_RNDN);
+        }
+        assert_same_number(sum, expected);
+        free(narrow.elements);
+        free(wide.elements);
+    }
+}
+
+TEST_EACH("reduce", exact_ignores_the_rounding_mode_and_flush_to_zero, 2) {
+    static const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    uint64_t state = 4;
+    for (int trial = 0; trial < 300; trial++) {
+        input data = hard_input(_i, 1 + below(trial % 2 ? 4 : 2 * BLOCK, &state), &state);
+        sf_exact usual = sum_on_host(data);
+        fenv_t before;
+        fegetenv(&before);
+        fesetround(modes[trial % 3]);
+#ifdef __SSE__
+        _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
+        _MM_SET_DENORMALS_ZERO_MODE(_MM_DENORMALS_ZERO_ON);
+#endif
+        sf_exact sum = sum_on_host(data);
+        double rounded = sf_exact_round(&sum, _i);
+        fesetenv(&before);
+        ck_assert_mem_eq(&sum, &usual, sizeof sum);
+        assert_rounds_to(&usual, _i, rounded);
+        free(data.elements);
+    }
+}
+
+TEST("reduce", exact_says_why_a_device_cannot_run_it) {
+    sf_device_info device;
+    assert_ok(sf_device_typical("opencl", &device));
+    device.features = 0;
+    assert_ok(sf_exact_device_check(&device, SF_F64, 0));
+    assert_fails(sf_exact_device_check(&device, SF_I32, 0), SF_UNSUPPORTED, "f32 or f64");
+    assert_fails(sf_exact_device_check(&device, SF_F32, 257), SF_UNSUPPORTED, "above the limit");
+    device.local_memory_bytes = 4096;
+    assert_fails(sf_exact_device_check(&device, SF_F64, 64), SF_UNSUPPORTED, "local memory");
+    device.prelude = NULL;
+    assert_fails(sf_exact_device_check(&device, SF_F32, 0), SF_UNSUPPORTED, "the host");
+
+    // A device may lack f64 or flush subnormals, so no kernel may compute with a float.
+    assert_ok(sf_device_typical("opencl", &device));
+    for (int i = 0; i < 4; i++) {
+        char *source;
+        device.is_cpu = i / 2;
+        assert_ok(sf_exact_device_source(&device, i % 2, 0, &source));
+        assert_contains(source, i % 2 ? "typedef i64 element_t" : "typedef i32 element_t");
+        free(source);
+    }
+}
+
+static target device_target(const bench *stand, sf_type type, unsigned group_size) {
+    uint64_t longest = stand->largest < 300001 ? stand->largest : 300001;
+    return (target){stand->device, type, group_size, longest, 5 + group_size, false};
+}
+
+TEST_EACH("device", exact_agrees_with_mpfr, 2) {
+    bench stand = open_bench(NULL);
+    target where = device_target(&stand, _i, 0);
+    check_special_values(&where);
+    check_hard_inputs(&where, stand.is_oclgrind ? 4 : 100);
+    check_runs(&where, stand.is_oclgrind ? 2 * BLOCK + 1 : 70001);
+    close_bench(&stand);
+}
+
+// A CPU runtime is made to pass for a GPU, so that Oclgrind sees the barriers and real compilers
+// the atomics. Compiling is slow, so there one type serves. A group of 18 has threads that share a
+// copy.
+TEST("device", exact_agrees_with_mpfr_in_the_kernels_for_gpus) {
+    bench stand = open_bench(NULL);
+    sf_type first = stand.info->is_cpu ? SF_F64 : SF_F32;
+    ((sf_device_info *)stand.info)->is_cpu = false;
+    for (sf_type type = first; type <= SF_F64; type++) {
+        target where = device_target(&stand, type, 18);
+        where.few_groups = true;
+        check_hard_inputs(&where, stand.is_oclgrind ? 0 : 100);
+        if (stand.is_oclgrind)
+            continue;
+        check_special_values(&where);
+        check_runs(&where, 100003);
+    }
+    close_bench(&stand);
+}
+
+TEST("device", exact_takes_any_group_size_and_runs_again) {
+    bench stand = open_bench(NULL);
+    target where = device_target(&stand, SF_F64, stand.is_oclgrind ? 3 : 256);
+    check_input(&where, hard_input(SF_F64, where.longest, &where.state));
+
+    sf_exact_device exact;
+    sf_buffer buffer;
+    assert_fails(
+        sf_exact_device_create(stand.device, SF_F64, 9, stand.info->max_group_size + 1, &exact),
+        SF_UNSUPPORTED, "above the limit");
+    assert_fails(sf_exact_device_create(stand.device, SF_F64, SF_MAX_ELEMENTS + 1, 0, &exact),
+                 SF_INVALID, "2^32");
+    assert_ok(sf_exact_device_create(stand.device, SF_F64, 5 * BLOCK, where.group_size, &exact));
+    assert_ok(sf_buffer_allocate(stand.device, 8 * exact.count, SF_MEMORY_DEVICE, &buffer));
+    sf_exact sum;
+    for (int run = 0; run < 3; run++) {
+        input data = hard_input(SF_F64, exact.count, &where.state);
+        sf_exact expected = sum_on_host(data);
+        assert_ok(sf_buffer_write(&buffer, data.elements, buffer.bytes));
+        assert_ok(sf_exact_device_run(&exact, &buffer, &sum));
+        ck_assert_mem_eq(&sum, &expected, sizeof sum);
+        free(data.elements);
+    }
+    sf_buffer too_short = sf_buffer_slice(&buffer, 8, buffer.bytes - 8);
+    assert_fails(sf_exact_device_run(&exact, &too_short, &sum), SF_INVALID, "too short");
+    sf_buffer_free(&buffer);
+    sf_exact_device_release(&exact);
+    close_bench(&stand);
+}
