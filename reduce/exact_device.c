@@ -8,6 +8,7 @@
 
 enum {
     USUAL_GPU_GROUP = 256,
+    LARGEST_CPU_GROUP = 256,
     GPU_BYTES_PER_THREAD = 64,       // one round of exact/rounds.cl
     CPU_BYTES_PER_GROUP = 256 << 10, // less is added sooner than a second core wakes up
     SHARED_COPIES = 16,              // as in exact/shared.cl
@@ -23,6 +24,12 @@ static unsigned choose_group_size(const sf_device_info *device, unsigned asked) 
     return device->max_group_size < USUAL_GPU_GROUP ? device->max_group_size : USUAL_GPU_GROUP;
 }
 
+// A CPU runtime may keep a whole group's private arrays on one stack, and a thread that adds blocks
+// has 5 KiB of them. Larger groups share their slots as on a GPU, which is slower but safe.
+static bool adds_blocks(const sf_device_info *device, unsigned group_size) {
+    return device->is_cpu && choose_group_size(device, group_size) <= LARGEST_CPU_GROUP;
+}
+
 sf_status sf_exact_device_check(const sf_device_info *device, sf_type type, unsigned group_size) {
     if (!device->prelude)
         return sf_fail(SF_UNSUPPORTED, "it is a kernel, and the host runs none");
@@ -33,7 +40,8 @@ sf_status sf_exact_device_check(const sf_device_info *device, sf_type type, unsi
         return sf_fail(SF_UNSUPPORTED, "a group of %u is above the limit of %s, %u", size,
                        device->id, device->max_group_size);
     uint64_t copies = size < SHARED_COPIES ? size : SHARED_COPIES;
-    if (!device->is_cpu && copies * slot_count(type) * sizeof(int64_t) > device->local_memory_bytes)
+    if (!adds_blocks(device, size) &&
+        copies * slot_count(type) * sizeof(int64_t) > device->local_memory_bytes)
         return sf_fail(SF_UNSUPPORTED,
                        "a group of %u needs more than the %" PRIu64 " bytes of local memory on %s",
                        size, device->local_memory_bytes, device->id);
@@ -42,7 +50,7 @@ sf_status sf_exact_device_check(const sf_device_info *device, sf_type type, unsi
 
 // The kernels read floats as integers of the same width.
 static sf_tool tool_for(const sf_device_info *device, sf_type type, unsigned group_size) {
-    bool cpu = device->is_cpu;
+    bool cpu = adds_blocks(device, group_size);
     return (sf_tool){.type = type == SF_F32 ? SF_I32 : SF_I64,
                      .group_size = choose_group_size(device, group_size),
                      .templates = {"exact/format.cl", "exact/extent.cl", "exact/window.cl",
@@ -60,8 +68,8 @@ sf_status sf_exact_device_source(const sf_device_info *device, sf_type type, uns
 
 // As many as have enough to do, up to what the device runs at once; more only where slots could
 // overflow. Half of their limit is left for shares that are uneven.
-static uint64_t groups_for(const sf_exact_device *exact, bool on_cpu) {
-    uint64_t least_bytes = on_cpu ? CPU_BYTES_PER_GROUP : GPU_BYTES_PER_THREAD * exact->group_size;
+static uint64_t groups_for(const sf_exact_device *exact, bool blocks) {
+    uint64_t least_bytes = blocks ? CPU_BYTES_PER_GROUP : GPU_BYTES_PER_THREAD * exact->group_size;
     uint64_t worthwhile = sf_divide_up(exact->count * sf_type_bytes(exact->type), least_bytes);
     uint64_t resident = exact->kernels[0]->resident_groups ? exact->kernels[0]->resident_groups : 1;
     uint64_t needed = sf_divide_up(exact->count, MOST_ELEMENTS_IN_SLOTS / 2);
@@ -76,8 +84,10 @@ static sf_status compile(sf_exact_device *exact, sf_device_info *limits, unsigne
     sf_tool tool = tool_for(limits, exact->type, group_size);
     exact->group_size = tool.group_size;
     SF_TRY(sf_tool_kernel(exact->device, &tool, "sum_elements", &exact->kernels[0]));
-    exact->groups = groups_for(exact, limits->is_cpu);
-    exact->passes = limits->is_cpu || exact->groups == 1 ? 1 : 2;
+    bool blocks = adds_blocks(limits, group_size);
+    exact->groups = groups_for(exact, blocks);
+    exact->result_columns = blocks ? exact->groups * exact->group_size : 1;
+    exact->passes = blocks || exact->groups == 1 ? 1 : 2;
     if (exact->passes == 2)
         SF_TRY(sf_tool_kernel(exact->device, &tool, "sum_columns", &exact->kernels[1]));
     for (unsigned pass = 0; pass < exact->passes; pass++)
@@ -95,7 +105,6 @@ static sf_status prepare(sf_exact_device *exact, unsigned group_size) {
     while (limits.max_group_size < exact->group_size);
 
     uint64_t column_bytes = slot_count(exact->type) * sizeof(int64_t);
-    exact->result_columns = limits.is_cpu ? exact->groups * exact->group_size : 1;
     exact->host_result = malloc(exact->result_columns * column_bytes);
     if (!exact->host_result)
         return sf_fail(SF_NO_MEMORY, "out of host memory");

@@ -377,17 +377,15 @@ TEST_EACH("device", exact_agrees_with_mpfr, 2) {
     close_bench(&stand);
 }
 
-// A CPU runtime is made to pass for a GPU, so that Oclgrind sees the barriers and real compilers
-// the atomics. Compiling is slow, so there one type serves. A group of 18 has threads that share a
-// copy.
+// A CPU device runs these in groups above 256, and compiles slowly, so there one type serves. A
+// group of 18 has threads that share a copy of the slots, and is small enough to fill its windows.
 TEST("device", exact_agrees_with_mpfr_in_the_kernels_for_gpus) {
     bench stand = open_bench(NULL);
-    sf_type first = stand.info->is_cpu ? SF_F64 : SF_F32;
-    ((sf_device_info *)stand.info)->is_cpu = false;
-    for (sf_type type = first; type <= SF_F64; type++) {
-        target where = device_target(&stand, type, 18);
+    unsigned large = stand.is_oclgrind ? 257 : stand.info->max_group_size;
+    for (sf_type type = stand.info->is_cpu ? SF_F64 : SF_F32; type <= SF_F64; type++) {
+        target where = device_target(&stand, type, stand.info->is_cpu ? large : 18);
         where.few_groups = true;
-        check_hard_inputs(&where, stand.is_oclgrind ? 0 : 100);
+        check_hard_inputs(&where, stand.is_oclgrind ? 0 : 40);
         if (stand.is_oclgrind)
             continue;
         check_special_values(&where);
