@@ -34,6 +34,7 @@ static const struct {
                            "sum (default), min, max, argmin, argmax, dot, rank or roots"},
     [OPTION_OUT] = {"out", "DIR", "the run folder; default: under results/, or build/ if narrowed"},
     [OPTION_OUT_FILE] = {"out", "FILE", "instead of standard output; written whole or not at all"},
+    [OPTION_RAW_TYPE] = {"type", "T", "what a raw .bin file holds: f32, f64, i32 or i64"},
     [OPTION_REPEAT] = {"repeat", "N", "exactly N samples; default: until the median is within 2%"},
     [OPTION_SEED] = {"seed", "S", "of the generated input; default: 1"},
     [OPTION_SHAPES] =
@@ -49,6 +50,8 @@ static const struct {
     [OPTION_VARIANTS] = {"variants", "V,...", "as `syncfold variants` lists them"},
     [OPTION_WEIGHTS] = {"weights", "FILE",
                         "a number per node, to add up instead of counting steps"},
+    [OPTION_WEIGHTS_TYPE] = {"weights-type", "T",
+                             "what raw weights hold, if it differs from --type"},
 };
 
 const char *option_name(option_id id) { return descriptions[id].name; }

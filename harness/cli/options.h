@@ -25,6 +25,7 @@ typedef enum {
     OPTION_OP_OR_JUMP,
     OPTION_OUT,
     OPTION_OUT_FILE,
+    OPTION_RAW_TYPE,
     OPTION_REPEAT,
     OPTION_SEED,
     OPTION_SHAPES,
@@ -37,6 +38,7 @@ typedef enum {
     OPTION_VARIANT,
     OPTION_VARIANTS,
     OPTION_WEIGHTS,
+    OPTION_WEIGHTS_TYPE,
     OPTION_COUNT,
 } option_id;
 

@@ -1,6 +1,6 @@
 #include "harness/cli/commands.h"
 #include "harness/contender.h"
-#include "harness/input/text.h"
+#include "harness/input/reader.h"
 #include "harness/numbers.h"
 #include "harness/support.h"
 #include "reduce/generate.h"

@@ -1,137 +1,143 @@
 #include "harness/input/text.h"
 
+#include "harness/input/decimal.h"
 #include "harness/support.h"
-#include "kernels/runtime/team.h"
 
 #include <ctype.h>
 #include <errno.h>
+#include <float.h>
+#include <locale.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 // The longest exact decimal form of an f64 has about 1100 characters.
 enum { LONGEST_WORD = 2000 };
 
-typedef struct {
-    FILE *file;
-    const char *name;
-    number_list *numbers;
-    uint64_t most;
-    uint64_t capacity;
-    bool infers_type;
+struct text_reader {
+    byte_source *source;
+    input_facts *facts;
+    number_batch *batch; // being filled
+    locale_t plain_locale;
+    uint64_t count;
+    bool ended;
     bool all_integers;
     unsigned long line;
     unsigned long latest_number_line;
     bool pairs_so_far;
     unsigned long first_title_line;
     unsigned long title_lines;
-    unsigned long huge_integer_line; // where an inferred i64 first did not do
+    unsigned long turning_line; // where an inferred i64 first did not do
     char word[LONGEST_WORD + 1];
-} reader;
+};
 
-static sf_status reject(reader *text, const char *why) {
-    for (char *letter = text->word; *letter; letter++)
-        if (iscntrl((unsigned char)*letter))
+static bool is_space(int letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
+
+static sf_status reject_as_binary(const text_reader *text) {
+    return sf_fail(SF_INVALID,
+                   "%s, line %lu: a NUL byte, so this is UTF-16 or binary; save text as UTF-8, or "
+                   "give raw numbers the ending .bin and a --type",
+                   text->facts->name, text->line);
+}
+
+static sf_status reject(text_reader *text, const char *why) {
+    bool has_controls = false;
+    for (char *letter = text->word; *letter; letter++) {
+        if (iscntrl((unsigned char)*letter)) {
             *letter = '?';
-    return sf_fail(SF_INVALID, "%s, line %lu: '%.40s' %s", text->name, text->line, text->word, why);
+            has_controls = true;
+        }
+    }
+    return sf_fail(SF_INVALID, "%s, line %lu: '%.40s' %s%s", text->facts->name, text->line,
+                   text->word, why,
+                   has_controls ? "; it has control characters, so the file may be binary" : "");
 }
 
-static void skip_line(const reader *text) {
-    int letter;
-    while ((letter = getc_unlocked(text->file)) != EOF && letter != '\n' && letter != '\r')
-        continue;
-    ungetc(letter, text->file);
+// Also stops at a NUL, which the next word then reports.
+static void skip_line(const text_reader *text) {
+    byte_source *source = text->source;
+    do
+        source->cursor += strcspn(source->cursor, "\r\n");
+    while (source->cursor == source->end && source_refill(source));
 }
 
-// Returns the first letter of the next word, or EOF.
-static int skip_space(reader *text) {
-    for (int previous = 0;;) {
-        int letter = getc_unlocked(text->file);
-        if (!isspace(letter))
-            return letter;
+static inline void skip_space(text_reader *text) {
+    for (int previous = 0, letter; is_space(letter = source_peek(text->source));
+         previous = letter) {
         text->line += letter == '\r' || (letter == '\n' && previous != '\r');
-        previous = letter;
+        text->source->cursor++;
     }
 }
 
-// Leaves the word empty at the end of the file.
-static sf_status next_word(reader *text) {
+// Leaves the word empty at the end of the file, and after a lone byte-order mark.
+static sf_status read_word(text_reader *text) {
     size_t length = 0;
-    int letter = skip_space(text);
-    for (; letter != EOF && !isspace(letter); letter = getc_unlocked(text->file)) {
+    for (int letter; (letter = source_peek(text->source)) != EOF && !is_space(letter);) {
         if (letter == '\0')
-            return sf_fail(SF_INVALID,
-                           "%s, line %lu: a NUL byte, so this is UTF-16 or binary; save "
-                           "it as UTF-8 text",
-                           text->name, text->line);
-        if (length == LONGEST_WORD && text->word[0] == '#') // a comment, whose rest is skipped
+            return reject_as_binary(text);
+        if (length == LONGEST_WORD && strchr(text->word, '#')) // a comment, whose rest is skipped
             break;
         if (length == LONGEST_WORD)
             return reject(text, "goes on for more than 2000 characters");
         text->word[length++] = (char)letter;
+        text->source->cursor++;
         // A byte-order mark; joined files have one each.
-        if (length == 3 && memcmp(text->word, "\xef\xbb\xbf", 3) == 0) {
+        if (length == 3 && memcmp(text->word, "\xef\xbb\xbf", 3) == 0)
             length = 0;
-            ungetc(skip_space(text), text->file);
-        }
     }
     text->word[length] = '\0';
-    ungetc(letter, text->file);
-    if (ferror(text->file))
-        return sf_fail(SF_INVALID, "cannot read %s: %s", text->name, strerror(errno));
-    return SF_OK;
+    return source_check(text->source);
 }
 
-static sf_status fail_on_limit(const reader *text) {
-    return sf_fail(SF_INVALID, "%s has more numbers than the limit of 2^%u", text->name,
-                   sf_tree_depth(text->most));
+static inline void count_number(text_reader *text, bool is_integer) {
+    text->pairs_so_far &= (text->line == text->latest_number_line) == (text->count % 2 == 1);
+    text->latest_number_line = text->line;
+    text->all_integers &= is_integer;
+    text->count++;
+    text->batch->count++;
 }
 
-// Counting a large file's numbers takes a fraction of the time to parse them, and no memory.
-static sf_status check_limit_first(const reader *text) {
-    struct stat facts;
-    if (text->file == stdin || fstat(fileno(text->file), &facts) != 0 ||
-        (uint64_t)facts.st_size <= 2 * text->most)
-        return SF_OK;
-    unsigned char block[1 << 16];
-    uint64_t count = 0;
-    bool after_space = true;
-    bool in_words = false; // of a comment or a title, to the end of the line
-    for (size_t bytes;
-         count <= text->most && (bytes = fread(block, 1, sizeof block, text->file));) {
-        for (size_t i = 0; i < bytes; i++) {
-            in_words = (in_words | (block[i] == '#') | (after_space & (block[i] > '9'))) &
-                       (block[i] != '\n');
-            count += after_space & !in_words & (block[i] > ' ');
-            after_space = block[i] <= ' ';
-        }
+static void put_integer(const text_reader *text, int64_t integer) {
+    if (text->facts->type == SF_I32)
+        ((int32_t *)text->batch->elements)[text->batch->count] = (int32_t)integer;
+    else
+        ((int64_t *)text->batch->elements)[text->batch->count] = integer;
+}
+
+static void put_real(const text_reader *text, double real) {
+    if (text->facts->type == SF_F32)
+        ((float *)text->batch->elements)[text->batch->count] = (float)real;
+    else
+        ((double *)text->batch->elements)[text->batch->count] = real;
+}
+
+static bool put_decimal(const text_reader *text, const decimal *number) {
+    sf_type type = text->facts->type;
+    if (type == SF_F64 || type == SF_F32) {
+        double real = type == SF_F64 ? decimal_to_f64(number) : decimal_to_f32(number);
+        if (type == SF_F32 && fabs(real) > FLT_MAX)
+            return false;
+        put_real(text, real);
+        return true;
     }
-    rewind(text->file);
-    return count > text->most ? fail_on_limit(text) : SF_OK;
+    if (!number->is_integer || number->digits > (type == SF_I32 ? INT32_MAX : INT64_MAX))
+        return false;
+    int64_t sign = 1 - 2 * number->negative;
+    put_integer(text, sign * (int64_t)number->digits);
+    if (text->facts->undecided) // in this order, -0 keeps its sign
+        text->batch->as_f64[text->batch->count] = (double)sign * (double)(int64_t)number->digits;
+    return true;
 }
 
-static sf_status make_room(reader *text) {
-    number_list *numbers = text->numbers;
-    if (numbers->count == text->most)
-        return fail_on_limit(text);
-    if (numbers->count < text->capacity)
-        return SF_OK;
-    uint64_t bytes = sf_type_bytes(numbers->type);
-    if (numbers->count * bytes > sf_host_topology()->memory_bytes / 2)
-        return sf_fail(SF_NO_MEMORY, "%s has more numbers than fit in memory", text->name);
-    text->capacity += text->capacity / 4 + 1024;
-    numbers->elements = reallocate(numbers->elements, text->capacity * bytes);
-    return SF_OK;
-}
-
-static void widen_to_f64(number_list *numbers) {
-    for (uint64_t i = 0; i < numbers->count; i++) {
-        double real = (double)((const int64_t *)numbers->elements)[i];
-        memcpy((char *)numbers->elements + i * sizeof real, &real, sizeof real);
-    }
-    numbers->type = SF_F64;
+// Leaves alone whatever is unusual, wrong, or cut by the buffer's end.
+static bool take_usual_number(text_reader *text) {
+    decimal number;
+    const char *end = scan_decimal(text->source->cursor, &number);
+    if (!end || !is_space(*end) || !put_decimal(text, &number))
+        return false;
+    text->source->cursor = end;
+    count_number(text, number.is_integer);
+    return true;
 }
 
 static bool is_integer(const char *word) {
@@ -146,7 +152,7 @@ static bool is_number(const char *word) {
 }
 
 // Spreadsheets and NumPy write whole numbers as 3.0 or 3.000e+00, which an f64 holds up to 2^53.
-static sf_status parse_integer(reader *text, int64_t *integer) {
+static sf_status parse_integer(text_reader *text, int64_t *integer) {
     bool fits;
     if (is_integer(text->word)) {
         errno = 0;
@@ -159,50 +165,49 @@ static sf_status parse_integer(reader *text, int64_t *integer) {
         *integer = (int64_t)real;
         fits = true;
     }
-    if (text->numbers->type == SF_I32 && (!fits || *integer != (int32_t)*integer))
+    if (text->facts->type == SF_I32 && (!fits || *integer != (int32_t)*integer))
         return reject(text, "is outside the range of i32");
     return fits ? SF_OK : reject(text, "is outside the range of i64");
 }
 
-static sf_status store_integer(reader *text) {
-    number_list *numbers = text->numbers;
+static sf_status store_integer(text_reader *text) {
     int64_t integer = 0;
     SF_TRY(parse_integer(text, &integer));
-    if (numbers->type == SF_I32)
-        ((int32_t *)numbers->elements)[numbers->count++] = (int32_t)integer;
-    else
-        ((int64_t *)numbers->elements)[numbers->count++] = integer;
+    put_integer(text, integer);
     return SF_OK;
 }
 
-static sf_status store_real(reader *text) {
-    number_list *numbers = text->numbers;
+static sf_status store_real(text_reader *text) {
+    bool narrow = text->facts->type == SF_F32;
     errno = 0;
     // Straight to f32, since by way of f64 it would round twice.
-    double real = numbers->type == SF_F32 ? strtof(text->word, NULL) : strtod(text->word, NULL);
+    double real = narrow ? strtof(text->word, NULL) : strtod(text->word, NULL);
     if (errno == ERANGE && isinf(real))
-        return reject(text, numbers->type == SF_F32 ? "is outside the range of f32"
-                                                    : "is outside the range of f64");
-    if (numbers->type == SF_F32)
-        ((float *)numbers->elements)[numbers->count++] = (float)real;
-    else
-        ((double *)numbers->elements)[numbers->count++] = real;
+        return reject(text, narrow ? "is outside the range of f32" : "is outside the range of f64");
+    put_real(text, real);
     return SF_OK;
 }
 
-static sf_status store_number(reader *text) {
-    number_list *numbers = text->numbers;
-    SF_TRY(make_room(text));
-    text->pairs_so_far &= (text->line == text->latest_number_line) == (numbers->count % 2 == 1);
-    text->latest_number_line = text->line;
-    text->all_integers &= is_integer(text->word);
-    if (text->infers_type && numbers->type == SF_I64) {
-        if (text->all_integers && store_integer(text) == SF_OK)
-            return SF_OK;
-        text->huge_integer_line = text->line;
-        widen_to_f64(numbers);
+static sf_status store_undecided(text_reader *text) {
+    number_batch *batch = text->batch;
+    if (is_integer(text->word) && store_integer(text) == SF_OK) {
+        batch->as_f64[batch->count] = strtod(text->word, NULL);
+        return SF_OK;
     }
-    return sf_type_is_float(numbers->type) ? store_real(text) : store_integer(text);
+    text->turning_line = text->line;
+    text->facts->type = SF_F64;
+    text->facts->undecided = false;
+    memcpy(batch->elements, batch->as_f64, batch->count * sizeof(double));
+    return store_real(text);
+}
+
+static sf_status store_number(text_reader *text) {
+    if (text->facts->undecided)
+        SF_TRY(store_undecided(text));
+    else
+        SF_TRY(sf_type_is_float(text->facts->type) ? store_real(text) : store_integer(text));
+    count_number(text, is_integer(text->word));
+    return SF_OK;
 }
 
 // What has digits and starts with no letter may be a number in another spelling, such as $5.
@@ -230,7 +235,7 @@ static bool cut_comment(char *word) {
     return true;
 }
 
-static sf_status take_word(reader *text) {
+static sf_status take_word(text_reader *text) {
     if (stands_for_a_value(text->word))
         return reject(
             text,
@@ -241,7 +246,7 @@ static sf_status take_word(reader *text) {
         return SF_OK;
     if (is_integer(text->word) || is_number(text->word))
         return store_number(text);
-    if (text->numbers->count == 0 && starts_title(text->word)) {
+    if (text->count == 0 && starts_title(text->word)) {
         if (!text->title_lines++)
             text->first_title_line = text->line;
         skip_line(text);
@@ -254,46 +259,89 @@ static sf_status take_word(reader *text) {
     return reject(text, "is not a number");
 }
 
-static sf_status read_all(reader *text) {
-    SF_TRY(check_limit_first(text));
-    SF_TRY(make_room(text));
-    SF_TRY(next_word(text));
-    while (text->word[0]) {
-        SF_TRY(take_word(text));
-        SF_TRY(next_word(text));
-    }
-    uint64_t count = text->numbers->count;
-    text->numbers->has_two_columns = text->pairs_so_far && count > 2 && count % 2 == 0;
-    if (text->huge_integer_line && text->all_integers)
+static sf_status finish(text_reader *text) {
+    const char *name = text->facts->name;
+    text->ended = true;
+    SF_TRY(source_check(text->source));
+    text->facts->has_two_columns = text->pairs_so_far && text->count > 2 && text->count % 2 == 0;
+    if (text->turning_line && text->all_integers)
         return sf_fail(SF_INVALID,
                        "%s, line %lu: an integer is outside the range of i64; write it with a "
                        "decimal point to have it rounded",
-                       text->name, text->huge_integer_line);
-    if (text->title_lines && text->numbers->count == 0)
+                       name, text->turning_line);
+    if (text->title_lines && text->count == 0)
         return sf_fail(SF_INVALID,
-                       "%s, line %lu: there are words, but no line starts with a number",
-                       text->name, text->first_title_line);
+                       "%s, line %lu: there are words, but no line starts with a number", name,
+                       text->first_title_line);
     if (text->title_lines)
-        note("%s: skipped %lu title line%s, from line %lu", text->name, text->title_lines,
+        note("%s: skipped %lu title line%s, from line %lu", name, text->title_lines,
              text->title_lines == 1 ? "" : "s", text->first_title_line);
     return SF_OK;
 }
 
-sf_status read_numbers(const char *path, const sf_type *type, uint64_t most, number_list *numbers) {
-    *numbers = (number_list){.type = type ? *type : SF_I64};
-    bool piped = strcmp(path, "-") == 0;
-    reader text = {piped ? stdin : fopen(path, "r"),
-                   piped ? "standard input" : path,
-                   numbers,
-                   .most = most,
-                   .infers_type = !type,
-                   .all_integers = true,
-                   .line = 1,
-                   .pairs_so_far = true};
-    if (!text.file)
-        return sf_fail(SF_INVALID, "cannot read %s: %s", path, strerror(errno));
-    sf_status status = read_all(&text);
-    if (!piped)
-        fclose(text.file);
+static sf_status fill_batch(text_reader *text) {
+    while (!text->ended && text->batch->count < text->batch->capacity) {
+        skip_space(text);
+        if (take_usual_number(text))
+            continue;
+        if (source_peek(text->source) == EOF)
+            return finish(text);
+        SF_TRY(read_word(text));
+        SF_TRY(take_word(text));
+    }
+    return SF_OK;
+}
+
+sf_status text_next(text_reader *text, number_batch *batch) {
+    text->batch = batch;
+    // A driver or a peer may have set a locale with a decimal comma.
+    locale_t earlier = uselocale(text->plain_locale);
+    sf_status status = fill_batch(text);
+    uselocale(earlier);
     return status;
+}
+
+sf_status text_open(byte_source *source, input_facts *facts, text_reader **reader) {
+    text_reader *text = *reader = allocate(1, sizeof *text);
+    *text = (text_reader){source,
+                          facts,
+                          .plain_locale = newlocale(LC_ALL_MASK, "C", NULL),
+                          .all_integers = true,
+                          .line = 1,
+                          .pairs_so_far = true};
+    if (source->cursor + strlen(source->cursor) == source->end)
+        return SF_OK;
+    // Binary data would else be blamed on its first odd word.
+    for (const char *letter = source->cursor; *letter; letter++)
+        text->line += *letter == '\n' || (*letter == '\r' && letter[1] != '\n');
+    return reject_as_binary(text);
+}
+
+void text_close(text_reader *text) {
+    if (text && text->plain_locale)
+        freelocale(text->plain_locale);
+    free(text);
+}
+
+bool text_surely_exceeds(const text_reader *text, uint64_t most) {
+    const byte_source *source = text->source;
+    if (!source->seekable || source->size / 2 < most)
+        return false;
+    unsigned char block[1 << 16];
+    uint64_t count = 0;
+    bool after_space = true;
+    bool in_words = false; // of a comment or a title, to the end of the line
+    for (uint64_t offset = source_offset(source); count <= most && offset < source->size;
+         offset += sizeof block) {
+        size_t bytes = source->size - offset < sizeof block ? source->size - offset : sizeof block;
+        if (source_read_at(source, offset, block, bytes) != SF_OK)
+            return false;
+        for (size_t i = 0; i < bytes; i++) {
+            in_words = (in_words | (block[i] == '#') | (after_space & (block[i] > '9'))) &
+                       (block[i] != '\n');
+            count += after_space & !in_words & (block[i] > ' ');
+            after_space = block[i] <= ' ';
+        }
+    }
+    return count > most;
 }

@@ -1,14 +1,15 @@
 // Numbers between white space, as people save them.
 #pragma once
 
-#include "sync/operator.h"
+#include "harness/input/reader.h"
+#include "harness/input/source.h"
 
-typedef struct {
-    sf_type type;
-    uint64_t count;
-    void *elements;       // never NULL after a success; the caller frees it either way
-    bool has_two_columns; // several lines, each with two numbers
-} number_list;
+typedef struct text_reader text_reader;
 
-// "-" is standard input. With no `type`, it is i64 if every number is an integer, else f64.
-sf_status read_numbers(const char *path, const sf_type *type, uint64_t most, number_list *numbers);
+// It reads as the type in `facts`, and keeps them up to date.
+sf_status text_open(byte_source *source, input_facts *facts, text_reader **reader);
+sf_status text_next(text_reader *text, number_batch *batch);
+void text_close(text_reader *text);
+
+// Counting a large file's numbers takes a fraction of the time to parse them.
+bool text_surely_exceeds(const text_reader *text, uint64_t most);

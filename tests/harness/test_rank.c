@@ -1,6 +1,6 @@
 // The commands `rank` and `roots`, and the experiment `rank`.
 #include "harness/experiments/rank_cells.h"
-#include "harness/input/text.h"
+#include "harness/input/reader.h"
 #include "harness/measure/measure.h"
 #include "harness/support.h"
 #include "pointer_jump/reference.h"
