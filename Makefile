@@ -6,7 +6,7 @@ BUILD = $(MAKE) --no-print-directory -f mk/build.mk $(if $(findstring -j,$(MAKEF
 
 .NOTPARALLEL:
 .PHONY: all deps deps-dev sweep sweep-quick sweep-full sweep-tools test test-full test-tools
-.PHONY: bundle lint format clean help
+.PHONY: fuzz bundle lint format clean help
 
 all: ## build build/syncfold and the peers
 	@scripts/deps.sh check build
@@ -41,6 +41,10 @@ test: test-tools ## the tests, under ASan and UBSan, on every runtime that is pr
 
 test-full: test-tools ## also every pairing of stages on every runtime
 	@scripts/test.sh build/sanitize full
+
+fuzz: ## libFuzzer on the file readers, for ten minutes or FUZZ_SECONDS
+	@scripts/deps.sh check build fuzz
+	+@$(BUILD) fuzz
 
 bundle: ## build/bundle, to carry to a GPU node where nothing can be installed
 	@scripts/deps.sh check build test

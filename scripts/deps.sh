@@ -25,6 +25,8 @@ lint clang-format command -v clang-format
 lint clang-tidy command -v clang-tidy
 lint clang command -v clang
 lint libomp-dev echo | clang -fopenmp -include omp.h -E -
+fuzz clang command -v clang
+fuzz libclang-rt-dev find "$(clang -print-resource-dir)/lib" -name 'libclang_rt.fuzzer*' | grep .
 END
 }
 
@@ -44,7 +46,8 @@ if [ -z "$missing" ]; then
 fi
 if [ "$action" = check ] || ! command -v apt-get >/dev/null; then
     echo "Missing packages, by their Debian names:$missing" >&2
-    echo "On Debian and Ubuntu, \`make deps\` installs them (\`make deps-dev\` for the linters)." >&2
+    echo "On Debian and Ubuntu, \`make deps\` installs them (\`make deps-dev\` for the linters," >&2
+    echo "and \`scripts/deps.sh install fuzz\` for the fuzzer)." >&2
     exit 1
 fi
 
