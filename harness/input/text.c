@@ -40,17 +40,24 @@ static sf_status reject_as_binary(const text_reader *text) {
                    text->facts->name, text->line);
 }
 
-static sf_status reject(text_reader *text, const char *why) {
-    bool has_controls = false;
-    for (char *letter = text->word; *letter; letter++) {
-        if (iscntrl((unsigned char)*letter)) {
+// Binary data need not have a NUL. If the word is not readable, this masks it and gives a hint.
+static const char *mask_binary(char *word) {
+    json_t *as_utf8 = json_string(word);
+    bool masked = false;
+    for (char *letter = word; *letter; letter++) {
+        if (iscntrl((unsigned char)*letter) || (!as_utf8 && !isascii(*letter))) {
             *letter = '?';
-            has_controls = true;
+            masked = true;
         }
     }
+    json_decref(as_utf8);
+    return masked ? "; the file looks binary, or like text other than UTF-8" : "";
+}
+
+static sf_status reject(text_reader *text, const char *why) {
+    const char *hint = mask_binary(text->word);
     return sf_fail(SF_INVALID, "%s, line %lu: '%.40s' %s%s", text->facts->name, text->line,
-                   text->word, why,
-                   has_controls ? "; it has control characters, so the file may be binary" : "");
+                   text->word, why, hint);
 }
 
 // Also stops at a NUL, which the next word then reports.
@@ -271,8 +278,8 @@ static sf_status finish(text_reader *text) {
                        name, text->turning_line);
     if (text->title_lines && text->count == 0)
         return sf_fail(SF_INVALID,
-                       "%s, line %lu: there are words, but no line starts with a number", name,
-                       text->first_title_line);
+                       "%s, line %lu: there are words, but no line starts with a number%s", name,
+                       text->first_title_line, mask_binary(text->word));
     if (text->title_lines)
         note("%s: skipped %lu title line%s, from line %lu", name, text->title_lines,
              text->title_lines == 1 ? "" : "s", text->first_title_line);
