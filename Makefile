@@ -7,6 +7,7 @@ BUILD = $(MAKE) --no-print-directory -f mk/build.mk $(if $(findstring -j,$(MAKEF
 .NOTPARALLEL:
 .PHONY: all deps deps-dev sweep sweep-quick sweep-full sweep-tools test test-full test-tools
 .PHONY: fuzz bundle lint format clean help
+.PHONY: install uninstall dist docs
 
 all: ## build build/syncfold and the peers
 	@scripts/deps.sh check build
@@ -45,6 +46,19 @@ test-full: test-tools ## also every pairing of stages on every runtime
 fuzz: ## libFuzzer on the file readers, for ten minutes or FUZZ_SECONDS
 	@scripts/deps.sh check build fuzz
 	+@$(BUILD) fuzz
+
+install: ## the command, the library and the manual page, under PREFIX (/usr/local) and DESTDIR
+	@scripts/deps.sh check build
+	+@$(BUILD) install
+
+uninstall: ## remove them again
+	+@$(BUILD) uninstall
+
+dist: ## a source archive of the latest commit, in build/
+	+@$(BUILD) dist
+
+docs: ## write the catalogue's tables into docs/strategies.md
+	+@$(BUILD) docs
 
 bundle: ## build/bundle, to carry to a GPU node where nothing can be installed
 	@scripts/deps.sh check build test

@@ -1,7 +1,7 @@
 #include "harness/contender.h"
 
 #include "harness/peers/peers.h"
-#include "reduce/host.h"
+#include "reduce/method.h"
 
 #include <assert.h>
 #include <string.h>
@@ -11,14 +11,15 @@ static size_t guest_count;
 
 static sf_status plan_check(const contender *who, const sf_device_info *device,
                             const sf_operator *op) {
-    return sf_plan_check(device, op, &who->request);
+    return sf_piece_plan_check(device, op, &who->request);
 }
 
 static sf_status plan_prepare(entrant *self, json_t *ran) {
-    sf_plan *plan;
-    SF_TRY(sf_plan_create(self->device, self->op, &self->who->request, self->count, &plan));
-    const sf_plan_facts *facts = sf_plan_describe(plan);
+    sf_piece_plan *plan;
+    SF_TRY(sf_piece_plan_create(self->device, self->op, &self->who->request, self->count, &plan));
+    const sf_piece_plan_facts *facts = sf_piece_plan_describe(plan);
     self->state = plan;
+    self->exact_sum = sf_piece_plan_exact_sum(plan);
     self->depth = facts->depth;
     self->bits_repeat = facts->bits_repeat;
     json_object_set_new(ran, "stages", json_string(facts->stages));
@@ -36,15 +37,15 @@ static sf_status plan_prepare(entrant *self, json_t *ran) {
     return SF_OK;
 }
 
-static sf_status plan_poison(entrant *self) { return sf_plan_poison(self->state); }
+static sf_status plan_poison(entrant *self) { return sf_piece_plan_poison(self->state); }
 
 static sf_status plan_run(entrant *self, const sf_buffer *inputs, sf_accumulator *total) {
-    return sf_plan_run(self->state, inputs, total);
+    return sf_piece_plan_run(self->state, inputs, total);
 }
 
-static void plan_free_scratch(entrant *self) { sf_plan_free_scratch(self->state); }
+static void plan_free_scratch(entrant *self) { sf_piece_plan_free_scratch(self->state); }
 
-static void plan_release(entrant *self) { sf_plan_destroy(self->state); }
+static void plan_release(entrant *self) { sf_piece_plan_destroy(self->state); }
 
 const contender_functions plan_functions = {plan_check, plan_prepare,      plan_poison,
                                             plan_run,   plan_free_scratch, plan_release};
@@ -68,6 +69,10 @@ sf_status contender_find(const char *name, contender *found) {
         found->backend = "host";
         return SF_OK;
     }
+    if (sf_accurate_sum_find(name)) {
+        found->lesson = sf_accurate_sum_find(name)->lesson;
+        return SF_OK;
+    }
     const sf_short_name *known = sf_short_name_find(name);
     found->lesson = known ? known->lesson : NULL;
     return sf_variant_check_name(name);
@@ -81,6 +86,8 @@ json_t *contender_names(void) {
     json_t *names = json_array();
     for (size_t i = 0; sf_short_name_at(i); i++)
         json_array_append_new(names, json_string(sf_short_name_at(i)->name));
+    for (size_t i = 0; sf_accurate_sum_at(i); i++)
+        json_array_append_new(names, json_string(sf_accurate_sum_at(i)->name));
     for (size_t i = 0; sf_host_variant_at(i); i++)
         json_array_append_new(names, json_string(sf_host_variant_at(i)->name));
     for (size_t i = 0; outsider_at(i); i++)

@@ -1,7 +1,7 @@
 // Whatever can be a column of a reduction table: one of our variants, a peer, or a guest.
 #pragma once
 
-#include "reduce/plan.h"
+#include "reduce/piece_plan.h"
 
 #include <jansson.h>
 
@@ -16,6 +16,7 @@ typedef struct {
     void *state;
     uint64_t depth;
     bool bits_repeat;
+    const sf_exact *exact_sum; // of the latest run, if it keeps one
 } entrant;
 
 typedef struct {

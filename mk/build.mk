@@ -12,15 +12,16 @@ WARNINGS := -Wall -Wextra $(WERROR)
 INCLUDES := -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 LIBRARIES := $(shell pkg-config --libs $(PACKAGES)) -ldl -lm
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INCLUDES) $(CUDA_FLAGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZERS) $(EXTRA) -MMD -MP
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INCLUDES) $(CUDA_FLAGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZERS) \
+    -fPIC -fvisibility=hidden $(EXTRA) -MMD -MP
 LINK = $(CC) -fopenmp $(CFLAGS) $(SANITIZERS) $(LDFLAGS)
 
 include mk/cuda.mk
 
-LIBRARY_SOURCES := $(wildcard kernels/runtime/*.c sync/*.c reduce/*.c pointer_jump/*.c) $(CUDA_SOURCES)
+LIBRARY_SOURCES := $(wildcard kernels/runtime/*.c sync/*.c reduce/*.c pointer_jump/*.c api/*.c) $(CUDA_SOURCES)
 HARNESS_SOURCES := harness/peers/peers.c \
     $(filter-out harness/main.c harness/peers/%,$(wildcard harness/*.c harness/*/*.c))
-TEMPLATES := $(sort $(wildcard kernels/templates/*/*.cl kernels/templates/*/*.cu))
+TEMPLATES := $(sort $(wildcard kernels/templates/*/*.cl kernels/templates/*/*.cu kernels/templates/*/*.txt))
 
 objects = $(patsubst %.c,$(OUT)/objects/%.o,$(1))
 per_type_objects = $(foreach type,$(2),$(patsubst %.c,$(OUT)/objects/%.$(type).o,$(wildcard $(1)/per_type/*.c)))
@@ -84,5 +85,5 @@ $(OUT)/generated/published.c: always
 $(OUT)/generated/build_info.c: always
 	$(call replace_if_changed,scripts/build-info.sh '$(CC)' '$(LANGUAGE) $(CFLAGS) $(SANITIZERS)')
 
-include mk/peers.mk mk/tests.mk mk/bundle.mk mk/fuzz.mk mk/lint.mk
+include mk/peers.mk mk/tests.mk mk/bundle.mk mk/install.mk mk/fuzz.mk mk/lint.mk
 -include $(shell find $(OUT)/objects $(OUT)/peers -name '*.d' 2>/dev/null)

@@ -1,14 +1,14 @@
 # `make lint` builds everything under build/strict with -Werror, and runs the clang tools.
 
-FORMATTED := $(shell find kernels sync reduce pointer_jump harness tests -type f \
+FORMATTED := $(shell find api include kernels sync reduce pointer_jump harness tests -type f \
     \( -name '*.[ch]' -o -name '*.cl' -o -name '*.cu' -o -name '*.cpp' -o -name '*.hpp' \))
 NEEDS_TOOLKIT := $(if $(HAS_CUDA),,$(CUDA_PRESENT) tests/cuda/%)
 TIDIED := $(filter-out harness/peers/% $(NEEDS_TOOLKIT),$(filter %.c,$(FORMATTED))) harness/peers/peers.c \
     $(wildcard $(PEERS:%=harness/peers/%.c) $(PEERS:%=harness/peers/%.cpp))
 HEADERS := $(filter-out %.c %.cpp,$(FORMATTED))
 
-.PHONY: lint format check-format
-lint: all tests check-format $(TIDIED:%=$(OUT)/tidied/%.done)
+.PHONY: lint format check-format docs check-docs
+lint: all tests check-format check-docs $(TIDIED:%=$(OUT)/tidied/%.done)
 	echo "lint: clean"
 
 format:
@@ -17,12 +17,22 @@ format:
 check-format:
 	clang-format --dry-run --Werror $(FORMATTED)
 
+# The page's own text ends at the marker.
+STRATEGIES_PAGE = { sed '/^<!-- make docs/q' docs/strategies.md && $(OUT)/syncfold variants --markdown; }
+
+docs: $(OUT)/syncfold
+	$(STRATEGIES_PAGE) >$(OUT)/strategies.md
+	cp $(OUT)/strategies.md docs/strategies.md
+
+check-docs: $(OUT)/syncfold
+	$(STRATEGIES_PAGE) | diff docs/strategies.md - || { echo "run make docs" >&2; exit 1; }
+
 TIDY = clang-tidy --quiet $< -- $(WARNINGS) $(INCLUDES) $(1) >$@.log 2>&1 || { cat $@.log; exit 1; }
 
 $(OUT)/tidied/%.c.done: %.c .clang-tidy $(HEADERS)
 	mkdir -p $(@D)
 	$(call TIDY,$(LANGUAGE) $(TEST_FLAGS) $(openblas_FLAGS) $(clblast_FLAGS) $(CUDA_FLAGS) $(SIMULATOR_FLAGS) \
-	    $(if $(findstring per_type,$<),-DTYPE=i64) $(PER_TYPE_FLAGS) -Wno-missing-field-initializers)
+	    $(if $(findstring per_type,$<),-DTYPE=$(if $(findstring compensated,$<),f64,i64)) $(PER_TYPE_FLAGS) -Wno-missing-field-initializers)
 	touch $@
 
 $(OUT)/tidied/%.cpp.done: %.cpp .clang-tidy $(HEADERS)

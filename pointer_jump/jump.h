@@ -56,3 +56,7 @@ sf_status sf_jump_run(sf_jump_plan *plan, const char *variant, const sf_buffer *
 
 // Fills the scratch buffers with poison.
 sf_status sf_jump_poison(sf_jump_plan *plan);
+
+// All of that in one call, on host memory. A failure leaves `results` as they were.
+sf_status sf_jump_solve(sf_device *device, sf_jump_task task, const char *variant,
+                        const int32_t *next, const void *weights, uint64_t count, void *results);

@@ -4,8 +4,7 @@
 #include "sync/compose.h"
 
 // Defined in per_type/.
-typedef void generator(void *elements, uint32_t pattern, uint64_t seed, uint64_t begin,
-                       uint64_t end);
+typedef void generator(void *elements, sf_recipe recipe, uint64_t begin, uint64_t end);
 generator sf_generate_f32, sf_generate_f64, sf_generate_i32, sf_generate_i64;
 
 enum { TASK_ELEMENTS = 1 << 18, GROUP_SIZE = 64 };
@@ -22,7 +21,7 @@ static void generate_task(void *context, uint64_t task) {
     const sf_recipe *recipe = job->recipe;
     uint64_t begin = task * TASK_ELEMENTS;
     uint64_t end = begin + TASK_ELEMENTS < recipe->count ? begin + TASK_ELEMENTS : recipe->count;
-    generators[recipe->type](job->elements, recipe->pattern, recipe->seed, begin, end);
+    generators[recipe->type](job->elements, *recipe, begin, end);
 }
 
 static sf_status generate_on_device(const sf_recipe *recipe, const sf_buffer *buffer) {
@@ -38,17 +37,23 @@ static sf_status generate_on_device(const sf_recipe *recipe, const sf_buffer *bu
         .group_size = {GROUP_SIZE, 1},
         .arguments = {SF_BUFFER_ARGUMENT(buffer), SF_VALUE_ARGUMENT(offset),
                       SF_VALUE_ARGUMENT(recipe->count), SF_VALUE_ARGUMENT(pattern),
-                      SF_VALUE_ARGUMENT(recipe->seed)}};
+                      SF_VALUE_ARGUMENT(recipe->seed), SF_VALUE_ARGUMENT(recipe->first),
+                      SF_VALUE_ARGUMENT(recipe->shift)}};
     SF_TRY(sf_device_launch(buffer->device, &launch));
     return sf_device_finish(buffer->device);
+}
+
+sf_status sf_recipe_check(const sf_recipe *recipe) {
+    if (recipe->pattern == SF_IOTA && recipe->type == SF_I32 &&
+        recipe->first + recipe->count > (uint64_t)INT32_MAX + 1)
+        return sf_fail(SF_INVALID, "iota leaves the range of i32 after 2^31 elements");
+    return SF_OK;
 }
 
 sf_status sf_generate(const sf_recipe *recipe, const sf_buffer *buffer) {
     if (recipe->count > buffer->bytes / sf_type_bytes(recipe->type))
         return sf_fail(SF_INVALID, "the buffer is too small for the input");
-    if (recipe->pattern == SF_IOTA && recipe->type == SF_I32 &&
-        recipe->count > (uint64_t)INT32_MAX + 1)
-        return sf_fail(SF_INVALID, "iota leaves the range of i32 after 2^31 elements");
+    SF_TRY(sf_recipe_check(recipe));
     if (sf_device_describe(buffer->device)->prelude)
         return generate_on_device(recipe, buffer);
     host_job job = {recipe, (char *)buffer->handle + buffer->offset};

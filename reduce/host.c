@@ -1,7 +1,6 @@
 #include "reduce/host.h"
 
 #include "kernels/runtime/team.h"
-#include "reduce/reference_sum.h"
 #include "sync/catalogue.h"
 
 #include <string.h>
@@ -11,18 +10,17 @@ static sf_host_layout lay_out_serial(const sf_operator *op, uint64_t count) {
     return (sf_host_layout){1, count, count};
 }
 
-static sf_status run_serial(const sf_operator *op, const sf_host_layout *layout,
-                            const void *const *inputs, uint64_t count, void *totals) {
+static void run_serial(const sf_operator *op, const sf_host_layout *layout,
+                       const void *const *inputs, uint64_t count, void *totals) {
     (void)layout;
     op->fold_serial(inputs, 0, count, totals);
-    return SF_OK;
 }
 
 // The tasks depend on the length alone, so the bits are the same for any number of threads. They
 // are as long as allows 64 of them: a stream takes a while to reach full speed.
 static sf_host_layout lay_out_threads(const sf_operator *op, uint64_t count) {
     enum { SHORTEST_TASK = 256 << 10, LONGEST_TASK = 8 << 20, ENOUGH_TASKS = 64, LINE = 64 };
-    size_t element_bytes = sf_type_bytes(op->type);
+    size_t element_bytes = op->element_bytes;
     uint64_t bytes = count * element_bytes;
     uint64_t tasks = 1;
     while (tasks < ENOUGH_TASKS && 2 * tasks * SHORTEST_TASK <= bytes)
@@ -52,36 +50,16 @@ static void fold_task(void *context, uint64_t task) {
                          job->totals + task * job->op->accumulator_bytes);
 }
 
-static sf_status run_threads(const sf_operator *op, const sf_host_layout *layout,
-                             const void *const *inputs, uint64_t count, void *totals) {
+static void run_threads(const sf_operator *op, const sf_host_layout *layout,
+                        const void *const *inputs, uint64_t count, void *totals) {
     threads_job job = {op, inputs, count, layout->task_elements, totals};
-    sf_team_run(fold_task, &job, layout->tasks, count * op->inputs * sf_type_bytes(op->type));
+    sf_team_run(fold_task, &job, layout->tasks, count * op->inputs * op->element_bytes);
     sf_combine_tree(op, totals, layout->tasks);
-    return SF_OK;
-}
-
-static sf_host_layout lay_out_exact(const sf_operator *op, uint64_t count) {
-    (void)op;
-    return (sf_host_layout){1, count, 1};
-}
-
-static sf_status run_exact(const sf_operator *op, const sf_host_layout *layout,
-                           const void *const *inputs, uint64_t count, void *totals) {
-    (void)layout;
-    sf_reference_sum sum;
-    SF_TRY(sf_sum_exactly(op->type, inputs[0], NULL, count, &sum));
-    if (op->type == SF_F32)
-        *(float *)totals = (float)sum.rounded;
-    else
-        *(double *)totals = sum.rounded;
-    return SF_OK;
 }
 
 static const sf_host_variant variants[] = {
-    {"serial", "a plain loop on one core", false, lay_out_serial, run_serial},
-    {"threads", "every core, with vectors and several streams each", false, lay_out_threads,
-     run_threads},
-    {"exact", "the correctly rounded sum", true, lay_out_exact, run_exact},
+    {"serial", "a plain loop on one core", lay_out_serial, run_serial},
+    {"threads", "every core, with vectors and several streams each", lay_out_threads, run_threads},
 };
 
 const sf_host_variant *sf_host_variant_at(size_t position) {

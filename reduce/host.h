@@ -12,11 +12,10 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *lesson;
-    bool float_sums_only;
     sf_host_layout (*lay_out)(const sf_operator *op, uint64_t count);
     // `totals` has an accumulator per task, and the result comes back in the first.
-    sf_status (*run)(const sf_operator *op, const sf_host_layout *layout, const void *const *inputs,
-                     uint64_t count, void *totals);
+    void (*run)(const sf_operator *op, const sf_host_layout *layout, const void *const *inputs,
+                uint64_t count, void *totals);
 } sf_host_variant;
 
 // NULL past the last, or for an unknown name.

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-// Defined in per_type/.
+// Defined in per_type/, and listed in the order of sf_op.
 #define EACH_OPERATOR(X) X(sum) X(min) X(max) X(argmin) X(argmax) X(dot)
 #define DECLARE(name)                                                                              \
     extern const sf_operator sf_##name##_f32, sf_##name##_f64, sf_##name##_i32, sf_##name##_i64;

@@ -1,7 +1,5 @@
 #include "reduce/reference.h"
 
-#include "reduce/reference_sum.h"
-
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -10,80 +8,92 @@ static int64_t integer_at(sf_type type, const void *elements, uint64_t index) {
     return type == SF_I32 ? ((const int32_t *)elements)[index] : ((const int64_t *)elements)[index];
 }
 
-static double real_at(sf_type type, const void *elements, uint64_t index) {
-    return type == SF_F32 ? ((const float *)elements)[index] : ((const double *)elements)[index];
+static sf_value value_at(sf_type type, const void *elements, uint64_t index) {
+    if (type == SF_F32)
+        return (sf_value){type, .real = ((const float *)elements)[index]};
+    if (type == SF_F64)
+        return (sf_value){type, .real = ((const double *)elements)[index]};
+    return (sf_value){SF_I64, .integer = integer_at(type, elements, index)};
 }
 
-static sf_reference integer_sum(sf_type type, const void *elements, const void *partners,
-                                uint64_t count) {
-    __int128 sum = 0;
-    int64_t wraps = 0; // around 2^128
+static bool is_below(sf_value left, sf_value right, bool orders_zeros) {
+    return left.integer < right.integer || left.real < right.real ||
+           (orders_zeros && left.real == right.real && signbit(left.real) && !signbit(right.real));
+}
+
+static bool gives_index(const sf_operator *op) { return strstr(op->name, "arg"); }
+
+static void search(sf_referee *referee, const void *elements, uint64_t count) {
+    bool largest = strstr(referee->op->name, "max");
+    bool orders_zeros = !gives_index(referee->op);
+    sf_type type = referee->op->type;
+    sf_value best = referee->best;
+    for (uint64_t index = 0; index < count && !isnan(best.real); index++) {
+        sf_value value = value_at(type, elements, index);
+        if (referee->count + index == 0 || isnan(value.real) ||
+            (largest ? is_below(best, value, orders_zeros) : is_below(value, best, orders_zeros))) {
+            best = value;
+            referee->best_index = referee->count + index;
+        }
+    }
+    referee->best = best;
+}
+
+static void add_integers(sf_referee *referee, const void *elements, const void *partners,
+                         uint64_t count) {
+    sf_type type = referee->op->type;
+    __int128 sum = referee->sum;
     for (uint64_t index = 0; index < count; index++) {
         __int128 term = integer_at(type, elements, index);
         term *= partners ? integer_at(type, partners, index) : 1;
         if (__builtin_add_overflow(sum, term, &sum))
-            wraps += term < 0 ? -1 : 1;
+            referee->wraps += term < 0 ? -1 : 1;
     }
-    return (sf_reference){.exists = !wraps && sum >= INT64_MIN && sum <= INT64_MAX,
-                          .value = {SF_I64, .integer = (int64_t)sum}};
+    referee->sum = sum;
 }
 
-static bool is_below(sf_type type, const void *elements, uint64_t one, uint64_t other,
-                     bool orders_zeros) {
-    if (!sf_type_is_float(type))
-        return integer_at(type, elements, one) < integer_at(type, elements, other);
-    double left = real_at(type, elements, one);
-    double right = real_at(type, elements, other);
-    return left < right || (orders_zeros && left == right && signbit(left) && !signbit(right));
-}
-
-static sf_reference extreme(sf_type type, const void *elements, uint64_t count, bool largest,
-                            bool as_index) {
-    uint64_t best = 0;
-    for (uint64_t index = 0; index < count; index++) {
-        bool is_nan = sf_type_is_float(type) && isnan(real_at(type, elements, index));
-        if (is_nan ||
-            is_below(type, elements, largest ? best : index, largest ? index : best, !as_index))
-            best = index;
-        if (is_nan)
-            break;
-    }
-    sf_reference found = {count > 0, {SF_I64, .integer = (int64_t)best}, .is_element = !as_index};
-    if (count && !as_index && sf_type_is_float(type))
-        found.value = (sf_value){type, .real = real_at(type, elements, best)};
-    else if (count && !as_index)
-        found.value.integer = integer_at(type, elements, best);
-    return found;
-}
-
-sf_status sf_reference_compute(const sf_operator *op, const void *elements, const void *partners,
-                               uint64_t count, sf_reference *reference) {
-    bool as_index = strncmp(op->name, "arg", strlen("arg")) == 0;
-    const char *kind = op->name + (as_index ? strlen("arg") : 0);
+void sf_referee_add(sf_referee *referee, const void *elements, const void *partners,
+                    uint64_t count) {
+    const sf_operator *op = referee->op;
     partners = op->inputs == 2 ? partners : NULL;
-    if (strcmp(kind, "min") == 0 || strcmp(kind, "max") == 0) {
-        *reference = extreme(op->type, elements, count, strcmp(kind, "max") == 0, as_index);
-    } else if (strcmp(op->name, "sum") != 0 && strcmp(op->name, "dot") != 0) {
-        return sf_fail(SF_INVALID, "operator %s has no reference", op->name);
-    } else if (sf_type_is_float(op->type)) {
-        sf_reference_sum sum;
-        SF_TRY(sf_sum_exactly(op->type, elements, partners, count, &sum));
-        *reference = (sf_reference){true,
-                                    {op->type, .real = sum.precise},
-                                    sum.magnitude,
-                                    sum.all_finite,
-                                    .products = partners ? count : 0};
-    } else {
-        *reference = integer_sum(op->type, elements, partners, count);
-    }
-    return SF_OK;
+    if (op->needs_elements)
+        search(referee, elements, count);
+    else if (sf_type_is_float(op->type))
+        sf_reference_add_terms(&referee->terms, op->type, elements, partners, count);
+    else
+        add_integers(referee, elements, partners, count);
+    referee->count += count;
+}
+
+sf_reference sf_referee_result(const sf_referee *referee) {
+    const sf_operator *op = referee->op;
+    if (gives_index(op))
+        return (sf_reference){referee->count > 0,
+                              .value = {SF_I64, .integer = (int64_t)referee->best_index}};
+    if (op->needs_elements)
+        return (sf_reference){referee->count > 0, referee->best, .is_element = true};
+    if (!sf_type_is_float(op->type))
+        return (sf_reference){!referee->wraps && referee->sum >= INT64_MIN &&
+                                  referee->sum <= INT64_MAX,
+                              .value = {SF_I64, .integer = (int64_t)referee->sum}};
+    sf_reference_sum sum = sf_reference_round(&referee->terms, op->type);
+    return (sf_reference){
+        true,           {op->type, .real = sum.precise},      sum.magnitude,
+        sum.all_finite, op->inputs == 2 ? referee->count : 0, .rounded = sum.rounded};
+}
+
+sf_reference sf_reference_of(const sf_operator *op, const void *elements, const void *partners,
+                             uint64_t count) {
+    sf_referee referee = {.op = op};
+    sf_referee_add(&referee, elements, partners, count);
+    return sf_referee_result(&referee);
 }
 
 // Each rounding on an element's way to the total scales it by at most 1 + u, so the total is off by
 // at most ((1 + u)^depth - 1) times the magnitude. The reference's own rounding adds one step. So
 // does a product, which may also lose a subnormal's last bit.
 static double error_bound(const sf_reference *reference, uint64_t depth) {
-    if (depth == 0 || reference->magnitude == 0)
+    if (reference->magnitude == 0)
         return 0;
     bool is_f32 = reference->value.type == SF_F32;
     double steps = (double)(depth + 1 + (reference->products > 0));
@@ -104,6 +114,9 @@ sf_judgement sf_reference_judge(const sf_reference *reference, sf_value value, u
     if (reference->is_element && !signbit(value.real) != !signbit(expected->real))
         return (sf_judgement){.right = false};
     double error = fabs(value.real - expected->real);
+    if (depth == 0 && reference->magnitude > 0)
+        return (sf_judgement){value.real == reference->rounded, error,
+                              fabs(reference->rounded - expected->real)};
     double bound = error_bound(reference, depth);
     return (sf_judgement){error <= bound, error, bound};
 }

@@ -1,7 +1,7 @@
 // The CPU reference, which shares no code with the operators' templates, and the test of a result.
 #pragma once
 
-#include "sync/operator.h"
+#include "reduce/reference_sum.h"
 
 typedef struct {
     bool exists;       // false for an integer that does not fit, or the extreme of nothing
@@ -10,7 +10,19 @@ typedef struct {
     bool all_finite;   // likewise: no element is infinite or NaN
     uint64_t products; // that a variant rounds before it adds them
     bool is_element;   // so even the sign of a zero has to match
+    double rounded;    // a floating-point sum, to its own type
 } sf_reference;
+
+// Takes the input in parts. It starts as zeros, with `op` set.
+typedef struct {
+    const sf_operator *op;
+    uint64_t count;
+    sf_reference_terms terms;
+    __int128 sum;
+    int64_t wraps; // of `sum`, around 2^128
+    sf_value best;
+    uint64_t best_index;
+} sf_referee;
 
 typedef struct {
     bool right;
@@ -19,8 +31,14 @@ typedef struct {
 } sf_judgement;
 
 // `partners` is the second input of a dot product.
-sf_status sf_reference_compute(const sf_operator *op, const void *elements, const void *partners,
-                               uint64_t count, sf_reference *reference);
+void sf_referee_add(sf_referee *referee, const void *elements, const void *partners,
+                    uint64_t count);
+sf_reference sf_referee_result(const sf_referee *referee);
 
-// `depth` is the longest chain of roundings that led to `value`; 0 demands the exact answer.
+// Both at once, for a built-in operator.
+sf_reference sf_reference_of(const sf_operator *op, const void *elements, const void *partners,
+                             uint64_t count);
+
+// `depth` is the longest chain of roundings that led to `value`; 0 demands the correctly
+// rounded answer.
 sf_judgement sf_reference_judge(const sf_reference *reference, sf_value value, uint64_t depth);

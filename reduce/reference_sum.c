@@ -4,21 +4,16 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
     FRACTION_BITS = 52,
-    EXPONENTS = 2048,
+    EXPONENTS = SF_EXPONENTS,
     NOT_FINITE = EXPONENTS - 1,
     LOWEST_BIT_EXPONENT = -1074,
     DIGIT_BITS = 32,
     DIGITS = (EXPONENTS + 128) / DIGIT_BITS + 2,
 };
-
-typedef struct {
-    unsigned __int128 of[2 * EXPONENTS]; // the positive ones first
-} bins;
 
 typedef struct {
     int64_t digits[DIGITS]; // with room for carries until `normalize`
@@ -28,12 +23,12 @@ static double element_at(sf_type type, const void *elements, uint64_t index) {
     return type == SF_F32 ? ((const float *)elements)[index] : ((const double *)elements)[index];
 }
 
-static void add_to_bin(bins *sums, double value) {
+static void add_to_bin(sf_reference_terms *sums, double value) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
     uint64_t bin = bits >> FRACTION_BITS;
     uint64_t leading_one = (uint64_t)(bin % EXPONENTS != 0) << FRACTION_BITS;
-    sums->of[bin] += (bits & ((UINT64_C(1) << FRACTION_BITS) - 1)) | leading_one;
+    sums->bins[bin] += (bits & ((UINT64_C(1) << FRACTION_BITS) - 1)) | leading_one;
 }
 
 static void add_bins(fixed_point *number, const unsigned __int128 *sums, int64_t sign) {
@@ -88,55 +83,41 @@ static double round_to(fixed_point number, sf_type type) {
     return negative ? -size : size;
 }
 
-// Infinities and NaN decide the sum alone, and a zero is -0 only if every term is.
-static double special_sum(sf_type type, const void *elements, const void *partners,
-                          uint64_t count) {
-    double sum = count ? -0.0 : 0.0;
+void sf_reference_add_terms(sf_reference_terms *terms, sf_type type, const void *elements,
+                            const void *partners, uint64_t count) {
+    bool has_plus_sign = false;
     for (uint64_t index = 0; index < count; index++) {
         double value = element_at(type, elements, index);
         double partner = partners ? element_at(type, partners, index) : 1;
-        sum +=
-            isfinite(value) && isfinite(partner) ? copysign(0, value) * partner : value * partner;
+        double term = value * partner;
+        has_plus_sign |= !signbit(term);
+        if (!isfinite(term) && !(isfinite(value) && isfinite(partner))) {
+            terms->not_finite += term;
+            continue;
+        }
+        // A product of f32 is exact in f64. One of f64 is its rounded value and what that lost.
+        add_to_bin(terms, term);
+        if (partners && type == SF_F64)
+            add_to_bin(terms, fma(value, partner, -term));
     }
-    return sum;
+    terms->has_plus_sign |= has_plus_sign;
+    terms->has_terms |= count > 0;
 }
 
-// A product of f32 is exact in f64. One of f64 is its rounded value and what that lost.
-static bool add_products(bins *sums, sf_type type, const void *elements, const void *partners,
-                         uint64_t count) {
-    bool all_finite = true;
-    for (uint64_t index = 0; index < count; index++) {
-        double value = element_at(type, elements, index);
-        double partner = element_at(type, partners, index);
-        all_finite &= isfinite(value) && isfinite(partner);
-        add_to_bin(sums, value * partner);
-        if (type == SF_F64)
-            add_to_bin(sums, fma(value, partner, -(value * partner)));
-    }
-    return all_finite;
-}
-
-sf_status sf_sum_exactly(sf_type type, const void *elements, const void *partners, uint64_t count,
-                         sf_reference_sum *sum) {
-    bins *sums = calloc(1, sizeof *sums);
-    if (!sums)
-        return sf_fail(SF_NO_MEMORY, "out of host memory");
-    bool factors_are_finite = partners && add_products(sums, type, elements, partners, count);
-    for (uint64_t index = 0; !partners && index < count; index++)
-        add_to_bin(sums, element_at(type, elements, index));
-    bool terms_are_finite = !sums->of[NOT_FINITE] && !sums->of[EXPONENTS + NOT_FINITE];
-
+sf_reference_sum sf_reference_round(const sf_reference_terms *terms, sf_type type) {
     fixed_point total = {{0}};
-    add_bins(&total, sums->of, 1);
+    add_bins(&total, terms->bins, 1);
     fixed_point magnitude = total;
-    add_bins(&total, sums->of + EXPONENTS, -1);
-    add_bins(&magnitude, sums->of + EXPONENTS, 1);
-    *sum = (sf_reference_sum){round_to(total, type), round_to(total, SF_F64),
-                              round_to(magnitude, SF_F64), terms_are_finite || factors_are_finite};
-    if (!sum->all_finite || sum->magnitude == 0)
-        sum->rounded = sum->precise = special_sum(type, elements, partners, count);
-    else if (!terms_are_finite) // a product has overflowed
-        sum->rounded = sum->precise = sum->magnitude = INFINITY;
-    free(sums);
-    return SF_OK;
+    add_bins(&total, terms->bins + EXPONENTS, -1);
+    add_bins(&magnitude, terms->bins + EXPONENTS, 1);
+    sf_reference_sum sum = {round_to(total, type), round_to(total, SF_F64),
+                            round_to(magnitude, SF_F64), terms->not_finite == 0};
+    if (terms->bins[NOT_FINITE] || terms->bins[EXPONENTS + NOT_FINITE]) // a product has overflowed
+        sum.rounded = sum.precise = sum.magnitude = INFINITY;
+    // Infinities and NaN decide the sum alone, and a zero is -0 only if every term is.
+    if (!sum.all_finite)
+        sum.rounded = sum.precise = terms->not_finite;
+    else if (sum.magnitude == 0 && terms->has_terms && !terms->has_plus_sign)
+        sum.rounded = sum.precise = -0.0;
+    return sum;
 }

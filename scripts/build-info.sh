@@ -1,10 +1,11 @@
 #!/bin/sh
 # Prints C source with what a run records about the build. Usage: build-info.sh COMPILER FLAGS
 set -eu
-commit=unknown
+# `make dist` writes the commit into this file.
+commit=$(grep -o '^[0-9a-f]\{12\}' .commit || echo unknown)
 if [ -e .git ] && head=$(git rev-parse --short=12 HEAD 2>/dev/null); then
     commit=$head
-    [ -z "$(git status --porcelain -- kernels sync reduce pointer_jump harness mk)" ] || commit=$head-changed
+    [ -z "$(git status --porcelain -- api include kernels sync reduce pointer_jump harness mk)" ] || commit=$head-changed
 fi
 # Words with a slash go, since a path may name a user.
 define() {

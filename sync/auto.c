@@ -10,17 +10,29 @@ enum { GPU_BYTES_IN_FLIGHT = 64 };
 // Less than this is read sooner than a second core wakes up.
 enum { CPU_BYTES_WORTH_A_CORE = 512 << 10 };
 
-sf_choice sf_choose_auto(const sf_device_info *device, const sf_operator *op) {
-    // A CPU runs a group's threads one after another, so a group of one loses nothing and needs no
-    // synchronization. Its few results are cheaper to add on the host than to launch for.
-    if (device->is_cpu)
-        return (sf_choice){"chunk+barrier+host", 1,
-                           .least_items =
-                               CPU_BYTES_WORTH_A_CORE / sf_type_bytes(op->type) / op->inputs};
+// A CPU runs a group's threads one after another, so a group of one loses nothing and needs no
+// synchronization. Its few results are cheaper to add on the host than to launch for.
+static sf_choice choose_for_cpu(const sf_operator *op) {
+    sf_choice choice = {"", 1,
+                        .least_items = CPU_BYTES_WORTH_A_CORE / op->element_bytes / op->inputs};
+    snprintf(choice.stages, sizeof choice.stages, "chunk+barrier+%s",
+             op->combine ? "host" : "recursive");
+    return choice;
+}
 
+sf_choice sf_choose_auto(const sf_device_info *device, const sf_operator *op) {
+    if (device->is_cpu)
+        return choose_for_cpu(op);
+    sf_choice choice = {.least_items = sf_divide_up(GPU_BYTES_IN_FLIGHT, op->element_bytes)};
+    const char *load = 16 % op->element_bytes ? "stride" : "wide";
+    // To keep the order, a thread takes one cache line, so that a warp still reads side by side.
+    if (!op->commutative) {
+        load = "chunk";
+        choice.least_items = sf_divide_up(SF_CHUNK_STEP_BYTES, op->element_bytes);
+        choice.wave = INT32_MAX;
+    }
     // A launch costs a GPU more than a small input does, so there is one if the device allows it.
-    sf_choice choice = {.least_items = GPU_BYTES_IN_FLIGHT / sf_type_bytes(op->type)};
-    snprintf(choice.stages, sizeof choice.stages, "%s+%s+%s", op->commutative ? "wide" : "chunk",
+    snprintf(choice.stages, sizeof choice.stages, "%s+%s+%s", load,
              device->features & SF_FEATURE_SHUFFLE ? "shuffle" : "barrier",
              device->features & SF_FEATURE_DEVICE_FENCE ? "last" : "recursive");
     return choice;

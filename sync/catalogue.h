@@ -46,6 +46,7 @@ typedef struct {
     // `most_items`, which keeps an f32 total from stalling.
     uint64_t least_items;
     uint64_t most_items;
+    unsigned packet_bytes; // that it reads at once; 0 for an element
 
     // The longest chain of `combine`. For a load stage, of (items, bytes per element). For a group
     // stage, of (group size, warp width), and NULL if it is that of a tree.

@@ -120,7 +120,8 @@ static void include_atomics(source_writer *writer, const sf_device_info *device,
 }
 
 static void include_operator(source_writer *writer, const sf_operator *op) {
-    include_named(writer, "type", sf_type_name(op->type), NULL);
+    if (op->combine)
+        include_named(writer, "type", sf_type_name(op->type), NULL);
     if (op->template_text)
         include_text(writer, "operator", op->template_text);
     for (size_t i = 0; i < SF_COUNT(op->templates) && op->templates[i]; i++)

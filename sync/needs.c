@@ -1,5 +1,7 @@
 #include "sync/needs.h"
 
+#include "sync/schedule.h"
+
 // What vector lanes cannot do, as they are all one work-item's.
 enum { BETWEEN_LANES = SF_FEATURE_SHUFFLE | SF_FEATURE_SUB_GROUP_REDUCE | SF_FEATURE_REDUX };
 
@@ -63,10 +65,16 @@ sf_status sf_stage_check(const sf_stage *stage, const sf_device_info *device, co
     if (stage->reorders && !op->commutative)
         return sf_fail(SF_UNSUPPORTED, "%s stage %s reorders operands, and %s does not commute",
                        kind, stage->name, op->name);
+    if (stage->schedule && stage->schedule->ends_on_host && !op->combine)
+        return sf_fail(SF_UNSUPPORTED, "grid stage %s ends on the host, which cannot compile %s",
+                       stage->name, op->name);
+    if (stage->packet_bytes % op->element_bytes)
+        return sf_fail(SF_UNSUPPORTED, "load stage %s needs elements that divide %u bytes",
+                       stage->name, stage->packet_bytes);
     unsigned missing = stage->needs & ~device->features;
     if (!missing && !can_carry(stage->carries, op))
-        return sf_fail(SF_UNSUPPORTED, "%s stage %s carries only %s, and so not this %s", kind,
-                       stage->name, sf_cargo_text(stage->carries), op->name);
+        return sf_fail(SF_UNSUPPORTED, "%s stage %s carries only %s, and so not this accumulator",
+                       kind, stage->name, sf_cargo_text(stage->carries));
     missing |= atomics_needed(stage, op) & ~device->features;
     if (missing)
         return sf_fail(SF_UNSUPPORTED, "%s stage %s needs %s, which %s lacks", kind, stage->name,

@@ -20,6 +20,14 @@ sf_status sf_type_find(const char *name, sf_type *type) {
     return sf_fail(SF_INVALID, "unknown type '%s'; the types are f32, f64, i32 and i64", name);
 }
 
+sf_status sf_narrow(sf_big_integer integer, sf_value *value) {
+    *value = (sf_value){SF_I64, .integer = (int64_t)integer.low};
+    if (integer.high == (value->integer < 0 ? -1 : 0))
+        return SF_OK;
+    return sf_fail(SF_INVALID, "the sum, about %.6g, does not fit in 64 bits",
+                   0x1p64 * (double)integer.high + (double)integer.low);
+}
+
 void sf_combine_tree(const sf_operator *op, void *accumulators, uint64_t count) {
     char *slots = accumulators;
     size_t bytes = op->accumulator_bytes;

@@ -8,18 +8,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef enum { SF_F32, SF_F64, SF_I32, SF_I64, SF_TYPE_COUNT } sf_type;
+enum { SF_TYPE_COUNT = SF_I64 + 1 };
 
-// A finished result. Indices and integer sums are SF_I64.
+// high * 2^64 + low.
 typedef struct {
-    sf_type type;
-    double real; // holds an f32 exactly
-    int64_t integer;
-} sf_value;
+    __int128 high;
+    uint64_t low;
+} sf_big_integer;
 
 // Room for the accumulator of any operator.
 typedef union {
-    unsigned char bytes[64];
+    unsigned char bytes[256];
     max_align_t alignment;
 } sf_accumulator;
 
@@ -38,21 +37,30 @@ typedef struct {
     const char *templates[3];
     sf_type type;
     unsigned inputs;
+    size_t element_bytes;
     size_t accumulator_bytes;
     size_t scalar_bytes; // if the accumulator is scalars that add or take the minimum; else 0
     bool commutative;
     bool rounds;         // so its bits depend on the order and grouping of the operands
     bool needs_elements; // it has no result for an empty input
+
+    // A user's operator has none of these, and its template defines `element_t` too.
     sf_fold *fold_serial;
     sf_fold *fold_vector;
     void (*combine)(void *left, const void *right); // into `left`
     sf_status (*finish)(const void *total, sf_value *value);
+    // For joining pieces: one for a sum of integers, and one for the place of an element.
+    sf_big_integer (*as_integer)(const void *total);
+    void (*move_index)(void *total, uint64_t distance);
 } sf_operator;
 
 const char *sf_type_name(sf_type type);
 size_t sf_type_bytes(sf_type type);
 bool sf_type_is_float(sf_type type);
 sf_status sf_type_find(const char *name, sf_type *type);
+
+// SF_INVALID if it does not fit in 64 bits.
+sf_status sf_narrow(sf_big_integer integer, sf_value *value);
 
 // Combines neighbours pairwise, in place and in order, leaving the total first.
 void sf_combine_tree(const sf_operator *op, void *accumulators, uint64_t count);

@@ -9,16 +9,31 @@
 // Up to this, results go straight to memory that the host can read.
 enum { SMALL_RESULT_BYTES = 64 << 10 };
 
+static const sf_schedule *schedule_of(const sf_pipeline *pipeline) {
+    return pipeline->variant.stages[SF_GRID]->schedule;
+}
+
+static void discard_recording(sf_pipeline *pipeline) {
+    sf_device_discard(pipeline->device, pipeline->recording);
+    pipeline->recording = NULL;
+}
+
+void sf_pipeline_resize(sf_pipeline *pipeline, uint64_t count) {
+    sf_grid_rule rule = {&pipeline->variant, pipeline->op->element_bytes,
+                         pipeline->resident_groups};
+    discard_recording(pipeline);
+    pipeline->layout = (sf_layout){0};
+    schedule_of(pipeline)->lay_out(&rule, count, &pipeline->layout);
+}
+
 static sf_status find_kernels(sf_pipeline *pipeline, const char *source, uint64_t count) {
     const sf_variant *variant = &pipeline->variant;
     const sf_schedule *schedule = variant->stages[SF_GRID]->schedule;
     const sf_kernel *first;
     SF_TRY(sf_kernel_get(pipeline->device, source, schedule->main_kernel, variant->work_items,
                          &first));
-    sf_grid_rule rule = {variant, sf_type_bytes(pipeline->op->type),
-                         first->resident_groups ? first->resident_groups : 1};
-    pipeline->layout = (sf_layout){0};
-    schedule->lay_out(&rule, count, &pipeline->layout);
+    pipeline->resident_groups = first->resident_groups ? first->resident_groups : 1;
+    sf_pipeline_resize(pipeline, count);
     for (unsigned i = 0; i < pipeline->layout.pass_count; i++)
         SF_TRY(sf_kernel_get(pipeline->device, source, pipeline->layout.passes[i].kernel_name,
                              variant->work_items, &pipeline->kernels[i]));
@@ -68,13 +83,13 @@ static sf_status allocate_scratch(sf_pipeline *pipeline) {
     return SF_OK;
 }
 
-static const sf_schedule *schedule_of(const sf_pipeline *pipeline) {
-    return pipeline->variant.stages[SF_GRID]->schedule;
+static uint64_t result_bytes(const sf_pipeline *pipeline) {
+    return (pipeline->layout.result_slots + schedule_of(pipeline)->waits) *
+           pipeline->op->accumulator_bytes;
 }
 
 static sf_status allocate(sf_pipeline *pipeline) {
-    uint64_t bytes = (pipeline->layout.result_slots + schedule_of(pipeline)->waits) *
-                     pipeline->op->accumulator_bytes;
+    uint64_t bytes = result_bytes(pipeline);
     pipeline->host_results = malloc(bytes);
     if (!pipeline->host_results)
         return sf_fail(SF_NO_MEMORY, "out of host memory");
@@ -105,11 +120,6 @@ sf_status sf_pipeline_create(sf_device *device, const sf_operator *op, const sf_
     return allocate(pipeline);
 }
 
-static void discard_recording(sf_pipeline *pipeline) {
-    sf_device_discard(pipeline->device, pipeline->recording);
-    pipeline->recording = NULL;
-}
-
 void sf_pipeline_free_scratch(sf_pipeline *pipeline) {
     discard_recording(pipeline);
     for (int i = 0; i < SF_SCRATCH_BUFFERS; i++)
@@ -132,8 +142,8 @@ sf_status sf_pipeline_poison(sf_pipeline *pipeline) {
 static sf_status launch_pass(sf_pipeline *pipeline, unsigned index, const sf_buffer *inputs) {
     const sf_pass *pass = &pipeline->layout.passes[index];
     const sf_buffer *partners = &inputs[pipeline->op->inputs - 1];
-    uint64_t offset = inputs->offset / sf_type_bytes(pipeline->op->type);
-    uint64_t partner_offset = partners->offset / sf_type_bytes(pipeline->op->type);
+    uint64_t offset = inputs->offset / pipeline->op->element_bytes;
+    uint64_t partner_offset = partners->offset / pipeline->op->element_bytes;
     const sf_argument meanings[] = {[SF_PASS_INPUTS] = SF_VALUE_ARGUMENT(pass->count),
                                     [SF_PASS_COUNT] = SF_VALUE_ARGUMENT(pass->count),
                                     [SF_PASS_SHARES] = SF_VALUE_ARGUMENT(pass->shares),
@@ -202,7 +212,7 @@ static sf_status check_waits(const sf_pipeline *pipeline) {
 sf_status sf_pipeline_run(sf_pipeline *pipeline, const sf_buffer *inputs, sf_accumulator *total) {
     SF_TRY(allocate_scratch(pipeline));
     SF_TRY((schedule_of(pipeline)->replays ? replay_passes : launch_passes)(pipeline, inputs));
-    SF_TRY(sf_buffer_read(&pipeline->result, pipeline->host_results, pipeline->result.bytes));
+    SF_TRY(sf_buffer_read(&pipeline->result, pipeline->host_results, result_bytes(pipeline)));
     if (schedule_of(pipeline)->waits)
         SF_TRY(check_waits(pipeline));
     sf_combine_tree(pipeline->op, pipeline->host_results, pipeline->layout.result_slots);

@@ -7,6 +7,7 @@ typedef struct {
     sf_device *device;
     const sf_operator *op;
     sf_variant variant;
+    uint64_t resident_groups;
     sf_layout layout;
     const sf_kernel *kernels[SF_MAX_PASSES];
     sf_buffer scratch[SF_SCRATCH_BUFFERS];
@@ -21,6 +22,9 @@ typedef struct {
 sf_status sf_pipeline_create(sf_device *device, const sf_operator *op, const sf_request *request,
                              uint64_t count, sf_pipeline *pipeline);
 void sf_pipeline_release(sf_pipeline *pipeline);
+
+// To no more than it was made for, which takes no more passes or memory.
+void sf_pipeline_resize(sf_pipeline *pipeline, uint64_t count);
 
 // `inputs` has as many as the operator takes.
 sf_status sf_pipeline_run(sf_pipeline *pipeline, const sf_buffer *inputs, sf_accumulator *total);

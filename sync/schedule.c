@@ -95,12 +95,13 @@ static void lay_out_single(const sf_grid_rule *rule, uint64_t count, sf_layout *
 }
 
 static void lay_out_atomic(const sf_grid_rule *rule, uint64_t count, sf_layout *layout) {
-    enum { TOTALS = 2 }; // the second is for tiny f32
-    add_pass((sf_pass){"clear_totals", TOTALS, 1, .arguments = {SF_PASS_RESULTS, SF_PASS_COUNT}},
+    // grid/atomic.cl has a second total, for tiny f32.
+    uint64_t totals = rule->variant->stages[SF_GRID]->carries == SF_CARRIES_SCALARS ? 2 : 1;
+    add_pass((sf_pass){"clear_totals", totals, 1, .arguments = {SF_PASS_RESULTS, SF_PASS_COUNT}},
              layout);
     add_main_pass(rule, count, TAKING(SF_PASS_RESULTS), layout);
     layout->depth += layout->groups;
-    finish_on_host(TOTALS, layout);
+    finish_on_host(totals, layout);
 }
 
 static void lay_out_lock(const sf_grid_rule *rule, uint64_t count, sf_layout *layout) {
@@ -152,11 +153,12 @@ const sf_schedule sf_schedule_recursive = {"reduce_elements", lay_out_recursive,
                   sf_schedule_graph = {"reduce_elements", lay_out_recursive, .repeats_passes = true,
                                        .replays = true},
                   sf_schedule_two_pass = {"reduce_elements", .lay_out = lay_out_two_pass},
-                  sf_schedule_host = {"reduce_elements", .lay_out = lay_out_host},
+                  sf_schedule_host = {"reduce_elements", lay_out_host, .ends_on_host = true},
                   sf_schedule_single = {"reduce_alone", lay_out_single, .has_one_group = true},
                   sf_schedule_atomic = {"reduce_atomically", .lay_out = lay_out_atomic},
                   sf_schedule_lock = {"reduce_in_turns", lay_out_lock, .waits = true},
                   sf_schedule_last = {"reduce_at_once", .lay_out = lay_out_last},
                   sf_schedule_spin = {"reduce_in_phases", lay_out_spin, .waits = true},
                   sf_schedule_cooperative = {"reduce_in_phases", .lay_out = lay_out_cooperative},
-                  sf_schedule_cluster = {"reduce_in_clusters", .lay_out = lay_out_cluster};
+                  sf_schedule_cluster = {"reduce_in_clusters", lay_out_cluster,
+                                         .ends_on_host = true};

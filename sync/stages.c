@@ -8,7 +8,7 @@ static uint64_t serial_depth(uint64_t items, size_t unused) {
 }
 
 uint64_t sf_chunk_depth(uint64_t items, size_t element_bytes) {
-    uint64_t totals = SF_CHUNK_STREAMS * (SF_CHUNK_STEP_BYTES / element_bytes);
+    uint64_t totals = SF_CHUNK_STREAMS * sf_divide_up(SF_CHUNK_STEP_BYTES, element_bytes);
     // Along one total, across the totals, then the leftovers. Chunks round up to a step.
     return items / totals + 1 + 2 * totals;
 }
@@ -49,10 +49,11 @@ static const sf_stage stages[] = {
      .reorders = true, .least_items = 16, .most_items = 1 << 14, .depth = serial_depth},
     {SF_LOAD, "wide", "a grid stride of 16-byte loads, several in flight",
      "what lies outside the aligned packets is read singly", "on a GPU, at large sizes",
-     .reorders = true, .least_items = 16, .most_items = 1 << 14, .depth = wide_depth},
+     .reorders = true, .least_items = 16, .most_items = 1 << 14, .packet_bytes = 16,
+     .depth = wide_depth},
     {SF_LOAD, "chunk", "a contiguous chunk in several streams, which a CPU prefetches",
-     "chunks and streams are joined in their order", "on a CPU", .least_items = 512,
-     .most_items = 1 << 19, .depth = sf_chunk_depth},
+     "chunks and streams are joined in their order", "on a CPU", .helpers = {"common/in_order.cl"},
+     .least_items = 512, .most_items = 1 << 19, .depth = sf_chunk_depth},
 
     {SF_GROUP, "divergent", "interleaved pairs, in threads that are scattered over the warps",
      BARRIER_BETWEEN_STEPS, "never: it shows the cost of divergence", .depth = NULL},

@@ -67,7 +67,7 @@ static int dispatch(int argc, char **argv) {
         return EXIT_FINE;
     }
     if (strcmp(name, "--version") == 0) {
-        printf("syncfold %s\n", build_commit);
+        printf("syncfold " SYNCFOLD_VERSION " (%s)\n", build_commit);
         return EXIT_FINE;
     }
     if (strcmp(name, WORKER_COMMAND) == 0)

@@ -1,8 +1,6 @@
 #include "harness/cli/commands.h"
 #include "harness/contender.h"
 #include "harness/numbers.h"
-#include "reduce/tuning.h"
-#include "sync/compose.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +22,7 @@ static sf_status describe_target(const command_line *line, sf_lanes lanes, sf_de
         SF_TRY(sf_device_typical(backend ? backend : "opencl", target));
         assume_lanes(lanes, target);
         // A variant that needs more is asked for by somebody whose device has it.
-        for (size_t i = 0; sf_backend_name(i) && strcmp(line->operands[0], "auto") != 0; i++)
+        for (size_t i = 0; sf_backend_name(i) && strchr(line->operands[0], '+'); i++)
             if (strcmp(sf_backend_name(i), target->backend) == 0)
                 target->features |= sf_backend_possible_features(i);
         return SF_OK;
@@ -56,7 +54,6 @@ static sf_status compose_reduction(const command_line *line, char **source) {
                        who.is_peer ? "another library" : "host code");
     const sf_operator *op;
     sf_device_info target;
-    sf_variant variant;
     SF_TRY(option_operator(line, SF_F64, &op));
     SF_TRY(option_request(line, &who.request));
     const sf_stage *stages[SF_STAGE_KINDS];
@@ -65,13 +62,9 @@ static sf_status compose_reduction(const command_line *line, char **source) {
     SF_TRY(describe_target(
         line, needs_lanes && !who.request.lanes ? SF_LANES_SUBGROUP : who.request.lanes, &target));
     uint64_t count = 0;
-    sf_choice winner;
     if (line->options[OPTION_SIZE])
         SF_TRY(parse_size(line->options[OPTION_SIZE], &count));
-    if (sf_tuning_applies(&target, op, &who.request, count, &winner))
-        who.request = sf_choice_request(&winner);
-    SF_TRY(sf_variant_resolve(&target, op, &who.request, &variant));
-    return sf_compose_variant(&target, op, &variant, source);
+    return sf_piece_plan_source(&target, op, &who.request, count, source);
 }
 
 static sf_status emit(const command_line *line) {

@@ -17,8 +17,6 @@ typedef struct {
     number_list next;
     number_list weights;
     sf_device *device;
-    sf_jump_plan *plan;
-    sf_buffer on_device[3]; // next, weights and results
     number_list results;
     bool wrong;
 } jumping;
@@ -75,23 +73,13 @@ static size_t value_bytes(const jumping *job) {
 
 static sf_status solve(jumping *job) {
     uint64_t count = job->next.count;
-    uint64_t room = count ? count : 1; // a list of numbers always has that much
     const char *id = job->line->options[OPTION_DEVICE];
     SF_TRY(open_chosen_device(!id && sf_jump_variant_find(job->variant)->on_host ? "host" : id,
                               &job->device));
-    SF_TRY(sf_jump_create(job->device, job->task, count, &job->plan));
-    SF_TRY(sf_buffer_share(job->device, job->next.elements, room * sizeof(int32_t),
-                           &job->on_device[0]));
-    if (job->weights.elements)
-        SF_TRY(sf_buffer_share(job->device, job->weights.elements, room * value_bytes(job),
-                               &job->on_device[1]));
-    SF_TRY(sf_buffer_allocate(job->device, count * value_bytes(job), SF_MEMORY_SCATTERED,
-                              &job->on_device[2]));
-    SF_TRY(sf_jump_run(job->plan, job->variant, &job->on_device[0],
-                       job->weights.elements ? &job->on_device[1] : NULL, &job->on_device[2]));
     job->results =
         (number_list){sf_jump_result_type(job->task), count, allocate(count, value_bytes(job))};
-    return sf_buffer_read(&job->on_device[2], job->results.elements, count * value_bytes(job));
+    return sf_jump_solve(job->device, job->task, job->variant, job->next.elements,
+                         job->weights.elements, count, job->results.elements);
 }
 
 static sf_status check_results(jumping *job) {
@@ -144,9 +132,6 @@ static sf_status answer_where_asked(jumping *job) {
 static int run(const command_line *line, sf_jump_task task) {
     jumping job = {line, task, .variant = option_or(line, OPTION_JUMP_VARIANT, "auto")};
     int code = exit_code_for(answer_where_asked(&job));
-    for (size_t i = 0; i < SF_COUNT(job.on_device); i++)
-        sf_buffer_free(&job.on_device[i]);
-    sf_jump_destroy(job.plan);
     sf_device_close(job.device);
     free(job.next.elements);
     free(job.weights.elements);

@@ -1,28 +1,30 @@
+#include "harness/checked_total.h"
 #include "harness/cli/commands.h"
-#include "harness/contender.h"
-#include "harness/input/reader.h"
+#include "harness/input/operands.h"
 #include "harness/numbers.h"
 #include "harness/support.h"
-#include "reduce/generate.h"
-#include "reduce/reference.h"
+#include "reduce/operators.h"
 
-#include <float.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+static const uint64_t MOST_GENERATED = UINT64_C(1) << 40;
+
+// The reduction of the input as one type. It may fail before the input's type is known.
+typedef struct {
+    contender who;
+    checked_total *total;
+    sf_status status;
+    char *failure;
+} reading;
+
 typedef struct {
     const command_line *line;
-    const sf_operator *op;
-    contender who;
-    entrant entrant;
+    const sf_operator *op; // of the type asked for, or else f64
     sf_device *host;
-    sf_device *device; // as the user chose it; NULL if nothing asked for it
-    uint64_t count;
-    number_list numbers[SF_MAX_INPUTS];
-    sf_buffer on_host[SF_MAX_INPUTS];
-    sf_buffer on_device[SF_MAX_INPUTS];
-    json_t *ran;
+    sf_device *device; // as the user chose it; NULL until something needs it
+    operands source;
+    reading readings[SF_TYPE_COUNT];
     bool wrong;
 } reduction;
 
@@ -39,118 +41,85 @@ static sf_status generate_input(reduction *job) {
         return sf_fail(SF_INVALID, "--generate needs --size");
     SF_TRY(parse_size(job->line->options[OPTION_SIZE], &recipe.count));
     SF_TRY(option_count(job->line, OPTION_SEED, 0, INT64_MAX, &recipe.seed));
-
-    uint64_t bytes = recipe.count * sf_type_bytes(recipe.type) * job->op->inputs;
-    uint64_t memory = sf_device_describe(job->host)->memory_bytes;
-    if (bytes > memory / 10 * 9)
-        return sf_fail(SF_NO_MEMORY,
-                       "size %s is beyond memory: it needs %s and this machine has %s",
-                       size_text(recipe.count).text, bytes_text((double)bytes).text,
-                       bytes_text((double)memory).text);
-    if (recipe.count > SF_MAX_ELEMENTS)
-        return sf_fail(SF_INVALID, "size %s is above the limit of 4G",
-                       size_text(recipe.count).text);
-    job->count = recipe.count;
-    for (unsigned i = 0; i < job->op->inputs; i++, recipe.seed++) {
-        SF_TRY(sf_buffer_allocate(job->host, bytes / job->op->inputs, SF_MEMORY_DEVICE,
-                                  &job->on_host[i]));
-        SF_TRY(sf_generate(&recipe, &job->on_host[i]));
-    }
-    return SF_OK;
+    if (recipe.count > MOST_GENERATED)
+        return sf_fail(SF_INVALID, "size %s is above the limit of --generate, %s",
+                       size_text(recipe.count).text, size_text(MOST_GENERATED).text);
+    return operands_generate(&job->source, job->host, recipe, job->op->inputs);
 }
 
-static void make_real(number_list *numbers) {
-    for (uint64_t i = 0; numbers->type == SF_I64 && i < numbers->count; i++)
-        memcpy((double *)numbers->elements + i,
-               &(double){(double)((int64_t *)numbers->elements)[i]}, sizeof(double));
-    numbers->type = SF_F64;
-}
-
-static sf_status obtain_input(reduction *job) {
+static sf_status open_input(reduction *job) {
     const command_line *line = job->line;
-    unsigned inputs = job->op->inputs;
     if ((line->operand_count > 0) == (line->options[OPTION_GENERATE] != NULL))
         return sf_fail(SF_INVALID, "give either a file (- for standard input) or --generate");
     if (line->options[OPTION_GENERATE])
         return generate_input(job);
     if (line->options[OPTION_SIZE] || line->options[OPTION_SEED])
         return sf_fail(SF_INVALID, "--size and --seed go with --generate, not with a file");
-    if ((unsigned)line->operand_count != inputs)
+    if ((unsigned)line->operand_count != job->op->inputs)
         return sf_fail(SF_INVALID, "%s takes %s", job->op->name,
-                       inputs == 2 ? "two files" : "one file");
-    number_list *numbers = job->numbers;
-    for (unsigned i = 0; i < inputs; i++)
-        SF_TRY(read_numbers(line->operands[i], line->options[OPTION_TYPE] ? &job->op->type : NULL,
-                            SF_MAX_ELEMENTS, &numbers[i]));
-    job->count = numbers->count;
-    if (numbers[inputs - 1].count != job->count)
-        return sf_fail(SF_INVALID, "the two files differ in length");
-    if (numbers[inputs - 1].type != numbers->type) {
-        make_real(&numbers[0]);
-        make_real(&numbers[1]);
-    }
-    SF_TRY(option_operator(line, numbers->type, &job->op));
-    // A list has room for one element even if it is empty.
-    uint64_t bytes = (job->count ? job->count : 1) * sf_type_bytes(numbers->type);
-    for (unsigned i = 0; i < inputs; i++)
-        SF_TRY(sf_buffer_wrap(job->host, numbers[i].elements, bytes, &job->on_host[i]));
+                       job->op->inputs == 2 ? "two files" : "one file");
+    return operands_open(&job->source, line->operands, job->op->inputs,
+                         line->options[OPTION_TYPE] ? &job->op->type : NULL);
+}
+
+static sf_status find_contender(const command_line *line, const sf_operator *op, contender *who) {
+    bool sums_floats = op->rounds && strcmp(op->name, "sum") == 0;
+    SF_TRY(contender_find(option_or(line, OPTION_VARIANT, sums_floats ? "exact" : "auto"), who));
+    SF_TRY(option_request(line, &who->request));
+    if (who->is_peer && (who->request.group_size || who->request.lanes))
+        return sf_fail(SF_INVALID, "%s chooses its own groups and lanes", who->name);
     return SF_OK;
 }
 
-static bool sums_floats(const sf_operator *op) {
-    return sf_type_is_float(op->type) && strcmp(op->name, "sum") == 0;
-}
-
-static sf_status choose_contender(reduction *job) {
-    const command_line *line = job->line;
-    SF_TRY(contender_find(option_or(line, OPTION_VARIANT, sums_floats(job->op) ? "exact" : "auto"),
-                          &job->who));
-    SF_TRY(option_request(line, &job->who.request));
-    if (job->who.is_peer && (job->who.request.group_size || job->who.request.lanes))
-        return sf_fail(SF_INVALID, "%s chooses its own groups and lanes", job->who.name);
-    bool on_host = contender_runs_on_host(&job->who);
-    if (!on_host || line->options[OPTION_DEVICE])
-        SF_TRY(open_chosen_device(line->options[OPTION_DEVICE], &job->device));
-    if (on_host && job->device && sf_device_describe(job->device)->prelude)
-        note("%s runs on the host; name a kernel variant, such as --variant auto, to use %s",
-             job->who.name, sf_device_describe(job->device)->id);
-    if (!on_host && strcmp(job->who.name, "auto") == 0)
-        note_unused_tuning(job->device);
-    job->entrant =
-        (entrant){&job->who, on_host ? job->host : job->device, job->op, .count = job->count};
-    return job->who.functions->prepare(&job->entrant, job->ran);
-}
-
-static sf_status run_contender(reduction *job, sf_accumulator *total) {
-    for (unsigned i = 0; i < job->op->inputs; i++)
-        SF_TRY(sf_buffer_share(job->entrant.device, job->on_host[i].handle, job->on_host[i].bytes,
-                               &job->on_device[i]));
-    SF_TRY(job->who.functions->poison(&job->entrant));
-    return job->who.functions->run(&job->entrant, job->on_device, total);
-}
-
-static sf_status check_value(reduction *job, sf_status finished, sf_value value) {
-    sf_reference reference;
-    SF_TRY(sf_reference_compute(job->op, job->on_host[0].handle, job->on_host[1].handle, job->count,
-                                &reference));
-    if (finished != SF_OK && !reference.exists)
-        return finished;
-    if (finished == SF_OK && sf_reference_judge(&reference, value, job->entrant.depth).right &&
-        (isfinite(value.real) || !reference.all_finite))
+static sf_status open_device(reduction *job) {
+    if (job->device)
         return SF_OK;
-    double largest = job->op->type == SF_F32 ? FLT_MAX : DBL_MAX;
-    if (!isfinite(value.real) && reference.magnitude > largest / 2)
-        return sf_fail(SF_INVALID, "%s does not fit in %s",
-                       fabs(reference.value.real) > largest ? "the sum"
-                                                            : "a partial sum of this variant",
-                       sf_type_name(job->op->type));
-    job->wrong = true;
-    return sf_fail(SF_INVALID, "%s is wrong here: it gave %s, and the reference is %s",
-                   job->who.name, finished == SF_OK ? value_text(value).text : "no result",
-                   value_text(reference.value).text);
+    SF_TRY(open_chosen_device(job->line->options[OPTION_DEVICE], &job->device));
+    note_unused_tuning(job->device);
+    return SF_OK;
 }
 
-static void print_result(const reduction *job, sf_value value) {
+static sf_status begin_reading(reduction *job, sf_type type, reading *own) {
+    const char *const *options = job->line->options;
+    const sf_operator *op;
+    SF_TRY(sf_operator_find(job->op->name, type, &op));
+    SF_TRY(find_contender(job->line, op, &own->who));
+    // Exact has the same bits everywhere, and the host is done before a device has the data.
+    bool on_host = contender_runs_on_host(&own->who) ||
+                   (strcmp(own->who.name, "exact") == 0 && !options[OPTION_DEVICE] &&
+                    !options[OPTION_GROUP_SIZE]);
+    if (!on_host)
+        SF_TRY(open_device(job));
+    own->total = checked_total_create(&own->who, on_host ? job->host : job->device, op);
+    return SF_OK;
+}
+
+static void add_batch(reduction *job, sf_type type, const void *const inputs[SF_MAX_INPUTS]) {
+    reading *own = &job->readings[type];
+    if (own->status == SF_OK && !own->total)
+        own->status = begin_reading(job, type, own);
+    if (own->status == SF_OK)
+        own->status = checked_total_add(own->total, inputs, job->source.count);
+    if (own->status != SF_OK && !own->failure)
+        own->failure = format_text("%s", sf_last_error());
+}
+
+static sf_status read_all(reduction *job) {
+    operands *source = &job->source;
+    do {
+        SF_TRY(operands_next(source));
+        add_batch(job, source->type, source->elements);
+        if (source->may_turn_f64)
+            add_batch(job, SF_F64, source->as_f64);
+        const reading *own = &job->readings[source->type];
+        if (own->status != SF_OK &&
+            (!source->may_turn_f64 || job->readings[SF_F64].status != SF_OK))
+            return sf_fail(own->status, "%s", own->failure);
+    } while (!source->is_last);
+    return SF_OK;
+}
+
+static void print_result(const reduction *job, const checked_total *total, sf_value value) {
     if (!job->line->options[OPTION_JSON]) {
         puts(value_text(value).text);
         return;
@@ -160,49 +129,57 @@ static void print_result(const reduction *job, sf_value value) {
         !sf_type_is_float(value.type) ? json_integer(value.integer) : json_real(value.real);
     print_json(json_pack("{s:o?, s:s, s:s, s:s, s:I, s:s, s:s, s:O}", "value", number, "text",
                          value_text(value).text, "op", job->op->name, "type",
-                         sf_type_name(job->op->type), "n", (json_int_t)job->count, "variant",
-                         job->who.name, "device", sf_device_describe(job->entrant.device)->id,
-                         "ran", job->ran));
+                         sf_type_name(job->source.type), "n", (json_int_t)total->running.count,
+                         "variant", total->entrant.who->name, "device",
+                         sf_device_describe(total->entrant.device)->id, "ran", total->ran));
 }
 
 static sf_status reduce(reduction *job) {
+    contender who;
     SF_TRY(option_operator(job->line, SF_F64, &job->op));
     // Before a long file is read.
-    SF_TRY(contender_find(option_or(job->line, OPTION_VARIANT, "auto"), &job->who));
+    SF_TRY(find_contender(job->line, job->op, &who));
+    if (job->line->options[OPTION_DEVICE])
+        SF_TRY(open_device(job));
+    if (contender_runs_on_host(&who) && job->device && sf_device_describe(job->device)->prelude)
+        note("%s runs on the host; name a kernel variant, such as --variant auto, to use %s",
+             who.name, sf_device_describe(job->device)->id);
     SF_TRY(sf_device_open("host", &job->host));
-    SF_TRY(obtain_input(job));
-    SF_TRY(choose_contender(job));
-    sf_accumulator total;
-    SF_TRY(run_contender(job, &total));
-    sf_value value = {0};
-    sf_status finished = job->op->finish(&total, &value);
-    SF_TRY(check_value(job, finished, value));
-    print_result(job, value);
-    return SF_OK;
+    SF_TRY(open_input(job));
+    SF_TRY(read_all(job));
+    checked_total *total = job->readings[job->source.type].total;
+    sf_value value;
+    sf_status status = checked_total_finish(total, &value);
+    job->wrong = total->wrong;
+    if (status == SF_OK)
+        print_result(job, total, value);
+    return status;
 }
 
 static int run(const command_line *line) {
-    reduction job = {line, .ran = json_object()};
+    reduction job = {.line = line};
     int code = exit_code_for(reduce(&job));
-    if (job.entrant.who)
-        job.who.functions->release(&job.entrant);
-    for (int i = 0; i < SF_MAX_INPUTS; i++) {
-        sf_buffer_free(&job.on_device[i]);
-        sf_buffer_free(&job.on_host[i]);
-        free(job.numbers[i].elements);
+    for (int type = 0; type < SF_TYPE_COUNT; type++) {
+        checked_total_destroy(job.readings[type].total);
+        free(job.readings[type].failure);
     }
+    operands_close(&job.source);
     sf_device_close(job.device);
     sf_device_close(job.host);
-    json_decref(job.ran);
     return job.wrong ? EXIT_WRONG : code;
+}
+
+static void explain_files(void) {
+    puts("\nFiles are text, NumPy's .npy, or raw .bin with --type, of any length. dot takes two.");
 }
 
 const command reduce_command = {
     .name = "reduce",
     .operands = "FILE [FILE2] ",
-    .summary = "Reduce a text file of numbers, or a generated input, and check the result.",
+    .summary = "Reduce a file of numbers, or a generated input, and check the result.",
     .most_operands = 2,
     .options = {OPTION_OP, OPTION_TYPE, OPTION_VARIANT, OPTION_GROUP_SIZE, OPTION_LANES,
                 OPTION_DEVICE, OPTION_GENERATE, OPTION_SIZE, OPTION_SEED, OPTION_JSON},
     .run = run,
+    .print_more_help = explain_files,
 };

@@ -5,11 +5,11 @@
 #include <string.h>
 
 extern const experiment sync_experiment, strategies_experiment, ladder_experiment,
-    primitives_experiment, rank_experiment;
+    primitives_experiment, accuracy_experiment, rank_experiment;
 
-static const experiment *const experiments[] = {&sync_experiment, &strategies_experiment,
-                                                &ladder_experiment, &primitives_experiment,
-                                                &rank_experiment};
+static const experiment *const experiments[] = {&sync_experiment,     &strategies_experiment,
+                                                &ladder_experiment,   &primitives_experiment,
+                                                &accuracy_experiment, &rank_experiment};
 
 const experiment *experiment_at(size_t position) {
     return position < SF_COUNT(experiments) ? experiments[position] : NULL;
@@ -30,7 +30,7 @@ bool cell_is_required(const json_t *key) {
 void add_key(const json_t *batch, const char *variant, const char *device, json_t *keys) {
     json_t *key = json_pack("{s:s, s:s, s:s}", "experiment", text_field(batch, "experiment"),
                             "variant", variant, "device", device);
-    json_object_update_new(key, json_deep_copy(batch));
+    json_object_update_missing_new(key, json_deep_copy(batch));
     json_array_append_new(keys, key);
 }
 

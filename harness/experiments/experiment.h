@@ -48,6 +48,7 @@ bool cell_is_required(const json_t *key);
 
 // For list_cells. A batch is a key without its variant and device.
 #define ROOF_VARIANT "roof"
+#define CONDITION_PARAMETER "log10_condition"
 void add_key(const json_t *batch, const char *variant, const char *device, json_t *keys);
 // A CPU device shares the host's roof.
 void add_roof_keys(const json_t *batch, const json_t *device, json_t *keys);

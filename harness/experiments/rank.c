@@ -77,9 +77,8 @@ static bool is_auto_or_roof(const json_t *key) {
 
 static bool is_required(const json_t *key) {
     uint64_t n = count_field(key, "n");
-    bool is_baseline =
-        field_is(key, "variant", CHASE_VARIANT) || field_is(key, "variant", "wyllie");
-    return n <= M || is_auto_or_roof(key) || (is_baseline && n <= 32 * M);
+    return n <= M || is_auto_or_roof(key) || (field_is(key, "variant", "wyllie") && n <= 4 * M) ||
+           (field_is(key, "variant", CHASE_VARIANT) && n <= 32 * M);
 }
 
 // Of the whole batch, with a copy of the results and of the scratch for the host and for a CPU
@@ -111,7 +110,7 @@ static const cell_functions *functions_for(const json_t *key) {
 const experiment rank_experiment = {
     .name = "rank",
     .summary = "ranks of lists and forests in eight shapes, from 32K to 255M nodes",
-    .share_seconds = 240,
+    .share_seconds = 170,
     .largest_size = SF_MAX_NODES,
     .knows_variant = knows_variant,
     .list_cells = list_cells,

@@ -7,6 +7,7 @@
 #include "harness/support.h"
 #include "reduce/operators.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 bool is_reduction_variant(const char *name) {
@@ -62,7 +63,7 @@ double reduction_bytes_needed(const json_t *key, const json_t *device) {
     const sf_operator *op;
     if (operator_of(key, &op) != SF_OK)
         return 0;
-    double input_bytes = (double)(op->inputs * sf_type_bytes(op->type));
+    double input_bytes = (double)(op->inputs * op->element_bytes);
     double per_element = input_bytes;
     // A CPU device keeps simd's partial results, and the uploaded copy, in the same memory.
     if (field_is(device, "kind", "cpu") && !field_is(device, "id", "host"))
@@ -77,7 +78,9 @@ sf_status open_reduction_batch(const json_t *key, sf_device *host, uint64_t seed
     SF_TRY(operator_of(key, &op));
     if (op->needs_elements && count_field(key, "n") == 0)
         return sf_fail(SF_UNSUPPORTED, "an empty input has no %s", op->name);
-    return workload_open(*shared, host, op, count_field(key, "n"), seed);
+    uint64_t digits = count_field(json_object_get(key, "params"), CONDITION_PARAMETER);
+    return workload_open(*shared, host, op, count_field(key, "n"), seed,
+                         digits ? pow(10, (double)digits) : 0);
 }
 
 void close_reduction_batch(void *shared) {

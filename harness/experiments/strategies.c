@@ -35,7 +35,7 @@ static void list_cells(const sweep_grid *grid, const json_t *device, json_t *key
 const experiment strategies_experiment = {
     .name = "strategies",
     .summary = "every group stage against every grid stage, at three sizes",
-    .share_seconds = 150,
+    .share_seconds = 120,
     .has_many_cells = true,
     .list_cells = list_cells,
     ON_REDUCTIONS,

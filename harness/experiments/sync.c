@@ -50,15 +50,17 @@ static bool is_required(const json_t *key) {
         return true; // the roof
     // Resident, the peers are what `auto` is judged by.
     bool is_resident = field_is(key, "timing", "resident");
-    if (who.is_peer || strcmp(who.name, "jump") == 0)
+    if (who.is_peer)
         return is_resident;
+    if (strcmp(who.name, "jump") == 0)
+        return is_resident && count_field(key, "n") <= 32 * M;
     return strncmp(who.name, "jump-", strlen("jump-")) != 0;
 }
 
 const experiment sync_experiment = {
     .name = "sync",
     .summary = "a sum under each kind of synchronization, from 32K to 255M elements",
-    .share_seconds = 420,
+    .share_seconds = 300,
     .list_cells = list_cells,
     .is_required = is_required,
     ON_REDUCTIONS,

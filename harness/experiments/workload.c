@@ -2,6 +2,8 @@
 
 #include "harness/experiments/needle.h"
 
+#include <math.h>
+
 enum { LINE_BYTES = 64 };
 
 void workload_split(const workload *input, const sf_buffer *copy, sf_buffer inputs[SF_MAX_INPUTS]) {
@@ -65,12 +67,13 @@ static sf_status learn_answer(workload *input, input_kind kind) {
     for (uint64_t i = 0; i < input->bytes / sizeof *words; i++)
         checksum += words[i];
     input->checksums[kind] = checksum;
-    return sf_reference_compute(input->op, words, (const char *)words + input->input_pitch,
-                                input->count, &input->references[kind]);
+    input->references[kind] =
+        sf_reference_of(input->op, words, (const char *)words + input->input_pitch, input->count);
+    return SF_OK;
 }
 
 sf_status workload_open(workload *input, sf_device *host, const sf_operator *op, uint64_t count,
-                        uint64_t seed) {
+                        uint64_t seed, double condition) {
     uint64_t bytes = count * sf_type_bytes(op->type);
     uint64_t pitch = (bytes / LINE_BYTES + 1) * LINE_BYTES;
     *input = (workload){op,    count, bytes + (op->inputs - 1) * pitch,
@@ -82,7 +85,11 @@ sf_status workload_open(workload *input, sf_device *host, const sf_operator *op,
     for (input_kind kind = 0; kind < INPUT_KINDS; kind++)
         for (unsigned i = 0; i < SF_MAX_INPUTS; i++)
             input->recipes[kind][i] =
-                (sf_recipe){op->type, patterns[kind][i], i ? ~seed : seed, count};
+                (sf_recipe){op->type, patterns[kind][i], i ? ~seed : seed, .count = count};
+    if (condition > 0) {
+        input->recipes[INPUT_REAL][0].pattern = SF_CANCELLING;
+        input->recipes[INPUT_REAL][0].shift = (uint32_t)lround(log2(condition / 2));
+    }
     SF_TRY(allocate_guarded(input, host, &input->on_host));
     SF_TRY(learn_answer(input, INPUT_REAL));
     // A total of zero would let a kernel pass that does nothing.

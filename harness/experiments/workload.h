@@ -27,9 +27,10 @@ typedef struct {
     workload_copy on_device;
 } workload;
 
+// With a `condition` other than 0, the real input is a sum of about that condition number.
 // Close it even if this fails.
 sf_status workload_open(workload *input, sf_device *host, const sf_operator *op, uint64_t count,
-                        uint64_t seed);
+                        uint64_t seed, double condition);
 void workload_close(workload *input);
 
 sf_status workload_on_host(workload *input, input_kind kind, const sf_buffer **buffer);

@@ -11,6 +11,7 @@
 enum { MOST_SAMPLES = 200, MOST_WARM_UPS = 12 };
 static const double RIVALS_WITHIN = 1.3;
 static const double WARM_UP_NS = 20e6;
+static const double BRIEF_WARM_UP_NS = 2e6;
 static const double NEEDS_WARM_UP_BELOW_NS = 0.1e9;
 static const double CHECK_COUNTS_ABOVE_NS = 0.5e9;
 static const double ONE_SAMPLE_ABOVE_NS = 20e9;
@@ -33,10 +34,11 @@ typedef struct {
     sf_buffer ballast[2]; // for a GPU and for the CPU
     bool cell_changed;    // since the previous run
     bool device_failed;
+    double reset_ns; // so far. It is no cell's own time, as one may switch the input for all.
 } contest;
 
 double sampling_budget_ns(uint64_t n, bool is_brief) {
-    return is_brief ? 0.05e9 + 3.0 * (double)n : fmin(0.2e9 + 30.0 * (double)n, 2e9);
+    return is_brief ? fmin(0.1e9 + 5.0 * (double)n, 0.5e9) : fmin(0.2e9 + 30.0 * (double)n, 2e9);
 }
 
 json_t *untimed_row(const json_t *key, const char *status, const char *reason) {
@@ -79,7 +81,9 @@ static bool succeeded(contest *batch, contestant *entry, sf_status status) {
 static sf_status set_up_run(contest *batch, cell *subject, input_kind input) {
     bool cold = field_is(subject->key, "cache", "cold");
     bool on_cpu = sf_device_describe(subject->device)->is_cpu;
+    double start = now_ns();
     SF_TRY(subject->functions->reset(subject, input));
+    batch->reset_ns += now_ns() - start;
     if (batch->cell_changed && field_is(subject->key, "timing", "end-to-end"))
         return_free_memory();
     if (cold)
@@ -168,8 +172,9 @@ static input_kind timed_input(const contestant *entry) {
 static bool warm_up(contest *batch, contestant *entry) {
     int most_runs =
         batch->cell_changed && !field_is(entry->cell->key, "cache", "cold") ? MOST_WARM_UPS : 1;
+    double enough_ns = batch->settings->is_brief ? BRIEF_WARM_UP_NS : WARM_UP_NS;
     double spent_ns = 0;
-    for (int run = 0; run < most_runs && spent_ns < WARM_UP_NS; run++) {
+    for (int run = 0; run < most_runs && spent_ns < enough_ns; run++) {
         if (!run_checked(batch, entry, timed_input(entry), true, "timed run"))
             return false;
         spent_ns += entry->latest_ns;
@@ -189,7 +194,7 @@ static bool take_sample(contest *batch, contestant *entry, series *samples) {
 }
 
 static void take_turn(contest *batch, contestant *entry) {
-    double start = now_ns();
+    double start = now_ns() - batch->reset_ns;
     size_t taken = 0;
     for (size_t setting = 0; setting < entry->setting_count; setting++) {
         if (entry->samples[setting].dropped)
@@ -199,7 +204,7 @@ static void take_turn(contest *batch, contestant *entry) {
             return;
         taken++;
     }
-    entry->spent_ns += (now_ns() - start) / (double)taken;
+    entry->spent_ns += (now_ns() - batch->reset_ns - start) / (double)taken;
     if (entry->cell->rounds_between) {
         entry->fastest = &entry->samples[1];
         return;

@@ -70,21 +70,17 @@ static void write_points(FILE *script, const table *grid, size_t column) {
 }
 
 static void write_series(FILE *script, const table *grid, size_t column) {
-    // Okabe and Ito's colours and three of Paul Tol's, which colour-blind readers can tell apart.
-    static const char *const colours[] = {"#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00",
-                                          "#777777", "#56b4e9", "#882255", "#999933", "#332288"};
-    static const int points[] = {5, 9, 11, 4, 8, 10, 13, 7, 2, 3, 6, 12, 14, 1};
     const table_column *series = &grid->columns[column];
     if (series->is_roof) {
         fprintf(script, "$column%zu using 1:2 with linespoints pt 1 ps 0.5 lw 2 lc 'black' dt %d",
                 column, field_is(series->row, "device", "host") ? 1 : 4);
     } else {
-        const char *colour = colours[column % SF_COUNT(colours)];
+        const char *colour = series_colour(column);
         fprintf(script,
                 "$column%zu using 1:2:3:4 with yerrorbars pt -1 lc '%s' notitle, "
                 "$column%zu using 1:2 with linespoints pt %d ps 0.7 lw 1.5 lc '%s' dt %d",
-                column, colour, column, points[column % SF_COUNT(points)], colour,
-                column < SF_COUNT(colours) ? 1 : 2);
+                column, colour, column, series_point(column), colour,
+                column < SERIES_COLOURS ? 1 : 2);
     }
     fputs(" title ", script);
     write_string(script, series->label);
@@ -113,7 +109,9 @@ static bool draw_rates(FILE *script, const table *grid) {
 }
 
 static char *figure_name(const table *grid, const char *size) {
-    char *params = json_dumps(json_object_get(grid->row, "params"), JSON_SORT_KEYS);
+    char *params = view_of(grid) == &accuracy_view
+                       ? format_text("%s", size_text(count_field(grid->row, "n")).text)
+                       : json_dumps(json_object_get(grid->row, "params"), JSON_SORT_KEYS);
     char *words =
         format_text("%s %s %s %s %s %s %s", text_field(grid->row, "experiment"),
                     text_field(grid->row, "op"), text_field(grid->row, "type"),

@@ -31,6 +31,19 @@ void begin_figure(FILE *script, const table *grid, const char *subject, size_t w
     fputc('\n', script);
 }
 
+// Okabe and Ito's colours and three of Paul Tol's, which colour-blind readers can tell apart.
+const char *series_colour(size_t series) {
+    static const char *const colours[SERIES_COLOURS] = {"#0072b2", "#e69f00", "#009e73", "#cc79a7",
+                                                        "#d55e00", "#777777", "#56b4e9", "#882255",
+                                                        "#999933", "#332288"};
+    return colours[series % SERIES_COLOURS];
+}
+
+int series_point(size_t series) {
+    static const int points[] = {5, 9, 11, 4, 8, 10, 13, 7, 2, 3, 6, 12, 14, 1};
+    return points[series % SF_COUNT(points)];
+}
+
 void draw_bars(FILE *script, const json_t *bars, const char *axis) {
     double lowest = INFINITY;
     double highest = 0;

@@ -12,6 +12,10 @@ void write_string(FILE *script, const char *text);
 void begin_figure(FILE *script, const table *grid, const char *subject, size_t width,
                   size_t height);
 
+enum { SERIES_COLOURS = 10 };
+const char *series_colour(size_t series);
+int series_point(size_t series);
+
 // Horizontal bars on a logarithmic axis. Each is a [label, value, text, whether it stands out].
 void draw_bars(FILE *script, const json_t *bars, const char *axis);
 

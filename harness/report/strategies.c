@@ -105,12 +105,21 @@ static void add_summary(const heat_map *map, json_t *lines) {
         add_text(line, "%s", time_text(entry).text);
         if (entry->timed && map->fastest)
             add_text(line, "%.2f", entry->time.median / map->fastest->time.median);
+        if (entry->timed && map->fastest && entry != map->fastest)
+            add_text(line, "%s",
+                     entry->time.low <= map->fastest->time.high &&
+                             entry->time.high >= map->fastest->time.low
+                         ? "tie"
+                         : "");
     }
 }
 
 static void add_sheets(const table *grid, json_t *sheets) {
-    json_t *summary = add_sheet(sheets, "The fastest pairing", "The others are beside it.", false);
-    json_array_append_new(summary, json_pack("[ssss]", "size", "variant", "time", "ratio"));
+    json_t *summary = add_sheet(
+        sheets, "The fastest pairing",
+        "The best of many noisy medians is partly luck; in a tie the 95% intervals overlap.",
+        false);
+    json_array_append_new(summary, json_pack("[sssss]", "size", "variant", "time", "ratio", ""));
     for (size_t size = 0; size < grid->size_count; size++) {
         heat_map map = open_map(grid, size);
         add_summary(&map, summary);
@@ -155,7 +164,9 @@ static double write_tile(FILE *script, const heat_map *map, const json_t *line,
             script,
             "set object rect from %g, %g to %g, %g fc palette cb %g fs solid border lc 'white'\n",
             across - 0.5, down - 0.5, across + 0.5, down + 0.5, ratio);
-    char *text = entry->timed ? format_text("%.*f%s", ratio < 10 ? 2 : 0, ratio,
+    char *text = entry->timed ? format_text("%s%.*f%s",
+                                            entry->time.low <= map->fastest->time.high ? "=" : "",
+                                            ratio < 10 ? 2 : 0, ratio,
                                             strstr(error_text(entry).text, "varied") ? "*" : "")
                               : format_text("%s", brief_time_text(entry).text);
     fputs("set label ", script);
@@ -182,7 +193,8 @@ static void write_map(FILE *script, const heat_map *map) {
     fprintf(script,
             "set palette defined (0 '#ffffe5', 1 '#fec44f', 2 '#e0681f')\nset cbrange [1:%g]\n"
             "%sunset key\n"
-            "set xlabel 'time over the fastest, %s; * the bits varied; - cannot run here'\n"
+            "set xlabel 'time over the fastest, %s; = a tie with it; * the bits varied; - cannot "
+            "run here'\n"
             "plot [-0.5:%g] [%g:-0.5] '+' using (-9):(-9):(1) with points palette\n",
             slowest, slowest > 10 ? "set logscale cb\n" : "", time_text(map->fastest).text,
             (double)width - 0.5, (double)height - 0.5);

@@ -32,6 +32,21 @@ double rate_of(const json_t *row, double nanoseconds) {
     return inputs * (double)count_field(row, "n") * (double)sf_type_bytes(type) / nanoseconds;
 }
 
+static const json_t *condition_of(const json_t *row) {
+    return json_object_get(json_object_get(row, "params"), CONDITION_PARAMETER);
+}
+
+// The lines of a table are its sizes, or else the conditions of one size.
+static uint64_t line_of(const json_t *row) {
+    return (uint64_t)json_integer_value(condition_of(row) ? condition_of(row)
+                                                          : json_object_get(row, "n"));
+}
+
+static bool share_table(const json_t *one, const json_t *other) {
+    return condition_of(one) && condition_of(other) ? same_but_params(one, other)
+                                                    : same_table(one, other);
+}
+
 static size_t size_position(const table *grid, uint64_t n) {
     size_t position = 0;
     while (position < grid->size_count && grid->sizes[position] < n)
@@ -144,7 +159,7 @@ static char *title_of(const json_t *row) {
                               text_field(row, "timing"), text_field(row, "cache"));
     const char *name;
     json_t *value;
-    json_object_foreach (json_object_get(row, "params"), name, value) {
+    json_object_foreach (condition_of(row) ? NULL : json_object_get(row, "params"), name, value) {
         char *other = json_is_string(value) ? NULL : json_dumps(value, JSON_ENCODE_ANY);
         char *longer =
             format_text("%s, %s %s", title, name, other ? other : json_string_value(value));
@@ -166,14 +181,14 @@ static char *devices_of(const run_record *run) {
 static table table_from(const run_record *run, const json_t *first_row) {
     json_t *rows = json_array();
     for (size_t i = 0; i < json_array_size(run->rows); i++)
-        if (same_table(json_array_get(run->rows, i), first_row))
+        if (share_table(json_array_get(run->rows, i), first_row))
             json_array_append(rows, json_array_get(run->rows, i));
     size_t count = json_array_size(rows);
     table grid = {first_row, title_of(first_row), devices_of(run),
                   .sizes = allocate(count, sizeof(uint64_t)),
                   .columns = allocate(count, sizeof(table_column))};
     for (size_t i = 0; i < count; i++)
-        add_size(&grid, count_field(json_array_get(rows, i), "n"));
+        add_size(&grid, line_of(json_array_get(rows, i)));
     add_columns(&grid, rows,
                 json_object_get(json_object_get(run->header, "columns"),
                                 text_field(first_row, "experiment")));
@@ -182,7 +197,7 @@ static table table_from(const run_record *run, const json_t *first_row) {
     grid.entries = allocate(grid.size_count * grid.column_count, sizeof(table_entry));
     for (size_t i = 0; i < count; i++) {
         const json_t *row = json_array_get(rows, i);
-        *entry_at(&grid, size_position(&grid, count_field(row, "n")), column_position(&grid, row)) =
+        *entry_at(&grid, size_position(&grid, line_of(row)), column_position(&grid, row)) =
             entry_from(row);
     }
     for (size_t size = 0; size < grid.size_count; size++)
@@ -197,7 +212,7 @@ table_set tables_from(const run_record *run) {
     for (size_t i = 0; i < json_array_size(run->rows); i++) {
         const json_t *row = json_array_get(run->rows, i);
         size_t known = 0;
-        while (known < set.count && !same_table(set.tables[known].row, row))
+        while (known < set.count && !share_table(set.tables[known].row, row))
             known++;
         if (known == set.count)
             set.tables[set.count++] = table_from(run, row);

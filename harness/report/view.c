@@ -5,7 +5,8 @@
 #include <stdarg.h>
 
 const view *view_of(const table *grid) {
-    static const view *const views[] = {&strategies_view, &ladder_view, &primitives_view};
+    static const view *const views[] = {&strategies_view, &ladder_view, &primitives_view,
+                                        &accuracy_view};
     for (size_t i = 0; i < SF_COUNT(views); i++)
         if (field_is(grid->row, "experiment", views[i]->experiment))
             return views[i];

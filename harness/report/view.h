@@ -14,7 +14,7 @@ typedef struct {
     bool (*draw)(FILE *script, const table *grid, size_t size);
 } view;
 
-extern const view strategies_view, ladder_view, primitives_view;
+extern const view strategies_view, ladder_view, primitives_view, accuracy_view;
 
 // NULL for an ordinary table.
 const view *view_of(const table *grid);

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEAT_SAMPLES = 9, FINAL_SAMPLES = 41, MOST_CANDIDATES = 64, LARGEST_GROUP = 1024 };
+enum { UNTIL_SETTLED = 0, FINAL_SAMPLES = 200, MOST_CANDIDATES = 64, LARGEST_GROUP = 1024 };
 
 // A smaller gain is as likely to be noise.
 static const double MUST_GAIN = 1.02;
@@ -91,7 +91,7 @@ static sf_status race(search *job, heat *field, unsigned samples, size_t *winner
     }
     delivered_rows = json_array();
     measure_batch(cells, field->count,
-                  &(measure_settings){samples, ignore_announcement, .deliver = keep_row});
+                  &(measure_settings){samples, ignore_announcement, keep_row, .is_brief = true});
     sf_status status = read_rows(job, field);
     json_decref(delivered_rows);
     json_decref(keys);
@@ -162,7 +162,7 @@ static sf_status run_heats(search *job) {
         heat field = {0};
         enter(job, job->best, &field);
         variations[i](job, &field);
-        SF_TRY(race(job, &field, HEAT_SAMPLES, &winner));
+        SF_TRY(race(job, &field, UNTIL_SETTLED, &winner));
         job->result->candidates += field.count - (i > 0);
         job->best = field.choices[winner];
         enter(job, job->best, &job->finalists);
@@ -181,7 +181,7 @@ sf_status search_fastest(sf_device *device, sf_device *host, const sf_operator *
     *result = (search_result){0};
     search job = {device, sf_device_describe(device), .result = result};
     job.best = sf_choose_auto(job.info, op);
-    sf_status status = workload_open(&job.input, host, op, count, 1);
+    sf_status status = workload_open(&job.input, host, op, count, 1, 0);
     if (status == SF_OK)
         status = run_heats(&job);
     workload_close(&job.input);

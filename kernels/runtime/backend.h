@@ -24,11 +24,13 @@ struct sf_backend {
     double (*merit)(unsigned index);
     // `close` follows even if `open` fails.
     sf_status (*open)(sf_device *device, unsigned index);
+    sf_status (*adopt)(sf_device *device, void *queue); // likewise; NULL if there are no queues
     void (*close)(sf_device *device);
 
     sf_status (*allocate)(sf_buffer *buffer, sf_memory memory);
     sf_status (*wrap)(sf_buffer *buffer, void *memory); // CPU devices only
     void (*release)(sf_buffer *buffer);
+    sf_status (*measure)(void *handle, uint64_t *bytes); // NULL if a handle does not tell
     sf_status (*write)(const sf_buffer *buffer, const void *source, uint64_t bytes);
     sf_status (*read)(const sf_buffer *buffer, void *target, uint64_t bytes);
     sf_status (*fill)(const sf_buffer *buffer, uint32_t word);

@@ -37,6 +37,19 @@ sf_status sf_buffer_share(sf_device *device, void *memory, uint64_t bytes, sf_bu
     return sf_buffer_write(buffer, memory, bytes);
 }
 
+sf_status sf_buffer_borrow(sf_device *device, void *handle, uint64_t offset, uint64_t bytes,
+                           sf_buffer *buffer) {
+    uint64_t available = UINT64_MAX;
+    *buffer = (sf_buffer){device, handle, .offset = offset, .bytes = bytes, .borrowed = true};
+    if (handle && device->backend->measure)
+        SF_TRY(device->backend->measure(handle, &available));
+    if (offset + bytes <= available)
+        return SF_OK;
+    return sf_fail(SF_INVALID,
+                   "the offset and count reach byte %" PRIu64 " of a buffer of %" PRIu64,
+                   offset + bytes, available);
+}
+
 sf_buffer sf_buffer_slice(const sf_buffer *buffer, uint64_t offset, uint64_t bytes) {
     sf_buffer slice = *buffer;
     slice.offset += offset;

@@ -3,12 +3,16 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const sf_backend *const backends[] = {&sf_host_backend, &sf_opencl_backend,
                                              &sf_cuda_backend};
+
+// A second thread can get a device from PoCL before the first has finished setting it up.
+static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
 
 const char *sf_backend_name(size_t position) {
     return position < SF_COUNT(backends) ? backends[position]->name : NULL;
@@ -63,20 +67,47 @@ static sf_status find_named(const char *id, const sf_backend **backend, unsigned
     return SF_OK;
 }
 
-static sf_status open_at(const sf_backend *backend, unsigned index, sf_device **device) {
-    sf_device *opened = calloc(1, sizeof *opened);
-    if (!opened)
+static sf_status begin_device(const sf_backend *backend, sf_device **device) {
+    *device = calloc(1, sizeof **device);
+    if (!*device)
         return sf_fail(SF_NO_MEMORY, "out of host memory");
-    opened->backend = backend;
-    opened->info.backend = backend->name;
-    opened->info.prelude = backend->typical.prelude;
-    snprintf(opened->info.id, sizeof opened->info.id, "%s:%u", backend->name, index);
-    sf_status status = backend->open(opened, index);
-    if (status == SF_OK)
-        *device = opened;
-    else
-        sf_device_close(opened);
+    (*device)->backend = backend;
+    (*device)->info.backend = backend->name;
+    (*device)->info.prelude = backend->typical.prelude;
+    return SF_OK;
+}
+
+static sf_status keep_if_opened(sf_status status, sf_device **device) {
+    if (status != SF_OK) {
+        sf_device_close(*device);
+        *device = NULL;
+    }
     return status;
+}
+
+static sf_status open_at(const sf_backend *backend, unsigned index, sf_device **device) {
+    SF_TRY(begin_device(backend, device));
+    snprintf((*device)->info.id, sizeof(*device)->info.id, "%s:%u", backend->name, index);
+    return keep_if_opened(backend->open(*device, index), device);
+}
+
+static sf_status adopt(const sf_backend *backend, void *queue, sf_device **device) {
+    unsigned count;
+    if (!device)
+        return sf_fail(SF_INVALID, "`device` is NULL");
+    *device = NULL;
+    SF_TRY(backend->count(&count));
+    SF_TRY(begin_device(backend, device));
+    snprintf((*device)->info.id, sizeof(*device)->info.id, "the %s device", backend->name);
+    return keep_if_opened(backend->adopt(*device, queue), device);
+}
+
+sf_status sf_device_adopt_opencl(void *queue, sf_device **device) {
+    return adopt(&sf_opencl_backend, queue, device);
+}
+
+sf_status sf_device_adopt_cuda(void *stream, sf_device **device) {
+    return adopt(&sf_cuda_backend, stream, device);
 }
 
 // The device of the highest merit below `limit`; the host's is the lowest, 0.
@@ -117,14 +148,21 @@ static sf_status open_best(sf_device **device) {
     }
 }
 
-sf_status sf_device_open(const char *id, sf_device **device) {
+static sf_status open_named(const char *id, sf_device **device) {
     const sf_backend *backend;
     unsigned index;
-    *device = NULL;
-    if (!id)
-        return open_best(device);
     SF_TRY(find_named(id, &backend, &index));
     return open_at(backend, index, device);
+}
+
+sf_status sf_device_open(const char *id, sf_device **device) {
+    if (!device)
+        return sf_fail(SF_INVALID, "`device` is NULL");
+    *device = NULL;
+    pthread_mutex_lock(&opening);
+    sf_status status = id ? open_named(id, device) : open_best(device);
+    pthread_mutex_unlock(&opening);
+    return status;
 }
 
 void sf_device_close(sf_device *device) {
@@ -136,6 +174,8 @@ void sf_device_close(sf_device *device) {
 }
 
 const sf_device_info *sf_device_describe(const sf_device *device) { return &device->info; }
+
+const char *sf_device_name(const sf_device *device) { return device->info.name; }
 
 sf_native sf_device_native(const sf_device *device) { return device->native; }
 

@@ -58,8 +58,6 @@ typedef struct {
     uint64_t cache_bytes;
 } sf_device_info;
 
-typedef struct sf_device sf_device;
-
 typedef struct {
     sf_device *device;
     void *handle;    // a cl_mem, a CUdeviceptr or a host address
@@ -119,9 +117,7 @@ unsigned sf_backend_possible_features(size_t position);
 // Fails with an explanation, and a count of 0, if the back end has no device here.
 sf_status sf_device_count(const char *backend, unsigned *count);
 
-// `id` is "host" or "BACKEND[:N]". NULL picks the best GPU, else OpenCL's CPU, else the host.
-sf_status sf_device_open(const char *id, sf_device **device);
-void sf_device_close(sf_device *device);
+// Opening and closing are in include/syncfold.h.
 const sf_device_info *sf_device_describe(const sf_device *device);
 sf_native sf_device_native(const sf_device *device);
 
@@ -154,6 +150,9 @@ sf_status sf_buffer_allocate(sf_device *device, uint64_t bytes, sf_memory memory
 sf_status sf_buffer_wrap(sf_device *device, void *memory, uint64_t bytes, sf_buffer *buffer);
 // For input: wraps the memory on a CPU device, and uploads a copy to any other.
 sf_status sf_buffer_share(sf_device *device, void *memory, uint64_t bytes, sf_buffer *buffer);
+// A part of somebody else's cl_mem, CUDA pointer or host address.
+sf_status sf_buffer_borrow(sf_device *device, void *handle, uint64_t offset, uint64_t bytes,
+                           sf_buffer *buffer);
 // A borrowed view of a part.
 sf_buffer sf_buffer_slice(const sf_buffer *buffer, uint64_t offset, uint64_t bytes);
 void sf_buffer_free(sf_buffer *buffer);

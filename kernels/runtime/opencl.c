@@ -45,21 +45,44 @@ static sf_status check(cl_int code, const char *call) {
 
 #define CALL(function, ...) check(function(__VA_ARGS__), #function)
 
-static sf_status opencl_open(sf_device *device, unsigned index) {
-    cl_device_id id = sf_opencl_device(index);
-    cl_int code;
+static sf_status get_to_know(sf_device *device) {
     device->state = calloc(1, sizeof(launch_events));
     if (!device->state)
         return sf_fail(SF_NO_MEMORY, "out of host memory");
-    device->native.device = id;
+    sf_opencl_describe(device->native.device, &device->info);
+    sf_opencl_probe_subgroups(device);
+    return SF_OK;
+}
+
+static sf_status opencl_open(sf_device *device, unsigned index) {
+    cl_device_id id = device->native.device = sf_opencl_device(index);
+    cl_int code;
     device->native.context = clCreateContext(NULL, 1, &id, NULL, NULL, &code);
     SF_TRY(check(code, "clCreateContext"));
     device->native.queue =
         clCreateCommandQueue(device->native.context, id, CL_QUEUE_PROFILING_ENABLE, &code);
     SF_TRY(check(code, "clCreateCommandQueue"));
-    sf_opencl_describe(id, &device->info);
-    sf_opencl_probe_subgroups(device);
-    return SF_OK;
+    return get_to_know(device);
+}
+
+static sf_status opencl_adopt(sf_device *device, void *queue) {
+    cl_command_queue_properties properties;
+    sf_native native = {.queue = queue};
+    if (!queue)
+        return sf_fail(SF_INVALID, "the queue is NULL");
+    SF_TRY(CALL(clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties,
+                NULL));
+    if (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+        return sf_fail(SF_INVALID,
+                       "the queue is out of order, and a pass must wait for the one before");
+    SF_TRY(CALL(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &native.device,
+                NULL));
+    SF_TRY(CALL(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &native.context,
+                NULL));
+    clRetainContext(native.context);
+    clRetainCommandQueue(queue);
+    device->native = native;
+    return get_to_know(device);
 }
 
 static void forget_events(launch_events *events) {
@@ -110,6 +133,13 @@ static sf_status opencl_wrap(sf_buffer *buffer, void *memory) {
 }
 
 static void opencl_release(sf_buffer *buffer) { clReleaseMemObject(buffer->handle); }
+
+static sf_status opencl_measure(void *handle, uint64_t *bytes) {
+    size_t size = 0;
+    SF_TRY(CALL(clGetMemObjectInfo, handle, CL_MEM_SIZE, sizeof size, &size, NULL));
+    *bytes = size;
+    return SF_OK;
+}
 
 static sf_status opencl_finish(sf_device *device) { return CALL(clFinish, device->native.queue); }
 
@@ -268,10 +298,12 @@ const sf_backend sf_opencl_backend = {
     .count = sf_opencl_count,
     .merit = sf_opencl_merit,
     .open = opencl_open,
+    .adopt = opencl_adopt,
     .close = opencl_close,
     .allocate = opencl_allocate,
     .wrap = opencl_wrap,
     .release = opencl_release,
+    .measure = opencl_measure,
     .write = opencl_write,
     .read = opencl_read,
     .fill = opencl_fill,

@@ -13,10 +13,15 @@ static sf_status finish(const void *accumulator, sf_value *value) {
     return SF_OK;
 }
 
+static void move_index(void *accumulator, uint64_t distance) {
+    ((accumulator_t *)accumulator)->index += distance;
+}
+
 const sf_operator FOR_TYPE(EXPANDED_JOIN(sf, NAME)) = {
     EXPANDED_TEXT(NAME),
     "#define DESCENDING " EXPANDED_TEXT(DESCENDING) "\n",
     {"op/order.cl", "op/argmin.cl", "op/sift.cl"},
     HOST_FOLDS,
     .needs_elements = true,
-    .finish = finish};
+    .finish = finish,
+    .move_index = move_index};

@@ -41,6 +41,7 @@ static void combine_into(void *left, const void *right) {
 #endif
 
 #define HOST_FOLDS                                                                                 \
-    .type = ELEMENT_TYPE, .inputs = INPUT_COUNT, .accumulator_bytes = sizeof(accumulator_t),       \
-    .scalar_bytes = SCALAR_BYTES, .commutative = COMMUTATIVE, .rounds = ROUNDS,                    \
-    .fold_serial = fold_serial, .fold_vector = fold_vector, .combine = combine_into
+    .type = ELEMENT_TYPE, .inputs = INPUT_COUNT, .element_bytes = sizeof(element_t),               \
+    .accumulator_bytes = sizeof(accumulator_t), .scalar_bytes = SCALAR_BYTES,                      \
+    .commutative = COMMUTATIVE, .rounds = ROUNDS, .fold_serial = fold_serial,                      \
+    .fold_vector = fold_vector, .combine = combine_into

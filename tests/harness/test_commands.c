@@ -55,7 +55,7 @@ static const struct {
     {"1e308 1e308", "", "the sum does not fit in f64"},
     {"1e308 1e308 -1e308", "--variant serial", "a partial sum"},
     {"", "--op argmin", "empty"},
-    {"1", "--variant exact", "nothing else rounds"},
+    {"1", "--variant exact --op min", "a way to sum"},
     {"1", "--variant barrier", "the host runs none"},
     {"1", "--variant serial --group-size 4", "no groups"},
     {"1", "--op median", "unknown operator"},
@@ -74,7 +74,7 @@ TEST("harness", reduce_names_what_is_wrong_with_its_input) {
     assert_refused(shell("printf '\\377\\3761\\0002\\000' | syncfold reduce -"), "UTF-16");
     assert_refused(shell("syncfold reduce missing.txt"), "No such file");
     assert_refused(shell("syncfold reduce ."), "Is a directory");
-    assert_refused(shell("syncfold reduce --generate ones --size 100000G"), "beyond memory");
+    assert_refused(shell("syncfold reduce --generate ones --size 100000G"), "above the limit");
     assert_refused(shell("syncfold reduce --generate twos --size 1"), "--generate takes");
     assert_refused(
         shell("seq 100 | syncfold reduce - --device opencl --variant barrier --group-size 100"),

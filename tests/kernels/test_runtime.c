@@ -30,9 +30,9 @@ TEST("device", a_compile_error_points_into_its_template) {
     bench stand = open_bench(NULL);
     sf_stage broken = *sf_stage_find(SF_LOAD, "one", 3);
     broken.template_text = "\n\nno_such_type load;\n";
-    sf_plan *plan;
-    assert_fails(sf_plan_create(stand.device, operator_named("sum", SF_F32),
-                                &(sf_request){"barrier", .replacement = &broken}, 10, &plan),
+    sf_piece_plan *plan;
+    assert_fails(sf_piece_plan_create(stand.device, operator_named("sum", SF_F32),
+                                      &(sf_request){"barrier", .replacement = &broken}, 10, &plan),
                  SF_DEVICE_ERROR, "no_such_type");
     if (!stand.is_oclgrind) // which ignores #line
         assert_contains(sf_last_error(), strcmp(stand.info->backend, "cuda") == 0

@@ -42,7 +42,7 @@ static void expect(const char *op_name, sf_type type, const void *elements, uint
                    const char *expected) {
     const sf_operator *op = operator_named(op_name, type);
     sf_value value;
-    if (sf_plan_check(stand.info, op, &request) != SF_OK)
+    if (sf_piece_plan_check(stand.info, op, &request) != SF_OK)
         return;
     checked++;
     if (reduce_elements(&stand, op, &request, elements, count / op->inputs, &value) != SF_OK)
@@ -155,17 +155,17 @@ TEST_EACH("device", an_unaligned_part_of_a_buffer_is_all_that_is_read, 2) {
     stand = open_bench(NULL);
     const sf_operator *op = operator_named(_i ? "argmax" : "sum", SF_F32);
     sf_buffer whole;
-    sf_plan *plan;
+    sf_piece_plan *plan;
     sf_accumulator total;
     sf_value value;
     assert_ok(sf_buffer_allocate(stand.device, 12 * sizeof(float), SF_MEMORY_DEVICE, &whole));
     assert_ok(sf_buffer_write(&whole, from_one_to(12), whole.bytes));
     sf_buffer part = sf_buffer_slice(&whole, sizeof(float), 10 * sizeof(float));
-    assert_ok(sf_plan_create(stand.device, op, &(sf_request){.name = "auto"}, 10, &plan));
-    assert_ok(sf_plan_run(plan, &part, &total));
+    assert_ok(sf_piece_plan_create(stand.device, op, &(sf_request){.name = "auto"}, 10, &plan));
+    assert_ok(sf_piece_plan_run(plan, &part, &total));
     assert_ok(op->finish(&total, &value));
     ck_assert_str_eq(value_text(value).text, _i ? "9" : "65");
-    sf_plan_destroy(plan);
+    sf_piece_plan_destroy(plan);
     sf_buffer_free(&whole);
     close_bench(&stand);
 }
@@ -199,10 +199,10 @@ TEST_EACH("device", a_plan_keeps_no_state_between_runs, SF_COUNT(stateful)) {
     int launches = stand.info->is_simulated ? 3 : 1000;
     uint64_t count = stand.is_oclgrind ? 16384 : 65536;
     const sf_operator *op = operator_named("sum", SF_I32);
-    sf_plan *plan;
+    sf_piece_plan *plan;
     sf_buffer inputs[2];
     request = (sf_request){stateful[_i], .group_size = _i ? 8 : 0};
-    if (sf_plan_create(stand.device, op, &request, count, &plan) != SF_OK) {
+    if (sf_piece_plan_create(stand.device, op, &request, count, &plan) != SF_OK) {
         assert_contains(sf_last_error(), "lacks");
         skip_test(sf_last_error());
     }
@@ -213,11 +213,11 @@ TEST_EACH("device", a_plan_keeps_no_state_between_runs, SF_COUNT(stateful)) {
     for (int launch = 0; plan && launch < launches; launch++) {
         sf_accumulator total;
         sf_value value;
-        assert_ok(sf_plan_run(plan, &inputs[launch % 2], &total));
+        assert_ok(sf_piece_plan_run(plan, &inputs[launch % 2], &total));
         assert_ok(op->finish(&total, &value));
         ck_assert_int_eq(value.integer, count * (1 + launch % 2));
     }
-    sf_plan_destroy(plan);
+    sf_piece_plan_destroy(plan);
     sf_buffer_free(&inputs[0]);
     sf_buffer_free(&inputs[1]);
     close_bench(&stand);

@@ -20,10 +20,11 @@ TEST_EACH("device", a_device_generates_the_same_bits_as_the_host, SF_TYPE_COUNT)
     if (_i == SF_F64 && !(stand.info->features & SF_FEATURE_F64)) {
         skip_test("the device has no f64");
     } else {
-        for (sf_pattern pattern = SF_ONES; pattern <= SF_SMALL_INTEGERS; pattern++) {
+        for (sf_pattern pattern = SF_ONES; pattern <= SF_CANCELLING; pattern++) {
             uint64_t on_host[COUNT] = {0};
             uint64_t on_device[COUNT] = {0};
-            sf_recipe recipe = {_i, pattern, UINT64_C(1) << 40 | 7, COUNT};
+            sf_recipe recipe = {_i,    pattern,     UINT64_C(1) << 40 | 7,
+                                COUNT, .first = 11, .shift = 40};
             generate_into(stand.host, &recipe, on_host);
             generate_into(stand.device, &recipe, on_device);
             ck_assert_mem_eq(on_host, on_device, sizeof on_host);
@@ -37,15 +38,15 @@ TEST("reduce", patterns_fill_their_ranges_and_follow_the_seed) {
     static double values[MANY];
     static double others[MANY];
     bench stand = open_bench("host");
-    generate_into(stand.host, &(sf_recipe){SF_F64, SF_SMALL_INTEGERS, 1, MANY}, values);
+    generate_into(stand.host, &(sf_recipe){SF_F64, SF_SMALL_INTEGERS, 1, .count = MANY}, values);
     int seen[129] = {0};
     for (size_t i = 0; i < MANY; i++)
         seen[64 + (int)values[i]]++;
     for (int value = -64; value <= 64; value++)
         ck_assert_int_eq(seen[64 + value] > 0, value != 0);
 
-    generate_into(stand.host, &(sf_recipe){SF_F64, SF_UNIFORM, 1, MANY}, values);
-    generate_into(stand.host, &(sf_recipe){SF_F64, SF_UNIFORM, 2, MANY}, others);
+    generate_into(stand.host, &(sf_recipe){SF_F64, SF_UNIFORM, 1, .count = MANY}, values);
+    generate_into(stand.host, &(sf_recipe){SF_F64, SF_UNIFORM, 2, .count = MANY}, others);
     double low = 1;
     double high = -1;
     for (size_t i = 0; i < MANY; i++) {

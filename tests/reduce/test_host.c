@@ -36,15 +36,15 @@ TEST("reduce", a_plan_refuses_what_it_cannot_hold) {
     bench stand = open_bench("host");
     const sf_operator *op = operator_named("sum", SF_I32);
     sf_request request = {.name = "auto"};
-    sf_plan *plan;
-    assert_fails(sf_plan_create(stand.device, op, &request, SF_MAX_ELEMENTS + 1, &plan), SF_INVALID,
-                 "limit");
-    assert_ok(sf_plan_create(stand.device, op, &request, 3, &plan));
+    sf_piece_plan *plan;
+    assert_fails(sf_piece_plan_create(stand.device, op, &request, SF_MAX_ELEMENTS + 1, &plan),
+                 SF_INVALID, "limit");
+    assert_ok(sf_piece_plan_create(stand.device, op, &request, 3, &plan));
     int32_t two[2] = {1, 2};
     sf_buffer input;
     sf_accumulator total;
     assert_ok(sf_buffer_wrap(stand.device, two, sizeof two, &input));
-    assert_fails(sf_plan_run(plan, &input, &total), SF_INVALID, "too short");
-    sf_plan_destroy(plan);
+    assert_fails(sf_piece_plan_run(plan, &input, &total), SF_INVALID, "too short");
+    sf_piece_plan_destroy(plan);
     close_bench(&stand);
 }

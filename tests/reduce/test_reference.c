@@ -25,9 +25,8 @@ static void assert_same_as_mpfr(sf_type type, const double *terms, size_t count)
     float narrow[MOST_TERMS];
     for (size_t i = 0; type == SF_F32 && i < count; i++)
         narrow[i] = (float)terms[i];
-    sf_reference_sum sum;
-    assert_ok(
-        sf_sum_exactly(type, type == SF_F32 ? (const void *)narrow : terms, NULL, count, &sum));
+    sf_reference sum = sf_reference_of(operator_named("sum", type),
+                                       type == SF_F32 ? (const void *)narrow : terms, NULL, count);
     double expected = sum_by_mpfr(type, terms, count);
     if (isnan(expected) ? !isnan(sum.rounded)
                         : sum.rounded != expected || !signbit(sum.rounded) != !signbit(expected))
@@ -36,7 +35,7 @@ static void assert_same_as_mpfr(sf_type type, const double *terms, size_t count)
 }
 
 // Short significands close together make ties and cancellation common, at either end of the range.
-TEST_EACH("reduce", the_exact_sum_agrees_with_mpfr, 2) {
+TEST_EACH("reduce", the_references_sum_agrees_with_mpfr, 2) {
     sf_type type = _i ? SF_F32 : SF_F64;
     int digits = _i ? FLT_MANT_DIG : DBL_MANT_DIG;
     int lowest = (_i ? FLT_MIN_EXP : DBL_MIN_EXP) - digits;
@@ -60,7 +59,7 @@ TEST_EACH("reduce", the_exact_sum_agrees_with_mpfr, 2) {
     }
 }
 
-TEST("reduce", the_exact_sum_keeps_special_values_and_ties) {
+TEST("reduce", the_references_sum_keeps_special_values_and_ties) {
     static const double inputs[][3] = {{1e16, 1, -1e16},         {DBL_MAX, DBL_MAX, -DBL_MAX},
                                        {1, 0x1p-53, 0},          {1, 0x1p-53, 0x1p-1074},
                                        {DBL_MAX, 0x1p970, 0},    {-0.0, -0.0, -0.0},
@@ -74,9 +73,7 @@ static sf_reference reference_for(float element, size_t count) {
     float *elements = calloc(count, sizeof *elements);
     for (size_t i = 0; i < count; i++)
         elements[i] = element;
-    sf_reference reference;
-    assert_ok(
-        sf_reference_compute(operator_named("sum", SF_F32), elements, NULL, count, &reference));
+    sf_reference reference = sf_reference_of(operator_named("sum", SF_F32), elements, NULL, count);
     free(elements);
     return reference;
 }
@@ -88,7 +85,7 @@ static bool passes(const sf_reference *reference, double result, uint64_t depth)
 TEST("reduce", the_bound_admits_a_tree_of_tenths) {
     sf_reference reference = reference_for(0.1F, 1000000);
     ck_assert(passes(&reference, 100000.0, 20));
-    ck_assert(!passes(&reference, 100000.0, 0));
+    ck_assert(passes(&reference, 100000.0, 0) && !passes(&reference, nextafterf(100000, 0), 0));
     ck_assert(!passes(&reference, 100001.0, 20));
 }
 
@@ -108,14 +105,12 @@ TEST("reduce", the_reference_does_not_stall) {
 TEST("reduce", the_reference_of_a_dot_product_keeps_what_the_products_round_away) {
     const double left[] = {1 + 0x1p-30, -1};
     const double right[] = {1 - 0x1p-30, 1};
-    sf_reference reference;
-    assert_ok(sf_reference_compute(operator_named("dot", SF_F64), left, right, 2, &reference));
+    sf_reference reference = sf_reference_of(operator_named("dot", SF_F64), left, right, 2);
     ck_assert_double_eq(reference.value.real, -0x1p-60);
 }
 
 TEST("reduce", the_reference_of_a_maximum_tells_the_zeros_apart) {
     const float zeros[] = {-0.0F, 0.0F};
-    sf_reference reference;
-    assert_ok(sf_reference_compute(operator_named("max", SF_F32), zeros, NULL, 2, &reference));
+    sf_reference reference = sf_reference_of(operator_named("max", SF_F32), zeros, NULL, 2);
     ck_assert(passes(&reference, 0.0, 1) && !passes(&reference, -0.0, 1));
 }

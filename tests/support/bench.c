@@ -48,8 +48,8 @@ sf_status reduce_elements(const bench *stand, const sf_operator *op, const sf_re
                           const void *elements, uint64_t count, sf_value *value) {
     enum { GUARD_ELEMENTS = 64 };
     size_t element_bytes = sf_type_bytes(op->type);
-    sf_plan *plan;
-    SF_TRY(sf_plan_create(stand->device, op, request, count, &plan));
+    sf_piece_plan *plan;
+    SF_TRY(sf_piece_plan_create(stand->device, op, request, count, &plan));
     sf_buffer wholes[SF_MAX_INPUTS];
     sf_buffer inputs[SF_MAX_INPUTS];
     for (unsigned i = 0; i < op->inputs; i++) {
@@ -65,9 +65,9 @@ sf_status reduce_elements(const bench *stand, const sf_operator *op, const sf_re
                                       inputs[i].bytes));
     }
     sf_accumulator total;
-    assert_ok(sf_plan_poison(plan));
-    assert_ok(sf_plan_run(plan, inputs, &total));
-    sf_plan_destroy(plan);
+    assert_ok(sf_piece_plan_poison(plan));
+    assert_ok(sf_piece_plan_run(plan, inputs, &total));
+    sf_piece_plan_destroy(plan);
     for (unsigned i = 0; i < op->inputs; i++)
         sf_buffer_free(&wholes[i]);
     return op->finish(&total, value);
@@ -99,7 +99,7 @@ void check_known_answer(const bench *stand, const sf_operator *op, const sf_requ
     workload input;
     const sf_buffer *copy;
     assert_ok(workload_open(&input, stand->host, is_matrices ? operator_named("sum", SF_I32) : op,
-                            count, seed));
+                            count, seed, 0));
     // Integer sums are exact on any input, and the real one has more bits.
     input_kind kind = op->rounds || is_search(op) ? INPUT_KNOWN : INPUT_REAL;
     assert_ok(workload_on_host(&input, kind, &copy));
@@ -116,16 +116,16 @@ void check_known_answer(const bench *stand, const sf_operator *op, const sf_requ
     workload_close(&input);
 }
 
-static sf_plan_facts facts_at(const bench *stand, const sf_operator *op, const sf_request *request,
-                              uint64_t count) {
-    sf_plan *plan;
-    assert_ok(sf_plan_create(stand->device, op, request, count, &plan));
-    sf_plan_facts facts = *sf_plan_describe(plan);
-    sf_plan_destroy(plan);
+static sf_piece_plan_facts facts_at(const bench *stand, const sf_operator *op,
+                                    const sf_request *request, uint64_t count) {
+    sf_piece_plan *plan;
+    assert_ok(sf_piece_plan_create(stand->device, op, request, count, &plan));
+    sf_piece_plan_facts facts = *sf_piece_plan_describe(plan);
+    sf_piece_plan_destroy(plan);
     return facts;
 }
 
-static uint64_t measure_of(sf_plan_facts facts, bool by_passes) {
+static uint64_t measure_of(sf_piece_plan_facts facts, bool by_passes) {
     return by_passes ? facts.passes : facts.groups;
 }
 
@@ -156,7 +156,7 @@ void check_boundaries(const bench *stand, const sf_operator *op, const sf_reques
     check_around(stand, op, request, 1);
     for (size_t i = 0; i < SF_COUNT(primes) && primes[i] <= largest; i++)
         check_known_answer(stand, op, request, primes[i], i);
-    sf_plan_facts facts = facts_at(stand, op, request, 1);
+    sf_piece_plan_facts facts = facts_at(stand, op, request, 1);
     check_around(stand, op, request, facts.warp_width ? facts.warp_width : 64);
     if (facts.group_size)
         check_around(stand, op, request, facts.group_size);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "reduce/generate.h"
-#include "reduce/plan.h"
+#include "reduce/piece_plan.h"
 
 typedef struct {
     sf_device *host;

@@ -1,7 +1,7 @@
 #include "tests/support/pairings.h"
 
 #include "reduce/operators.h"
-#include "reduce/plan.h"
+#include "reduce/piece_plan.h"
 #include "sync/needs.h"
 #include "tests/support/matrix_product.h"
 #include "tests/support/suite.h"
@@ -31,7 +31,7 @@ static void choose_operator(const sf_device_info *device, size_t turn, pairing *
         size_t position = sum < SF_TYPE_COUNT ? sum : FIRST_DOT + sum - SF_TYPE_COUNT;
         chosen->op = attempt ? operator_at(attempt <= SUMS ? position : SUMS + OPERATORS - attempt)
                              : &matrix_product;
-        if (sf_plan_check(device, chosen->op, &request) == SF_OK)
+        if (sf_piece_plan_check(device, chosen->op, &request) == SF_OK)
             return;
     }
     chosen->op = NULL;

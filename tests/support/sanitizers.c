@@ -1,5 +1,6 @@
 // The sanitizers' settings, linked into every sanitized program. They dictate these names.
 // NOLINTBEGIN(bugprone-reserved-identifier)
+#pragma GCC visibility push(default)
 
 const char *__asan_default_options(void) {
     // The gap is where NVIDIA's driver maps memory. Drivers bring their own signal stacks.
@@ -20,4 +21,5 @@ const char *__lsan_default_suppressions(void) {
            "leak:libnvrtc\nleak:libcuda.so\nleak:libnvidia\nleak:libstdc++\n";
 }
 
+#pragma GCC visibility pop
 // NOLINTEND(bugprone-reserved-identifier)

@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_TESTS = 256, TIMEOUT_SECONDS = 300 };
+enum { MOST_TESTS = 512, TIMEOUT_SECONDS = 300 };
 
 static struct {
     const char *suite;

@@ -2,6 +2,7 @@
 #include "kernels/runtime/templates.h"
 #include "tests/support/bench.h"
 #include "tests/support/matrix_product.h"
+#include "tests/support/shell.h"
 #include "tests/support/suite.h"
 
 #include <stdio.h>
@@ -54,13 +55,30 @@ TEST_EACH("sync", what_cannot_run_declines_with_the_reason, SF_COUNT(refusals)) 
                  refusals[_i].status, refusals[_i].reason);
 }
 
-TEST("sync", a_device_without_doubles_declines_f64_only) {
-    sf_device_info device = typical_device();
-    device.features &= ~(unsigned)SF_FEATURE_F64;
-    sf_request request = {.name = "auto"};
-    assert_fails(sf_plan_check(&device, operator_named("sum", SF_F64), &request), SF_UNSUPPORTED,
-                 "no f64");
-    assert_ok(sf_plan_check(&device, operator_named("sum", SF_F32), &request));
+TEST("device", f32_needs_no_doubles) {
+    bench stand = open_bench(NULL);
+    ((sf_device_info *)stand.info)->features &= ~(unsigned)SF_FEATURE_F64;
+    sf_value value;
+    assert_ok(sf_reduce(stand.device, SF_SUM, SF_F32, (float[]){1.5F, 2.25F}, 2, &value));
+    ck_assert_double_eq(value.real, 3.75);
+    assert_fails(sf_reduce(stand.device, SF_SUM, SF_F64, (double[]){1.5}, 1, &value),
+                 SF_UNSUPPORTED, "no f64");
+    close_bench(&stand);
+}
+
+// Every runtime at hand has doubles, so Clang compiles the source for one that has none.
+TEST("harness", the_source_for_f32_compiles_without_doubles) {
+    if (shell("command -v clang").code != 0) {
+        skip_test("clang is not installed (make deps-dev)");
+        return;
+    }
+    assert_exit(
+        shell(
+            "for request in auto exact compensated 'auto --op dot' 'auto --op argmax' "
+            "wide+cas+cas; do "
+            "syncfold emit $request --type f32 | clang -x cl -cl-std=CL1.2 -target spir64 -Werror "
+            "-Xclang -cl-ext=-cl_khr_fp64 -fsyntax-only - || exit 1; done"),
+        0);
 }
 
 TEST("sync", emulated_sub_groups_are_never_the_default) {
@@ -101,7 +119,7 @@ static const struct {
 TEST_EACH("sync", a_stage_declines_an_accumulator_that_it_cannot_carry, SF_COUNT(cargoes)) {
     sf_device_info device = typical_device();
     device.features |= SF_FEATURE_REDUX;
-    assert_fails(sf_plan_check(&device, operator_named(cargoes[_i].op, cargoes[_i].type),
-                               &(sf_request){.name = cargoes[_i].name}),
+    assert_fails(sf_piece_plan_check(&device, operator_named(cargoes[_i].op, cargoes[_i].type),
+                                     &(sf_request){.name = cargoes[_i].name}),
                  SF_UNSUPPORTED, cargoes[_i].reason);
 }

@@ -127,7 +127,7 @@ TEST_EACH("device", built_ins_are_right_for_each_kind_of_scalar, 4 * 6) {
     request.group_size = 2 * stand.info->warp_width;
     if (op->accumulator_bytes > 8 && strstr(request.name, "+cas"))
         request.replacement = sf_stage_find(SF_GRID, "host", strlen("host"));
-    bool is_supported = sf_plan_check(stand.info, op, &request) == SF_OK;
+    bool is_supported = sf_piece_plan_check(stand.info, op, &request) == SF_OK;
     if (!is_supported)
         skip_test(sf_last_error());
     for (uint64_t seed = 1; is_supported && seed < 5; seed++)
@@ -137,10 +137,11 @@ TEST_EACH("device", built_ins_are_right_for_each_kind_of_scalar, 4 * 6) {
 
 TEST("device", a_group_above_the_limit_is_refused) {
     bench stand = open_bench(NULL);
-    sf_plan *plan;
+    sf_piece_plan *plan;
     sf_request request = {"barrier",
                           .group_size = 1U << sf_tree_depth(stand.info->max_group_size + 1)};
-    assert_fails(sf_plan_create(stand.device, operator_named("sum", SF_F32), &request, 100, &plan),
-                 SF_UNSUPPORTED, "above the limit");
+    assert_fails(
+        sf_piece_plan_create(stand.device, operator_named("sum", SF_F32), &request, 100, &plan),
+        SF_UNSUPPORTED, "above the limit");
     close_bench(&stand);
 }

@@ -67,19 +67,25 @@ static sf_status describe(const sf_cuda_state *state, sf_device_info *info) {
     return SF_OK;
 }
 
-static sf_status cuda_open(sf_device *device, unsigned index) {
+static sf_status get_to_know(sf_device *device, CUdevice which) {
     sf_cuda_state *state = device->state = calloc(1, sizeof *state);
     if (!state)
         return sf_fail(SF_NO_MEMORY, "out of host memory");
-    SF_TRY(SF_CUDA(DeviceGet, &state->device, (int)index));
-    int architecture = 10 * attribute(state->device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-                       attribute(state->device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+    state->device = which;
+    int architecture = 10 * attribute(which, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                       attribute(which, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
     SF_TRY(sf_nvrtc_open(sf_cuda.version, architecture, &state->compiler));
-    SF_TRY(describe(state, &device->info));
+    return describe(state, &device->info);
+}
 
+static sf_status cuda_open(sf_device *device, unsigned index) {
+    CUdevice which;
     CUcontext context;
     CUstream stream;
-    SF_TRY(SF_CUDA(DevicePrimaryCtxRetain, &context, state->device));
+    SF_TRY(SF_CUDA(DeviceGet, &which, (int)index));
+    SF_TRY(get_to_know(device, which));
+    sf_cuda_state *state = device->state;
+    SF_TRY(SF_CUDA(DevicePrimaryCtxRetain, &context, which));
     device->native = (sf_native){&state->device, context, NULL};
     SF_TRY(sf_cuda_enter(device));
     SF_TRY(SF_CUDA(StreamCreate, &stream, CU_STREAM_NON_BLOCKING));
@@ -88,10 +94,26 @@ static sf_status cuda_open(sf_device *device, unsigned index) {
     return SF_CUDA(EventCreate, &state->last_launch, CU_EVENT_DEFAULT);
 }
 
+// It has no timer.
+static sf_status cuda_adopt(sf_device *device, void *stream) {
+    CUdevice which;
+    CUcontext context;
+    SF_TRY(SF_CUDA(StreamGetCtx, stream, &context));
+    SF_TRY(SF_CUDA(CtxSetCurrent, context));
+    SF_TRY(SF_CUDA(CtxGetDevice, &which));
+    SF_TRY(get_to_know(device, which));
+    sf_cuda_state *state = device->state;
+    state->is_adopted = true;
+    device->native = (sf_native){&state->device, context, stream};
+    if (!stream || stream == CU_STREAM_LEGACY) // which cannot be recorded
+        device->info.features &= ~(unsigned)SF_FEATURE_GRAPHS;
+    return SF_OK;
+}
+
 // Releasing ignores failures: it follows other failures, whose message has to survive.
 static void cuda_close(sf_device *device) {
     sf_cuda_state *state = device->state;
-    if (device->native.context) {
+    if (device->native.context && !state->is_adopted) {
         sf_cuda.CtxSetCurrent(device->native.context);
         if (state->first_launch)
             sf_cuda.EventDestroy(state->first_launch);
@@ -214,6 +236,7 @@ const sf_backend sf_cuda_backend = {
     .count = cuda_count,
     .merit = cuda_merit,
     .open = cuda_open,
+    .adopt = cuda_adopt,
     .close = cuda_close,
     .allocate = cuda_allocate,
     .release = cuda_release,

@@ -21,6 +21,8 @@
     X(DevicePrimaryCtxRetain, "", 7000)                                                            \
     X(DevicePrimaryCtxRelease, "_v2", 11000)                                                       \
     X(CtxSetCurrent, "", 4000)                                                                     \
+    X(CtxGetDevice, "", 2000)                                                                      \
+    X(StreamGetCtx, "", 9020)                                                                      \
     X(StreamCreate, "", 2000)                                                                      \
     X(StreamSynchronize, "", 2000)                                                                 \
     X(StreamDestroy, "_v2", 4000)                                                                  \

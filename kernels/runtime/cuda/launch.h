@@ -12,6 +12,7 @@ typedef struct {
     CUevent last_launch;
     bool has_timed_launch;
     bool is_recording;
+    bool is_adopted; // so the context and the stream are the caller's
 } sf_cuda_state;
 
 // The current context belongs to the thread, and the caller may have changed it.

@@ -5,13 +5,6 @@
 #define STRIP 128
 #define FIRST_SAMPLE 16 // elements that choose the first window
 
-// Left to itself, Clang takes too few elements a step to keep the vector units busy.
-#ifdef __clang__
-#define VECTORIZE _Pragma("clang loop vectorize_width(512 / ELEMENT_BITS)")
-#else
-#define VECTORIZE
-#endif
-
 // Answers in the sign bit, as vectors subtract more cheaply than they compare.
 FUNCTION bits_t misses(u32 base, bits_t bits) {
     bits_t shift = position_of(bits) - base;
@@ -24,7 +17,7 @@ FUNCTION bool try_window(tally_t tally, GLOBAL const bits_t *block, index_t coun
     window_t window = window_from(base);
     bits_t missed = 0;
     bits_t signs = SIGN_BIT;
-    VECTORIZE
+    WIDEST_VECTORS
     for (index_t index = 0; index < count; index++) {
         bits_t bits = block[index];
         window = add_to_window(window, bits);
@@ -65,7 +58,7 @@ FUNCTION extent_t scatter(tally_t tally, GLOBAL const bits_t *block, index_t cou
         index_t length = count - at < STRIP ? count - at : STRIP;
         word_t targets[STRIP];
         pieces_t pieces[STRIP];
-        VECTORIZE
+        WIDEST_VECTORS
         for (index_t index = 0; index < length; index++) {
             bits_t bits = block[at + index];
             word_t shift = position_of(bits) % DIGIT_BITS;

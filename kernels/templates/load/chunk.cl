@@ -1,13 +1,15 @@
 // A contiguous chunk per thread, which is what a CPU wants. The chunk is read as several streams
 // to keep more cache misses in flight. A compiler vectorizes a loop over integers by itself, but
 // may not regroup floats, so those get a total per lane of a few vectors.
-#define STEP (STEP_BYTES / sizeof(element_t))
+#define STEP ((STEP_BYTES + sizeof(element_t) - 1) / sizeof(element_t))
 #define LANES (ROUNDS && COMMUTATIVE ? STEP : 1)
 
 FUNCTION accumulator_t fold_range(inputs_t inputs, index_t begin, index_t end) {
 #ifdef SIFTS // the operator knows a quicker way through elements
     if (inputs.first_pass)
         return sift(inputs.elements, begin, end);
+#elif defined(FOLDS_PAIRS)
+    return fold_pairs(inputs, begin, end);
 #endif
     index_t stream_length = (end - begin) / (STREAMS * STEP) * STEP;
     accumulator_t totals[STREAMS][LANES];
@@ -15,10 +17,13 @@ FUNCTION accumulator_t fold_range(inputs_t inputs, index_t begin, index_t end) {
         for (u32 lane = 0; lane < LANES; lane++)
             totals[stream][lane] = identity();
 
+#if !ROUNDS && defined(SCALAR)
+    WIDEST_VECTORS
+#endif
     for (index_t step = begin; step < begin + stream_length; step += LANES) {
         UNROLL
         for (u32 stream = 0; stream < STREAMS; stream++) {
-            VECTORIZE
+            ACROSS_LANES
             for (u32 lane = 0; lane < LANES; lane++) {
                 accumulator_t next = fetch(inputs, step + stream * stream_length + lane);
                 totals[stream][lane] = combine(totals[stream][lane], next);

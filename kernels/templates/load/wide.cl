@@ -29,7 +29,8 @@ FUNCTION accumulator_t fold_packet(accumulator_t total, packet_t packet, index_t
 
 FUNCTION accumulator_t load(inputs_t inputs, index_t thread, index_t threads) {
     // Packets start at an address that is aligned in both inputs. The rest is fetched singly.
-    bool can_pack = inputs.first_pass && ((u64)inputs.elements - (u64)inputs.partners) % 16 == 0;
+    bool can_pack = inputs.first_pass && (u64)inputs.elements % sizeof(element_t) == 0 &&
+                    ((u64)inputs.elements - (u64)inputs.partners) % 16 == 0;
     index_t head = smaller((0 - (u64)inputs.elements) % 16 / sizeof(element_t), inputs.count);
     index_t packed = can_pack ? (inputs.count - head) / PACKET_ITEMS * PACKET_ITEMS : 0;
     index_t stride = threads * PACKET_ITEMS;

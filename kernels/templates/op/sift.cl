@@ -20,6 +20,7 @@ FUNCTION accumulator_t sift(GLOBAL const element_t *elements, index_t begin, ind
         GLOBAL const element_t *first = elements + block;
         GLOBAL const element_t *second = first + stream_length;
         KEY first_lowest = HIGHEST_KEY, second_lowest = HIGHEST_KEY;
+        WIDEST_VECTORS
         for (u32 item = 0; item < BLOCK; item++) {
             first_lowest = lower(first_lowest, key_of(first[item]));
             second_lowest = lower(second_lowest, key_of(second[item]));

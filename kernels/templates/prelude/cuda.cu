@@ -13,8 +13,9 @@ typedef u64 index_t;
 #define LOCAL                    // qualifies a pointer
 #define LOCAL_STORAGE __shared__ // declares a variable of the group
 #define UNROLL _Pragma("unroll")
-#define VECTORIZE UNROLL
+#define ACROSS_LANES UNROLL
 #define KEEP_LOOP _Pragma("unroll 1")
+#define WIDEST_VECTORS
 #define INDEPENDENT
 #define POSITIVE_INFINITY __int_as_float(0x7f800000)
 

@@ -16,7 +16,7 @@ typedef u64 index_t;
 #define FUNCTION static inline __attribute__((always_inline, unused))
 #define GLOBAL
 #define UNROLL _Pragma("GCC unroll 32")
-#define VECTORIZE // a short loop, which GCC does best if left alone
+#define ACROSS_LANES _Pragma("omp simd")
 #define POSITIVE_INFINITY INFINITY
 
 #define atomic_add_u32(address, amount) __atomic_fetch_add(address, amount, __ATOMIC_RELAXED)
@@ -27,6 +27,8 @@ typedef u64 index_t;
 // Said of a loop's iterations.
 #ifdef __clang__
 #define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#define WIDEST_VECTORS _Pragma("clang loop vectorize_width(512 / ELEMENT_BITS)")
 #else
 #define INDEPENDENT _Pragma("GCC ivdep")
+#define WIDEST_VECTORS
 #endif

@@ -18,6 +18,9 @@
 #define atomically_min_i32(space, address, value) atomic_min(address, value)
 #define atomically_min_i64(space, address, value) atom_min(address, value)
 
+#undef LOCAL_STORAGE // a struct of two words is swapped as one
+#define LOCAL_STORAGE __local __attribute__((aligned(8)))
+
 // These return what was there before.
 #define compare_and_swap_u32(address, expected, desired) atomic_cmpxchg(address, expected, desired)
 #define compare_and_swap_u64(address, expected, desired) atom_cmpxchg(address, expected, desired)

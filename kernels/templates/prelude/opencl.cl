@@ -28,8 +28,14 @@ typedef u64 index_t;
 #define LOCAL __local         // qualifies a pointer
 #define LOCAL_STORAGE __local // declares a variable of the group
 #define UNROLL _Pragma("unroll")
-#define VECTORIZE UNROLL
+#define ACROSS_LANES UNROLL
 #define KEEP_LOOP _Pragma("unroll 1")
+#ifdef ON_CPU // left to itself, Clang takes too few elements a step to keep the vector units busy
+#pragma clang diagnostic ignored "-Wpass-failed"
+#define WIDEST_VECTORS _Pragma("clang loop vectorize_width(512 / ELEMENT_BITS)")
+#else
+#define WIDEST_VECTORS
+#endif
 #define INDEPENDENT
 #define POSITIVE_INFINITY INFINITY
 

@@ -140,6 +140,16 @@ CUresult cuCtxSetCurrent(CUcontext context) {
     return !context || context == &primary ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;
 }
 
+CUresult cuCtxGetDevice(CUdevice *device) {
+    *device = 0;
+    return check_context();
+}
+
+CUresult cuStreamGetCtx(CUstream stream, CUcontext *context) {
+    *context = stream ? &primary : current;
+    return *context ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;
+}
+
 CUresult check_context(void) {
     return current == &primary && primary.references ? primary.error : CUDA_ERROR_INVALID_CONTEXT;
 }

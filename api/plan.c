@@ -1,0 +1,142 @@
+// Plans, on the caller's device memory.
+#include "api/arguments.h"
+#include "reduce/custom.h"
+#include "reduce/running.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct sf_plan {
+    sf_device *device;
+    const sf_operator *op;
+    sf_operator custom;
+    uint64_t capacity;
+    sf_piece_plan *piece;
+};
+
+static sf_status prepare(sf_plan *made, const char *variant, sf_plan **plan) {
+    // A built-in operator's longer inputs go in pieces.
+    bool is_long = made->capacity > SF_MAX_ELEMENTS && made->op != &made->custom;
+    sf_status status = sf_piece_plan_create(
+        made->device, made->op, &(sf_request){.name = variant ? variant : "auto"},
+        is_long ? SF_MAX_ELEMENTS : made->capacity, &made->piece);
+    if (status == SF_OK)
+        *plan = made;
+    else
+        sf_plan_destroy(made);
+    return status;
+}
+
+static sf_status begin(sf_device *device, uint64_t capacity, sf_plan **made) {
+    *made = malloc(sizeof **made);
+    if (!*made)
+        return sf_fail(SF_NO_MEMORY, "out of host memory");
+    **made = (sf_plan){device, &(*made)->custom, .capacity = capacity};
+    return SF_OK;
+}
+
+sf_status sf_plan_create(sf_device *device, sf_op op, sf_type type, const char *variant,
+                         uint64_t capacity, sf_plan **plan) {
+    SF_REQUIRE(plan);
+    *plan = NULL;
+    SF_REQUIRE(device);
+    const sf_operator *built_in;
+    sf_plan *made;
+    SF_TRY(sf_built_in(op, type, &built_in));
+    SF_TRY(begin(device, capacity, &made));
+    made->op = built_in;
+    return prepare(made, variant, plan);
+}
+
+sf_status sf_plan_create_custom(sf_device *device, const sf_custom_op *op, const char *variant,
+                                uint64_t capacity, sf_plan **plan) {
+    SF_REQUIRE(plan);
+    *plan = NULL;
+    SF_REQUIRE(device);
+    sf_plan *made;
+    SF_TRY(begin(device, capacity, &made));
+    sf_status status = sf_custom_create(op, &made->custom);
+    if (status == SF_OK)
+        return prepare(made, variant, plan);
+    free(made);
+    return status;
+}
+
+void sf_plan_destroy(sf_plan *plan) {
+    if (!plan)
+        return;
+    sf_piece_plan_destroy(plan->piece);
+    sf_custom_release(&plan->custom);
+    free(plan);
+}
+
+static sf_status borrow(const sf_plan *plan, const sf_input *inputs, uint64_t count,
+                        sf_buffer buffers[SF_MAX_INPUTS]) {
+    size_t element_bytes = plan->op->element_bytes;
+    if (count > plan->capacity)
+        return sf_fail(SF_INVALID,
+                       "%" PRIu64 " elements are more than the plan's capacity, %" PRIu64, count,
+                       plan->capacity);
+    for (unsigned i = 0; i < plan->op->inputs; i++) {
+        if (!inputs[i].buffer && count)
+            return sf_fail(SF_INVALID, "the buffer of input %u is NULL", i);
+        if ((inputs[i].offset | count) > UINT64_MAX / 2 / element_bytes)
+            return sf_fail(SF_INVALID, "the offset or the count is beyond any memory");
+        SF_TRY(sf_buffer_borrow(plan->device, inputs[i].buffer, inputs[i].offset * element_bytes,
+                                count * element_bytes, &buffers[i]));
+    }
+    return SF_OK;
+}
+
+static sf_status run_pieces(sf_plan *plan, const sf_input *inputs, uint64_t count,
+                            sf_running *running) {
+    sf_buffer buffers[SF_MAX_INPUTS];
+    if (plan->op == &plan->custom)
+        return sf_fail(SF_INVALID, "the plan has a custom operator: call sf_plan_run_custom");
+    SF_TRY(borrow(plan, inputs, count, buffers));
+    *running = (sf_running){.op = plan->op};
+    for (uint64_t left = count; left; left = count - running->count) {
+        uint64_t length = left < SF_MAX_ELEMENTS ? left : SF_MAX_ELEMENTS;
+        SF_TRY(sf_running_run(running, plan->piece, buffers, length));
+        for (unsigned i = 0; i < plan->op->inputs; i++)
+            buffers[i].offset += length * plan->op->element_bytes;
+    }
+    return SF_OK;
+}
+
+sf_status sf_plan_run(sf_plan *plan, const sf_input *inputs, uint64_t count, sf_value *result) {
+    SF_REQUIRE(plan);
+    SF_REQUIRE(inputs);
+    SF_REQUIRE(result);
+    sf_running running;
+    SF_TRY(run_pieces(plan, inputs, count, &running));
+    return sf_running_finish(&running, result);
+}
+
+sf_status sf_plan_run_exact(sf_plan *plan, const sf_input *input, uint64_t count, sf_exact *sum) {
+    SF_REQUIRE(plan);
+    SF_REQUIRE(input);
+    SF_REQUIRE(sum);
+    if (!sf_piece_plan_exact_sum(plan->piece))
+        return sf_fail(SF_INVALID, "the plan is not for the variant \"exact\" of f32 or f64");
+    sf_running running;
+    SF_TRY(run_pieces(plan, input, count, &running));
+    sf_exact_merge(sum, &running.real);
+    return SF_OK;
+}
+
+sf_status sf_plan_run_custom(sf_plan *plan, const sf_input *input, uint64_t count, void *result) {
+    SF_REQUIRE(plan);
+    SF_REQUIRE(input);
+    SF_REQUIRE(result);
+    if (plan->op != &plan->custom)
+        return sf_fail(SF_INVALID, "the plan has a built-in operator: call sf_plan_run");
+    sf_buffer buffers[SF_MAX_INPUTS];
+    sf_accumulator total;
+    SF_TRY(borrow(plan, input, count, buffers));
+    SF_TRY(sf_piece_plan_resize(plan->piece, count));
+    SF_TRY(sf_piece_plan_run(plan->piece, buffers, &total));
+    memcpy(result, &total, plan->op->element_bytes);
+    return SF_OK;
+}

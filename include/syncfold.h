@@ -1,0 +1,145 @@
+/* syncfold: parallel reductions and pointer jumping, on the host, OpenCL and CUDA.
+ *
+ * No call prints or exits. One that fails returns a status, and sf_last_error says why.
+ *
+ * Threads: a device and its plans serve one thread at a time. Calls on different devices, even two
+ * opened on the same hardware, may run at once, and so may those on different sf_exact sums.
+ */
+#ifndef SYNCFOLD_H
+#define SYNCFOLD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define SYNCFOLD_VERSION "0.1.0"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+typedef enum {
+    SF_OK,
+    SF_INVALID,     /* the request makes no sense, or its result does not exist or fit */
+    SF_UNSUPPORTED, /* this device cannot do it */
+    SF_NO_MEMORY,
+    SF_DEVICE_ERROR /* which includes a kernel that does not compile */
+} sf_status;
+
+/* The message of this thread's latest failure, until its next call. */
+const char *sf_last_error(void);
+
+/* Devices. */
+
+typedef struct sf_device sf_device;
+
+/* `id` is "host", "opencl[:N]" or "cuda[:N]". NULL picks the best GPU, else OpenCL's CPU, else the
+ * host. */
+sf_status sf_device_open(const char *id, sf_device **device);
+
+/* These work in the caller's in-order cl_command_queue, or CUstream or cudaStream_t, after what it
+ * holds already. A stream must outlive the device; NULL is the current context's default one. */
+sf_status sf_device_adopt_opencl(void *queue, sf_device **device);
+sf_status sf_device_adopt_cuda(void *stream, sf_device **device);
+
+const char *sf_device_name(const sf_device *device);
+
+/* After its plans. NULL is ignored. */
+void sf_device_close(sf_device *device);
+
+/* Reductions of host memory, of any length. */
+
+typedef enum { SF_F32, SF_F64, SF_I32, SF_I64 } sf_type;
+typedef enum { SF_SUM, SF_MIN, SF_MAX, SF_ARGMIN, SF_ARGMAX, SF_DOT } sf_op;
+
+/* Indices and all integer results are SF_I64. */
+typedef struct {
+    sf_type type;
+    double real; /* holds an f32 exactly */
+    int64_t integer;
+} sf_value;
+
+sf_status sf_reduce(sf_device *device, sf_op op, sf_type type, const void *elements, uint64_t count,
+                    sf_value *result);
+sf_status sf_dot(sf_device *device, sf_type type, const void *left, const void *right,
+                 uint64_t count, sf_value *result);
+
+/* The caller's own operator, which must be associative. The texts are C, as OpenCL and CUDA both
+ * take it. In them the type is called T. */
+typedef struct {
+    const char *type;     /* such as "struct { float a, b, c, d; }" */
+    size_t bytes;         /* its size: a multiple of 4, up to 256 */
+    const char *identity; /* an initializer, such as "{1, 0, 0, 1}" */
+    const char *combine;  /* the body of T combine(T left, T right) */
+    bool commutative;     /* if not, the operands keep their order */
+} sf_custom_op;
+
+sf_status sf_reduce_custom(sf_device *device, const sf_custom_op *op, const void *elements,
+                           uint64_t count, void *result);
+
+/* Exact sums of f32 and f64: the same bits for any device, order and split of the input. */
+
+enum { SF_EXACT_WORDS = 34 };
+
+/* All-zero bytes are the empty sum. It holds no pointer, so it may be copied, stored or sent. */
+typedef struct {
+    uint64_t words[SF_EXACT_WORDS]; /* two's complement, in units of 2^-1074, the lowest first */
+    uint64_t seen;                  /* flags for what a number cannot say */
+} sf_exact;
+
+/* Adds to `sum`, which may take both types. A failure leaves it as it was. */
+sf_status sf_sum_exact(sf_device *device, sf_type type, const void *elements, uint64_t count,
+                       sf_exact *sum);
+
+void sf_exact_merge(sf_exact *sum, const sf_exact *other);
+
+/* To the nearest SF_F32 or SF_F64, ties to even. */
+double sf_exact_round(const sf_exact *sum, sf_type type);
+
+/* Whether every element was. If so, an infinite result is a sum too large for its type. */
+bool sf_exact_all_finite(const sf_exact *sum);
+
+/* Plans, for memory that is on the device already. Making one compiles and allocates, and running
+ * it does neither. */
+
+typedef struct sf_plan sf_plan;
+
+typedef struct {
+    void *buffer;    /* a cl_mem, a CUDA device pointer, or on the host an address */
+    uint64_t offset; /* in elements */
+} sf_input;
+
+/* For runs on up to `capacity` elements. `variant` is NULL for "auto", or "exact", or any other of
+ * syncfold's own that `syncfold variants` lists. */
+sf_status sf_plan_create(sf_device *device, sf_op op, sf_type type, const char *variant,
+                         uint64_t capacity, sf_plan **plan);
+sf_status sf_plan_create_custom(sf_device *device, const sf_custom_op *op, const char *variant,
+                                uint64_t capacity, sf_plan **plan);
+
+/* `inputs` has two for SF_DOT, and else one. These return when the result is on the host. */
+sf_status sf_plan_run(sf_plan *plan, const sf_input *inputs, uint64_t count, sf_value *result);
+sf_status sf_plan_run_custom(sf_plan *plan, const sf_input *input, uint64_t count, void *result);
+/* Adds to `sum`. The plan's variant is "exact". */
+sf_status sf_plan_run_exact(sf_plan *plan, const sf_input *input, uint64_t count, sf_exact *sum);
+
+/* NULL is ignored. */
+void sf_plan_destroy(sf_plan *plan);
+
+/* Pointer jumping in host memory, on up to 2^30 nodes. next[i] is node i's successor or parent, or
+ * -1 or i for a tail or root. A cycle or a link out of range is SF_INVALID. */
+
+/* Each node's distance to its root. */
+sf_status sf_rank(sf_device *device, const int32_t *next, uint64_t count, int32_t *ranks);
+/* The sum of the weights on that way: the node's own, but not the root's. Both weights and ranks
+ * are of `type`, SF_I64 or SF_F64. */
+sf_status sf_rank_weighted(sf_device *device, const int32_t *next, sf_type type,
+                           const void *weights, uint64_t count, void *ranks);
+sf_status sf_roots(sf_device *device, const int32_t *next, uint64_t count, int32_t *roots);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif

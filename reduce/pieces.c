@@ -1,0 +1,37 @@
+#include "reduce/pieces.h"
+
+static uint64_t least(uint64_t one, uint64_t other) { return one < other ? one : other; }
+
+uint64_t sf_piece_limit(const sf_device_info *device, const sf_operator *op) {
+    // An upload reaches full speed far below this, and others may want the rest of a GPU's memory.
+    enum { UPLOADED_BYTES = 256 << 20, IN_PLACE_BYTES = 1 << 30, SHARE_OF_MEMORY = 8 };
+    uint64_t bytes = device->is_cpu ? IN_PLACE_BYTES : UPLOADED_BYTES;
+    bytes = least(least(bytes, device->max_buffer_bytes), device->memory_bytes / SHARE_OF_MEMORY);
+    return bytes / op->element_bytes;
+}
+
+static sf_status show_piece(sf_device *device, const char *memory, uint64_t bytes,
+                            sf_buffer *buffer) {
+    if (!sf_device_describe(device)->is_cpu && buffer->handle)
+        return sf_buffer_write(buffer, memory, bytes);
+    sf_buffer_free(buffer);
+    return sf_buffer_share(device, (void *)memory, bytes, buffer);
+}
+
+sf_status sf_for_each_piece(sf_device *device, const sf_operator *op, const void *const *inputs,
+                            uint64_t count, sf_piece_handler *handle, void *context) {
+    uint64_t limit = sf_piece_limit(sf_device_describe(device), op);
+    sf_buffer buffers[SF_MAX_INPUTS] = {0};
+    sf_status status = SF_OK;
+    for (uint64_t done = 0; done < count && status == SF_OK; done += limit) {
+        uint64_t length = least(limit, count - done);
+        for (unsigned i = 0; i < op->inputs && status == SF_OK; i++)
+            status = show_piece(device, (const char *)inputs[i] + done * op->element_bytes,
+                                length * op->element_bytes, &buffers[i]);
+        if (status == SF_OK)
+            status = handle(context, buffers, length);
+    }
+    for (unsigned i = 0; i < op->inputs; i++)
+        sf_buffer_free(&buffers[i]);
+    return status;
+}

@@ -1,0 +1,46 @@
+#!/bin/sh
+# Installs the latest commit from the source archive and from a clone, removes the source, and then
+# does what the README tells a user to. The archive is built without the CUDA toolkit.
+set -eu
+fail() { echo "install: $1" >&2; exit 1; }
+source=$PWD
+place=$(mktemp -d)
+trap 'rm -rf "$place"' EXIT
+make dist
+awk '/^```/ { inside = 0 } inside; /^```c$/ { inside = 1 }' README.md >"$place/example.c"
+[ "$(wc -l <"$place/example.c")" -le 20 ] || fail "the README's example is longer than 20 lines"
+cd "$place"
+
+use() {
+    prefix=$place/$1
+    export PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
+    "$prefix/bin/syncfold" sweep sync --sizes 4K --repeat 1 --variants auto,openmp --out "run-$1" >/dev/null
+    ! grep -v '"status":"ok"' "run-$1/rows.jsonl" || fail "$1: a cell is not ok"
+    grep -q "\"commit\": \"$(git -C "$source" rev-parse --short=12 HEAD)\"" "run-$1/run.json" || fail "$1: no commit"
+    grep -q '^\.SS reduce' "$prefix/share/man/man1/syncfold.1" || fail "$1: no manual page"
+
+    flags=$(pkg-config --cflags --libs syncfold)
+    static=$(pkg-config --static --cflags --libs syncfold | sed 's/-lsyncfold/-l:libsyncfold.a/')
+    for build in "cc -std=c99 example.c $flags" "c++ -x c++ example.c $flags" "cc example.c $static"; do
+        $build -Wall -Werror -o example
+        [ "$(./example | tr '\n' ' ')" = "largest at 0 exact sum 1 " ] || fail "$1: $build"
+    done
+    nm -D --defined-only "$prefix/lib/libsyncfold.so" | cut -d ' ' -f 3 | sort >exported
+    grep -o '\bsf_[a-z_]*(' "$prefix/include/syncfold.h" | tr -d '(' | sort | diff - exported ||
+        fail "$1: the shared library exports something else than the API"
+}
+
+tar -xzf "$source"/build/syncfold-*.tar.gz
+make -C syncfold-* install DESTDIR="$place/staged" PREFIX="$place/archive" CUDA_HOME= WERROR=-Werror PEERS=openmp
+rm -r syncfold-*
+mv "staged$place/archive" archive
+use archive
+archive/bin/syncfold devices 2>&1 | grep "found no CUDA toolkit"
+
+git clone -q "$source" source
+make -C source install PREFIX="$place/clone" PEERS=openmp
+rm -rf source
+use clone
+make -C "$source" uninstall PREFIX="$place/clone"
+[ -z "$(find clone ! -type d)" ] || fail "uninstall left $(find clone ! -type d)"
+echo "install: fine"
