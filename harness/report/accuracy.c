@@ -14,10 +14,10 @@ static const json_t *error_of(const table_entry *entry) {
 
 static short_text error_text(const table_entry *entry) {
     short_text text = time_text(entry);
-    if (entry->timed)
-        snprintf(text.text, sizeof text.text, error_of(entry) ? "%.1e" : "",
-                 json_number_value(error_of(entry)));
-    return error_of(entry) && json_number_value(error_of(entry)) == 0 ? (short_text){"0"} : text;
+    double error = json_number_value(error_of(entry));
+    if (error_of(entry))
+        snprintf(text.text, sizeof text.text, error > 0 ? "%.1e" : "%.0f", error);
+    return entry->timed && !error_of(entry) ? (short_text){""} : text;
 }
 
 static void fill_sheet(const table *grid, short_text (*text_of)(const table_entry *),

@@ -39,7 +39,12 @@ static double published_gain(published_step step) {
     return step.ns > 0 ? published_for("step1").ns / step.ns : 0;
 }
 
-static void add_gain(json_t *line, double gain) { add_text(line, gain > 0 ? "%.2f" : "", gain); }
+static void add_figure(json_t *line, int decimals, double figure, const char *unit) {
+    if (figure > 0)
+        add_text(line, "%.*f%s", decimals, figure, unit);
+    else
+        add_text(line, "%s", "");
+}
 
 static void add_sheets(const table *grid, json_t *sheets) {
     for (size_t size = 0; size < grid->size_count; size++) {
@@ -59,9 +64,9 @@ static void add_sheets(const table *grid, json_t *sheets) {
             add_text(line, "%s", text_field(json_object_get(entry->row, "ran"), "stages"));
             add_text(line, "%s", time_text(entry).text);
             add_text(line, "%s", rate_text(entry).text);
-            add_gain(line, gain_over_first(grid, size, entry));
-            add_text(line, step.ns > 0 ? "%.3f ms" : "", step.ns / 1e6);
-            add_gain(line, published_gain(step));
+            add_figure(line, 2, gain_over_first(grid, size, entry), "");
+            add_figure(line, 3, step.ns / 1e6, " ms");
+            add_figure(line, 2, published_gain(step), "");
         }
     }
 }

@@ -138,7 +138,7 @@ TEST_EACH("device", counts_and_indices_pass_32_bits, 1 + is_full_run()) {
 TEST_EACH("device", ranks_and_roots_take_one_call, 2) {
     bench stand = open_bench(_i ? "host" : NULL);
     const int32_t next[] = {3, 5, 2, 1, 0, 2};
-    int32_t found[6];
+    int32_t found[6] = {0};
     assert_ok(sf_rank(stand.device, next, 6, found));
     ck_assert_mem_eq(found, ((int32_t[]){4, 2, 0, 3, 5, 1}), sizeof found);
     assert_ok(sf_roots(stand.device, next, 6, found));

@@ -61,7 +61,7 @@ pairing pairing_at(const sf_device_info *device, size_t position) {
 }
 
 size_t stage_count(void) {
-    size_t count = 0;
+    size_t count = 1;
     while (sf_stage_at(count))
         count++;
     return count;
@@ -96,6 +96,7 @@ pairing tested_pairing_at(const sf_device_info *device, size_t position) {
     uint64_t state = SEED * position;
     if (is_full_run())
         return pairing_at(device, position);
-    return position < stage_count() ? pairing_around(device, position)
-                                    : pairing_at(device, next_random(&state) % pairing_count());
+    return position < stage_count()
+               ? pairing_around(device, position)
+               : pairing_at(device, (next_random(&state) >> 32) * pairing_count() >> 32);
 }

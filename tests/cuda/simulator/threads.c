@@ -62,7 +62,7 @@ static uint64_t random_state;
 
 static uint64_t random_below(uint64_t limit) {
     random_state = random_state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return (random_state >> 32) % limit;
+    return (uint64_t)((unsigned __int128)random_state * limit >> 64);
 }
 
 // The compiler's own jumps: swapcontext makes a system call, and ASan intercepts longjmp.
