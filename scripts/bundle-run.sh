@@ -73,7 +73,7 @@ if [ "${device%%:*}" = cuda ]; then
     run_sanitizers
 fi
 step sync 150 "$bundle/syncfold" sweep sync --device "$device" --out sync --types f64,f32 --timing resident \
-    --variants "barrier,simd,hybrid,jump,multipass,auto,$peer" ${sizes:+--sizes "$sizes"}
+    --variants "barrier,simd,hybrid,jump,multipass,auto,exact,$peer" ${sizes:+--sizes "$sizes"}
 # A sweep's exit code leaves the peers out.
 step "$peer" 5 sh -c "grep '\"variant\":\"$peer\"' sync/rows.jsonl >$peer.rows && ! grep -v '\"status\":\"ok\"' $peer.rows"
 rm -f "$results/$peer.rows"

@@ -140,15 +140,15 @@ TEST_EACH("device", ranks_and_roots_take_one_call, 2) {
     const int32_t next[] = {3, 5, 2, 1, 0, 2};
     int32_t found[6] = {0};
     assert_ok(sf_rank(stand.device, next, 6, found));
-    ck_assert_mem_eq(found, ((int32_t[]){4, 2, 0, 3, 5, 1}), sizeof found);
+    ck_assert(memcmp(found, (int32_t[]){4, 2, 0, 3, 5, 1}, sizeof found) == 0);
     assert_ok(sf_roots(stand.device, next, 6, found));
-    ck_assert_mem_eq(found, ((int32_t[]){2, 2, 2, 2, 2, 2}), sizeof found);
+    ck_assert(memcmp(found, (int32_t[]){2, 2, 2, 2, 2, 2}, sizeof found) == 0);
     assert_fails(sf_rank(stand.device, (int32_t[]){1, 0}, 2, found), SF_INVALID, "cycle");
     ck_assert_int_eq(found[0], 2);
-    int64_t sums[6];
+    int64_t sums[6] = {0};
     assert_ok(
         sf_rank_weighted(stand.device, next, SF_I64, (int64_t[]){1, 2, 4, 8, 16, 32}, 6, sums));
-    ck_assert_mem_eq(sums, ((int64_t[]){43, 34, 0, 42, 59, 32}), sizeof sums);
+    ck_assert(memcmp(sums, (int64_t[]){43, 34, 0, 42, 59, 32}, sizeof sums) == 0);
     assert_ok(sf_rank(stand.device, NULL, 0, NULL));
     close_bench(&stand);
 }
