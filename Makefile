@@ -9,7 +9,7 @@ BUILD = $(MAKE) --no-print-directory -f mk/build.mk $(if $(findstring -j,$(MAKEF
 .PHONY: fuzz bundle lint format clean help
 .PHONY: install uninstall dist docs
 
-all: ## build build/syncfold and the peers
+all: ## build build/syncfold, the library and the peers
 	@scripts/deps.sh check build
 	+@$(BUILD) all
 

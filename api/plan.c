@@ -118,7 +118,7 @@ sf_status sf_plan_run_exact(sf_plan *plan, const sf_input *input, uint64_t count
     SF_REQUIRE(plan);
     SF_REQUIRE(input);
     SF_REQUIRE(sum);
-    if (!sf_piece_plan_exact_sum(plan->piece))
+    if (strcmp(sf_piece_plan_describe(plan->piece)->stages, "exact") != 0)
         return sf_fail(SF_INVALID, "the plan is not for the variant \"exact\" of f32 or f64");
     sf_running running;
     SF_TRY(run_pieces(plan, input, count, &running));

@@ -66,7 +66,8 @@ sf_status sf_dot(sf_device *device, sf_type type, const void *left, const void *
                  uint64_t count, sf_value *result);
 
 /* The caller's own operator, which must be associative. The texts are C, as OpenCL and CUDA both
- * take it. In them the type is called T. */
+ * take it. In them the type is called T. There are no headers, but i32, u32, i64, u64, f32 and f64
+ * are defined. */
 typedef struct {
     const char *type;     /* such as "struct { float a, b, c, d; }" */
     size_t bytes;         /* its size: a multiple of 4, up to 256 */
@@ -101,7 +102,7 @@ double sf_exact_round(const sf_exact *sum, sf_type type);
 bool sf_exact_all_finite(const sf_exact *sum);
 
 /* Plans, for memory that is on the device already. Making one compiles and allocates, and running
- * it does neither. */
+ * it does neither, though a driver may finish compiling at a first launch. */
 
 typedef struct sf_plan sf_plan;
 

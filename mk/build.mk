@@ -74,6 +74,7 @@ replace_if_changed = mkdir -p $(@D) && $(1) > $@.new && { cmp -s $@.new $@ && rm
 
 $(OUT)/generated/flags: always
 	$(call replace_if_changed,echo '$(CC) $(CPPFLAGS) $(CFLAGS) $(WARNINGS) $(CUDA_HOME)')
+	echo '$(CUDA_HOME)' >$(@D)/toolkit
 
 $(OUT)/generated/templates.c: always
 	$(call replace_if_changed,scripts/embed.sh kernels/runtime/templates.h sf_template_text kernels/templates $(TEMPLATES))

@@ -1,6 +1,10 @@
 # The CUDA back end needs the toolkit's headers to build, and none of its libraries.
 # `make CUDA_HOME=` builds without it.
 
+# Under sudo the path may lead to no toolkit, so an installation keeps the one that was built with.
+ifneq ($(and $(filter install,$(MAKECMDGOALS)),$(wildcard $(OUT)/generated/toolkit)),)
+CUDA_HOME ?= $(file <$(OUT)/generated/toolkit)
+endif
 CUDA_HOME ?= $(firstword $(patsubst %/bin/nvcc,%,$(realpath $(shell command -v nvcc))) /usr/local/cuda)
 # The headers are those of toolkit 11.8 or later.
 HAS_CUDA := $(and $(CUDA_HOME),$(shell grep -sl cuLaunchKernelEx $(CUDA_HOME)/include/cudaTypedefs.h),$(wildcard $(CUDA_HOME)/include/nvrtc.h))

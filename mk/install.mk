@@ -19,12 +19,14 @@ $(OUT)/$(SHARED): $(LIBRARY_OBJECTS) include/syncfold.h
 $(OUT)/syncfold.1: $(OUT)/syncfold scripts/man-page.sh
 	scripts/man-page.sh $< >$@
 
+all: $(OUT)/$(SHARED) $(OUT)/syncfold.1
+
 .PHONY: install uninstall dist
 # A leading ~ reaches make as it is from some shells.
 place = $(DESTDIR)$(if $(filter /%,$(firstword $(1))),$(1),$(error '$(1)' is no absolute path))
 
 # The command lies beside its peers, and BINDIR gets a link.
-install: all $(OUT)/$(SHARED) $(OUT)/syncfold.1
+install: all
 	install -D -t "$(call place,$(LIBDIR))/syncfold" $(OUT)/syncfold
 	install -D -t "$(call place,$(LIBDIR))/syncfold/peers" $(OUT)/peers/*.so
 	install -d "$(call place,$(BINDIR))" "$(call place,$(LIBDIR))/pkgconfig"

@@ -14,6 +14,7 @@ typedef enum {
     SF_SIGNS,      // 1 and -1
     SF_HIGH,       // within 64 of a large value, which as an integer is above SF_POISON's magnitude
     SF_LOW,        // likewise, negative
+    SF_POSITIVE,   // floats in [0, 1)
     SF_CANCELLING, // floats whose magnitudes add up to about 2^(shift + 1) times their sum
 } sf_pattern;
 

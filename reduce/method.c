@@ -27,7 +27,8 @@ const sf_accurate_sum *sf_accurate_sum_find(const char *name) {
 static sf_status choose_accurate(const sf_accurate_sum *way, sf_method *method) {
     const sf_operator *op = method->op;
     if (strcmp(op->name, "sum") != 0)
-        return sf_fail(SF_UNSUPPORTED, "%s is a way to sum, and has no %s", way->name, op->name);
+        return sf_fail(SF_UNSUPPORTED, "%s is a way to sum, and serves no other operator",
+                       way->name);
     method->request.name = "auto"; // which is exact for integers
     if (op->rounds && way == &accurate_sums[EXACT])
         method->kind = SF_EXACTLY;

@@ -169,6 +169,18 @@ static sf_status run_exactly(sf_piece_plan *plan, const sf_buffer *input, sf_acc
     return SF_OK;
 }
 
+// The accumulator is a sum and what it lost, which beside an infinity is NaN.
+static void join_compensation(sf_piece_plan *plan, sf_accumulator *total) {
+    sf_type type = plan->op->type;
+    plan->exact_sum = (sf_exact){0};
+    sf_exact_add(&plan->exact_sum, type, total, 2);
+    if (!sf_exact_all_finite(&plan->exact_sum)) {
+        plan->exact_sum = (sf_exact){0};
+        sf_exact_add(&plan->exact_sum, type, total, 1);
+    }
+    store_real(type, sf_exact_round(&plan->exact_sum, type), total);
+}
+
 sf_status sf_piece_plan_run(sf_piece_plan *plan, const sf_buffer *inputs, sf_accumulator *total) {
     const sf_operator *op = plan->method.op;
     const sf_buffer *last = &inputs[op->inputs - 1];
@@ -186,16 +198,13 @@ sf_status sf_piece_plan_run(sf_piece_plan *plan, const sf_buffer *inputs, sf_acc
                                plan->host_totals.handle);
         memcpy(total, plan->host_totals.handle, op->accumulator_bytes);
     }
-    if (op != plan->op) {
-        sf_value compensated;
-        SF_TRY(op->finish(total, &compensated));
-        store_real(op->type, compensated.real, total);
-    }
+    if (op != plan->op)
+        join_compensation(plan, total);
     return SF_OK;
 }
 
 const sf_exact *sf_piece_plan_exact_sum(const sf_piece_plan *plan) {
-    return plan->method.kind == SF_EXACTLY ? &plan->exact_sum : NULL;
+    return plan->method.kind == SF_EXACTLY || plan->method.op != plan->op ? &plan->exact_sum : NULL;
 }
 
 // A buffer that the method does not use is empty.

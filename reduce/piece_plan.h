@@ -38,7 +38,7 @@ sf_status sf_piece_plan_resize(sf_piece_plan *plan, uint64_t count);
 // value of `total`.
 sf_status sf_piece_plan_run(sf_piece_plan *plan, const sf_buffer *inputs, sf_accumulator *total);
 
-// The latest run's sum before it was rounded; NULL unless the variant is `exact`.
+// The latest run's sum before it was rounded; NULL unless the variant is `exact` or `compensated`.
 const sf_exact *sf_piece_plan_exact_sum(const sf_piece_plan *plan);
 
 // Fills outputs and scratch with poison, so that a slot which nobody writes shows in the result.

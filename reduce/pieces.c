@@ -22,12 +22,16 @@ sf_status sf_for_each_piece(sf_device *device, const sf_operator *op, const void
                             uint64_t count, sf_piece_handler *handle, void *context) {
     uint64_t limit = sf_piece_limit(sf_device_describe(device), op);
     sf_buffer buffers[SF_MAX_INPUTS] = {0};
+    // OpenCL does not allow two buffers on the same memory.
+    unsigned distinct = op->inputs == 2 && inputs[0] != inputs[1] ? 2 : 1;
     sf_status status = SF_OK;
     for (uint64_t done = 0; done < count && status == SF_OK; done += limit) {
         uint64_t length = least(limit, count - done);
-        for (unsigned i = 0; i < op->inputs && status == SF_OK; i++)
+        for (unsigned i = 0; i < distinct && status == SF_OK; i++)
             status = show_piece(device, (const char *)inputs[i] + done * op->element_bytes,
                                 length * op->element_bytes, &buffers[i]);
+        if (distinct < op->inputs)
+            buffers[1] = sf_buffer_slice(&buffers[0], 0, buffers[0].bytes);
         if (status == SF_OK)
             status = handle(context, buffers, length);
     }

@@ -79,7 +79,9 @@ static sf_status check_winners(const sf_device_info *device, json_t *winners) {
         SF_TRY(read_winner(json_array_get(winners, i), &entry));
         SF_TRY(sf_type_find(entry.type, &type));
         SF_TRY(sf_operator_find(entry.op, type, &op));
-        SF_TRY(sf_choice_check(device, op, &entry.choice));
+        // What this process cannot run, one with another stream or other limits may.
+        if (sf_choice_check(device, op, &entry.choice) == SF_INVALID)
+            return SF_INVALID;
     }
     return SF_OK;
 }
@@ -93,7 +95,7 @@ static sf_status check_content(const sf_device_info *device, json_t *content) {
     if (strcmp(tuned_under, setup) != 0)
         return sf_fail(SF_INVALID, "it is stale: it was made under another driver");
     if (check_winners(device, json_object_get(content, "winners")) != SF_OK)
-        return sf_fail(SF_INVALID, "it is stale or damaged: %s", sf_last_error());
+        return sf_fail(SF_INVALID, "it is damaged: %s", sf_last_error());
     return SF_OK;
 }
 
@@ -203,7 +205,8 @@ bool sf_tuning_applies(const sf_device_info *device, const sf_operator *op,
         if (read_winner(json_array_get(tuning->winners, i), &entry) != SF_OK || !is_for(&entry, op))
             continue;
         double ratio = (double)count / (double)entry.count;
-        if (fmax(ratio, 1 / ratio) <= nearest) {
+        if (fmax(ratio, 1 / ratio) <= nearest &&
+            sf_choice_check(device, op, &entry.choice) == SF_OK) {
             nearest = fmax(ratio, 1 / ratio);
             *choice = entry.choice;
             found = true;

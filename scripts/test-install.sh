@@ -15,7 +15,7 @@ use() {
     prefix=$place/$1
     export PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
     "$prefix/bin/syncfold" sweep sync --sizes 4K --repeat 1 --variants auto,openmp --out "run-$1" >/dev/null
-    ! grep -v '"status":"ok"' "run-$1/rows.jsonl" || fail "$1: a cell is not ok"
+    [ "$(grep -c '"status":"ok"' "run-$1/rows.jsonl")" = 6 ] || fail "$1: a cell is not ok"
     grep -q "\"commit\": \"$(git -C "$source" rev-parse --short=12 HEAD)\"" "run-$1/run.json" || fail "$1: no commit"
     grep -q '^\.SS reduce' "$prefix/share/man/man1/syncfold.1" || fail "$1: no manual page"
 

@@ -51,10 +51,10 @@ sf_status sf_choice_check(const sf_device_info *device, const sf_operator *op,
     SF_TRY(sf_variant_resolve(device, op, &request, &variant));
     const sf_schedule *schedule = variant.stages[SF_GRID]->schedule;
     if (!sf_variant_bits_repeat(&variant, op))
-        return sf_fail(SF_UNSUPPORTED, "the bits of %s may vary", choice->stages);
+        return sf_fail(SF_INVALID, "the bits of %s may vary", choice->stages);
     if (schedule->waits)
-        return sf_fail(SF_UNSUPPORTED, "%s waits for other groups", choice->stages);
+        return sf_fail(SF_INVALID, "%s spins on other groups", choice->stages);
     if (schedule->has_one_group)
-        return sf_fail(SF_UNSUPPORTED, "a long f32 sum would stall in %s", choice->stages);
+        return sf_fail(SF_INVALID, "a long f32 sum would stall in %s", choice->stages);
     return SF_OK;
 }

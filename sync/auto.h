@@ -16,6 +16,7 @@ sf_choice sf_choose_auto(const sf_device_info *device, const sf_operator *op);
 // It points into the choice.
 sf_request sf_choice_request(const sf_choice *choice);
 
-// SF_UNSUPPORTED with the reason, unless the choice runs and keeps the promises of `auto`.
+// SF_UNSUPPORTED if the device cannot run the choice, and SF_INVALID if it breaks a promise of
+// `auto`.
 sf_status sf_choice_check(const sf_device_info *device, const sf_operator *op,
                           const sf_choice *choice);

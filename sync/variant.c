@@ -77,6 +77,14 @@ static uint64_t slots_for(const sf_operator *op, const sf_variant *variant, uint
     return group_size + sf_divide_up(pointer_bytes, op->accumulator_bytes);
 }
 
+// A CPU runtime may keep the vector lanes of all a group's work-items on one thread's stack.
+static bool fits_stack(const sf_device_info *device, const sf_operator *op,
+                       const sf_variant *variant, uint64_t group_size) {
+    enum { STACK_BYTES = 2 << 20 };
+    return !device->is_cpu ||
+           group_size * variant->warp_width * op->accumulator_bytes <= STACK_BYTES;
+}
+
 static unsigned default_group_size(const sf_device_info *device, const sf_operator *op,
                                    const sf_variant *variant, unsigned preferred) {
     if (variant->stages[SF_GROUP]->warps == SF_ONE_WARP)
@@ -88,6 +96,7 @@ static unsigned default_group_size(const sf_device_info *device, const sf_operat
     uint64_t size = 1;
     // Half of the local memory is left to the stages and the driver.
     while (2 * size <= preferred && 2 * size <= device->max_group_size &&
+           fits_stack(device, op, variant, 2 * size) &&
            2 * slots_for(op, variant, 2 * size) * op->accumulator_bytes <=
                device->local_memory_bytes)
         size *= 2;
@@ -107,12 +116,16 @@ static sf_status check_group_size(const sf_device_info *device, const sf_operato
     if (size < variant->warp_width)
         return sf_fail(SF_UNSUPPORTED, "a group of stage %s holds at least a warp: %u, not %u",
                        group->name, variant->warp_width, size);
-    if (size == 1 && variant->stages[SF_LOAD]->most_items == 1)
+    if (size * variant->least_items == 1)
         return sf_fail(SF_UNSUPPORTED, "groups of one thread with one element reduce nothing");
     if (variant->work_items > device->max_group_size)
         return sf_fail(SF_UNSUPPORTED, "a group of %u is above the limit of %s, %u", size,
                        device->id, device->max_group_size);
-    if (variant->slots * op->accumulator_bytes > device->local_memory_bytes)
+    if (!fits_stack(device, op, variant, size))
+        return sf_fail(SF_UNSUPPORTED, "a group of %u could overflow the stack of %s", size,
+                       device->id);
+    // A grid stage keeps up to an accumulator and a few words there too.
+    if ((variant->slots + 1) * op->accumulator_bytes + 16 > device->local_memory_bytes)
         return sf_fail(SF_UNSUPPORTED,
                        "a group of %u needs more than the %" PRIu64 " bytes of local memory on %s",
                        size, device->local_memory_bytes, device->id);

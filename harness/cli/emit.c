@@ -25,6 +25,8 @@ static sf_status describe_target(const command_line *line, sf_lanes lanes, sf_de
         for (size_t i = 0; sf_backend_name(i) && strchr(line->operands[0], '+'); i++)
             if (strcmp(sf_backend_name(i), target->backend) == 0)
                 target->features |= sf_backend_possible_features(i);
+        if (target->lanes == SF_LANES_WARP)
+            target->features &= ~(unsigned)SF_FEATURE_SUB_GROUP_REDUCE;
         return SF_OK;
     }
     sf_device *device;

@@ -85,10 +85,8 @@ static sf_status list_keys(sweep *job, bool are_named) {
             json_array_extend(job->keys, keys);
         json_decref(keys);
         if (!has_cells && are_named)
-            return sf_fail(SF_INVALID,
-                           "experiment %s has none of these variants, operators, types, shapes or "
-                           "timings on this device",
-                           study->name);
+            return sf_fail(SF_INVALID, "experiment %s has no cell on %s with these options",
+                           study->name, text_field(json_array_get(job->devices, 0), "id"));
     }
     const json_t *variants = job->request.grid.variants;
     for (size_t i = 0; i < json_array_size(variants); i++)

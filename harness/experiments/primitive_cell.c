@@ -7,7 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LINE_WORDS = 32, SHORTER_BY = 4, FEWEST_ROUNDS = 8, MOST_THREAD_ROUNDS = 1 << 30 };
+enum {
+    CPU_LINE_WORDS = 32,
+    GPU_SECTOR_WORDS = 8,
+    SHORTER_BY = 4,
+    FEWEST_ROUNDS = 8,
+    MOST_THREAD_ROUNDS = 1 << 30
+};
 static const double LONG_ENOUGH_NS = 2e6;
 
 struct primitive_loop {
@@ -16,6 +22,7 @@ struct primitive_loop {
     uint32_t group_size;
     uint32_t warp_width;
     uint32_t threads;
+    uint32_t spacing; // of the threads' own counters, which have to fit the cache
     uint32_t long_rounds;
     uint32_t rounds; // of this run
     sf_buffer counters;
@@ -105,7 +112,7 @@ static sf_status clear(primitive_loop *loop, uint32_t rounds) {
 
 static sf_status run(cell *self) {
     const primitive_loop *loop = self->state;
-    uint32_t spacing = loop->kind->shares_counter ? 0 : LINE_WORDS;
+    uint32_t spacing = loop->kind->shares_counter ? 0 : loop->spacing;
     sf_launch launch = {.kernel = loop->kernel,
                         .groups = {loop->threads / loop->group_size, 1},
                         .group_size = {loop->group_size, 1},
@@ -148,8 +155,10 @@ static sf_status prepare(cell *self) {
     SF_TRY(compile(self->device, loop));
     loop->threads = !loop->kind->fills_device ? loop->group_size
                                               : loop->group_size * loop->kernel->resident_groups;
+    loop->spacing = info->is_cpu ? CPU_LINE_WORDS : GPU_SECTOR_WORDS;
     uint64_t bytes = loop->threads * sizeof(uint32_t);
-    SF_TRY(sf_buffer_allocate(self->device, bytes * LINE_WORDS, SF_MEMORY_DEVICE, &loop->counters));
+    SF_TRY(
+        sf_buffer_allocate(self->device, bytes * loop->spacing, SF_MEMORY_DEVICE, &loop->counters));
     SF_TRY(sf_buffer_allocate(self->device, bytes, SF_MEMORY_DEVICE, &loop->results));
     SF_TRY(choose_length(self));
     for (size_t setting = 0; setting < 2; setting++)

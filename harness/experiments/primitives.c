@@ -4,6 +4,8 @@
 #include "harness/experiments/primitive_cell.h"
 #include "harness/support.h"
 
+#include <string.h>
+
 enum { SMALLEST_GROUP = 32, USUAL_GROUP = 256, LARGEST_GROUP = 1024 };
 
 static bool knows_variant(const char *name) { return primitive_find(name); }
@@ -21,9 +23,11 @@ static void add_batch(const sweep_grid *grid, const json_t *device, uint64_t gro
 }
 
 static void list_cells(const sweep_grid *grid, const json_t *device, json_t *keys) {
-    bool is_about_inputs =
-        grid->sizes || grid->types || grid->ops || grid->shapes || grid->load || grid->cache;
-    if ((is_about_inputs && !grid->is_named) || !list_admits(grid->timings, "resident"))
+    // Named beside other experiments, it lets their sizes and operators pass.
+    bool is_about_inputs = grid->sizes || grid->ops || grid->shapes || grid->load;
+    if ((is_about_inputs && !grid->is_named) || !list_admits(grid->timings, "resident") ||
+        (grid->types && !(grid->is_named && list_admits(grid->types, "i32"))) ||
+        (grid->cache && strcmp(grid->cache, "warm") != 0))
         return;
     uint64_t limit = count_field(device, "max_group_size");
     for (uint64_t size = SMALLEST_GROUP; size <= limit && size <= LARGEST_GROUP; size *= 2)

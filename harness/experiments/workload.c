@@ -78,10 +78,12 @@ sf_status workload_open(workload *input, sf_device *host, const sf_operator *op,
     uint64_t pitch = (bytes / LINE_BYTES + 1) * LINE_BYTES;
     *input = (workload){op,    count, bytes + (op->inputs - 1) * pitch,
                         pitch, seed,  .on_device.holds = INPUT_KINDS};
+    // Around zero, the error bound of a long f32 sum would be larger than the sum.
+    sf_pattern real = op->rounds && op->type == SF_F32 ? SF_POSITIVE : SF_UNIFORM;
     // A second input keeps the known sums exact, and the real ones of integers within 64 bits.
     const sf_pattern patterns[INPUT_KINDS][SF_MAX_INPUTS] = {
         [INPUT_KNOWN] = {is_search(op) ? plateau_for(op) : SF_SMALL_INTEGERS, SF_SIGNS},
-        [INPUT_REAL] = {SF_UNIFORM, op->rounds ? SF_UNIFORM : SF_SMALL_INTEGERS}};
+        [INPUT_REAL] = {real, op->rounds ? real : SF_SMALL_INTEGERS}};
     for (input_kind kind = 0; kind < INPUT_KINDS; kind++)
         for (unsigned i = 0; i < SF_MAX_INPUTS; i++)
             input->recipes[kind][i] =

@@ -217,16 +217,28 @@ static sf_status store_number(text_reader *text) {
     return SF_OK;
 }
 
-// What has digits and starts with no letter may be a number in another spelling, such as $5.
+// In UTF-8. Spaces, currency and mathematical signs and full-width forms lie behind these bytes.
+static bool starts_with_sign(const char *word) {
+    return (word[0] == '\xc2' && word[1] != '\xb5') || word[0] == '\xe2' || word[0] == '\xef' ||
+           strncmp(word, "\xe3\x80", 2) == 0;
+}
+
+// What starts with no letter may be a number in another spelling, such as $5, or be a space that
+// has numbers after it. A rule of dashes is neither.
 static bool starts_title(const char *word) {
-    return isalpha((unsigned char)word[0]) || !strpbrk(word, "0123456789");
+    const char *start = word + strspn(word, "\"'([");
+    if (starts_with_sign(start + (*start == '-' || *start == '+')))
+        return false;
+    return isalpha((unsigned char)*start) || (unsigned char)*start > 127 ||
+           !strpbrk(word, "0123456789");
 }
 
 // These would pass for a comment or a title, but stand where a value failed or is missing.
 static bool stands_for_a_value(const char *word) {
     static const char *const words[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",  "#NAME?",
                                         "#NUM!", "#NULL!",  "#SPILL!", "#CALC!", "#ERROR!",
-                                        "NA",    "N/A",     "<NA>",    "NULL",   "None"};
+                                        "NA",    "N/A",     "<NA>",    "NULL",   "None",
+                                        "\"\"",  "-",       ".",       "?"};
     for (size_t i = 0; i < SF_COUNT(words); i++)
         if (strcasecmp(word, words[i]) == 0)
             return true;
@@ -263,7 +275,8 @@ static sf_status take_word(text_reader *text) {
         return reject(text,
                       "is ambiguous: a comma or semicolon may separate numbers, decimals or "
                       "thousands. Put white space between numbers, and a point before decimals");
-    return reject(text, "is not a number");
+    return reject(text, text->count ? "is not a number"
+                                    : "is not a number; if it starts a title, put # before it");
 }
 
 static sf_status finish(text_reader *text) {

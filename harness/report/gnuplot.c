@@ -1,8 +1,11 @@
 #include "harness/report/gnuplot.h"
 
+#include "harness/support.h"
+
 #include <errno.h>
 #include <math.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,6 +17,18 @@ void write_string(FILE *script, const char *text) {
     for (; *text; text++)
         fprintf(script, strchr("\"'`@\\#$", *text) ? "\\%03o" : "%c", *text);
     fputc('"', script);
+}
+
+// A tic's label is a format as well.
+void write_tic_label(FILE *script, const char *text) {
+    char *doubled = allocate(2 * strlen(text) + 1, 1);
+    for (char *end = doubled; *text; text++) {
+        *end++ = *text;
+        if (*text == '%')
+            *end++ = '%';
+    }
+    write_string(script, doubled);
+    free(doubled);
 }
 
 void begin_figure(FILE *script, const table *grid, const char *subject, size_t width,
@@ -49,7 +64,7 @@ void draw_bars(FILE *script, const json_t *bars, const char *axis) {
     double highest = 0;
     fputs("set ytics (", script);
     for (size_t i = 0; i < json_array_size(bars); i++) {
-        write_string(script, json_string_value(json_array_get(json_array_get(bars, i), 0)));
+        write_tic_label(script, json_string_value(json_array_get(json_array_get(bars, i), 0)));
         fprintf(script, " %zu%s", i, i + 1 < json_array_size(bars) ? ", " : ") scale 0\n");
     }
     for (size_t i = 0; i < json_array_size(bars); i++) {

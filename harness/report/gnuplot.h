@@ -7,6 +7,7 @@
 
 // Quoted, so that it stays text.
 void write_string(FILE *script, const char *text);
+void write_tic_label(FILE *script, const char *text);
 
 // An SVG of this size, titled with the table, `subject` (which may be "") and the device.
 void begin_figure(FILE *script, const table *grid, const char *subject, size_t width,

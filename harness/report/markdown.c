@@ -215,7 +215,9 @@ void write_markdown(FILE *out, const run_record *run, const table_set *set, bool
         json_t *figures = with_figures ? figures_of(grid) : NULL;
         for (void *figure = json_object_iter(figures); figure;
              figure = json_object_iter_next(figures, figure))
-            fprintf(out, "\n![figure](%s)\n", json_object_iter_key(figure));
+            fprintf(out, "\n![%s](%s)\n",
+                    view_of(grid) ? "the table below, drawn" : "the rate against the size",
+                    json_object_iter_key(figure));
         json_decref(figures);
         (view_of(grid) ? write_sheets : write_grids)(out, grid);
         write_remarks(out, grid);

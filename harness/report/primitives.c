@@ -8,9 +8,10 @@ static double metric(const table_entry *entry, const char *name) {
     return json_number_value(json_object_get(json_object_get(entry->row, "metrics"), name));
 }
 
-// If the long loop is not surely slower, the difference is noise.
+// If the long loop is not surely slower, the difference is noise. A grid barrier needs two groups.
 static bool is_resolved(const table_entry *entry) {
-    return entry->timed && metric(entry, "round_low_ns") > 0;
+    return entry->time.has_interval && metric(entry, "round_low_ns") > 0 &&
+           metric(entry, "fewest_members") != 1;
 }
 
 static uint64_t groups_of(const table_entry *entry) {

@@ -61,6 +61,8 @@ static const table_entry *entry_on(const heat_map *map, const json_t *line, cons
 }
 
 static short_text brief_time_text(const table_entry *entry) {
+    if (!entry->row)
+        return (short_text){""};
     return field_is(entry->row, "status", "unsupported") ? (short_text){"-"} : time_text(entry);
 }
 
@@ -146,7 +148,7 @@ static void write_tics(FILE *script, const char *axis, json_t *names) {
     fprintf(script, "set %stics (", axis);
     json_object_foreach (names, name, position) {
         fputs(json_integer_value(position) ? ", " : "", script);
-        write_string(script, name);
+        write_tic_label(script, name);
         fprintf(script, " %lld", json_integer_value(position));
     }
     fputs(") scale 0\n", script);

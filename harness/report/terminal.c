@@ -88,9 +88,13 @@ static void write_sheets(FILE *out, const table *grid) {
 }
 
 void write_terminal(FILE *out, const table_set *set) {
-    for (size_t i = 0; i < set->count; i++)
+    bool has_marks = false;
+    for (size_t i = 0; i < set->count; i++) {
         (view_of(&set->tables[i]) ? write_sheets : write_table)(out, &set->tables[i]);
-    fputs("Median times. * fastest; = tied for fastest, as the 95% intervals overlap.\n"
-          "roof: only reading the input; for ranks, one independent jump per node.\n",
-          out);
+        has_marks |= !view_of(&set->tables[i]);
+    }
+    if (has_marks)
+        fputs("Median times. * fastest; = tied for fastest, as the 95% intervals overlap.\n"
+              "roof: only reading the input; for ranks, one independent jump per node.\n",
+              out);
 }

@@ -5,14 +5,7 @@
 
 #include "reduce/per_type/host_folds.h"
 
-static sf_status finish(const void *accumulator, sf_value *value) {
-    accumulator_t total = *(const accumulator_t *)accumulator;
-    // Beside an infinity, what was lost is NaN.
-    *value =
-        (sf_value){ELEMENT_TYPE, .real = isfinite(total.lost) ? total.sum + total.lost : total.sum};
-    return SF_OK;
-}
-
+// A plan joins its two parts, so it has no `finish`.
 const sf_operator FOR_TYPE(sf_compensated) = {"compensated sum", .templates = {"op/compensated.cl"},
-                                              HOST_FOLDS, .finish = finish};
+                                              HOST_FOLDS};
 #endif

@@ -39,6 +39,9 @@ TEST_EACH("device", an_input_above_the_largest_buffer_goes_in_pieces, 2) {
     for (int at = 0; at < PIECE + 1; at++)
         numbers[at] = at + 1;
     ck_assert_int_eq(reduced(&stand, SF_SUM, SF_I32, numbers, PIECE + 1).integer, 525825);
+    sf_value squares;
+    assert_ok(sf_dot(stand.device, SF_I32, numbers, numbers, PIECE + 1, &squares));
+    ck_assert_int_eq(squares.integer, 359489025);
     close_bench(&stand);
 }
 

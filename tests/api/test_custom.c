@@ -105,5 +105,31 @@ TEST("device", a_faulty_custom_operator_is_explained) {
     faulty.bytes = 8;
     assert_fails(sf_reduce_custom(stand.device, &faulty, NULL, 0, &found), SF_DEVICE_ERROR,
                  "must_have_the_declared_bytes");
+    faulty = (sf_custom_op){"u32", 4, "0", "left + right;", true};
+    assert_fails(sf_reduce_custom(stand.device, &faulty, NULL, 0, &found), SF_DEVICE_ERROR,
+                 "return");
+    close_bench(&stand);
+}
+
+TEST("device", the_largest_type_works_in_large_groups_and_at_any_address) {
+    enum { COUNT = 300, WORDS = 64 };
+    static const sf_custom_op sums = {
+        "struct __attribute__((aligned(64))) { u32 of[64]; }", 256, "{{0}}",
+        "for (int i = 0; i < 64; i++) left.of[i] += right.of[i]; return left;", true};
+    static _Alignas(64) uint32_t words[1 + COUNT * WORDS];
+    uint32_t found[WORDS] = {0};
+    for (int i = 0; i < COUNT * WORDS; i++)
+        words[1 + i] = i % WORDS;
+    bench stand = open_bench(NULL);
+    assert_ok(sf_reduce_custom(stand.device, &sums, words + 1, COUNT, found));
+    ck_assert_uint_eq(found[WORDS - 1], (WORDS - 1) * COUNT);
+    sf_plan *plan;
+    sf_buffer buffer;
+    assert_ok(sf_buffer_share(stand.device, words + 1, sizeof words - sizeof *words, &buffer));
+    assert_ok(sf_plan_create_custom(stand.device, &sums, "hybrid", COUNT, &plan));
+    assert_ok(sf_plan_run_custom(plan, &(sf_input){buffer.handle, 1}, COUNT - 1, found));
+    ck_assert_uint_eq(found[WORDS - 1], (WORDS - 1) * (COUNT - 1));
+    sf_plan_destroy(plan);
+    sf_buffer_free(&buffer);
     close_bench(&stand);
 }

@@ -44,11 +44,12 @@ TEST_EACH("harness", a_planted_fault_is_wrong_and_gets_no_time, SF_COUNT(faults)
     }
 }
 
-TEST("harness", one_lost_f32_in_millions_is_caught) {
+TEST("harness", a_lost_or_truncated_f32_is_caught_among_millions) {
     outcome result =
         shell("planted-syncfold sweep sync --device opencl --sizes 8M --types f32 --repeat 1 "
-              "--timing resident --variants drops --out run");
+              "--timing resident --variants drops,truncates --out run");
     assert_exit(result, 1);
+    assert_untimed(row_of("run", "truncates", 8 << 20, "resident"), "wrong", "real data");
     assert_untimed(row_of("run", "drops", 8 << 20, "resident"), "wrong", "known answer");
 }
 

@@ -24,6 +24,11 @@ static const struct {
     {"echo 1e16 1 -1e16 | syncfold reduce - --device opencl", "1\n"},
     {"echo 1e16 1 -1e16 | syncfold reduce - --device host --variant compensated", "1\n"},
     {"echo inf 1 | syncfold reduce - --device host --variant compensated", "inf\n"},
+    {"printf '\"x1\"\\n(m2)\\n\xc2\xb5g/m3\\n-----\\n1\\n2\\n' | syncfold reduce - --device host",
+     "3\n"},
+    {"{ echo 1e16; " PAST_A_BATCH
+     "; echo 1 -1e16; } | syncfold reduce - --device host --variant compensated",
+     "2100001\n"},
     {"echo 1 2 | syncfold reduce - --device host --variant exact", "3\n"},
 };
 

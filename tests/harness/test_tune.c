@@ -92,3 +92,13 @@ TEST("harness", tune_refuses_what_it_cannot_do_at_once) {
     assert_refused(shell("syncfold tune --device opencl --ops median"), "unknown operator");
     assert_refused(shell("touch tunings; syncfold tune --device opencl"), "cannot write");
 }
+
+TEST_EACH("harness", a_winner_that_cannot_run_is_passed_over_and_the_others_stay, 2) {
+    store_winner("chunk+leader+recursive", 4096);
+    store_winner("chunk+leader+host", 1 << 20);
+    shell(_i ? "sed -i '0,/\"group_size\": 16/s//\"group_size\": 1048576/' tunings/*"
+             : "sed -i '0,/\"group_size\": 16/s//\"group_size\": 1/; 0,/\"items\": "
+               "32/s//\"items\": 1/' tunings/*");
+    assert_contains(shell(SUM_ONES "4K").out, "chunk+barrier+host");
+    assert_contains(shell(SUM_ONES "1M").out, "chunk+leader+host");
+}

@@ -64,3 +64,13 @@ TEST("harness", accuracy_sets_errors_against_times) {
     assert_contains(file_text("run/report.md"), "| exact@host | 0 | 0 | 0 | 0 | 0 |");
     assert_contains(file_text("run/accuracy-sum-f64-resident-warm-30001.svg"), "condition number");
 }
+
+TEST("harness", a_name_in_a_heat_map_stays_text) {
+    outcome result = shell(
+        "syncfold sweep strategies --device opencl --sizes 99 --repeat 1 --out run --variants "
+        "one+leader+host && sed -i 's/+leader+/+50%%<`touch x`+/' run/rows.jsonl && syncfold "
+        "report run && ! ls x");
+    assert_exit(result, 0);
+    assert_contains(file_text("run/strategies-sum-f32-resident-warm-99.svg"),
+                    "one+50%&lt;`touch x`");
+}

@@ -20,17 +20,21 @@ static void preload_builtins(const sf_nvrtc *compiler) {
     dlopen(path, RTLD_NOW);
 }
 
-// Only grid/cooperative.cl includes a header.
+// Only grid/cooperative.cl includes a header. In Debian's layout the library lies a folder deeper.
 static void find_headers(sf_nvrtc *compiler) {
+    static const char *const folders[] = {"../include", "../../include"};
     Dl_info library = {0};
-    char header[PATH_MAX + 64];
     dladdr((void *)compiler->Version, &library);
     const char *slash = library.dli_fname ? strrchr(library.dli_fname, '/') : NULL;
-    snprintf(compiler->headers, sizeof compiler->headers, "%.*s/../include",
-             slash ? (int)(slash - library.dli_fname) : 0, slash ? library.dli_fname : "");
-    snprintf(header, sizeof header, "%s/cooperative_groups.h", compiler->headers);
-    if (access(header, R_OK) != 0)
-        compiler->headers[0] = '\0';
+    for (size_t i = 0; slash && i < SF_COUNT(folders); i++) {
+        char header[PATH_MAX + 64];
+        snprintf(compiler->headers, sizeof compiler->headers, "%.*s/%s",
+                 (int)(slash - library.dli_fname), library.dli_fname, folders[i]);
+        snprintf(header, sizeof header, "%s/cooperative_groups.h", compiler->headers);
+        if (access(header, R_OK) == 0)
+            return;
+    }
+    compiler->headers[0] = '\0';
 }
 
 static sf_status choose_architecture(sf_nvrtc *compiler, int wanted) {

@@ -8,6 +8,7 @@ enum {
     PATTERN_SIGNS,
     PATTERN_HIGH,
     PATTERN_LOW,
+    PATTERN_POSITIVE,
     PATTERN_CANCELLING
 };
 #define HIGH_VALUE (ELEMENT_IS_FLOAT ? (i64)1 << 20 : (i64)1 << (ELEMENT_BITS - 2))
@@ -65,6 +66,8 @@ FUNCTION element_t generate(u32 pattern, u64 seed, index_t index, index_t count,
     i64 bits = random_bits(seed, index);
     if (pattern == PATTERN_UNIFORM)
         return uniform(bits);
+    if (pattern == PATTERN_POSITIVE)
+        return uniform(bits) + (element_t)0.5f;
     i64 small = bits >> (pattern == PATTERN_SIGNS ? 63 : 57); // -64 to 63
     if (pattern == PATTERN_HIGH || pattern == PATTERN_LOW)
         return (element_t)(small + (pattern == PATTERN_HIGH ? HIGH_VALUE : -HIGH_VALUE));

@@ -2,10 +2,12 @@
 // only groups that answer an opening poll are members (occupancy discovery, after Sorensen et al.).
 // One thread calls these for its group.
 #define POLL_CLOSED 0x80000000u
+#ifndef POLL_LOOKS
 #ifdef ON_CPU // long enough for another core to wake up
 #define POLL_LOOKS 200000
 #else
 #define POLL_LOOKS 64
+#endif
 #endif
 
 typedef struct {

@@ -3,6 +3,10 @@
 #define LOOP_KERNEL(name)                                                                          \
     KERNEL void name(u32 rounds, u32 spacing, GLOBAL u32 *counters, GLOBAL u32 *results)
 
+#ifdef ON_CPU // so that the same groups join the grid barrier in every run
+#define POLL_LOOKS 100000000
+#endif
+
 LOOP_KERNEL(empty_loop) {
     u32 value = local_id();
     for (u32 round = 0; round < rounds; round++)

@@ -75,7 +75,7 @@ CUresult drain_queue(void) {
 
 static CUresult check_handle(CUstream stream) {
     TRY(check_context());
-    return stream && stream->alive ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+    return !stream || stream->alive ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
 }
 
 CUresult check_stream(CUstream stream) {
