@@ -65,8 +65,7 @@ TEST("harness", a_faulty_input_names_its_cause_and_leaves_the_output_alone) {
     assert_refused(shell("syncfold roots next --device host --out /dev/full"), "No space left");
     assert_refused(shell("syncfold sweep rank --device host --sizes 1G+1"), "limit of rank");
     assert_refused(shell("syncfold sweep rank --device host --shapes round"), "unknown shape");
-    assert_refused(shell("syncfold sweep rank --device host --variants threads"),
-                   "has no cell on");
+    assert_refused(shell("syncfold sweep rank --device host --variants threads"), "has no cell on");
     assert_refused(shell("syncfold sweep sync --device host --variants auto,wyllie"),
                    "wyllie has no cell");
 

@@ -4,8 +4,9 @@
 
 const char *__asan_default_options(void) {
     // The gap is where NVIDIA's driver maps memory. Drivers bring their own signal stacks.
+    // Oclgrind preloads its library.
     return "exitcode=99:protect_shadow_gap=0:use_sigaltstack=0:allocator_may_return_null=1:"
-           "quarantine_size_mb=16:malloc_context_size=8";
+           "quarantine_size_mb=16:malloc_context_size=8:verify_asan_link_order=0";
 }
 
 // Exit code 1 would pass for the command's own verdict on a wrong result.
