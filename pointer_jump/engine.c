@@ -82,7 +82,7 @@ static uint64_t groups_for(const sf_engine *engine, sf_step step, const sf_job *
     return threads / group_size;
 }
 
-#define AS_ROW(name, template) {#name, "jump/" #template ".cl"},
+#define AS_ROW(name, template) {#name, template},
 static const struct {
     const char *name;
     const char *template_path;

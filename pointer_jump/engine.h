@@ -19,23 +19,25 @@ typedef struct {
 
 // A step's name, and the template that has it. The host runs those of the first list.
 #define SF_PORTABLE_STEPS(X)                                                                       \
-    X(load_nodes, nodes)                                                                           \
-    X(store_results, nodes)                                                                        \
-    X(sound_depth, nodes)                                                                          \
-    X(find_overflow, nodes)                                                                        \
-    X(jump_once, wyllie)                                                                           \
-    X(jump_in_place, async)                                                                        \
-    X(activate, mate)                                                                              \
-    X(drop_out, mate)                                                                              \
-    X(jump_past, mate)                                                                             \
-    X(come_back, mate)                                                                             \
-    X(survey, heads)                                                                               \
-    X(mark_targets, heads)                                                                         \
-    X(collect_heads, heads)                                                                        \
-    X(walk_sublists, sublists)                                                                     \
-    X(spread_ranks, sublists)                                                                      \
-    X(gather, gather)
-#define SF_DEVICE_STEPS(X) X(jump_to_the_end, grid) X(jump_in_tiles, tile)
+    X(load_nodes, "jump/nodes.cl")                                                                 \
+    X(store_results, "jump/nodes.cl")                                                              \
+    X(sound_depth, "jump/nodes.cl")                                                                \
+    X(find_overflow, "jump/nodes.cl")                                                              \
+    X(jump_once, "jump/wyllie.cl")                                                                 \
+    X(jump_in_place, "jump/async.cl")                                                              \
+    X(activate, "jump/mate.cl")                                                                    \
+    X(drop_out, "jump/mate.cl")                                                                    \
+    X(jump_past, "jump/mate.cl")                                                                   \
+    X(come_back, "jump/mate.cl")                                                                   \
+    X(survey, "jump/heads.cl")                                                                     \
+    X(mark_targets, "jump/heads.cl")                                                               \
+    X(collect_heads, "jump/heads.cl")                                                              \
+    X(walk_sublists, "jump/sublists.cl")                                                           \
+    X(spread_ranks, "jump/sublists.cl")                                                            \
+    X(gather, "jump/gather.cl")
+#define SF_DEVICE_STEPS(X)                                                                         \
+    X(jump_to_the_end, "jump/grid.cl")                                                             \
+    X(jump_in_tiles, "jump/tile.cl") X(jump_unpaired, "hazard/unpaired-jump.cl")
 
 #define SF_AS_STEP(name, template) SF_STEP_##name,
 typedef enum { SF_PORTABLE_STEPS(SF_AS_STEP) SF_DEVICE_STEPS(SF_AS_STEP) SF_STEPS } sf_step;

@@ -3,6 +3,7 @@
 
 #include "pointer_jump/methods.h"
 #include "pointer_jump/reference.h"
+#include "sync/hazards.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -51,6 +52,9 @@ static const variant_row variants[] = {
      sf_jump_auto,
      .steps = WITH(survey) | WITH(walk_sublists) | WITH(jump_once) | WITH(drop_out)},
     {.about = {"serial", "follows each path once, on one core", true}},
+    {{SF_UNSAFE "unpaired-jump", "jumps in place, with the link and the value in two words", false},
+     sf_wyllie_unpaired,
+     .steps = WITH(jump_unpaired)},
 };
 
 struct sf_jump_plan {
@@ -87,7 +91,8 @@ sf_status sf_jump_check(const sf_device_info *device, sf_jump_task task, const c
         return SF_INVALID;
     if (!row->method && device->prelude)
         return sf_fail(SF_UNSUPPORTED, "%s runs on the host, not on %s", variant, device->id);
-    if (row->steps & (WITH(jump_to_the_end) | WITH(jump_in_tiles)) && !device->prelude)
+    if (row->steps & (WITH(jump_to_the_end) | WITH(jump_in_tiles) | WITH(jump_unpaired)) &&
+        !device->prelude)
         return sf_fail(SF_UNSUPPORTED, "%s needs work-groups, which the host lacks", variant);
     if (row->steps & WITH(jump_to_the_end) && !(device->features & SF_FEATURE_DEVICE_FENCE))
         return sf_fail(SF_UNSUPPORTED,

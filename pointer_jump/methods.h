@@ -6,7 +6,8 @@
 
 typedef sf_status sf_jump_method(sf_engine *engine, sf_job job);
 
-sf_jump_method sf_wyllie, sf_wyllie_in_place, sf_wyllie_in_one_launch, sf_wyllie_tiles_first;
+sf_jump_method sf_wyllie, sf_wyllie_in_place, sf_wyllie_unpaired, sf_wyllie_in_one_launch,
+    sf_wyllie_tiles_first;
 sf_jump_method sf_random_mate;
 
 // SF_UNSUPPORTED for a forest.

@@ -44,6 +44,11 @@ sf_status sf_wyllie_in_place(sf_engine *engine, sf_job job) {
     return launch_each_round(engine, &job, SF_STEP_jump_in_place);
 }
 
+sf_status sf_wyllie_unpaired(sf_engine *engine, sf_job job) {
+    SF_TRY(sf_load_nodes(engine, &job));
+    return launch_each_round(engine, &job, SF_STEP_jump_unpaired);
+}
+
 sf_status sf_wyllie_tiles_first(sf_engine *engine, sf_job job) {
     SF_TRY(sf_load_nodes(engine, &job));
     SF_TRY(sf_engine_start(engine, SF_STEP_jump_in_tiles, &job));

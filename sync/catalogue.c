@@ -1,6 +1,7 @@
 // Finding and pairing stages, and the short names. The stages' rows are in stages.c.
 #include "sync/catalogue.h"
 
+#include "sync/hazards.h"
 #include "sync/schedule.h"
 
 #include <string.h>
@@ -36,7 +37,10 @@ static const sf_short_name short_names[] = {
 };
 
 const sf_short_name *sf_short_name_at(size_t position) {
-    return position < SF_COUNT(short_names) ? &short_names[position] : NULL;
+    if (position < SF_COUNT(short_names))
+        return &short_names[position];
+    const sf_hazard *hazard = sf_hazard_at(position - SF_COUNT(short_names));
+    return hazard && hazard->stage.name ? &hazard->variant : NULL;
 }
 
 const sf_short_name *sf_short_name_find(const char *name) {

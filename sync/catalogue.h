@@ -36,6 +36,7 @@ typedef struct {
 
     const char *helpers[SF_MAX_HELPERS]; // templates that come before KIND/NAME.cl
     const char *template_text; // replaces KIND/NAME.cl, for a stage from outside the catalogue
+    bool is_hazard;            // its template is hazard/NAME.cl
     unsigned needs;            // SF_FEATURE_ flags
     sf_cargo carries;
     bool uses_atomics; // on the accumulator, so it also needs those of that type
@@ -54,6 +55,7 @@ typedef struct {
 
     // Group stages.
     sf_warp_use warps;
+    bool takes_any_size; // of group; the others halve theirs
     bool keeps_pointers; // a word per thread, after the accumulators
 
     const sf_schedule *schedule; // grid stages

@@ -66,7 +66,8 @@ static void include_once(source_writer *writer, const char *helper) {
 static void include_stage(source_writer *writer, const sf_stage *stage) {
     for (size_t i = 0; i < SF_COUNT(stage->helpers) && stage->helpers[i]; i++)
         include_once(writer, stage->helpers[i]);
-    include_named(writer, sf_stage_kind_name(stage->kind), stage->name, stage->template_text);
+    include_named(writer, stage->is_hazard ? "hazard" : sf_stage_kind_name(stage->kind),
+                  stage->name, stage->template_text);
 }
 
 static void include_lanes(source_writer *writer, sf_lanes lanes) {
@@ -136,6 +137,8 @@ sf_status sf_compose_variant(const sf_device_info *device, const sf_operator *op
     sf_stages_name(variant->stages, name);
     fprintf(writer.stream, "// syncfold: %s, %s of %s, lanes: %s\n", name, op->name,
             sf_type_name(op->type), sf_lanes_name(variant->lanes));
+    if (variant->stages[SF_GROUP]->is_hazard || variant->stages[SF_GRID]->is_hazard)
+        fputs("// UNSAFE: an exhibit of a fault. Do not copy it.\n", writer.stream);
     define_parameters(&writer, device, variant);
     include(&writer, device->prelude);
     if (variant->stages[SF_GROUP]->uses_atomics || variant->stages[SF_GRID]->uses_atomics)

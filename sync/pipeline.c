@@ -202,11 +202,10 @@ static sf_status check_waits(const sf_pipeline *pipeline) {
            sizeof gave_up);
     if (!gave_up)
         return SF_OK;
-    return sf_fail(SF_DEVICE_ERROR,
-                   "a group of stage %s gave up waiting for another: %s does not keep running the "
-                   "groups that it has started",
-                   pipeline->variant.stages[SF_GRID]->name,
-                   sf_device_describe(pipeline->device)->id);
+    return sf_fail(
+        SF_DEVICE_ERROR,
+        "a group of stage %s gave up waiting for another, which %s has not started or kept running",
+        pipeline->variant.stages[SF_GRID]->name, sf_device_describe(pipeline->device)->id);
 }
 
 sf_status sf_pipeline_run(sf_pipeline *pipeline, const sf_buffer *inputs, sf_accumulator *total) {

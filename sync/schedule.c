@@ -159,6 +159,7 @@ const sf_schedule sf_schedule_recursive = {"reduce_elements", lay_out_recursive,
                   sf_schedule_lock = {"reduce_in_turns", lay_out_lock, .waits = true},
                   sf_schedule_last = {"reduce_at_once", .lay_out = lay_out_last},
                   sf_schedule_spin = {"reduce_in_phases", lay_out_spin, .waits = true},
+                  sf_schedule_crowded = {"reduce_in_phases", lay_out_last, .waits = true},
                   sf_schedule_cooperative = {"reduce_in_phases", .lay_out = lay_out_cooperative},
                   sf_schedule_cluster = {"reduce_in_clusters", lay_out_cluster,
                                          .ends_on_host = true};

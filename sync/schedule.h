@@ -60,4 +60,4 @@ struct sf_schedule {
 
 extern const sf_schedule sf_schedule_recursive, sf_schedule_two_pass, sf_schedule_graph,
     sf_schedule_host, sf_schedule_single, sf_schedule_atomic, sf_schedule_lock, sf_schedule_last,
-    sf_schedule_spin, sf_schedule_cooperative, sf_schedule_cluster;
+    sf_schedule_spin, sf_schedule_cooperative, sf_schedule_cluster, sf_schedule_crowded;

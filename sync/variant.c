@@ -1,6 +1,7 @@
 #include "sync/variant.h"
 
 #include "sync/auto.h"
+#include "sync/hazards.h"
 #include "sync/needs.h"
 
 #include <inttypes.h>
@@ -89,6 +90,8 @@ static unsigned default_group_size(const sf_device_info *device, const sf_operat
                                    const sf_variant *variant, unsigned preferred) {
     if (variant->stages[SF_GROUP]->warps == SF_ONE_WARP)
         return variant->warp_width;
+    if (variant->stages[SF_GROUP]->takes_any_size)
+        return preferred;
     if (!preferred && sf_load_is_fixed(variant->stages[SF_LOAD]))
         preferred = device->max_group_size;
     if (!preferred)
@@ -107,7 +110,7 @@ static sf_status check_group_size(const sf_device_info *device, const sf_operato
                                   const sf_variant *variant) {
     const sf_stage *group = variant->stages[SF_GROUP];
     unsigned size = variant->group_size;
-    if (size & (size - 1))
+    if (size & (size - 1) && !group->takes_any_size)
         return sf_fail(SF_UNSUPPORTED,
                        "a tree halves its group at every step, and %u is no power of two", size);
     if (group->warps == SF_ONE_WARP && size != variant->warp_width)
@@ -150,6 +153,9 @@ sf_status sf_variant_resolve(const sf_device_info *device, const sf_operator *op
     sf_choice choice;
     *variant = (sf_variant){0};
     SF_TRY(choose(device, op, request, &choice, variant));
+    const sf_hazard *hazard = sf_hazard_find(request->name);
+    if (hazard)
+        variant->stages[hazard->stage.kind] = &hazard->stage;
     if (request->replacement)
         variant->stages[request->replacement->kind] = request->replacement;
     SF_TRY(choose_lanes(device, request->lanes, variant));
@@ -158,8 +164,8 @@ sf_status sf_variant_resolve(const sf_device_info *device, const sf_operator *op
     variant->group_size = request->group_size
                               ? request->group_size
                               : default_group_size(device, op, variant, choice.group_size);
-    bool holds_warp =
-        variant->lanes == SF_LANES_VECTOR && variant->stages[SF_GROUP]->warps == SF_ONE_WARP;
+    bool holds_warp = !hazard && variant->lanes == SF_LANES_VECTOR &&
+                      variant->stages[SF_GROUP]->warps == SF_ONE_WARP;
     variant->work_items = holds_warp ? 1 : variant->group_size;
     variant->slots = (unsigned)slots_for(op, variant, variant->group_size);
     SF_TRY(size_grid(request, &choice, variant));

@@ -1,6 +1,7 @@
 #include "harness/cli/commands.h"
 #include "harness/contender.h"
 #include "harness/numbers.h"
+#include "sync/hazards.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +23,9 @@ static sf_status describe_target(const command_line *line, sf_lanes lanes, sf_de
         SF_TRY(sf_device_typical(backend ? backend : "opencl", target));
         assume_lanes(lanes, target);
         // A variant that needs more is asked for by somebody whose device has it.
-        for (size_t i = 0; sf_backend_name(i) && strchr(line->operands[0], '+'); i++)
+        for (size_t i = 0; sf_backend_name(i) &&
+                           (strchr(line->operands[0], '+') || sf_is_unsafe(line->operands[0]));
+             i++)
             if (strcmp(sf_backend_name(i), target->backend) == 0)
                 target->features |= sf_backend_possible_features(i);
         if (target->lanes == SF_LANES_WARP)

@@ -135,13 +135,11 @@ static sf_status run_sweep(const command_line *line, sweep *job) {
     return report_run(job->store.location);
 }
 
-// A peer that is wrong or fails is a finding, and shows in the table. It is no failure of ours.
 static int exit_code_of_rows(const json_t *rows) {
     int code = EXIT_FINE;
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
-        contender who;
-        if (contender_find(text_field(row, "variant"), &who) == SF_OK && who.is_peer)
+        if (cell_may_fail(row))
             continue;
         if (field_is(row, "status", "wrong"))
             return EXIT_WRONG;

@@ -2,6 +2,7 @@
 #include "harness/cli/commands.h"
 #include "harness/contender.h"
 #include "harness/support.h"
+#include "sync/hazards.h"
 #include "sync/needs.h"
 
 #include <string.h>
@@ -28,9 +29,10 @@ static void add_stages(const contender *who, const sf_device_info *device, const
 // Takes the reason from the latest failure.
 static json_t *entry_for(const char *name, const char *lesson, const sf_device_info *device,
                          bool supported, bool is_peer) {
-    return json_pack("{s:s, s:b, s:b, s:s?, s:b, s:s, s:s*}", "name", name, "safe", true,
-                     "supported", supported, "reason", supported ? NULL : sf_last_error(), "peer",
-                     is_peer, "device", device->id, "lesson", lesson);
+    return json_pack("{s:s, s:b, s:b, s:s?, s:b, s:s, s:s*}", "name", name, "safe",
+                     !sf_is_unsafe(name), "supported", supported, "reason",
+                     supported ? NULL : sf_last_error(), "peer", is_peer, "device", device->id,
+                     "lesson", lesson);
 }
 
 static sf_status add_reductions(const command_line *line, sf_device *chosen, sf_device *host,

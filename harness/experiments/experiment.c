@@ -1,15 +1,18 @@
 #include "harness/experiments/experiment.h"
 
+#include "harness/contender.h"
 #include "harness/support.h"
+#include "sync/hazards.h"
 
 #include <string.h>
 
 extern const experiment sync_experiment, strategies_experiment, ladder_experiment,
-    primitives_experiment, accuracy_experiment, rank_experiment;
+    primitives_experiment, accuracy_experiment, rank_experiment, hazards_experiment;
 
-static const experiment *const experiments[] = {&sync_experiment,     &strategies_experiment,
-                                                &ladder_experiment,   &primitives_experiment,
-                                                &accuracy_experiment, &rank_experiment};
+// The hazards come last, as they may leave a worker in any state.
+static const experiment *const experiments[] = {
+    &sync_experiment,     &strategies_experiment, &ladder_experiment, &primitives_experiment,
+    &accuracy_experiment, &rank_experiment,       &hazards_experiment};
 
 const experiment *experiment_at(size_t position) {
     return position < SF_COUNT(experiments) ? experiments[position] : NULL;
@@ -20,6 +23,13 @@ const experiment *experiment_find(const char *name) {
         if (strcmp(experiments[i]->name, name) == 0)
             return experiments[i];
     return NULL;
+}
+
+bool cell_may_fail(const json_t *key) {
+    contender who;
+    return sf_is_unsafe(text_field(key, "variant")) ||
+           (field_is(key, "experiment", "hazards") && field_is(key, "device", "host")) ||
+           (contender_find(text_field(key, "variant"), &who) == SF_OK && who.is_peer);
 }
 
 bool cell_is_required(const json_t *key) {

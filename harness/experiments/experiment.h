@@ -36,7 +36,7 @@ typedef struct {
 
     // `close_batch` follows even if `open_batch` fails.
     sf_status (*open_batch)(const json_t *key, sf_device *host, uint64_t seed, void **shared);
-    void (*close_batch)(void *shared);
+    void (*close_batch)(const json_t *key, void *shared);
     const cell_functions *(*functions_for)(const json_t *key);
 } experiment;
 
@@ -44,6 +44,9 @@ typedef struct {
 const experiment *experiment_at(size_t position);
 const experiment *experiment_find(const char *name);
 
+// A peer or a hazard that is wrong or fails is a finding, and so is what the race detector says.
+// It is no failure of ours.
+bool cell_may_fail(const json_t *key);
 bool cell_is_required(const json_t *key);
 
 // For list_cells. A batch is a key without its variant and device.

@@ -2,6 +2,7 @@
 #include "harness/experiments/experiment.h"
 #include "harness/experiments/rank_cells.h"
 #include "harness/support.h"
+#include "sync/hazards.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,8 +22,9 @@ static json_t *default_variants(const json_t *device) {
     const sf_device_info host = {.id = "host"};
     const sf_jump_lesson *variant;
     for (size_t i = 0; (variant = sf_jump_variant_at(i)); i++)
-        if (!field_is(device, "id", "host") ||
-            sf_jump_check(&host, SF_RANKS, variant->name) == SF_OK)
+        if (!sf_is_unsafe(variant->name) &&
+            (!field_is(device, "id", "host") ||
+             sf_jump_check(&host, SF_RANKS, variant->name) == SF_OK))
             json_array_append_new(names, json_string(variant->name));
     json_array_append_new(names, json_string(CHASE_VARIANT));
     return names;
@@ -96,7 +98,8 @@ static sf_status open_batch(const json_t *key, sf_device *host, uint64_t seed, v
     return rank_workload_open(*shared, host, shape_of(key), count_field(key, "n"), seed);
 }
 
-static void close_batch(void *shared) {
+static void close_batch(const json_t *key, void *shared) {
+    (void)key;
     rank_workload_close(shared);
     free(shared);
 }

@@ -83,7 +83,8 @@ sf_status open_reduction_batch(const json_t *key, sf_device *host, uint64_t seed
                          digits ? pow(10, (double)digits) : 0);
 }
 
-void close_reduction_batch(void *shared) {
+void close_reduction_batch(const json_t *key, void *shared) {
+    (void)key;
     workload_close(shared);
     free(shared);
 }

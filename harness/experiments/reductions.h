@@ -17,7 +17,7 @@ sf_status operator_of(const json_t *key, const sf_operator **op);
 bool is_reduction_variant(const char *name);
 double reduction_bytes_needed(const json_t *key, const json_t *device);
 sf_status open_reduction_batch(const json_t *key, sf_device *host, uint64_t seed, void **shared);
-void close_reduction_batch(void *shared);
+void close_reduction_batch(const json_t *key, void *shared);
 const cell_functions *reduction_functions_for(const json_t *key);
 
 #define ON_REDUCTIONS                                                                              \

@@ -41,6 +41,7 @@ struct cell {
     // row, with the time of one round.
     uint64_t rounds_between;
     unsigned checks[INPUT_KINDS]; // runs on each input before any is timed, if more than one
+    bool is_untimed;              // like all on a simulated device
     // If not, it is timed on the known input: an error bound alone would let too much pass.
     bool bits_repeat;
 };

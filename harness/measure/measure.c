@@ -4,11 +4,12 @@
 #include "harness/measure/series.h"
 #include "harness/measure/statistics.h"
 #include "harness/support.h"
+#include "sync/hazards.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_SAMPLES = 200, MOST_WARM_UPS = 12 };
+enum { MOST_SAMPLES = 200, MOST_WARM_UPS = 12, CHANCES_FOR_A_RACE = 20 };
 static const double RIVALS_WITHIN = 1.3;
 static const double WARM_UP_NS = 20e6;
 static const double BRIEF_WARM_UP_NS = 2e6;
@@ -149,13 +150,17 @@ static void prepare(contest *batch, contestant *entry) {
 static void check(contest *batch, contestant *entry, input_kind input) {
     cell *subject = entry->cell;
     size_t runs = entry->setting_count * (subject->checks[input] ? subject->checks[input] : 1);
+    if (sf_is_unsafe(text_field(subject->key, "variant")) &&
+        !sf_device_describe(subject->device)->is_simulated)
+        runs *= CHANCES_FOR_A_RACE;
     for (size_t run = 0; run < runs; run++) {
         subject->setting = run % entry->setting_count;
         if (!run_checked(batch, entry, input, input == INPUT_REAL,
                          input == INPUT_KNOWN ? "known answer" : "real data"))
             return;
     }
-    if (input == INPUT_REAL && sf_device_describe(subject->device)->is_simulated)
+    if (input == INPUT_REAL &&
+        (subject->is_untimed || sf_device_describe(subject->device)->is_simulated))
         conclude(
             batch, entry,
             untimed_row(subject->key, "skipped", "right, but a simulated device gets no time"));

@@ -132,7 +132,8 @@ json_t *figures_of(const table *grid) {
         char *text;
         size_t bytes;
         FILE *script = open_memstream(&text, &bytes);
-        bool is_drawn = special ? special->draw(script, grid, size) : draw_rates(script, grid);
+        bool is_drawn =
+            special ? special->draw && special->draw(script, grid, size) : draw_rates(script, grid);
         fclose(script);
         char *name = figure_name(grid, per_size ? size_text(grid->sizes[size]).text : "");
         if (is_drawn)

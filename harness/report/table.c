@@ -3,6 +3,7 @@
 #include "harness/experiments/experiment.h"
 #include "harness/run/rows.h"
 #include "harness/support.h"
+#include "sync/hazards.h"
 #include "sync/operator.h"
 
 #include <ctype.h>
@@ -43,6 +44,8 @@ static uint64_t line_of(const json_t *row) {
 }
 
 static bool share_table(const json_t *one, const json_t *other) {
+    if (field_is(one, "experiment", "hazards")) // of sums and of ranks
+        return field_is(other, "experiment", "hazards");
     return condition_of(one) && condition_of(other) ? same_but_params(one, other)
                                                     : same_table(one, other);
 }
@@ -128,6 +131,11 @@ static const table_entry *roof_for(const table *grid, size_t size, const json_t 
     return roof;
 }
 
+static bool competes(const table_column *column) {
+    return !column->is_roof && !sf_is_unsafe(text_field(column->row, "variant")) &&
+           !field_is(column->row, "experiment", "hazards");
+}
+
 static void rank_line(const table *grid, size_t size) {
     table_entry *winner = NULL;
     for (size_t column = 0; column < grid->column_count; column++) {
@@ -137,7 +145,8 @@ static void rank_line(const table *grid, size_t size) {
         const table_entry *roof = roof_for(grid, size, entry->row);
         if (roof && roof->timed)
             entry->percent_of_roof = 100 * roof->time.median / entry->time.median;
-        if (!grid->columns[column].is_roof && (!winner || entry->time.median < winner->time.median))
+        if (competes(&grid->columns[column]) &&
+            (!winner || entry->time.median < winner->time.median))
             winner = entry;
     }
     if (!winner)
@@ -145,14 +154,14 @@ static void rank_line(const table *grid, size_t size) {
     winner->place = PLACE_WINNER;
     for (size_t column = 0; column < grid->column_count; column++) {
         table_entry *entry = entry_at(grid, size, column);
-        if (entry != winner && entry->timed && !grid->columns[column].is_roof &&
+        if (entry != winner && entry->timed && competes(&grid->columns[column]) &&
             entry->time.low <= winner->time.high)
             entry->place = winner->place = PLACE_TIED;
     }
 }
 
 static char *title_of(const json_t *row) {
-    if (is_loop(row))
+    if (is_loop(row) || field_is(row, "experiment", "hazards"))
         return printable(format_text("%s", text_field(row, "experiment")));
     char *title = format_text("%s: %s of %s, %s, %s cache", text_field(row, "experiment"),
                               text_field(row, "op"), text_field(row, "type"),

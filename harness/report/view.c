@@ -6,7 +6,7 @@
 
 const view *view_of(const table *grid) {
     static const view *const views[] = {&strategies_view, &ladder_view, &primitives_view,
-                                        &accuracy_view};
+                                        &accuracy_view, &hazards_view};
     for (size_t i = 0; i < SF_COUNT(views); i++)
         if (field_is(grid->row, "experiment", views[i]->experiment))
             return views[i];

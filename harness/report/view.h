@@ -10,11 +10,11 @@ typedef struct {
     const char *experiment;
     void (*add_sheets)(const table *grid, json_t *sheets);
     bool figure_per_size; // or else there is one
-    // gnuplot's commands. False, with none written, if there is nothing to draw.
+    // gnuplot's commands. False, with none written, if there is nothing to draw. May be NULL.
     bool (*draw)(FILE *script, const table *grid, size_t size);
 } view;
 
-extern const view strategies_view, ladder_view, primitives_view, accuracy_view;
+extern const view strategies_view, ladder_view, primitives_view, accuracy_view, hazards_view;
 
 // NULL for an ordinary table.
 const view *view_of(const table *grid);

@@ -58,7 +58,8 @@ sf_status check_memory(const json_t *key, const json_t *device) {
 }
 
 static sf_status record(supervision *sweep, json_t *row) {
-    if (field_is(row, "status", "wrong") || field_is(row, "status", "error")) {
+    bool is_expected = field_is(row, "experiment", "hazards") && cell_may_fail(row);
+    if (!is_expected && (field_is(row, "status", "wrong") || field_is(row, "status", "error"))) {
         progress_clear();
         note("%s at %s: %s: %s", text_field(row, "variant"), size_text(count_field(row, "n")).text,
              text_field(row, "status"), text_field(row, "reason"));

@@ -81,7 +81,7 @@ static json_t *run_batch(const json_t *job) {
                                  study->has_many_cells};
     bool healthy = status == SF_OK && measure_batch(cells, count, &settings);
     if (shared)
-        study->close_batch(shared);
+        study->close_batch(json_array_get(keys, 0), shared);
     free(cells);
 
     struct rusage usage;

@@ -3,6 +3,7 @@
 #include "kernels/runtime/cuda/typical.h"
 #include "pointer_jump/jump.h"
 #include "sync/compose.h"
+#include "sync/hazards.h"
 #include "tests/support/bench.h"
 #include "tests/support/pairings.h"
 #include "tests/support/shell.h"
@@ -71,6 +72,12 @@ TEST_EACH("nvrtc", pairings_and_operators_compile_to_a_cubin, 3 * (is_full_run()
     }
     for (size_t i = 0; _i < 3 && i < OPERATORS; i++)
         assert_cubin(&compiler, "auto", operator_at(i));
+}
+
+TEST("nvrtc", every_hazard_compiles_to_a_cubin) {
+    sf_nvrtc compiler = compiler_for(90, false);
+    for (size_t i = 0; sf_hazard_at(i)->stage.name; i++)
+        assert_cubin(&compiler, sf_hazard_at(i)->variant.name, operator_named("sum", SF_F64));
 }
 
 TEST_EACH("nvrtc", pointer_jumping_compiles_to_a_cubin, 3) {

@@ -9,18 +9,6 @@
 
 #define SUM_ONES "syncfold reduce --generate ones --size 5000 --variant auto "
 
-TEST_EACH("simulator", a_kernel_that_assumes_lock_step_fails, 3) {
-    outcome result = shell("SIMULATOR_SEED=%d planted-syncfold reduce --generate iota --size 32 "
-                           "--device cuda --variant lock-step",
-                           _i);
-    assert_exit(result, 1);
-    assert_contains(result.err, "and the reference is 496");
-    result = shell(
-        "SIMULATOR_SEED=%d syncfold reduce --generate iota --size 32 --device cuda --variant simd",
-        _i);
-    ck_assert_str_eq(result.out, "496\n");
-}
-
 TEST("simulator", the_gpu_is_the_default_and_takes_one_launch) {
     outcome result = shell(SUM_ONES "--json");
     assert_contains(result.out, "\"device\": \"cuda:0\"");
@@ -174,4 +162,13 @@ TEST("simulator", the_default_stream_can_be_adopted_but_not_recorded) {
                  SF_UNSUPPORTED, "graphs");
     sf_device_close(device);
     close_bench(&stand);
+}
+
+TEST_EACH("simulator", a_hazard_fails_under_a_free_schedule, 4) {
+    static const char *const hazards[] = {"volatile-simd", "volatile-hybrid", "missing-barrier",
+                                          "crowded-barrier"};
+    outcome result = shell(
+        "syncfold reduce --generate iota --size 5000 --type i32 --variant unsafe-%s", hazards[_i]);
+    assert_exit(result, _i < 3 ? 1 : 3);
+    assert_contains(result.err, _i < 3 ? "is wrong here" : "gave up waiting");
 }

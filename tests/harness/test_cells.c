@@ -46,7 +46,7 @@ static size_t run_batch(const bench *stand, const experiment *study, const json_
     measure_batch(cells, count,
                   &(measure_settings){1, ignore_announcement, .deliver = assert_right});
     if (shared)
-        study->close_batch(shared);
+        study->close_batch(json_array_get(keys, first), shared);
     return end;
 }
 

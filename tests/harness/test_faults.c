@@ -13,7 +13,6 @@ static const struct {
     {"nan", "known answer: got nan"},
     {"unwritten", "known answer: got nan"},
     {"overruns", "known answer: got nan"},
-    {"lock-step", "known answer"},
     {"truncates", "real data"},
     {"wrong-later", "timed run: got"},
     {"drifts", "timed run: its bits must repeat"},

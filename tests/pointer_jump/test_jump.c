@@ -21,7 +21,7 @@ static uint64_t state;
 
 // Returns false, after saying why, if the variant declines.
 static bool choose(const char *device, int position, sf_jump_task chosen) {
-    ck_assert_ptr_null(sf_jump_variant_at(VARIANTS));
+    assert_contains(sf_jump_variant_at(VARIANTS)->name, "unsafe-"); // the safe ones come first
     const sf_jump_lesson *about = sf_jump_variant_at((size_t)position);
     stand = open_bench(about->on_host ? "host" : device);
     variant = about->name;

@@ -35,16 +35,6 @@ static const struct {
     {"unwritten", SF_GRID,
      "KERNEL void reduce_partials(GLOBAL const accumulator_t *partials,\n"
      "                            index_t count, GLOBAL accumulator_t *results) {}\n"},
-    // Right only where a warp's lanes run in lock-step, as the published kernels assume.
-    {"lock-step", SF_GROUP,
-     "FUNCTION accumulator_t group_reduce(accumulator_t mine, LOCAL accumulator_t *slots) {\n"
-     "    volatile LOCAL accumulator_t *shared = slots;\n"
-     "    shared[thread_id()] = mine;\n"
-     "    for (u32 active = GROUP_SIZE / 2; active > 0; active /= 2)\n"
-     "        if (thread_id() < active)\n"
-     "            shared[thread_id()] += shared[thread_id() + active];\n"
-     "    return shared[0];\n"
-     "}\n"},
 };
 
 // As a driver that compiles a kernel at its first launch.

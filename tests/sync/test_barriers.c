@@ -27,8 +27,8 @@ TEST_EACH("oclgrind", barriers_execute_only_where_claimed, SF_COUNT(expected)) {
 }
 
 TEST("oclgrind", the_race_detector_sees_a_lock_step_kernel) {
-    shell("OCLGRIND_DATA_RACES=1 OCLGRIND_LOG=log planted-syncfold reduce --device opencl "
-          "--generate ones --size 32 --variant lock-step");
+    shell("OCLGRIND_DATA_RACES=1 OCLGRIND_LOG=log syncfold reduce --device opencl "
+          "--generate ones --size 32 --variant unsafe-volatile-simd");
     assert_contains(file_text("log"), "data race");
 }
 

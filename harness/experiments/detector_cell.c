@@ -1,0 +1,69 @@
+#include "harness/experiments/detector_cell.h"
+
+#include "harness/child.h"
+#include "harness/support.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TIMEOUT_SECONDS = 50 };
+
+// Enough for several groups of any hazard.
+static int length_for(const json_t *key) { return field_is(key, "op", "rank") ? 8200 : 600; }
+
+static sf_status run_under_oclgrind(const json_t *key, child_result *result) {
+    FILE *numbers = tmpfile();
+    if (!numbers)
+        return sf_fail(SF_UNSUPPORTED, "there is no room for a temporary file");
+    for (int node = 1; node <= length_for(key); node++)
+        fprintf(numbers, "%d\n", node < length_for(key) ? node : -1); // a list, and numbers to sum
+    fflush(numbers);
+    char *path = format_text("/proc/self/fd/%d", fileno(numbers));
+    bool ranks = field_is(key, "op", "rank");
+    child_request request = {
+        (const char *[]){ranks ? "rank" : "reduce", path, "--device", "opencl", "--variant",
+                         text_field(key, "variant"), ranks ? NULL : "--type", "i32", NULL},
+        (const char *[]){"--data-races", "--max-errors", "20", NULL}, TIMEOUT_SECONDS};
+    sf_status status = run_child(&request, result);
+    free(path);
+    fclose(numbers);
+    return status;
+}
+
+static sf_status prepare(cell *self) {
+    child_result *result = self->state = allocate(1, sizeof *result);
+    self->is_untimed = true;
+    json_object_update_new(
+        self->ran, json_pack("{s:s, s:i}", "detector", "Oclgrind", "n", length_for(self->key)));
+    SF_TRY(run_under_oclgrind(self->key, result));
+    // Exit code 1 is a wrong result, which is not the detector's finding.
+    if (result->log[0] || (result->ending == CHILD_EXITED && result->code <= 1))
+        return SF_OK;
+    const char *cause = strstr(result->err, " needs ");
+    return sf_fail(SF_UNSUPPORTED, "Oclgrind cannot run it%s%.*s", cause ? ": it" : "",
+                   cause ? (int)strcspn(cause, ",") : 0, cause ? cause : "");
+}
+
+static sf_status reset(cell *self, input_kind kind) {
+    (void)self, (void)kind;
+    return SF_OK;
+}
+
+static sf_status run(cell *self) { return reset(self, INPUT_KNOWN); }
+
+static bool verify(cell *self, input_kind kind) {
+    (void)kind;
+    const char *log = ((const child_result *)self->state)->log;
+    log += strspn(log, "\n");
+    sf_set_error("%.30s", log);
+    json_object_set_new(self->ran, "finding", reason_json(sf_last_error()));
+    return !log[0];
+}
+
+static void release(cell *self) {
+    child_result_release(self->state);
+    free(self->state);
+}
+
+const cell_functions detector_cell = {prepare, reset, run, verify, release};
