@@ -50,6 +50,8 @@ static sf_status add_piece(void *context, const sf_buffer *inputs, uint64_t coun
     if (!total->is_prepared || count != total->entrant.count)
         SF_TRY(prepare(total, count));
     SF_TRY(functions->poison(&total->entrant));
+    if (functions->copy_inputs)
+        SF_TRY(functions->copy_inputs(&total->entrant, inputs));
     SF_TRY(functions->run(&total->entrant, inputs, &piece));
     sf_running_add(&total->running, &piece, total->entrant.exact_sum, count);
     total->pieces++;

@@ -48,7 +48,7 @@ static void plan_free_scratch(entrant *self) { sf_piece_plan_free_scratch(self->
 static void plan_release(entrant *self) { sf_piece_plan_destroy(self->state); }
 
 const contender_functions plan_functions = {plan_check, plan_prepare,      plan_poison,
-                                            plan_run,   plan_free_scratch, plan_release};
+                                            plan_run,   plan_free_scratch, .release = plan_release};
 
 static const contender *outsider_at(size_t position) {
     return position < guest_count ? guests[position] : peer_at(position - guest_count);

@@ -27,6 +27,8 @@ typedef struct {
     sf_status (*run)(entrant *self, const sf_buffer *inputs, sf_accumulator *total);
     void (*free_scratch)(entrant *self); // may be NULL
     void (*release)(entrant *self);
+    // May be NULL. It comes untimed before a run on inputs that the run must leave as they are.
+    sf_status (*copy_inputs)(entrant *self, const sf_buffer *inputs);
 } contender_functions;
 
 struct contender {

@@ -1,8 +1,11 @@
 #include "harness/checked_total.h"
 #include "harness/cli/commands.h"
+#include "harness/cli/kernel_options.h"
 #include "harness/input/operands.h"
 #include "harness/numbers.h"
 #include "harness/support.h"
+#include "harness/user_kernel/user_contender.h"
+#include "harness/user_kernel/user_program.h"
 #include "reduce/operators.h"
 
 #include <stdlib.h>
@@ -22,7 +25,8 @@ typedef struct {
     const command_line *line;
     const sf_operator *op; // of the type asked for, or else f64
     sf_device *host;
-    sf_device *device; // as the user chose it; NULL until something needs it
+    sf_device *device;  // as the user chose it; NULL until something needs it
+    kernel_file kernel; // empty unless the user brings one
     operands source;
     reading readings[SF_TYPE_COUNT];
     bool wrong;
@@ -59,10 +63,17 @@ static sf_status open_input(reduction *job) {
         return sf_fail(SF_INVALID, "%s takes %s", job->op->name,
                        job->op->inputs == 2 ? "two files" : "one file");
     return operands_open(&job->source, line->operands, job->op->inputs,
-                         line->options[OPTION_TYPE] ? &job->op->type : NULL);
+                         line->options[OPTION_TYPE] || job->kernel.text ? &job->op->type : NULL);
 }
 
-static sf_status find_contender(const command_line *line, const sf_operator *op, contender *who) {
+static sf_status find_contender(const reduction *job, const sf_operator *op, contender *who) {
+    const command_line *line = job->line;
+    if (job->kernel.text) {
+        *who = user_contender(&job->kernel);
+        return line->options[OPTION_VARIANT] || line->options[OPTION_LANES]
+                   ? sf_fail(SF_INVALID, "--variant and --lanes do not go with --kernel-file")
+                   : SF_OK;
+    }
     bool sums_floats = op->rounds && strcmp(op->name, "sum") == 0;
     SF_TRY(contender_find(option_or(line, OPTION_VARIANT, sums_floats ? "exact" : "auto"), who));
     SF_TRY(option_request(line, &who->request));
@@ -74,7 +85,7 @@ static sf_status find_contender(const command_line *line, const sf_operator *op,
 static sf_status open_device(reduction *job) {
     if (job->device)
         return SF_OK;
-    SF_TRY(open_chosen_device(job->line->options[OPTION_DEVICE], &job->device));
+    SF_TRY(open_chosen_device(option_device_for(job->line, &job->kernel), &job->device));
     note_unused_tuning(job->device);
     return SF_OK;
 }
@@ -83,7 +94,7 @@ static sf_status begin_reading(reduction *job, sf_type type, reading *own) {
     const char *const *options = job->line->options;
     const sf_operator *op;
     SF_TRY(sf_operator_find(job->op->name, type, &op));
-    SF_TRY(find_contender(job->line, op, &own->who));
+    SF_TRY(find_contender(job, op, &own->who));
     // Exact has the same bits everywhere, and the host is done before a device has the data.
     bool on_host = contender_runs_on_host(&own->who) ||
                    (strcmp(own->who.name, "exact") == 0 && !options[OPTION_DEVICE] &&
@@ -134,11 +145,23 @@ static void print_result(const reduction *job, const checked_total *total, sf_va
                          sf_device_describe(total->entrant.device)->id, "ran", total->ran));
 }
 
+static sf_status take_type_from_kernel(reduction *job) {
+    SF_TRY(open_device(job));
+    user_program program;
+    sf_status status = user_program_build(&job->kernel, job->device, job->op, true, &program);
+    job->op = program.op;
+    user_program_release(&program);
+    return status;
+}
+
 static sf_status reduce(reduction *job) {
     contender who;
-    SF_TRY(option_operator(job->line, SF_F64, &job->op));
+    SF_TRY(option_kernel_file(job->line, job->line->options[OPTION_KERNEL_FILE], &job->kernel));
+    SF_TRY(option_operator(job->line, job->kernel.text ? SF_F32 : SF_F64, &job->op));
     // Before a long file is read.
-    SF_TRY(find_contender(job->line, job->op, &who));
+    SF_TRY(find_contender(job, job->op, &who));
+    if (job->kernel.text && !job->line->options[OPTION_TYPE])
+        SF_TRY(take_type_from_kernel(job));
     if (job->line->options[OPTION_DEVICE])
         SF_TRY(open_device(job));
     if (contender_runs_on_host(&who) && job->device && sf_device_describe(job->device)->prelude)
@@ -163,6 +186,7 @@ static int run(const command_line *line) {
         checked_total_destroy(job.readings[type].total);
         free(job.readings[type].failure);
     }
+    kernel_file_release(&job.kernel);
     operands_close(&job.source);
     sf_device_close(job.device);
     sf_device_close(job.host);
@@ -179,7 +203,8 @@ const command reduce_command = {
     .summary = "Reduce a file of numbers, or a generated input, and check the result.",
     .most_operands = 2,
     .options = {OPTION_OP, OPTION_TYPE, OPTION_VARIANT, OPTION_GROUP_SIZE, OPTION_LANES,
-                OPTION_DEVICE, OPTION_GENERATE, OPTION_SIZE, OPTION_SEED, OPTION_JSON},
+                OPTION_DEVICE, OPTION_GENERATE, OPTION_SIZE, OPTION_SEED, OPTION_JSON,
+                OPTION_KERNEL_FILE, OPTION_KERNEL, OPTION_ITEMS},
     .run = run,
     .print_more_help = explain_files,
 };

@@ -49,6 +49,11 @@ static sf_status reset(cell *self, input_kind kind) {
                           : workload_on(self->shared, self->device, kind, &state->input));
     if (kind == INPUT_KNOWN && is_search(state->entrant.op))
         SF_TRY(needle_plant(&state->needle, self->shared, state->input));
+    if (state->who.functions->copy_inputs && !state->uploads) {
+        sf_buffer inputs[SF_MAX_INPUTS];
+        workload_split(self->shared, state->input, inputs);
+        SF_TRY(state->who.functions->copy_inputs(&state->entrant, inputs));
+    }
     state->total = (sf_accumulator){0};
     return state->who.functions->poison(&state->entrant);
 }

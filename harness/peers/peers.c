@@ -129,8 +129,8 @@ static void peer_release(entrant *self) {
     free(state);
 }
 
-static const contender_functions peer_functions = {peer_check, peer_prepare, peer_poison,
-                                                   peer_run,   NULL,         peer_release};
+static const contender_functions peer_functions = {peer_check, peer_prepare, peer_poison, peer_run,
+                                                   .release = peer_release};
 
 #define PEER(name, lesson, backend, ...)                                                           \
     {                                                                                              \

@@ -1,7 +1,7 @@
 // What a back end implements. Only device.c calls it, after checking sizes and arguments.
 #pragma once
 
-#include "kernels/runtime/device.h"
+#include "kernels/runtime/plain_kernel.h"
 
 typedef struct sf_backend sf_backend;
 
@@ -37,6 +37,8 @@ struct sf_backend {
 
     // The rest is NULL on a back end that runs no kernels.
     sf_status (*build)(sf_device *device, const char *source, void **program);
+    sf_status (*build_plain)(sf_device *device, const sf_plain_source *source,
+                             sf_plain_kernel *plain);
     void (*release_program)(sf_device *device, void *program);
     sf_status (*find_kernel)(sf_device *device, void *program, const char *name,
                              unsigned group_size, sf_kernel *kernel);

@@ -186,7 +186,8 @@ sf_status sf_device_launch(sf_device *device, const sf_launch *launch) {
         return sf_fail(SF_UNSUPPORTED, "%s has no such launch", device->info.id);
     size_t count = 0;
     while (count < SF_MAX_ARGUMENTS &&
-           (launch->arguments[count].buffer || launch->arguments[count].value))
+           (launch->arguments[count].buffer || launch->arguments[count].value ||
+            launch->arguments[count].is_local))
         count++;
     return device->backend->launch(device, launch, count);
 }

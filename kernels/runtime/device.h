@@ -85,10 +85,12 @@ typedef struct {
     const sf_buffer *buffer; // or else:
     const void *value;
     size_t bytes;
+    bool is_local; // or else a pointer to the launch's local memory
 } sf_argument;
 
 #define SF_BUFFER_ARGUMENT(pointer) ((sf_argument){.buffer = (pointer)})
 #define SF_VALUE_ARGUMENT(variable) ((sf_argument){.value = &(variable), .bytes = sizeof(variable)})
+#define SF_LOCAL_ARGUMENT ((sf_argument){.is_local = true})
 
 enum { SF_MAX_ARGUMENTS = 16 };
 
@@ -99,6 +101,7 @@ typedef struct {
     sf_argument arguments[SF_MAX_ARGUMENTS]; // up to the first empty one
     bool cooperative;                        // all groups run at once, or the launch fails
     unsigned cluster_size;                   // in groups; 0 for no clusters
+    size_t local_bytes; // per group: behind a local argument, or as dynamic shared memory
 } sf_launch;
 
 // For peers and for callers with work of their own. OpenCL: cl_device_id, cl_context and

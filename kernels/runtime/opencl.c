@@ -1,8 +1,10 @@
 // The OpenCL back end, through the ICD loader.
 #include "kernels/runtime/backend.h"
+#include "kernels/runtime/opencl_parameters.h"
 #include "kernels/runtime/opencl_probe.h"
 
 #include <CL/cl_ext.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -171,12 +173,13 @@ static sf_status explain_build_failure(cl_program program, cl_device_id id, cl_i
     return SF_DEVICE_ERROR;
 }
 
-static sf_status opencl_build(sf_device *device, const char *source, void **built) {
+static sf_status build_with(sf_device *device, const char *source, const char *options,
+                            void **built) {
     cl_device_id id = device->native.device;
     cl_int code;
     cl_program program = clCreateProgramWithSource(device->native.context, 1, &source, NULL, &code);
     SF_TRY(check(code, "clCreateProgramWithSource"));
-    code = clBuildProgram(program, 1, &id, sf_opencl_build_options(id), NULL, NULL);
+    code = clBuildProgram(program, 1, &id, options, NULL, NULL);
     if (code != CL_SUCCESS) {
         sf_status status = explain_build_failure(program, id, code);
         clReleaseProgram(program);
@@ -184,6 +187,10 @@ static sf_status opencl_build(sf_device *device, const char *source, void **buil
     }
     *built = program;
     return SF_OK;
+}
+
+static sf_status opencl_build(sf_device *device, const char *source, void **built) {
+    return build_with(device, source, sf_opencl_build_options(device->native.device), built);
 }
 
 static void opencl_release_program(sf_device *device, void *program) {
@@ -225,6 +232,24 @@ static sf_status opencl_find_kernel(sf_device *device, void *program, const char
     return SF_OK;
 }
 
+static sf_status opencl_build_plain(sf_device *device, const sf_plain_source *source,
+                                    sf_plain_kernel *plain) {
+    static const char *const types[] = {
+        [SF_F32] = "float", [SF_F64] = "double", [SF_I32] = "int", [SF_I64] = "long"};
+    cl_device_id id = device->native.device;
+    char options[256];
+    char names[4096] = "";
+    snprintf(options, sizeof options, "%s -w -cl-kernel-arg-info -DT=%s -DGROUP_SIZE=%u",
+             sf_opencl_build_options(id), types[source->type], source->group_size);
+    SF_TRY(build_with(device, source->text, options, &plain->program));
+    SF_TRY(
+        CALL(clGetProgramInfo, plain->program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL));
+    SF_TRY(sf_plain_kernel_choose(names, source->name, plain));
+    SF_TRY(opencl_find_kernel(device, plain->program, plain->name, source->group_size,
+                              &plain->kernel));
+    return sf_opencl_describe_parameters(id, plain);
+}
+
 static void opencl_release_kernel(sf_kernel *kernel) { clReleaseKernel(kernel->handle); }
 
 static void keep_event(launch_events *events, cl_event event) {
@@ -239,6 +264,8 @@ static sf_status opencl_launch(sf_device *device, const sf_launch *launch, size_
         const sf_argument *argument = &launch->arguments[i];
         if (argument->buffer)
             SF_TRY(CALL(clSetKernelArg, kernel, i, sizeof(cl_mem), &argument->buffer->handle));
+        else if (argument->is_local)
+            SF_TRY(CALL(clSetKernelArg, kernel, i, launch->local_bytes, NULL));
         else
             SF_TRY(CALL(clSetKernelArg, kernel, i, argument->bytes, argument->value));
     }
@@ -308,6 +335,7 @@ const sf_backend sf_opencl_backend = {
     .read = opencl_read,
     .fill = opencl_fill,
     .build = opencl_build,
+    .build_plain = opencl_build_plain,
     .release_program = opencl_release_program,
     .find_kernel = opencl_find_kernel,
     .release_kernel = opencl_release_kernel,

@@ -1,6 +1,7 @@
 // The CUDA back end, on the driver API. It works in the device's primary context, which libraries
 // built on the runtime API share.
 #include "kernels/runtime/cuda/launch.h"
+#include "kernels/runtime/cuda/plain.h"
 #include "kernels/runtime/cuda/typical.h"
 
 #include <stdio.h>
@@ -244,6 +245,7 @@ const sf_backend sf_cuda_backend = {
     .read = cuda_read,
     .fill = cuda_fill,
     .build = cuda_build,
+    .build_plain = sf_cuda_build_plain,
     .release_program = cuda_release_program,
     .find_kernel = cuda_find_kernel,
     .launch = sf_cuda_launch,

@@ -21,23 +21,27 @@ static sf_status enqueue(const sf_launch *launch, CUstream stream, void **argume
     unsigned columns = (unsigned)launch->groups[0];
     unsigned rows = (unsigned)launch->groups[1];
     const unsigned *size = launch->group_size;
+    unsigned shared = (unsigned)launch->local_bytes;
     if (launch->cooperative)
-        return SF_CUDA(LaunchCooperativeKernel, function, columns, rows, 1, size[0], size[1], 1, 0,
-                       stream, arguments);
+        return SF_CUDA(LaunchCooperativeKernel, function, columns, rows, 1, size[0], size[1], 1,
+                       shared, stream, arguments);
     if (!launch->cluster_size)
-        return SF_CUDA(LaunchKernel, function, columns, rows, 1, size[0], size[1], 1, 0, stream,
-                       arguments, NULL);
+        return SF_CUDA(LaunchKernel, function, columns, rows, 1, size[0], size[1], 1, shared,
+                       stream, arguments, NULL);
     CUlaunchAttribute clusters = {.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
                                   .value.clusterDim = {launch->cluster_size, 1, 1}};
-    CUlaunchConfig settings = {columns, rows, 1, size[0], size[1], 1, 0, stream, &clusters, 1};
+    CUlaunchConfig settings = {columns, rows, 1, size[0], size[1], 1, shared, stream, &clusters, 1};
     return SF_CUDA(LaunchKernelEx, &settings, function, arguments, NULL);
 }
 
 sf_status sf_cuda_launch(sf_device *device, const sf_launch *launch, size_t argument_count) {
     void *arguments[SF_MAX_ARGUMENTS];
-    for (size_t i = 0; i < argument_count; i++) {
+    uint64_t unused =
+        0; // the entry of a plain kernel has three parameters, whatever the kernel has
+    for (size_t i = 0; i < SF_MAX_ARGUMENTS; i++) {
         const sf_argument *argument = &launch->arguments[i];
-        arguments[i] = (void *)(argument->buffer ? &argument->buffer->handle : argument->value);
+        const void *given = argument->buffer ? &argument->buffer->handle : argument->value;
+        arguments[i] = i < argument_count ? (void *)given : &unused;
     }
     SF_TRY(begin_work(device));
     SF_TRY(enqueue(launch, device->native.queue, arguments));

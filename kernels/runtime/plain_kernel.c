@@ -1,0 +1,48 @@
+#include "kernels/runtime/backend.h"
+
+#include <stdio.h>
+#include <string.h>
+
+sf_status sf_plain_kernel_build(sf_device *device, const sf_plain_source *source,
+                                sf_plain_kernel *plain) {
+    *plain = (sf_plain_kernel){.device = device};
+    if (!device->backend->build_plain)
+        return sf_fail(SF_UNSUPPORTED, "%s runs no kernels", device->info.id);
+    return device->backend->build_plain(device, source, plain);
+}
+
+void sf_plain_kernel_release(sf_plain_kernel *plain) {
+    if (plain->kernel.handle && plain->device->backend->release_kernel)
+        plain->device->backend->release_kernel(&plain->kernel);
+    if (plain->program)
+        plain->device->backend->release_program(plain->device, plain->program);
+    *plain = (sf_plain_kernel){0};
+}
+
+const char *sf_plain_backend_for(const char *file_name) {
+    const char *ending = strrchr(file_name, '.');
+    return ending && strcasecmp(ending, ".cu") == 0 ? sf_cuda_backend.name : sf_opencl_backend.name;
+}
+
+// A template's arguments may follow the name.
+static bool is_listed(const char *names, const char *wanted) {
+    size_t length = strcspn(wanted, "<");
+    for (const char *name = names; name; name = strchr(name, ';') ? strchr(name, ';') + 1 : NULL)
+        if (strcspn(name, ";") == length && strncmp(name, wanted, length) == 0)
+            return true;
+    return false;
+}
+
+sf_status sf_plain_kernel_choose(const char *names, const char *wanted, sf_plain_kernel *plain) {
+    if (!*names)
+        return sf_fail(SF_INVALID, "the file has no kernel");
+    if (!wanted && strchr(names, ';'))
+        return sf_fail(SF_INVALID, "the file has several kernels (%s); name one with --kernel",
+                       names);
+    if (wanted && !is_listed(names, wanted))
+        return sf_fail(SF_INVALID, "the file has no kernel '%s', only %s", wanted, names);
+    if (snprintf(plain->name, sizeof plain->name, "%s", wanted ? wanted : names) >=
+        (int)sizeof plain->name)
+        return sf_fail(SF_INVALID, "the kernel's name is too long");
+    return SF_OK;
+}
