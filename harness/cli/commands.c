@@ -7,9 +7,9 @@
 #include <errno.h>
 #include <string.h>
 
-static const command *const commands[] = {&sweep_command,   &report_command,   &reduce_command,
-                                          &rank_command,    &roots_command,    &tune_command,
-                                          &devices_command, &variants_command, &emit_command};
+static const command *const commands[] = {
+    &sweep_command, &report_command, &reduce_command,  &check_command,    &rank_command,
+    &roots_command, &tune_command,   &devices_command, &variants_command, &emit_command};
 
 int exit_code_for(sf_status status) {
     if (status == SF_OK)
@@ -72,6 +72,8 @@ static int dispatch(int argc, char **argv) {
     }
     if (strcmp(name, WORKER_COMMAND) == 0)
         return run_worker();
+    if (strcmp(name, check_trials_command.name) == 0)
+        return run_named(&check_trials_command, argc - 1, argv + 1);
     for (size_t i = 0; i < SF_COUNT(commands); i++)
         if (strcmp(name, commands[i]->name) == 0)
             return run_named(commands[i], argc - 1, argv + 1);

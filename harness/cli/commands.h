@@ -19,6 +19,7 @@ typedef struct {
 
 extern const command devices_command, variants_command, emit_command, reduce_command, sweep_command,
     report_command, rank_command, roots_command, tune_command;
+extern const command check_command, check_trials_command;
 
 int run_command(int argc, char **argv);
 

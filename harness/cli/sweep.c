@@ -25,7 +25,8 @@ static bool is_narrowed(const sweep *job) {
     json_t *usual = json_array();
     for (size_t i = 0; experiment_at(i); i++)
         experiment_at(i)->list_cells(&(sweep_grid){0}, json_array_get(job->devices, 0), usual);
-    bool narrowed = job->request.settings.repeat || first_uncovered(usual, job->keys);
+    bool narrowed = job->request.settings.repeat || job->request.grid.guest ||
+                    first_uncovered(usual, job->keys);
     json_decref(usual);
     return narrowed;
 }
@@ -88,6 +89,9 @@ static sf_status list_keys(sweep *job, bool are_named) {
             return sf_fail(SF_INVALID, "experiment %s has no cell on %s with these options",
                            study->name, text_field(json_array_get(job->devices, 0), "id"));
     }
+    const char *guest = job->request.grid.guest;
+    if (guest && !has_variant(job->keys, guest))
+        return sf_fail(SF_INVALID, "%s has no column in these experiments; name sync", guest);
     const json_t *variants = job->request.grid.variants;
     for (size_t i = 0; i < json_array_size(variants); i++)
         if (!has_variant(job->keys, json_string_value(json_array_get(variants, i))))
@@ -121,7 +125,7 @@ static void say_how_to_resume(int signal_number) {
 static sf_status run_sweep(const command_line *line, sweep *job) {
     SF_TRY(parse_sweep_request(line, &job->request));
     ask_runtimes_to_pin();
-    SF_TRY(ask_for_devices(&job->link, line->options[OPTION_DEVICE], &job->devices));
+    SF_TRY(ask_for_devices(&job->link, job->request.device, &job->devices));
     const json_t *device = json_array_get(job->devices, 0);
     SF_TRY(list_keys(job, line->operand_count > 0));
     SF_TRY(check_sizes(job));
@@ -176,7 +180,8 @@ const command sweep_command = {
     .most_operands = INT_MAX,
     .options = {OPTION_SIZES, OPTION_VARIANTS, OPTION_OPS, OPTION_TYPES, OPTION_LOAD, OPTION_SHAPES,
                 OPTION_TIMING, OPTION_CACHE, OPTION_REPEAT, OPTION_SEED, OPTION_DEVICE, OPTION_OUT,
-                OPTION_BUDGET, OPTION_TIMEOUT},
+                OPTION_BUDGET, OPTION_TIMEOUT, OPTION_KERNEL_FILE, OPTION_KERNEL, OPTION_ITEMS,
+                OPTION_GROUP_SIZE},
     .run = run,
     .print_more_help = print_experiments,
 };

@@ -1,9 +1,11 @@
 #include "harness/cli/sweep_options.h"
 
+#include "harness/cli/kernel_options.h"
 #include "harness/contender.h"
 #include "harness/experiments/shapes.h"
 #include "harness/numbers.h"
 #include "harness/support.h"
+#include "harness/user_kernel/user_contender.h"
 #include "reduce/operators.h"
 
 #include <stdlib.h>
@@ -99,7 +101,10 @@ static sf_status parse_experiments(const command_line *line, json_t *names) {
                            line->operands[i]);
         add_once(names, json_string(line->operands[i]));
     }
-    for (size_t i = 0; line->operand_count == 0 && experiment_at(i); i++)
+    if (line->operand_count == 0 && line->options[OPTION_KERNEL_FILE])
+        add_once(names, json_string("sync"));
+    bool wants_all = json_array_size(names) == 0;
+    for (size_t i = 0; wants_all && experiment_at(i); i++)
         add_once(names, json_string(experiment_at(i)->name));
     return SF_OK;
 }
@@ -118,7 +123,22 @@ static sf_status parse_settings(const command_line *line, sweep_settings *settin
                                 : SF_OK;
 }
 
-static json_t *recorded_command(const command_line *line) {
+static sf_status parse_kernel(const command_line *line, sweep_request *request) {
+    kernel_file file;
+    sf_status status = option_kernel_file(line, line->options[OPTION_KERNEL_FILE], &file);
+    request->device = option_device_for(line, &file);
+    if (status == SF_OK && file.text) {
+        request->settings.kernel = kernel_file_json(&file);
+        request->grid.guest = user_contender_invite(request->settings.kernel)->name;
+    } else if (status == SF_OK && line->options[OPTION_GROUP_SIZE]) {
+        status = sf_fail(SF_INVALID, "--group-size goes with --kernel-file");
+    }
+    kernel_file_release(&file);
+    return status;
+}
+
+// It holds no path.
+static json_t *recorded_command(const command_line *line, const char *guest) {
     char *text = NULL;
     size_t bytes = 0;
     FILE *out = open_memstream(&text, &bytes);
@@ -127,7 +147,8 @@ static json_t *recorded_command(const command_line *line) {
         fprintf(out, " %s", line->operands[i]);
     for (option_id id = 0; id < OPTION_COUNT; id++)
         if (line->options[id] && id != OPTION_OUT)
-            fprintf(out, " --%s %s", option_name(id), line->options[id]);
+            fprintf(out, " --%s %s", option_name(id),
+                    id == OPTION_KERNEL_FILE ? guest : line->options[id]);
     fclose(out);
     json_t *command = reason_json(text);
     free(text);
@@ -135,8 +156,10 @@ static json_t *recorded_command(const command_line *line) {
 }
 
 sf_status parse_sweep_request(const command_line *line, sweep_request *request) {
-    *request = (sweep_request){json_array(), .command = recorded_command(line)};
+    *request = (sweep_request){.experiments = json_array()};
     sweep_grid *grid = &request->grid;
+    SF_TRY(parse_kernel(line, request));
+    request->command = recorded_command(line, grid->guest);
     SF_TRY(parse_experiments(line, request->experiments));
     SF_TRY(parse_list(line->options[OPTION_SIZES], parse_size_item, &grid->sizes));
     SF_TRY(parse_list(line->options[OPTION_VARIANTS], parse_variant, &grid->variants));
@@ -150,6 +173,8 @@ sf_status parse_sweep_request(const command_line *line, sweep_request *request) 
                        grid->load);
     if (grid->load && grid->variants)
         return sf_fail(SF_INVALID, "--load and --variants both choose the variants; give one");
+    if (grid->guest && grid->variants)
+        add_once(grid->variants, json_string(grid->guest));
     grid->is_named = line->operand_count > 0;
     grid->is_full = strcmp(option_or(line, OPTION_BUDGET, ""), "none") == 0;
     grid->cache = line->options[OPTION_CACHE];
@@ -167,4 +192,5 @@ void release_sweep_request(sweep_request *request) {
     json_decref(request->grid.shapes);
     json_decref(request->grid.ops);
     json_decref(request->command);
+    json_decref(request->settings.kernel);
 }

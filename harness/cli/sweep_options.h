@@ -9,7 +9,8 @@ typedef struct {
     json_t *experiments; // names
     sweep_grid grid;
     sweep_settings settings;
-    json_t *command; // as it is recorded: without the folder, whose path may name a user
+    json_t *command;    // as it is recorded: without the folder, whose path may name a user
+    const char *device; // NULL for the best
 } sweep_request;
 
 // Release it even if this fails.

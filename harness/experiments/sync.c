@@ -41,6 +41,8 @@ static void list_cells(const sweep_grid *grid, const json_t *device, json_t *key
                         .variants = default_variants(device),
                         .types = json_pack("[s]", has_f64 ? "f64" : "f32"),
                         .timings = json_pack("[ss]", "resident", "end-to-end")};
+    if (grid->guest)
+        json_array_append_new(usual.variants, json_string(grid->guest));
     list_reductions("sync", grid, usual, device, keys);
 }
 

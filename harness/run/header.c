@@ -42,6 +42,7 @@ static json_t *identity_json(const json_t *devices, const json_t *keys,
         json_pack("[I, I, I, i, b, f, o]", (json_int_t)hash_of_executable(),
                   (json_int_t)hash_json(keys), (json_int_t)settings->seed, settings->repeat,
                   settings->has_budget, settings->budget_seconds, environment_json());
+    json_array_append(parts, settings->kernel);
     for (size_t i = 0; i < json_array_size(devices); i++) {
         json_t *device = json_array_get(devices, i);
         json_array_append(parts, json_object_get(device, "name"));

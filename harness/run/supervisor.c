@@ -198,9 +198,9 @@ static sf_status follow_worker(supervision *sweep, const json_t *pending) {
 static sf_status run_pending(supervision *sweep, size_t first) {
     sf_status status = SF_OK;
     for (bool any_left = true; any_left && status == SF_OK;) {
-        json_t *job =
-            json_pack("{s:o, s:I, s:i}", "cells", pending_in_batch(sweep, first), "seed",
-                      (json_int_t)sweep->settings->seed, "repeat", sweep->settings->repeat);
+        json_t *job = json_pack("{s:o, s:I, s:i, s:O*}", "cells", pending_in_batch(sweep, first),
+                                "seed", (json_int_t)sweep->settings->seed, "repeat",
+                                sweep->settings->repeat, "kernel", sweep->settings->kernel);
         const json_t *pending = json_object_get(job, "cells");
         any_left = json_array_size(pending) > 0;
         if (any_left && (status = link_send(sweep->link, job)) == SF_OK)

@@ -13,6 +13,7 @@ typedef struct {
     bool has_budget;        // whether cells that are not required may be skipped for time
     double budget_seconds;  // for each experiment; 0 for its own share
     double timeout_seconds; // for one step of a cell; 0 to go by its size
+    json_t *kernel;         // the user's, as kernel_file_json gives it; or NULL
 } sweep_settings;
 
 // `devices` gets the chosen device, and after it the host if that is another.

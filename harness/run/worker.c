@@ -3,6 +3,7 @@
 #include "harness/experiments/experiment.h"
 #include "harness/measure/measure.h"
 #include "harness/support.h"
+#include "harness/user_kernel/user_contender.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,6 +57,8 @@ static json_t *describe(const char *id) {
 
 static sf_status set_up(const experiment *study, const json_t *job, cell *cells, void **shared) {
     const json_t *keys = json_object_get(job, "cells");
+    if (json_object_get(job, "kernel"))
+        user_contender_invite(json_object_get(job, "kernel"));
     sf_device *host;
     SF_TRY(get_device("host", &host));
     if (study->open_batch)

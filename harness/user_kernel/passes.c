@@ -66,47 +66,47 @@ static uint64_t padding_of(const user_passes *passes, unsigned level) {
     return passes->lengths[level + 1] * user_program_tile(passes->program) - passes->lengths[level];
 }
 
-static sf_status pad(const user_passes *passes, unsigned level) {
-    size_t bytes = passes->program->op->element_bytes;
-    uint64_t count = padding_of(passes, level);
-    if (!count)
-        return SF_OK;
-    element identity = identity_of(passes->program->op);
-    char *padding = allocate(count, bytes);
-    for (uint64_t i = 0; i < count; i++)
-        memcpy(padding + i * bytes, &identity, bytes);
-    sf_buffer tail =
-        sf_buffer_slice(&passes->levels[level], passes->lengths[level] * bytes, count * bytes);
-    sf_status status = sf_buffer_write(&tail, padding, tail.bytes);
-    free(padding);
+static sf_status allocate_level(user_passes *passes, unsigned level) {
+    uint64_t count = passes->lengths[level] + padding_of(passes, level) + passes->guard;
+    return sf_buffer_allocate(passes->program->plain.device,
+                              count * passes->program->op->element_bytes, SF_MEMORY_DEVICE,
+                              &passes->levels[level]);
+}
+
+// In one write, as Oclgrind takes only the latest write to a buffer for initialized.
+static sf_status fill(user_passes *passes, unsigned level, const void *elements) {
+    const sf_operator *op = passes->program->op;
+    const sf_buffer *buffer = &passes->levels[level];
+    if (!buffer->handle)
+        SF_TRY(allocate_level(passes, level));
+    uint32_t *words = allocate(buffer->bytes, 1);
+    uint32_t poison = poison_for(op);
+    for (uint64_t i = 0; i < buffer->bytes / sizeof *words; i++)
+        words[i] = poison;
+    uint64_t data_bytes = passes->lengths[level] * op->element_bytes;
+    if (elements)
+        memcpy(words, elements, data_bytes);
+    element identity = identity_of(op);
+    for (uint64_t i = 0; i < padding_of(passes, level); i++)
+        memcpy((char *)words + data_bytes + i * op->element_bytes, &identity, op->element_bytes);
+    sf_status status = sf_buffer_write(buffer, words, buffer->bytes);
+    free(words);
     return status;
 }
 
 static sf_status provide(user_passes *passes, unsigned level) {
     if (passes->levels[level].handle)
         return SF_OK;
-    uint64_t count = passes->lengths[level] + padding_of(passes, level) + passes->guard;
-    SF_TRY(sf_buffer_allocate(passes->program->plain.device,
-                              count * passes->program->op->element_bytes, SF_MEMORY_DEVICE,
-                              &passes->levels[level]));
-    return pad(passes, level);
-}
-
-static sf_status poison(user_passes *passes, unsigned level) {
-    SF_TRY(provide(passes, level));
-    SF_TRY(sf_buffer_fill(&passes->levels[level], poison_for(passes->program->op)));
-    return pad(passes, level);
+    return padding_of(passes, level) ? fill(passes, level, NULL) : allocate_level(passes, level);
 }
 
 sf_status user_passes_load(user_passes *passes, const void *elements) {
-    SF_TRY(poison(passes, 0));
-    return sf_buffer_write(&passes->levels[0], elements,
-                           passes->lengths[0] * passes->program->op->element_bytes);
+    return fill(passes, 0, elements);
 }
 
 sf_status user_passes_poison(user_passes *passes) {
     for (unsigned level = 1; level <= passes->count; level++)
-        SF_TRY(poison(passes, level));
+        SF_TRY(fill(passes, level, NULL));
     return SF_OK;
 }
 

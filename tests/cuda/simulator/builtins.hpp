@@ -23,12 +23,15 @@ char *shared_memory_bounds[2] = {__start_shared_memory, __stop_shared_memory};
 #define blockDim (machine->block_size)
 #define gridDim (machine->grid_size)
 
+using size_t = decltype(sizeof 0);
+constexpr int warpSize = 32;
+
 struct uint4 {
     unsigned x, y, z, w;
 };
 
 inline void __syncthreads() { machine->block_barrier(); }
-inline void __syncwarp(unsigned mask) { machine->warp_barrier(mask); }
+inline void __syncwarp(unsigned mask = ~0U) { machine->warp_barrier(mask); }
 inline void __threadfence() { machine->give_way(); }
 
 inline void __trap() { machine->warp_barrier(0); }
@@ -42,6 +45,15 @@ inline void *__cluster_map_shared_rank(const void *shared, unsigned member) {
 inline unsigned __shfl_down_sync(unsigned mask, unsigned word, unsigned distance) {
     unsigned lane = threadIdx.x % 32;
     return machine->read_lane(mask, word, lane + distance < 32 ? lane + distance : lane);
+}
+
+inline float __shfl_down_sync(unsigned mask, float value, unsigned distance) {
+    return __builtin_bit_cast(
+        float, __shfl_down_sync(mask, __builtin_bit_cast(unsigned, value), distance));
+}
+
+inline int __shfl_down_sync(unsigned mask, int value, unsigned distance) {
+    return __shfl_down_sync(mask, static_cast<unsigned>(value), distance);
 }
 
 inline unsigned __shfl_xor_sync(unsigned mask, unsigned word, unsigned bits) {

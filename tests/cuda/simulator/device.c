@@ -206,7 +206,8 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
         return CUDA_ERROR_NOT_FOUND;
     *function = malloc(sizeof **function);
     **function = (struct CUfunc_st){kernel, dlsym(module->library, "shared_memory_bounds"),
-                                    module->functions};
+                                    module->functions,
+                                    *(const bool *)dlsym(module->library, "has_dynamic_shared")};
     module->functions = *function;
     return CUDA_SUCCESS;
 }

@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <nvrtc.h>
 #include <spawn.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -87,6 +88,21 @@ static void describe_kernels(nvrtcProgram real, FILE *source) {
     free(ptx);
 }
 
+// `extern __shared__ float name[];` becomes a static array, and the module says that it has one.
+static void write_with_static_arrays(const char *text, FILE *source) {
+    static const char DYNAMIC[] = "extern __shared__";
+    bool has_any = false;
+    for (const char *found; (found = strstr(text, DYNAMIC)) && strstr(found, "[]");) {
+        const char *declaration = found + strlen("extern");
+        const char *brackets = strstr(found, "[]");
+        fprintf(source, "%.*s%.*s[2048]", (int)(found - text), text, (int)(brackets - declaration),
+                declaration);
+        text = brackets + strlen("[]");
+        has_any = true;
+    }
+    fprintf(source, "%s\nextern \"C\" const bool has_dynamic_shared = %d;\n", text, has_any);
+}
+
 static int compile_for_cpu(FILE *source, int architecture, int library) {
     char target[32];
     snprintf(target, sizeof target, "-D__CUDA_ARCH__=%d0", architecture);
@@ -138,7 +154,7 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram handle, int count, const char *cons
         }
     }
     FILE *source = tmpfile();
-    fputs(program->source, source);
+    write_with_static_arrays(program->source, source);
     describe_kernels(program->real, source);
     rewind(source);
     int failure = compile_for_cpu(source, program->header.architecture, program->library);

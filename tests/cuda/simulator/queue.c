@@ -152,8 +152,12 @@ static CUresult launch(CUfunction function, launch_shape shape, unsigned shared_
     simulated_dim grid = shape.grid;
     unsigned long threads = (unsigned long)shape.block.x * shape.block.y * shape.block.z;
     if (!grid.x || grid.x > INT32_MAX || !grid.y || grid.y > 65535 || !grid.z || grid.z > 65535 ||
-        !threads || threads > kernel->max_threads || shape.block.z > 64 || shared_bytes)
+        !threads || threads > kernel->max_threads || shape.block.z > 64 ||
+        shared_bytes > MAX_DYNAMIC_SHARED_BYTES)
         return CUDA_ERROR_INVALID_VALUE;
+    // It is a static array here, so a launch that gives a block too little is caught beforehand.
+    if (function->has_dynamic_shared && threads > 1 && shared_bytes < threads * sizeof(float))
+        return CUDA_ERROR_ILLEGAL_ADDRESS;
     int resident;
     TRY(cuOccupancyMaxActiveBlocksPerMultiprocessor(&resident, function, (int)threads, 0));
     if (shape.cooperative && (size_t)grid.x * grid.y * grid.z > (size_t)resident * MULTIPROCESSORS)

@@ -23,6 +23,7 @@ enum {
     THREADS_PER_MULTIPROCESSOR = 2048,
     MOST_BLOCKS_PER_MULTIPROCESSOR = 32,
     MAX_CLUSTER = 8,
+    MAX_DYNAMIC_SHARED_BYTES = 48 << 10,
     POISON_BYTE = 0xfd
 };
 
@@ -52,6 +53,7 @@ struct CUfunc_st {
     const simulated_kernel *kernel;
     char *const *shared_memory_bounds;
     struct CUfunc_st *next;
+    bool has_dynamic_shared; // somewhere in its module
 };
 
 extern simulated_machine the_machine;
