@@ -140,7 +140,7 @@ static sf_status try_edges(trials *job) {
             SF_TRY(try_seeds(job, sizes[i]));
     // A search that loses one slot of a group is wrong only if the winner is in that slot.
     uint32_t places = job->program.op->needs_elements ? MOST_SCANNED : 0;
-    for (uint32_t i = 0; i < places && i < tile && !job->wrong_size; i++)
+    for (uint32_t i = 0; i < places && i < tile && i * tile < LARGEST_SIZE && !job->wrong_size; i++)
         SF_TRY(try_once(job, tile, job->request->seed + i));
     return SF_OK;
 }

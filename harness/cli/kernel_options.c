@@ -2,7 +2,7 @@
 
 #include "harness/support.h"
 
-enum { MOST_ITEMS = 1 << 16 };
+enum { MOST_ITEMS = 4096 };
 
 sf_status option_kernel_file(const command_line *line, const char *path, kernel_file *file) {
     const char *kernel = line->options[OPTION_KERNEL];

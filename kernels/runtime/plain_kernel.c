@@ -24,9 +24,7 @@ const char *sf_plain_backend_for(const char *file_name) {
     return ending && strcasecmp(ending, ".cu") == 0 ? sf_cuda_backend.name : sf_opencl_backend.name;
 }
 
-// A template's arguments may follow the name.
-static bool is_listed(const char *names, const char *wanted) {
-    size_t length = strcspn(wanted, "<");
+bool sf_plain_kernel_is_listed(const char *names, const char *wanted, size_t length) {
     for (const char *name = names; name; name = strchr(name, ';') ? strchr(name, ';') + 1 : NULL)
         if (strcspn(name, ";") == length && strncmp(name, wanted, length) == 0)
             return true;
@@ -39,7 +37,8 @@ sf_status sf_plain_kernel_choose(const char *names, const char *wanted, sf_plain
     if (!wanted && strchr(names, ';'))
         return sf_fail(SF_INVALID, "the file has several kernels (%s); name one with --kernel",
                        names);
-    if (wanted && !is_listed(names, wanted))
+    // A template's arguments may follow the name.
+    if (wanted && !sf_plain_kernel_is_listed(names, wanted, strcspn(wanted, "<")))
         return sf_fail(SF_INVALID, "the file has no kernel '%s', only %s", wanted, names);
     if (snprintf(plain->name, sizeof plain->name, "%s", wanted ? wanted : names) >=
         (int)sizeof plain->name)

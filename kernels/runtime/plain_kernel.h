@@ -49,5 +49,7 @@ void sf_plain_kernel_release(sf_plain_kernel *plain);
 // The back end whose language a file of this name is in.
 const char *sf_plain_backend_for(const char *file_name);
 
-// For back ends: sets the name to the one wanted, or to the only one. Semicolons part `names`.
+// For back ends. Semicolons part `names`.
+bool sf_plain_kernel_is_listed(const char *names, const char *wanted, size_t length);
+// Sets the name to the one wanted, or to the only one.
 sf_status sf_plain_kernel_choose(const char *names, const char *wanted, sf_plain_kernel *plain);

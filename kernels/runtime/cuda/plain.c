@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { NAMES_BYTES = 1024 };
+
 static const char *skip_blanks_and_comments(const char *text) {
     for (;;) {
         const char *end = strncmp(text, "/*", 2) == 0 ? strstr(text + 2, "*/") : NULL;
@@ -28,22 +30,45 @@ static size_t word_length(const char *text) {
     return length;
 }
 
+static bool is_word(const char *text, const char *word) {
+    return word_length(text) == strlen(word) && strncmp(text, word, strlen(word)) == 0;
+}
+
+static void add_name(char names[NAMES_BYTES], const char *name, size_t length) {
+    size_t used = strlen(names);
+    if (!sf_plain_kernel_is_listed(names, name, length))
+        snprintf(names + used, NAMES_BYTES - used, "%s%.*s", used ? ";" : "", (int)length, name);
+}
+
 // A kernel's name is the first word after __global__ that opens a bracket and is no attribute.
-static void list_kernels(const char *text, char *names, size_t capacity) {
-    bool is_in_head = false;
+static void list_kernels(const char *text, char names[NAMES_BYTES], char templates[NAMES_BYTES]) {
+    bool is_kernel = false;
+    bool is_template = false;
     while (*(text = skip_blanks_and_comments(text))) {
         const char *word = text;
         size_t length = word_length(word);
         text += length ? length : 1;
-        if (length == strlen("__global__") && strncmp(word, "__global__", length) == 0) {
-            is_in_head = true;
-        } else if (is_in_head && length && strncmp(word, "__", 2) != 0 &&
-                   *skip_blanks_and_comments(text) == '(') {
-            size_t used = strlen(names);
-            snprintf(names + used, capacity - used, "%s%.*s", used ? ";" : "", (int)length, word);
-            is_in_head = false;
+        is_template = is_word(word, "template") || (is_template && !strchr(";{}", *word));
+        is_kernel |= is_word(word, "__global__");
+        if (is_kernel && length && strncmp(word, "__", 2) != 0 &&
+            *skip_blanks_and_comments(text) == '(') {
+            add_name(names, word, length);
+            if (is_template)
+                add_name(templates, word, length);
+            is_kernel = false;
         }
     }
+}
+
+static sf_status choose_kernel(const sf_plain_source *source, sf_plain_kernel *plain) {
+    char names[NAMES_BYTES] = "";
+    char templates[NAMES_BYTES] = "";
+    list_kernels(source->text, names, templates);
+    SF_TRY(sf_plain_kernel_choose(names, source->name, plain));
+    if (sf_plain_kernel_is_listed(templates, plain->name, strlen(plain->name)))
+        return sf_fail(SF_INVALID, "%s is a template; give its arguments, as in --kernel '%s<T>'",
+                       plain->name, plain->name);
+    return SF_OK;
 }
 
 static sf_status ask_for_parameters(sf_device *device, sf_plain_kernel *plain) {
@@ -69,9 +94,7 @@ sf_status sf_cuda_build_plain(sf_device *device, const sf_plain_source *source,
                               sf_plain_kernel *plain) {
     static const char *const types[] = {
         [SF_F32] = "float", [SF_F64] = "double", [SF_I32] = "int", [SF_I64] = "long long"};
-    char names[1024] = "";
-    list_kernels(source->text, names, sizeof names);
-    SF_TRY(sf_plain_kernel_choose(names, source->name, plain));
+    SF_TRY(choose_kernel(source, plain));
     char *whole;
     if (asprintf(&whole,
                  "#define SYNCFOLD_ELEMENT %s\n#define GROUP_SIZE %u\n#define SYNCFOLD_KERNEL %s\n"
