@@ -205,9 +205,9 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
     if (!kernel)
         return CUDA_ERROR_NOT_FOUND;
     *function = malloc(sizeof **function);
-    **function = (struct CUfunc_st){kernel, dlsym(module->library, "shared_memory_bounds"),
-                                    module->functions,
-                                    *(const bool *)dlsym(module->library, "has_dynamic_shared")};
+    **function =
+        (struct CUfunc_st){kernel, dlsym(module->library, "shared_memory_bounds"),
+                           module->functions, dlsym(module->library, "has_dynamic_shared") != NULL};
     module->functions = *function;
     return CUDA_SUCCESS;
 }

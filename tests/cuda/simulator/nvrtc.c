@@ -100,7 +100,9 @@ static void write_with_static_arrays(const char *text, FILE *source) {
         text = brackets + strlen("[]");
         has_any = true;
     }
-    fprintf(source, "%s\nextern \"C\" const bool has_dynamic_shared = %d;\n", text, has_any);
+    fputs(text, source);
+    if (has_any)
+        fputs("\nextern \"C\" const bool has_dynamic_shared = true;\n", source);
 }
 
 static int compile_for_cpu(FILE *source, int architecture, int library) {
