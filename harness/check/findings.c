@@ -136,8 +136,8 @@ finding_list findings_from_oclgrind(const char *log) {
     while (*(log += strspn(log, "\n"))) {
         const char *end = strstr(log, "\n\n");
         size_t length = end ? (size_t)(end - log) : strlen(log);
-        char *message = allocate(length + 1, 1);
-        read_message(memcpy(message, log, length), &list);
+        char *message = format_text("%.*s", (int)length, log);
+        read_message(message, &list);
         free(message);
         log += length;
     }

@@ -67,11 +67,10 @@ static int run_as_child(const command_line *line) {
 }
 
 static void explain_kernels(void) {
-    puts(
-        "\nThe kernel takes an input pointer, an output pointer with a slot per group, a length, "
-        "and\noptionally local scratch, in any order. T and GROUP_SIZE (256 unless given) are "
-        "defined.\nA .cu file is CUDA, and any other OpenCL C. This is no sandbox: the kernel runs "
-        "with your rights.");
+    puts("\nThe kernel takes an input pointer, an output pointer with a slot per group, a length,\n"
+         "and optionally local scratch, in any order. T and GROUP_SIZE (usually 256) are defined.\n"
+         "Without --device, a .cu file runs on cuda:0, and any other, as OpenCL C, on opencl:0.\n"
+         "This is no sandbox: the kernel runs with your rights.");
 }
 
 #define CHECK_OPTIONS                                                                              \

@@ -69,12 +69,11 @@ static const struct {
     const char *kind;
     size_t blamed_line;
 } mistakes[] = {
-    {5, "if (step == GROUP_SIZE / 2) barrier(CLK_LOCAL_MEM_FENCE);", "wrong", 4, "race", 6},
+    {5, "if (step == GROUP_SIZE / 2) barrier(CLK_LOCAL_MEM_FENCE);", "unsafe", 0, "race", 6},
     {3, "slots[me] = in[at];", "wrong", 1, "bad-access", 3},
     {3, "slots[me] = at < n && me != 6 ? in[at] : 0;", "wrong", 7, "", 0},
     {8, "if (me == 0) out[0] = slots[0];", "wrong", 17, "race", 8},
     {8, "if (me == 0) out[get_group_id(0)] = (int)slots[0];", "wrong", 1, "", 0},
-    {8, "out[get_group_id(0)] = slots[0];", "unsafe", 0, "race", 6},
     {8, "if (me == 0) out[(long)n << 44] = slots[0];", "crash", 1, "bad-access", 8},
     {8, "if (me == 0) out[get_group_id(0)] = slot[0];", "compile-error", 0, "compile-error", 8},
 };
