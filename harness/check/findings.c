@@ -29,6 +29,8 @@ static const char OUTSIDE_ARRAY[] =
     "array has a slot for each work-item: declare it with GROUP_SIZE, or give --group-size.";
 static const char UNALIGNED[] =
     "The address is not a multiple of the size of what is read or written there.";
+static const char PREDEFINED[] =
+    "T and GROUP_SIZE are already defined, as macros; --type and --group-size set them.";
 
 // The first whose words are all in a message's first line decides.
 static const struct {
@@ -146,7 +148,8 @@ finding_list findings_from_oclgrind(const char *log) {
 
 finding_list findings_from_compiler(const char *log) {
     // Clang writes NAME:LINE:COLUMN: and NVRTC NAME(LINE):. PoCL puts "error:" before that.
-    static const char PLACE[] = "(:[0-9]+:[0-9]+( <[^>]*>)?|\\([0-9]+\\)): ([a-z ]*error: )?(.*)";
+    static const char PLACE[] =
+        "(:[0-9]+:[0-9]+( <Spelling=.*:[0-9]+>)?|\\([0-9]+\\)): ([a-z ]*error: )?(.*)";
     enum { WHOLE, LINE, SPELLING, SEVERITY, TEXT, PARTS };
     finding_list list = {0};
     regex_t place;
@@ -160,7 +163,7 @@ finding_list findings_from_compiler(const char *log) {
             continue;
         finding found = {FINDING_COMPILE_ERROR,
                          (unsigned)strtoul(line + parts[LINE].rm_so + 1, NULL, 10),
-                         .explanation = ""};
+                         .explanation = strstr(line, "<command line>") ? PREDEFINED : ""};
         snprintf(found.detail, sizeof found.detail, "%s", line + parts[TEXT].rm_so);
         add_once(&list, &found);
     }

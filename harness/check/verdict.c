@@ -6,6 +6,7 @@
 #include "harness/child.h"
 #include "harness/support.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -99,6 +100,19 @@ static json_t *place_json(const kernel_file *file, unsigned line) {
     return place;
 }
 
+// The line is shown in ASCII, and many such characters look like ASCII anyway.
+static const char *explanation_of(const kernel_file *file, const finding *found) {
+    char *text = kernel_file_line(file, found->line);
+    bool is_ascii = true;
+    for (const char *letter = text; *letter; letter++)
+        is_ascii &= isascii(*letter) != 0;
+    free(text);
+    return is_ascii || found->kind != FINDING_COMPILE_ERROR
+               ? found->explanation
+               : "This line has a character that is not ASCII, such as a no-break space or a long "
+                 "dash copied from a slide.";
+}
+
 static json_t *findings_json(const inquiry *job) {
     const finding_list *list = &job->findings;
     json_t *all = json_array();
@@ -118,7 +132,7 @@ static json_t *findings_json(const inquiry *job) {
         json_array_append_new(all, json_pack("{s:s, s:o, s:o, s:s}", "kind",
                                              finding_kind_name(found->kind), "places", places,
                                              "detail", reason_json(found->detail), "explanation",
-                                             found->explanation));
+                                             explanation_of(&job->request->file, found)));
     }
     return all;
 }

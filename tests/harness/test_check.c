@@ -193,6 +193,14 @@ TEST("harness", a_log_that_oclgrind_gave_up_on_is_not_clean) {
     assert_contains(list.trouble, "Unsupported instruction");
 }
 
+TEST("harness", a_compile_error_inside_a_macro_has_the_line_of_its_use) {
+    finding_list list = findings_from_compiler(
+        "error: tempfile.cl:7:15 <Spelling=<command line>:5:11>: cannot combine\n");
+    ck_assert_uint_eq(list.count, 1);
+    ck_assert_uint_eq(list.items[0].line, 7);
+    ck_assert_str_eq(list.items[0].detail, "cannot combine");
+}
+
 static const char CUDA_KERNELS[] =
     "// __global__ void commented_out(float *in)\n"
     "__global__ void dynamic(size_t n, float *__restrict__ out, const float *in) {\n"
