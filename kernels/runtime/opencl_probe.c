@@ -164,6 +164,12 @@ void sf_opencl_describe(cl_device_id id, sf_device_info *info) {
 
     info->lanes = SF_LANES_VECTOR;
     info->vector_width = number(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) >= 16 ? 16 : 8;
+    // A trace shows what a GPU would run, with warps as wide as the viewer has chosen.
+    const char *posed_width = getenv("SYNCFOLD_OCLGRIND_WARP");
+    if (info->is_simulated && posed_width) {
+        info->is_cpu = false;
+        info->vector_width = (unsigned)strtoul(posed_width, NULL, 10);
+    }
     info->warp_width = info->vector_width;
     if (has_extension(id, "cl_khr_fp64"))
         info->features |= SF_FEATURE_F64;
