@@ -13,11 +13,11 @@ all: ## build build/syncfold, the library and the peers
 	@scripts/deps.sh check build
 	+@$(BUILD) all
 
-deps: ## install what sweeps and tests need (Debian and Ubuntu)
-	@scripts/deps.sh install build sweep peers test
+deps: ## install what sweeps, traces and tests need (Debian and Ubuntu)
+	@scripts/deps.sh install build sweep peers test trace
 
-deps-dev: deps ## also the linters, and two more OpenCL runtimes for the tests
-	@scripts/deps.sh install lint
+deps-dev: deps ## also the linters, a headless browser, and two more OpenCL runtimes for the tests
+	@scripts/deps.sh install lint browser
 	@scripts/extra-runtimes.sh install
 
 sweep-tools:

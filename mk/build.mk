@@ -29,7 +29,7 @@ LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(call per_type_objects,re
     $(call per_type_objects,pointer_jump,i32 i64 f64) \
     $(OUT)/generated/templates.o
 HARNESS_PARTS := $(call objects,$(HARNESS_SOURCES)) $(OUT)/generated/build_info.o \
-    $(OUT)/generated/published.o $(OUT)/libsyncfold.a
+    $(OUT)/generated/published.o $(OUT)/generated/markup.o $(OUT)/libsyncfold.a
 COMMAND_PARTS := $(call objects,harness/main.c) $(HARNESS_PARTS)
 
 ifndef VERBOSE
@@ -86,5 +86,5 @@ $(OUT)/generated/published.c: always
 $(OUT)/generated/build_info.c: always
 	$(call replace_if_changed,scripts/build-info.sh '$(CC)' '$(LANGUAGE) $(CFLAGS) $(SANITIZERS)')
 
-include mk/peers.mk mk/tests.mk mk/bundle.mk mk/install.mk mk/fuzz.mk mk/lint.mk
+include mk/peers.mk mk/tests.mk mk/trace.mk mk/bundle.mk mk/install.mk mk/fuzz.mk mk/lint.mk
 -include $(shell find $(OUT)/objects $(OUT)/peers -name '*.d' 2>/dev/null)

@@ -29,6 +29,7 @@ place = $(DESTDIR)$(if $(filter /%,$(firstword $(1))),$(1),$(error '$(1)' is no 
 install: all
 	install -D -t "$(call place,$(LIBDIR))/syncfold" $(OUT)/syncfold
 	install -D -t "$(call place,$(LIBDIR))/syncfold/peers" $(OUT)/peers/*.so
+	$(if $(RECORDER),install -D -t "$(call place,$(LIBDIR))/syncfold/plugins" $(RECORDER))
 	install -d "$(call place,$(BINDIR))" "$(call place,$(LIBDIR))/pkgconfig"
 	ln -sfr "$(call place,$(LIBDIR))/syncfold/syncfold" "$(call place,$(BINDIR))/syncfold"
 	install -m 644 -t "$(call place,$(LIBDIR))" $(OUT)/libsyncfold.a $(OUT)/$(SHARED)
@@ -44,9 +45,11 @@ uninstall:
 	rm -f "$(call place,$(BINDIR))/syncfold" "$(call place,$(INCLUDEDIR))/syncfold.h" \
 	    "$(call place,$(MANDIR))/man1/syncfold.1"
 	for file in libsyncfold.a libsyncfold.so $(SONAME) $(SHARED) pkgconfig/syncfold.pc syncfold/syncfold \
+	    syncfold/plugins/recorder.so \
 	    $(patsubst harness/%,syncfold/%.so,$(basename $(wildcard harness/peers/*))); do \
 	    rm -f "$(call place,$(LIBDIR))/$$file"; done
-	rmdir "$(call place,$(LIBDIR))/syncfold/peers" "$(call place,$(LIBDIR))/syncfold" 2>/dev/null || true
+	rmdir "$(call place,$(LIBDIR))/syncfold/peers" "$(call place,$(LIBDIR))/syncfold/plugins" \
+	    "$(call place,$(LIBDIR))/syncfold" 2>/dev/null || true
 
 dist:
 	[ -e .git ] || { echo "make dist archives the latest commit, so it needs a git clone" >&2; exit 1; }

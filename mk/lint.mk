@@ -4,6 +4,7 @@ FORMATTED := $(shell find api include kernels sync reduce pointer_jump harness t
     \( -name '*.[ch]' -o -name '*.cl' -o -name '*.cu' -o -name '*.cpp' -o -name '*.hpp' \))
 NEEDS_TOOLKIT := $(if $(HAS_CUDA),,$(CUDA_PRESENT) tests/cuda/%)
 TIDIED := $(filter-out harness/peers/% $(NEEDS_TOOLKIT),$(filter %.c,$(FORMATTED))) harness/peers/peers.c \
+    $(if $(RECORDER),harness/trace/recorder.cpp) \
     $(wildcard $(PEERS:%=harness/peers/%.c) $(PEERS:%=harness/peers/%.cpp))
 HEADERS := $(filter-out %.c %.cpp,$(FORMATTED))
 

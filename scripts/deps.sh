@@ -21,6 +21,8 @@ peers libboost-dev test -e /usr/include/boost/compute.hpp
 test check pkg-config --exists check
 test libmpfr-dev pkg-config --exists mpfr
 test oclgrind command -v oclgrind
+trace liboclgrind-dev echo | ${CXX:-g++} -include oclgrind/Plugin.h -E -x c++ -
+browser chromium-headless-shell command -v chromium-headless-shell
 lint clang-format command -v clang-format
 lint clang-tidy command -v clang-tidy
 lint clang command -v clang

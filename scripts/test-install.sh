@@ -17,6 +17,7 @@ use() {
     "$prefix/bin/syncfold" sweep sync --sizes 4K --repeat 1 --variants auto,openmp --out "run-$1" >/dev/null
     [ "$(grep -c '"status":"ok"' "run-$1/rows.jsonl")" = 6 ] || fail "$1: a cell is not ok"
     grep -q "\"commit\": \"$(git -C "$source" rev-parse --short=12 HEAD)\"" "run-$1/run.json" || fail "$1: no commit"
+    "$prefix/bin/syncfold" trace barrier --out "trace-$1" >/dev/null || fail "$1: no trace"
     grep -q '^\.SS reduce' "$prefix/share/man/man1/syncfold.1" || fail "$1: no manual page"
 
     flags=$(pkg-config --cflags --libs syncfold)

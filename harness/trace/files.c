@@ -1,0 +1,66 @@
+#include "harness/trace/files.h"
+
+#include "harness/output.h"
+#include "harness/support.h"
+#include "harness/trace/markup.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static char *prefix_for(const trace *run, const char *place) {
+    struct stat facts;
+    bool ends_in_slash = place && place[strlen(place) - 1] == '/';
+    if (ends_in_slash)
+        mkdir(place, 0777); // if this fails, writing says why
+    if (place && !ends_in_slash && !(stat(place, &facts) == 0 && S_ISDIR(facts.st_mode)))
+        return format_text("%s", place);
+    char *slug = slug_of(basename(run->request.subject));
+    char *prefix =
+        format_text("%s%strace-%s", place ? place : "", place && !ends_in_slash ? "/" : "", slug);
+    free(slug);
+    return prefix;
+}
+
+static sf_status check_replaceable(const char *path) {
+    struct stat facts;
+    if (stat(path, &facts) != 0)
+        return SF_OK;
+    char start[512] = "";
+    FILE *file = S_ISREG(facts.st_mode) ? fopen(path, "r") : NULL;
+    if (file) {
+        start[fread(start, 1, sizeof start - 1, file)] = '\0';
+        fclose(file);
+    }
+    if (strstr(start, TRACE_SIGNATURE))
+        return SF_OK;
+    return sf_fail(SF_INVALID, "%s exists and is no trace; choose another place with --out", path);
+}
+
+static sf_status write_one(const trace *run, const char *path,
+                           void (*write)(FILE *, const trace *)) {
+    output target;
+    sf_status status = output_begin(path, &target);
+    if (status == SF_OK)
+        write(target.file, run);
+    return output_end(&target, status);
+}
+
+static sf_status write_both(const trace *run, const char *slide, const char *page) {
+    SF_TRY(check_replaceable(slide));
+    SF_TRY(check_replaceable(page));
+    SF_TRY(write_one(run, slide, trace_write_svg));
+    SF_TRY(write_one(run, page, trace_write_page));
+    note("wrote %s and %s", slide, page);
+    return SF_OK;
+}
+
+sf_status trace_write_files(const trace *run, const char *place) {
+    char *prefix = prefix_for(run, place);
+    char *slide = format_text("%s.svg", prefix), *page = format_text("%s.html", prefix);
+    sf_status status = write_both(run, slide, page);
+    free(prefix);
+    free(slide);
+    free(page);
+    return status;
+}

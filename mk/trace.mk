@@ -1,0 +1,23 @@
+# What `syncfold trace` needs: its page's files, and the plugin if Oclgrind's headers are there.
+
+$(OUT)/generated/markup.c: always
+	$(call replace_if_changed,scripts/embed.sh harness/trace/markup.h markup_text harness/trace/page \
+	    $(sort $(wildcard harness/trace/page/*)))
+
+HAS_OCLGRIND := $(shell echo | $(CXX) $(CPPFLAGS) -include oclgrind/Plugin.h -E -x c++ - >/dev/null 2>&1 && echo yes)
+RECORDER := $(if $(HAS_OCLGRIND),$(OUT)/plugins/recorder.so)
+
+all tests: $(RECORDER)
+
+ifdef SANITIZE
+# Like the peers, it is never sanitized.
+$(OUT)/plugins/recorder.so:
+	mkdir -p $(@D)
+	ln -sf ../../plugins/recorder.so $@
+else
+# Oclgrind is built without type information.
+$(OUT)/plugins/recorder.so: harness/trace/recorder.cpp harness/trace/recorder.h
+	echo "plugin recorder"
+	mkdir -p $(@D)
+	$(CXX) -std=c++17 -fno-rtti -fPIC -shared $(WARNINGS) -I. $(CPPFLAGS) $(LDFLAGS) -o $@ $< -loclgrind
+endif
