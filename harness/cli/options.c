@@ -28,6 +28,7 @@ static const struct {
     [OPTION_JUMP_VARIANT] = {"variant", "V",
                              "as `syncfold variants --op rank` lists them; default: auto"},
     [OPTION_KERNEL] = {"kernel", "NAME", "which kernel, if the file has several"},
+    [OPTION_KERNEL_FILE] = {"kernel-file", "FILE", "a kernel of your own, in OpenCL C or CUDA"},
     [OPTION_LANES] = {"lanes", "L", "vector, subgroup, subgroup-emulated or warp"},
     [OPTION_LIST] = {"list", "FILE", "the successors to rank; default: a random list"},
     [OPTION_LOAD] = {"load", "L", "for strategies: the load stage; default: what suits the device"},
