@@ -34,7 +34,7 @@ sweep-full: sweep-tools all ## every experiment, with no time budget
 	build/syncfold sweep --budget none $(ARGS)
 
 test-tools: all
-	@scripts/deps.sh check build sweep test
+	@scripts/deps.sh check build sweep test trace
 	+@$(BUILD) OUT=build/sanitize SANITIZE=1 tests
 
 test: test-tools ## the tests, under ASan and UBSan, on every runtime that is present

@@ -84,18 +84,21 @@ static void decode(const reading *state, const trace_array *array, trace_access 
     const sf_operator *op = state->run->request.op;
     const char *bytes = (const char *)&state->slot;
     sf_value value = value_of(array->slot_bytes == sizeof(int64_t) ? SF_I64 : SF_I32, bytes);
-    access->link = TRACE_NO_LINK;
-    if (array->holds == HOLDS_LINKS || array->holds == HOLDS_NODES)
-        access->link = value_of(SF_I32, bytes).integer;
-    if (array->holds == HOLDS_NODES)
+    // Half a node may be read alone.
+    bool whole = access->bytes == array->slot_bytes,
+         at_start = access->offset % array->slot_bytes == 0;
+    bool is_node = array->holds == HOLDS_NODES;
+    access->has_link = array->holds == HOLDS_LINKS || (is_node && (whole || at_start));
+    access->link = access->has_link ? value_of(SF_I32, bytes).integer : TRACE_NO_LINK;
+    bool has_value = !is_node || whole || !at_start;
+    if (is_node)
         value = value_of(SF_I32, bytes + sizeof(int32_t));
     if (array->holds == HOLDS_ELEMENTS)
         value = value_of(op->type, bytes);
-    // The identity of a minimum has no value.
-    if (array->holds == HOLDS_ACCUMULATORS && op->finish(&state->slot, &value) != SF_OK)
-        access->value = (short_text){"-"};
-    else
-        access->value = value_text(value);
+    // The identity of a minimum has none.
+    if (array->holds == HOLDS_ACCUMULATORS)
+        has_value = op->finish(&state->slot, &value) == SF_OK;
+    access->value = has_value ? value_text(value) : (short_text){"-"};
 }
 
 // A struct may be moved field by field, which is one access.

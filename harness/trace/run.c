@@ -11,7 +11,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { TIMEOUT_SECONDS = 60, MOST_WORDS = 24 };
+enum { TIMEOUT_SECONDS = 20, MOST_WORDS = 24 };
 
 // It lies in memory, and a child opens it by `path`.
 typedef struct {

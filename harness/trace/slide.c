@@ -164,9 +164,9 @@ static void draw_arrows(const slide *page, size_t row) {
 static void draw_label(const slide *page, size_t row) {
     const trace_array *array = page->shown[row];
     double top = top_of(page, row), height = page->cell_height, width = LEFT - MARGIN - 6;
-    char *title = format_text("%s, %s", row ? number_text("step ", row).text : "in",
+    char *title = format_text("%s: %s", row ? number_text("", row).text : "in",
                               trace_space_names[array->space]);
-    draw_text(page, "quiet", MARGIN, top + 0.22 * height, fmin(17, 0.42 * height), 1.25 * width,
+    draw_text(page, "quiet", MARGIN, top + 0.22 * height, fmin(19, 0.45 * height), 1.1 * width,
               title);
     draw_text(page, "", MARGIN, top + 0.72 * height, fmin(22, 0.5 * height), width, array->name);
     free(title);

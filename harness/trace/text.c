@@ -29,9 +29,10 @@ static void print_access(FILE *out, const trace *run, const trace_access *access
     const trace_array *array = &run->arrays[access->array];
     fprintf(out, "%s %s[%zu]=%s", access_kind_names[access->kind], array->name, access->slot,
             access->value.text);
-    if (array->holds == HOLDS_NODES && access->link == TRACE_NO_LINK)
+    bool shows_link = array->holds == HOLDS_NODES && access->has_link;
+    if (shows_link && access->link == TRACE_NO_LINK)
         fputs("->end", out);
-    else if (array->holds == HOLDS_NODES)
+    else if (shows_link)
         fprintf(out, "->%lld", (long long)access->link);
     if (access->conflicts)
         fputs(" (conflict)", out);
@@ -75,14 +76,13 @@ void trace_print(FILE *out, const trace *run) {
 
 static json_t *access_json(const trace *run, const trace_access *access) {
     const trace_array *array = &run->arrays[access->array];
-    return json_pack(
-        "{s:s, s:i, s:i, s:i, s:s, s:o, s:i, s:s, s:o*, s:b, s:b}", "kind",
-        access_kind_names[access->kind], "group", access->group, "thread", access->thread,
-        "work_item", access->work_item, "space", trace_space_names[array->space], "array",
-        reason_json(array->name), "slot", (int)access->slot, "value", access->value.text, "link",
-        array->holds == HOLDS_LINKS || array->holds == HOLDS_NODES ? json_integer(access->link)
-                                                                   : NULL,
-        "conflict", access->conflicts, "too_early", access->is_early);
+    return json_pack("{s:s, s:i, s:i, s:i, s:s, s:o, s:i, s:s, s:o*, s:b, s:b}", "kind",
+                     access_kind_names[access->kind], "group", access->group, "thread",
+                     access->thread, "work_item", access->work_item, "space",
+                     trace_space_names[array->space], "array", reason_json(array->name), "slot",
+                     (int)access->slot, "value", access->value.text, "link",
+                     access->has_link ? json_integer(access->link) : NULL, "conflict",
+                     access->conflicts, "too_early", access->is_early);
 }
 
 static json_t *step_json(const trace *run, const trace_step *step) {

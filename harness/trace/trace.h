@@ -53,6 +53,7 @@ typedef struct trace_access {
     unsigned barriers;  // that the group has passed
     short_text value;   // of the whole slot, afterwards
     int64_t link;       // the slot that it points at, or TRACE_NO_LINK
+    bool has_link;
     // The rest is derived.
     size_t order;    // of execution
     unsigned thread; // the work-item, or the lane that it stands for
