@@ -5,7 +5,7 @@ TEST_SOURCES := $(filter-out tests/support/planted.c tests/support/sanitizers.c 
 SANITIZER_SETTINGS := $(if $(SANITIZE),$(call objects,tests/support/sanitizers.c))
 TEST_PARTS := $(call objects,$(TEST_SOURCES)) $(SANITIZER_SETTINGS) $(HARNESS_PARTS)
 TEST_LIBRARIES = $(shell pkg-config --libs check mpfr)
-TEST_FLAGS = $(call package_flags,check mpfr)
+TEST_FLAGS = $(call package_flags,check mpfr) -DSOURCE_FOLDER='"$(CURDIR)"'
 SIMULATOR := $(if $(HAS_CUDA),$(OUT)/simulator/libcuda.so.1 $(OUT)/simulator/libnvrtc.so)
 
 .PHONY: tests

@@ -1,5 +1,6 @@
 #include "harness/experiments/detector_cell.h"
 
+#include "harness/check/findings.h"
 #include "harness/child.h"
 #include "harness/support.h"
 
@@ -38,7 +39,8 @@ static sf_status prepare(cell *self) {
         self->ran, json_pack("{s:s, s:i}", "detector", "Oclgrind", "n", length_for(self->key)));
     SF_TRY(run_under_oclgrind(self->key, result));
     // Exit code 1 is a wrong result, which is not the detector's finding.
-    if (result->log[0] || (result->ending == CHILD_EXITED && result->code <= 1))
+    finding_list found = findings_from_oclgrind(result->log);
+    if (found.count || (!found.trouble[0] && result->ending == CHILD_EXITED && result->code <= 1))
         return SF_OK;
     const char *cause = strstr(result->err, " needs ");
     return sf_fail(SF_UNSUPPORTED, "Oclgrind cannot run it%s%.*s", cause ? ": it" : "",
@@ -54,11 +56,12 @@ static sf_status run(cell *self) { return reset(self, INPUT_KNOWN); }
 
 static bool verify(cell *self, input_kind kind) {
     (void)kind;
-    const char *log = ((const child_result *)self->state)->log;
-    log += strspn(log, "\n");
-    sf_set_error("%.30s", log);
-    json_object_set_new(self->ran, "finding", reason_json(sf_last_error()));
-    return !log[0];
+    finding_list found = findings_from_oclgrind(((const child_result *)self->state)->log);
+    if (!found.count)
+        return true;
+    json_object_set_new(self->ran, "finding", json_string(finding_kind_name(found.items[0].kind)));
+    sf_set_error("%s", found.items[0].detail);
+    return false;
 }
 
 static void release(cell *self) {

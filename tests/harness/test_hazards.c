@@ -9,7 +9,7 @@ TEST("harness", the_hazards_are_exposed_and_their_twins_are_right) {
         "| unsafe-volatile-simd | wrong | race | both | right | nothing |",
         "| unsafe-volatile-hybrid | wrong | race | both | right | nothing |",
         "| unsafe-missing-barrier | wrong | race | both | right | nothing |",
-        "| divergent barrier |",
+        "| divergent-barrier |",
         "| unsafe-odd-tree | wrong | nothing | the device | right | nothing |",
         "| right | cannot run it |\n| unsafe-crowded-barrier | gives up | cannot run it | the "
         "device | right |",

@@ -58,7 +58,8 @@ TEST("harness", with_no_opencl_platform_the_host_still_runs) {
               "--sizes 1000 --repeat 1 --out run");
     assert_exit(result, 0);
     assert_contains(result.err, "pocl-opencl-icd");
-    ck_assert_str_eq(text_field(row_of("run", "threads", 1000, "resident"), "status"), "ok");
+    assert_contains(shell("grep '\"sync\".*\"threads\".*resident' run/rows.jsonl").out,
+                    "\"status\":\"ok\"");
 
     result = shell("OCL_ICD_VENDORS=$PWD/none syncfold sweep sync --device opencl --out other");
     assert_exit(result, 3);
