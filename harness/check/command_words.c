@@ -22,7 +22,7 @@ json_t *check_words(const check_request *request, const char *device, uint64_t s
         add_option(words, "--type", json_string(sf_type_name(request->op->type)));
     if (strcmp(request->op->name, "sum") != 0)
         add_option(words, "--op", json_string(request->op->name));
-    if (file->items != 1)
+    if (file->items != 1 || kernel_file_strides(file))
         add_option(words, "--items", json_sprintf("%u", file->items));
     if (file->group_size)
         add_option(words, "--group-size", json_sprintf("%u", file->group_size));

@@ -23,7 +23,8 @@ static const char UNINITIALIZED[] =
     "every work-item must fill its slot, with the operator's identity if it has no element.";
 static const char OUTSIDE_GLOBAL[] =
     "This reaches outside a buffer. The last group is usually not full, so compare the index with "
-    "the length first. The output has one slot per group.";
+    "the length first. The output has one slot per group. If it is the first pointer, declare the "
+    "input const.";
 static const char OUTSIDE_ARRAY[] =
     "This reaches outside an array. Check the index at the first and the last step, and that the "
     "array has a slot for each work-item: declare it with GROUP_SIZE, or give --group-size.";

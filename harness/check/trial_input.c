@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST = 64, PLATEAU = 100, MOST_DRIFT = 4096 };
+enum { LARGEST = 64, PLATEAU = 101, FAR = 1 << 22, MOST_DRIFT = 4096 };
 
 uint64_t trial_draw(uint32_t seed, uint64_t index) {
     uint64_t words[] = {index, seed};
@@ -23,7 +23,7 @@ static void store(sf_type type, bool is_scaled, int64_t value, void *elements, u
         ((double *)elements)[index] = (double)value * (is_scaled ? 1 + 0x1p-26 : 1);
         break;
     case SF_I32:
-        ((int32_t *)elements)[index] = (int32_t)value;
+        ((int32_t *)elements)[index] = (int32_t)value * (is_scaled ? 4097 : 1);
         break;
     default:
         ((int64_t *)elements)[index] = value * (is_scaled ? (INT64_C(1) << 32) + 1 : 1);
@@ -33,6 +33,7 @@ static void store(sf_type type, bool is_scaled, int64_t value, void *elements, u
 // With an odd seed a stray zero beats every element; with an even one, they have the other sign.
 static int64_t search_value(const sf_operator *op, uint32_t seed, bool wins, int64_t magnitude) {
     int64_t for_min = (wins ? 0 : magnitude) + (seed % 2 ? PLATEAU : -PLATEAU);
+    for_min *= seed % 4 == 3 ? FAR : 1; // past any number that stands in for infinity
     return strcmp(op->name, "max") == 0 ? -for_min : for_min;
 }
 

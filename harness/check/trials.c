@@ -14,6 +14,7 @@
 enum {
     LARGEST_SIZE = 1 << 21,
     LARGEST_SIMULATED_SIZE = 1 << 12,
+    LARGEST_WATCHED_TILE = 1 << 15,
     RANDOM_SIZES = 8,
     MOST_SCANNED = 1024, // sizes, or places of the winner, that are tried one by one
     MOST_SHOWN = 8,      // elements of a failing input
@@ -37,23 +38,25 @@ static void report(const trials *job, const char *field, json_t *value) {
 }
 
 static const char *likely_cause(const user_program *program, sf_value actual, uint64_t size,
-                                output_faults faults) {
+                                output_faults faults, bool is_element) {
     double number = sf_type_is_float(actual.type) ? actual.real : (double)actual.integer;
     if (faults.wrote_past_the_end)
         return "The kernel wrote past the end of its output, which has one slot per group.";
     if (isnan(number) || faults.skipped_a_slot)
         return "The result holds poison: the kernel read past the end of its input or from a slot "
-               "that nothing wrote, or it left its group's output slot unwritten.";
-    if (program->op->needs_elements && number == 0)
-        return "No element is 0. A work-item without an element must bring a value that cannot "
-               "win, and for min and max that is not 0.";
+               "that nothing wrote, or it did not set its group's output slot, which starts as "
+               "poison.";
+    if (program->op->needs_elements && !is_element)
+        return "The result is none of the elements. A work-item without one must bring a value "
+               "that "
+               "cannot win, such as an infinity: not 0, FLT_MIN or a large number. Or a variable "
+               "has "
+               "a narrower type.";
     if (program->group_size & (program->group_size - 1))
         return "The group size is no power of two, so a tree that halves it skips slots.";
     if (program->items > 1 && size > program->group_size)
         return "Each group must cover its size times --items elements.";
-    return "Every order of operations gives the same result on this input, so rounding is not the "
-           "cause. Look for a lost or doubled element, a narrower type, or another operator than "
-           "--op names.";
+    return GENERAL_ADVICE;
 }
 
 static json_t *shown_input(const sf_operator *op, const char *elements, uint64_t size) {
@@ -66,6 +69,18 @@ static json_t *shown_input(const sf_operator *op, const char *elements, uint64_t
         json_array_append_new(values, json_string(value_text(value).text));
     }
     return values;
+}
+
+static bool is_among(const sf_operator *op, sf_value value, const char *elements, uint64_t size) {
+    for (uint64_t i = 0; op->needs_elements && i < size; i++) {
+        const char *element = elements + i * op->element_bytes;
+        if (op->type == SF_F32   ? *(const float *)element == value.real
+            : op->type == SF_F64 ? *(const double *)element == value.real
+            : op->type == SF_I32 ? *(const int32_t *)element == value.integer
+                                 : *(const int64_t *)element == value.integer)
+            return true;
+    }
+    return false;
 }
 
 static sf_status run_and_judge(trials *job, user_passes *passes, const void *elements,
@@ -89,7 +104,9 @@ static sf_status run_and_judge(trials *job, user_passes *passes, const void *ele
            json_pack("{s:I, s:I, s:s, s:s, s:o, s:s}", "size", (json_int_t)size, "seed",
                      (json_int_t)seed, "expected", value_text(expected.value).text, "actual",
                      value_text(actual).text, "input", shown_input(op, elements, size),
-                     "explanation", likely_cause(&job->program, actual, size, faults)));
+                     "explanation",
+                     likely_cause(&job->program, actual, size, faults,
+                                  is_among(op, actual, elements, size))));
     return SF_OK;
 }
 
@@ -165,6 +182,7 @@ static sf_status try_all(trials *job) {
     }
     // Full groups come first, as Oclgrind falls silent after many errors at a ragged end.
     uint64_t tile = user_program_tile(&job->program);
+    tile = tile < LARGEST_WATCHED_TILE ? tile : LARGEST_WATCHED_TILE;
     SF_TRY(try_once(job, 2 * tile, request->seed));
     SF_TRY(try_once(job, tile + tile / 2 + 1, request->seed));
     return try_once(job, 1, request->seed);

@@ -15,3 +15,9 @@
 
 // Watched by Oclgrind, it runs a few small sizes on buffers with no slack, and shrinks nothing.
 void run_trials(const check_request *request, bool is_watched);
+
+// The explanation of a wrong result where nothing points to a cause.
+#define GENERAL_ADVICE                                                                             \
+    "Every order of operations gives the same result on this input, so rounding is not the "       \
+    "cause. Look for a lost or doubled element, a narrower type, an output slot that is added to " \
+    "but never set, or another operator than --op names."

@@ -173,6 +173,9 @@ static const char *decide(const inquiry *job, json_t **failure) {
         return "compile-error";
     if (fact(run, "wrong")) {
         *failure = with_device(run, json_deep_copy(fact(run, "wrong")));
+        if (job->findings.count && field_is(*failure, "explanation", GENERAL_ADVICE))
+            json_object_set_new(*failure, "explanation",
+                                json_string("Start with what Oclgrind found."));
         return "wrong";
     }
     if (!fact(run, "runs")) {

@@ -59,9 +59,11 @@ static const char *summary_of(const json_t *verdict) {
     for (size_t i = 0; i < SF_COUNT(summaries); i++)
         if (field_is(verdict, "verdict", summaries[i][0]))
             return summaries[i][1];
-    return json_is_true(json_object_get(verdict, "races_checked"))
-               ? "is right, and Oclgrind found no fault"
-               : "gave the right results, but races were not checked";
+    if (!json_is_true(json_object_get(verdict, "races_checked")))
+        return "gave the right results, but races were not checked";
+    return number_in(verdict, "runs") == 1
+               ? "is right at this one size, where Oclgrind found no fault"
+               : "is right, and Oclgrind found no fault";
 }
 
 void print_verdict(const json_t *verdict) {

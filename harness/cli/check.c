@@ -18,6 +18,8 @@ static sf_status parse_operator(const command_line *line, check_request *request
     return sf_operator_find(name, type, &request->op);
 }
 
+enum { ITEMS_OF_A_STRIDE = 8 };
+
 static sf_status parse_request(const command_line *line, check_request *request) {
     *request = (check_request){.path = line->operands[line->operand_count - 1],
                                .has_type = line->options[OPTION_TYPE],
@@ -35,6 +37,9 @@ static sf_status parse_request(const command_line *line, check_request *request)
             return sf_fail(SF_INVALID, "--size takes 1 to %s", size_text(LARGEST_SIZE).text);
     }
     SF_TRY(option_kernel_file(line, request->path, &request->file));
+    // With one item, such a loop would never go round.
+    if (!line->options[OPTION_ITEMS] && kernel_file_strides(&request->file))
+        request->file.items = ITEMS_OF_A_STRIDE;
     request->device = option_device_for(line, &request->file);
     return SF_OK;
 }

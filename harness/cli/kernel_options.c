@@ -21,7 +21,10 @@ sf_status option_kernel_file(const command_line *line, const char *path, kernel_
     file->kernel = kernel ? format_text("%s", kernel) : NULL;
     file->items = (unsigned)items;
     file->group_size = (unsigned)group_size;
-    return kernel_file_read(path, file);
+    SF_TRY(kernel_file_read(path, file));
+    if (!file->group_size)
+        file->group_size = kernel_file_own_group_size(file);
+    return SF_OK;
 }
 
 const char *option_device_for(const command_line *line, const kernel_file *file) {

@@ -36,10 +36,11 @@ static json_t *default_variants(const json_t *device) {
 static void list_cells(const sweep_grid *grid, const json_t *device, json_t *keys) {
     if (grid->shapes || grid->load)
         return;
+    // A kernel file is most likely written for float.
     bool has_f64 = json_is_true(json_object_get(device, "f64"));
     sweep_grid usual = {.sizes = default_sizes(),
                         .variants = default_variants(device),
-                        .types = json_pack("[s]", has_f64 ? "f64" : "f32"),
+                        .types = json_pack("[s]", has_f64 && !grid->guest ? "f64" : "f32"),
                         .timings = json_pack("[ss]", "resident", "end-to-end")};
     if (grid->guest)
         json_array_append_new(usual.variants, json_string(grid->guest));

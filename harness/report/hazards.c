@@ -52,12 +52,14 @@ static void add_sheets(const table *grid, json_t *sheets) {
                                                     "both"};
             if (!here && !detected)
                 continue;
+            // A finding counts only if the twin draws none.
+            bool tells_apart = field_is(detected, "status", "wrong") &&
+                               was_right(row_for(grid, size, hazard->variant.on_gpu, true));
             json_t *line = add_line(lines);
             add_text(line, "%s", hazard->variant.name);
             add_text(line, "%s", on_device(here));
             add_text(line, "%s", by_detector(detected));
-            add_text(line, "%s",
-                     witnesses[has_failed(here) + 2 * field_is(detected, "status", "wrong")]);
+            add_text(line, "%s", witnesses[has_failed(here) + 2 * tells_apart]);
             add_text(line, "%s", on_device(row_for(grid, size, hazard->variant.on_gpu, false)));
             add_text(line, "%s", by_detector(row_for(grid, size, hazard->variant.on_gpu, true)));
         }

@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -54,6 +55,35 @@ void kernel_file_release(kernel_file *file) {
     free(file->text);
     free(file->kernel);
     *file = (kernel_file){0};
+}
+
+// Where the pattern's first group matches; NULL if it does not.
+static const char *find(const kernel_file *file, const char *pattern) {
+    regex_t compiled;
+    regmatch_t parts[2];
+    if (regcomp(&compiled, pattern, REG_EXTENDED) != 0)
+        return NULL;
+    bool is_found = regexec(&compiled, file->text, SF_COUNT(parts), parts, 0) == 0;
+    regfree(&compiled);
+    return is_found ? file->text + parts[1].rm_so : NULL;
+}
+
+unsigned kernel_file_own_group_size(const kernel_file *file) {
+    const char *number = find(file, "#define[ \t]+GROUP_SIZE[ \t]+([0-9]{1,5})[ \t]*[\r\n/]");
+    return number ? (unsigned)strtoul(number, NULL, 10) : 0;
+}
+
+bool kernel_file_strides(const kernel_file *file) {
+#define GRID_SIZE "(get_global_size|get_num_groups|gridDim)"
+    if (find(file, "(\\+=)[^;{]*" GRID_SIZE))
+        return true;
+    const char *name = find(file, "([A-Za-z_][A-Za-z_0-9]*) *=[^;{=]*" GRID_SIZE);
+    if (!name)
+        return false;
+    char *pattern = format_text("(\\+=) *%.*s *[;)]", (int)strcspn(name, " ="), name);
+    bool is_added = find(file, pattern);
+    free(pattern);
+    return is_added;
 }
 
 const char *kernel_file_backend(const kernel_file *file) {

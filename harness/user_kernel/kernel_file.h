@@ -17,6 +17,10 @@ typedef struct {
 
 // Sets `label` and `text`. Release it even if this fails.
 sf_status kernel_file_read(const char *path, kernel_file *file);
+// What the text itself defines GROUP_SIZE to be; 0 if it does not.
+unsigned kernel_file_own_group_size(const kernel_file *file);
+// Whether it steps an index by the size of the grid, directly or through a variable.
+bool kernel_file_strides(const kernel_file *file);
 void kernel_file_release(kernel_file *file);
 
 // The caller frees it.

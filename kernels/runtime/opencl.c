@@ -237,10 +237,13 @@ static sf_status opencl_build_plain(sf_device *device, const sf_plain_source *so
     static const char *const types[] = {
         [SF_F32] = "float", [SF_F64] = "double", [SF_I32] = "int", [SF_I64] = "long"};
     cl_device_id id = device->native.device;
+    // Oclgrind has OpenCL 1.2, and would leave a kernel unwatched for this spelling alone.
+    const char *newer_names =
+        device->info.is_simulated ? "-Dwork_group_barrier(flags,...)=barrier(flags)" : "";
     char options[256];
     char names[4096] = "";
-    snprintf(options, sizeof options, "%s -w -cl-kernel-arg-info -DT=%s -DGROUP_SIZE=%u",
-             sf_opencl_build_options(id), types[source->type], source->group_size);
+    snprintf(options, sizeof options, "%s -w -cl-kernel-arg-info -DT=%s -DGROUP_SIZE=%u %s",
+             sf_opencl_build_options(id), types[source->type], source->group_size, newer_names);
     SF_TRY(build_with(device, source->text, options, &plain->program));
     SF_TRY(
         CALL(clGetProgramInfo, plain->program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL));

@@ -239,3 +239,25 @@ TEST("simulator", check_gives_the_line_of_a_cuda_compile_error) {
     assert_exit(result, 1);
     assert_contains(result.out, "sum.cu:3: compile-error: identifier \"total\" is undefined");
 }
+
+static const struct {
+    size_t line;
+    const char *replacement;
+    const char *options;
+    const char *verdict;
+} disguises[] = {
+    {3,
+     "slots[me] = 0; int all = get_global_size(0); for (; at < n; at += all) slots[me] = in[at];",
+     "", "wrong"},
+    {3, "slots[me] = 0; for (; at < n; at += get_global_size(0)) slots[me] += in[at];", "", "pass"},
+    {3, "slots[me] = at < n ? (short)in[at] : 0;", "--type i32", "wrong"},
+    {5, "if (step == GROUP_SIZE / 2) work_group_barrier(CLK_LOCAL_MEM_FENCE);", "", "unsafe"},
+};
+
+TEST_EACH("harness", check_sees_through_a_fault_that_small_runs_would_hide, SF_COUNT(disguises)) {
+    if (!has_oclgrind())
+        return;
+    write_tree("sum.cl", disguises[_i].line, disguises[_i].replacement);
+    verdict_of(shell("syncfold check sum.cl --group-size 16 --json %s", disguises[_i].options),
+               disguises[_i].verdict);
+}

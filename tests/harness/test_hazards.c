@@ -4,6 +4,7 @@
 #include "tests/support/suite.h"
 
 // Whether a race goes wrong on the device is chance, so only the certain cells are asserted.
+// The missing fence is right on x86 alone.
 TEST("harness", the_hazards_are_exposed_and_their_twins_are_right) {
     static const char *const lines[] = {
         "| unsafe-volatile-simd | wrong | race | both | right | nothing |",
@@ -11,8 +12,12 @@ TEST("harness", the_hazards_are_exposed_and_their_twins_are_right) {
         "| unsafe-missing-barrier | wrong | race | both | right | nothing |",
         "| divergent-barrier |",
         "| unsafe-odd-tree | wrong | nothing | the device | right | nothing |",
-        "| right | cannot run it |\n| unsafe-crowded-barrier | gives up | cannot run it | the "
-        "device | right |",
+
+#ifdef __x86_64__
+        "| race | nothing at hand | right | cannot run it |",
+#endif
+
+        "| unsafe-crowded-barrier | gives up | cannot run it | the device | right |",
         "| right | race |\n"};
     outcome result =
         shell("syncfold sweep hazards --device opencl --sizes 200K --repeat 1 --out run");
