@@ -5,6 +5,7 @@
 #include "harness/support.h"
 #include "harness/trace/files.h"
 #include "reduce/operators.h"
+#include "sync/hazards.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,8 @@
 
 // At this width a tree of 16 elements has two warps, and two slots in each bank.
 enum { USUAL_SIZE = 16, USUAL_WARP_WIDTH = 8, WIDEST_WARP = 64, ITEMS_OF_A_LOOPING_LOAD = 4 };
+// A tree that takes any size loses values only if that is no power of two.
+enum { UNEVEN_SIZE = 12 };
 
 typedef struct {
     const command_line *line;
@@ -37,7 +40,7 @@ static uint64_t covering_group(const trace_request *request, uint64_t items) {
     return UINT64_C(1) << sf_tree_depth(sf_divide_up(request->size, items));
 }
 
-static sf_status choose_variant(trace_request *request) {
+static sf_status choose_variant(const command_line *line, trace_request *request) {
     const sf_short_name *known = sf_short_name_find(request->subject);
     const sf_stage *stages[SF_STAGE_KINDS];
     if (known && !known->on_gpu)
@@ -52,6 +55,12 @@ static sf_status choose_variant(trace_request *request) {
     if (group->warps == SF_ONE_WARP ||
         (request->has_vector_lanes && request->group_size < request->warp_width))
         request->group_size = request->warp_width;
+    const sf_hazard *hazard = sf_hazard_find(request->subject);
+    if ((hazard ? &hazard->stage : group)->takes_any_size) {
+        request->group_size = UNEVEN_SIZE;
+        if (!line->options[OPTION_TRACED_SIZE])
+            request->size = UNEVEN_SIZE;
+    }
     return SF_OK;
 }
 
@@ -141,7 +150,8 @@ static sf_status read_request(tracing *job) {
         return choose_list(job);
     SF_TRY(refuse(line, OPTION_LIST, "a reduction"));
     SF_TRY(refuse(line, OPTION_SEED, "a reduction"));
-    SF_TRY(request->kind == TRACE_VARIANT ? choose_variant(request) : choose_kernel(line, request));
+    SF_TRY(request->kind == TRACE_VARIANT ? choose_variant(line, request)
+                                          : choose_kernel(line, request));
     // Passes of one element each would never end.
     if (request->group_size < 2)
         request->group_size = 2;
@@ -169,7 +179,7 @@ static int run(const command_line *line) {
 static void explain_subjects(void) {
     puts("\nTry barrier, step1, step2, hybrid, jump or wyllie, or an OpenCL file as `syncfold "
          "check`\n"
-         "takes it. It runs under Oclgrind, on 0, 1, 2... or on a random list.");
+         "takes it. It runs under Oclgrind, on 1, 2, 3... or on a random list.");
 }
 
 const command trace_command = {

@@ -4,9 +4,33 @@
 #include "harness/support.h"
 #include "harness/trace/markup.h"
 
+#include <ctype.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+// Letters of other alphabets stay, or all names in them would be the same.
+static char *file_name_for(const char *subject) {
+    char *name = allocate(strlen(subject) + 1, 1);
+    size_t length = 0;
+    for (const unsigned char *byte = (const unsigned char *)subject; *byte; byte++) {
+        if (*byte > SCHAR_MAX || isalnum(*byte))
+            name[length++] = (char)tolower(*byte);
+        else if (length && name[length - 1] != '-')
+            name[length++] = '-';
+    }
+    if (length && name[length - 1] == '-')
+        name[length - 1] = '\0';
+    return name;
+}
+
+static char *without_ending(const char *path) {
+    const char *dot = strrchr(path, '.');
+    bool has_ending =
+        dot && dot > basename(path) && (strcmp(dot, ".svg") == 0 || strcmp(dot, ".html") == 0);
+    return format_text("%.*s", (int)(has_ending ? (size_t)(dot - path) : strlen(path)), path);
+}
 
 static char *prefix_for(const trace *run, const char *place) {
     struct stat facts;
@@ -14,11 +38,11 @@ static char *prefix_for(const trace *run, const char *place) {
     if (ends_in_slash)
         mkdir(place, 0777); // if this fails, writing says why
     if (place && !ends_in_slash && !(stat(place, &facts) == 0 && S_ISDIR(facts.st_mode)))
-        return format_text("%s", place);
-    char *slug = slug_of(basename(run->request.subject));
+        return without_ending(place);
+    char *name = file_name_for(basename(run->request.subject));
     char *prefix =
-        format_text("%s%strace-%s", place ? place : "", place && !ends_in_slash ? "/" : "", slug);
-    free(slug);
+        format_text("%s%strace-%s", place ? place : "", place && !ends_in_slash ? "/" : "", name);
+    free(name);
     return prefix;
 }
 

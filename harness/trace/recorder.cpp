@@ -32,20 +32,19 @@ std::string text_of(const llvm::Instruction *instruction) {
     return stream.str();
 }
 
-std::string loaded_type(const llvm::Instruction *instruction) {
-    static const std::regex load(R"(= (?:load|call)[^,(]*\b(float|double|i32|i64)\b)");
-    std::string text = text_of(instruction);
+std::string accessed_type(const std::string &text) {
+    static const std::regex access(
+        R"((?:= load|= call|^\s*store) [^,(]*?\b(float|double|i32|i64)\b)");
     std::smatch match;
-    if (!std::regex_search(text, match, load))
-        return "";
+    if (!std::regex_search(text, match, access))
+        return "other";
     return match[1] == "float" ? "f32" : match[1] == "double" ? "f64" : match[1].str();
 }
 
-naming read_naming(const llvm::Instruction *instruction) {
+naming read_naming(const std::string &text) {
     static const std::regex private_array(R"(%(\w+) = alloca \[)");
     static const std::regex local_array(R"(= getelementptr .*addrspace\(3\)\S* @\w+\.(\w+))");
     static const std::regex parameter(R"(store [^,]*addrspace\((\d)\).* %(\w+)\.addr)");
-    std::string text = text_of(instruction);
     std::smatch match;
     if (std::regex_search(text, match, private_array))
         return {naming::ITS_RESULT, AddrSpacePrivate, match[1]};
@@ -54,6 +53,17 @@ naming read_naming(const llvm::Instruction *instruction) {
     if (std::regex_search(text, match, parameter))
         return {naming::WHAT_IT_STORES, unsigned(std::stoi(match[1])), match[2]};
     return {};
+}
+
+struct instruction_facts {
+    naming told;
+    std::string type;
+    bool prints;
+};
+
+instruction_facts read_facts(const llvm::Instruction *instruction) {
+    std::string text = text_of(instruction);
+    return {read_naming(text), accessed_type(text), text.find("@printf(") != std::string::npos};
 }
 
 class recorder : public Plugin {
@@ -65,7 +75,7 @@ class recorder : public Plugin {
 
     void kernelBegin(const KernelInvocation *invocation) override {
         names.clear();
-        namings.clear();
+        facts.clear();
         // This comes back through log(), with the kernel's name.
         Context::Message message(INFO, m_context);
         message << "launch " << Context::Message::CURRENT_KERNEL << " "
@@ -80,41 +90,41 @@ class recorder : public Plugin {
         else if (line.rfind("launch ", 0) == 0)
             write_line(line);
         has_finding |= type == ERROR;
+        // Oclgrind reports this before it lets the group pass.
+        barrier_diverges |= line.find("divergence detected (barrier)") != std::string::npos;
     }
 
     void workGroupBarrier(const WorkGroup *group, uint32_t) override {
-        write_line("barrier " + std::to_string(group->getGroupIndex()));
+        write_line("barrier " + std::to_string(group->getGroupIndex()) +
+                   (barrier_diverges ? " divergent" : ""));
+        barrier_diverges = false;
     }
 
     void memoryLoad(const Memory *memory, const WorkItem *item, size_t address,
                     size_t size) override {
-        if (type.empty() && memory->getAddressSpace() == AddrSpaceGlobal) {
-            type = loaded_type(item->getCurrentInstruction());
-            write_line("type " + type);
-        }
-        record("read", {memory, address, size}, item->getWorkGroup(), item->getLocalID().x);
+        record_item("read", {memory, address, size}, item, item->getCurrentInstruction());
     }
 
     void memoryStore(const Memory *memory, const WorkItem *item, size_t address, size_t size,
                      const uint8_t *data) override {
-        const naming &told = naming_of(item->getCurrentInstruction());
+        const naming &told = facts_of(item->getCurrentInstruction()).told;
         size_t pointer = 0;
         if (told.names == naming::WHAT_IT_STORES && size == sizeof pointer) {
             memcpy(&pointer, data, size);
             learn(item, told, pointer);
         }
-        record("write", {memory, address, size}, item->getWorkGroup(), item->getLocalID().x, data);
+        record_item("write", {memory, address, size}, item, item->getCurrentInstruction(), data);
     }
 
     // A group's asynchronous copy counts as its first work-item's.
     void memoryLoad(const Memory *memory, const WorkGroup *group, size_t address,
                     size_t size) override {
-        record("read", {memory, address, size}, group, 0);
+        record("read", {memory, address, size}, "other", group, 0);
     }
 
     void memoryStore(const Memory *memory, const WorkGroup *group, size_t address, size_t size,
                      const uint8_t *data) override {
-        record("write", {memory, address, size}, group, 0, data);
+        record("write", {memory, address, size}, "other", group, 0, data);
     }
 
     // Its outcome is in memory only when the instruction has ended.
@@ -126,9 +136,9 @@ class recorder : public Plugin {
     void instructionExecuted(const WorkItem *item, const llvm::Instruction *instruction,
                              const TypedValue &result) override {
         if (atomic)
-            record("atomic", *atomic, item->getWorkGroup(), item->getLocalID().x);
+            record_item("atomic", *atomic, item, instruction);
         atomic.reset();
-        const naming &told = naming_of(instruction);
+        const naming &told = facts_of(instruction).told;
         if (told.names == naming::ITS_RESULT)
             learn(item, told, result.getPointer());
     }
@@ -153,15 +163,15 @@ class recorder : public Plugin {
     std::ofstream out;
     size_t lines = 0;
     bool has_finding = false;
-    std::string type;
+    bool barrier_diverges = false;
     std::optional<place> atomic;
-    std::map<const llvm::Instruction *, naming> namings;
+    std::map<const llvm::Instruction *, instruction_facts> facts;
     std::map<std::pair<const Memory *, size_t>, std::string> names;
 
-    const naming &naming_of(const llvm::Instruction *instruction) {
-        auto known = namings.find(instruction);
-        if (known == namings.end())
-            known = namings.emplace(instruction, read_naming(instruction)).first;
+    const instruction_facts &facts_of(const llvm::Instruction *instruction) {
+        auto known = facts.find(instruction);
+        if (known == facts.end())
+            known = facts.emplace(instruction, read_facts(instruction)).first;
         return known->second;
     }
 
@@ -175,9 +185,17 @@ class recorder : public Plugin {
         names.insert({{memory, memory->extractBuffer(pointer)}, told.name});
     }
 
+    // The strings that printf reads are no part of the algorithm.
+    void record_item(const char *kind, place where, const WorkItem *item,
+                     const llvm::Instruction *instruction, const uint8_t *stored = nullptr) {
+        const instruction_facts &known = facts_of(instruction);
+        if (!known.prints)
+            record(kind, where, known.type, item->getWorkGroup(), item->getLocalID().x, stored);
+    }
+
     // Oclgrind skips an access that is out of bounds, and reports it through log().
-    void record(const char *kind, place where, const WorkGroup *group, size_t item,
-                const uint8_t *stored = nullptr) {
+    void record(const char *kind, place where, const std::string &type, const WorkGroup *group,
+                size_t item, const uint8_t *stored = nullptr) {
         const Memory *memory = where.memory;
         size_t buffer = memory->extractBuffer(where.address);
         auto name = names.find({memory, buffer});
@@ -189,8 +207,8 @@ class recorder : public Plugin {
         auto *bytes = stored ? stored : static_cast<uint8_t *>(memory->getPointer(where.address));
         std::ostringstream line;
         line << kind << ' ' << space << ' '
-             << (name == names.end() ? space + std::to_string(buffer) : name->second) << ' '
-             << buffer << ' ' << memory->extractOffset(where.address) << ' '
+             << (name == names.end() ? space + std::to_string(buffer) : name->second) << ' ' << type
+             << ' ' << buffer << ' ' << memory->extractOffset(where.address) << ' '
              << group->getGroupIndex() << ' ' << item << ' ' << std::hex << std::setfill('0');
         for (size_t i = 0; i < where.size; i++)
             line << std::setw(2) << unsigned(bytes[i]);

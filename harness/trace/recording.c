@@ -15,6 +15,7 @@ typedef struct {
     size_t capacity; // for accesses
     unsigned group;  // Oclgrind finishes one before it starts the next
     unsigned barriers;
+    bool has_read_input;
     sf_accumulator slot; // the bytes of the latest access's slot
 } reading;
 
@@ -25,7 +26,7 @@ static bool is_among(const char *name, const char *const *names) {
 }
 #define IS_AMONG(name, ...) is_among(name, (const char *const[]){__VA_ARGS__, NULL})
 
-// Memory has no types, so these go by the names that the templates give their arrays.
+// A user's array has the type of its first access. The templates' arrays go by their names.
 static void choose_slots(const trace_request *request, trace_array *array, size_t access_bytes) {
     const char *name = array->name;
     array->holds = HOLDS_INTEGERS;
@@ -36,9 +37,9 @@ static void choose_slots(const trace_request *request, trace_array *array, size_
             array->slot_bytes = 2 * sizeof(int32_t);
         }
     } else if (request->kind == TRACE_KERNEL_FILE || IS_AMONG(name, "elements", "partners")) {
-        if (access_bytes >= sf_type_bytes(request->op->type)) {
+        if (access_bytes >= sf_type_bytes(array->type)) {
             array->holds = HOLDS_ELEMENTS;
-            array->slot_bytes = sf_type_bytes(request->op->type);
+            array->slot_bytes = sf_type_bytes(array->type);
         }
     } else if (IS_AMONG(name, "next")) {
         array->holds = HOLDS_LINKS;
@@ -94,7 +95,7 @@ static void decode(const reading *state, const trace_array *array, trace_access 
     if (is_node)
         value = value_of(SF_I32, bytes + sizeof(int32_t));
     if (array->holds == HOLDS_ELEMENTS)
-        value = value_of(op->type, bytes);
+        value = value_of(array->type, bytes);
     // The identity of a minimum has none.
     if (array->holds == HOLDS_ACCUMULATORS)
         has_value = op->finish(&state->slot, &value) == SF_OK;
@@ -158,15 +159,29 @@ static void enter_group(reading *state, unsigned group) {
     state->group = group;
 }
 
+// A user's kernel may spell out its type, instead of T, and keep other types in local memory.
+static sf_type element_type(reading *state, trace_space space, access_kind kind, const char *name) {
+    trace_request *request = &state->run->request;
+    sf_type type;
+    if (request->kind != TRACE_KERNEL_FILE || sf_type_find(name, &type) != SF_OK)
+        return request->op->type;
+    if (space == SPACE_GLOBAL && kind == ACCESS_READ && !state->has_read_input) {
+        sf_operator_find(request->op->name, type, &request->op);
+        state->has_read_input = true;
+    }
+    // A float in the output may be swapped as an integer.
+    return space == SPACE_GLOBAL && kind == ACCESS_ATOMIC ? request->op->type : type;
+}
+
 static void read_access(reading *state, const char *line) {
     trace *run = state->run;
     trace_access access = {.launch = run->launch_count - 1};
     trace_array array = {.launch = access.launch};
-    char kind[16], space[16];
+    char kind[16], space[16], type[16];
     int digits = 0;
-    if (sscanf(line, "%15s %15s %63s", kind, space, array.name) != 3 ||
-        sscanf(line, "%*s %*s %*s %zu %zu %u %u %n", &array.buffer, &access.offset, &access.group,
-               &access.work_item, &digits) != 4)
+    if (sscanf(line, "%15s %15s %63s %15s", kind, space, array.name, type) != 4 ||
+        sscanf(line, "%*s %*s %*s %*s %zu %zu %u %u %n", &array.buffer, &access.offset,
+               &access.group, &access.work_item, &digits) != 4)
         return;
     access.kind = position_of(kind, access_kind_names);
     array.space = position_of(space, trace_space_names);
@@ -179,15 +194,20 @@ static void read_access(reading *state, const char *line) {
     enter_group(state, access.group);
     access.barriers = state->barriers;
     access.bytes = strlen(line + digits) / 2;
+    array.type = element_type(state, array.space, access.kind, type);
     access.array = find_array(run, array, &access);
     add_slots(state, access, line + digits);
 }
 
-// A user's kernel may spell out its type, instead of T.
-static void adopt_type(trace_request *request, const char *name) {
-    sf_type type;
-    if (request->kind == TRACE_KERNEL_FILE && sf_type_find(name, &type) == SF_OK)
-        sf_operator_find(request->op->name, type, &request->op);
+static void pass_barrier(reading *state, unsigned group, bool diverges) {
+    trace_launch *launch = &state->run->launches[state->run->launch_count - 1];
+    enter_group(state, group);
+    if (++state->barriers > launch->barriers) {
+        launch->barriers = state->barriers;
+        launch->diverges = reallocate(launch->diverges, launch->barriers * sizeof(bool));
+        launch->diverges[launch->barriers - 1] = false;
+    }
+    launch->diverges[state->barriers - 1] |= diverges;
 }
 
 static void read_line(reading *state, const char *line) {
@@ -202,12 +222,8 @@ static void read_line(reading *state, const char *line) {
     } else if (strncmp(line, "finding ", strlen("finding ")) == 0) {
         free(run->finding);
         run->finding = format_text("%s", line + strlen("finding "));
-    } else if (strncmp(line, "type ", strlen("type ")) == 0) {
-        adopt_type(&run->request, line + strlen("type "));
     } else if (sscanf(line, "barrier %u", &group) == 1) {
-        enter_group(state, group);
-        if (++state->barriers > run->launches[run->launch_count - 1].barriers)
-            run->launches[run->launch_count - 1].barriers = state->barriers;
+        pass_barrier(state, group, strstr(line, "divergent") != NULL);
     } else {
         read_access(state, line);
     }

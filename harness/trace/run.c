@@ -1,4 +1,5 @@
 // Runs `reduce` or `rank` under Oclgrind, with the recorder plugged in.
+#include "harness/check/findings.h"
 #include "harness/child.h"
 #include "harness/cli/commands.h"
 #include "harness/support.h"
@@ -51,10 +52,16 @@ static sf_status run_recorded(const char **words, child_result *result) {
 }
 
 static sf_status run_reduction(const trace_request *request, child_result *result) {
-    short_text size, group_size;
-    snprintf(size.text, sizeof size.text, "%u", (unsigned)request->size);
+    shared_file input;
+    SF_TRY(share_file(&input));
+    // A sum would hide the loss of a 0.
+    for (unsigned value = 1; value <= request->size; value++)
+        fprintf(input.file, "%u\n", value);
+    fflush(input.file);
+    short_text group_size;
     snprintf(group_size.text, sizeof group_size.text, "%u", (unsigned)request->group_size);
-    const char *words[MOST_WORDS] = {"reduce", "--generate", "iota", "--size", size.text};
+    const char *words[MOST_WORDS] = {"reduce", "--json", input.path,
+                                     request->op->inputs == 2 ? input.path : NULL};
     add_option(words, request->kind == TRACE_VARIANT ? "--variant" : "--kernel-file",
                request->subject);
     add_option(words, "--op", request->op->name);
@@ -63,7 +70,9 @@ static sf_status run_reduction(const trace_request *request, child_result *resul
     add_option(words, "--group-size", request->group_size ? group_size.text : NULL);
     add_option(words, "--kernel", request->kernel);
     add_option(words, "--items", request->items);
-    return run_recorded(words, result);
+    sf_status status = run_recorded(words, result);
+    fclose(input.file);
+    return status;
 }
 
 static sf_status run_ranking(const trace_request *request, child_result *result) {
@@ -93,6 +102,34 @@ static void take_ranks(trace *run, char *printed) {
     run->outcome = format_text("the ranks are right");
 }
 
+// The child's JSON comes last, after whatever the kernel has printed.
+static void take_result(trace *run, const char *printed) {
+    json_t *answer = NULL;
+    for (size_t start = strlen(printed); start > 0 && !answer; start--)
+        if (printed[start - 1] == '{')
+            answer = json_loads(printed + start - 1, 0, NULL);
+    const char *text = json_string_value(json_object_get(answer, "text"));
+    run->outcome =
+        text ? format_text("the result, %s, is right", text) : format_text("the result is right");
+    json_decref(answer);
+}
+
+// An error of a kind that `check` does not know stays in the recorder's words.
+static void take_finding(trace *run, const char *log) {
+    finding_list list = findings_from_oclgrind(log);
+    if (list.count == 0)
+        return;
+    const finding *first = &list.items[0];
+    free(run->finding);
+    if (run->request.kind != TRACE_KERNEL_FILE || !first->line)
+        run->finding = format_text("%s", first->detail);
+    else if (first->other_line)
+        run->finding =
+            format_text("lines %u and %u: %s", first->line, first->other_line, first->detail);
+    else
+        run->finding = format_text("line %u: %s", first->line, first->detail);
+}
+
 // A wrong result is a trace like any other.
 static sf_status take_outcome(trace *run, const child_result *result) {
     const char *subject = run->request.subject;
@@ -114,8 +151,7 @@ static sf_status take_outcome(trace *run, const child_result *result) {
     else if (run->request.kind == TRACE_RANKING)
         take_ranks(run, result->out);
     else
-        run->outcome =
-            format_text("the result, %.*s, is right", (int)strcspn(result->out, "\n"), result->out);
+        take_result(run, result->out);
     return SF_OK;
 }
 
@@ -131,14 +167,17 @@ sf_status trace_run(trace *run) {
                                                           : run_reduction(&run->request, &result);
     if (status == SF_OK)
         status = take_outcome(run, &result);
-    if (status == SF_OK)
+    if (status == SF_OK) {
         trace_read_recording(run, recording.file);
+        take_finding(run, result.log);
+    }
     child_result_release(&result);
     fclose(recording.file);
     SF_TRY(status);
     if (run->access_count == 0)
         return sf_fail(SF_INVALID, "%s made no access to a device's memory: nothing to trace",
                        run->request.subject);
+    trace_find_links(run);
     trace_find_steps(run);
     trace_count(run);
     return SF_OK;
@@ -150,6 +189,8 @@ void trace_release(trace *run) {
     free(run->ranks);
     free(run->arrays);
     free(run->accesses);
+    for (size_t i = 0; i < run->launch_count; i++)
+        free(run->launches[i].diverges);
     free(run->launches);
     free(run->steps);
 }

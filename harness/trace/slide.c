@@ -30,7 +30,9 @@ static const trace_array *main_array(const trace *run, const trace_step *step, b
         const trace_array *array = &run->arrays[access->array];
         if (array->holds == HOLDS_LINKS || strcmp(array->name, "counters") == 0)
             continue;
-        scores[access->array] += (access->kind == ACCESS_READ) == of_reads ? step->count : 1;
+        // The operator's type wins against a flag or an index beside it.
+        size_t weight = array->type == run->request.op->type ? 2 * step->count : step->count;
+        scores[access->array] += (access->kind == ACCESS_READ) == of_reads ? weight : 1;
         best = scores[access->array] > scores[best] ? access->array : best;
     }
     free(scores);
@@ -172,14 +174,20 @@ static void draw_label(const slide *page, size_t row) {
     free(title);
 }
 
+static const char *boundary_style(const trace *run, size_t row) {
+    const trace_step *step = &run->steps[row - 1];
+    if (trace_divergent_barriers(run, step))
+        return "divergent-barrier";
+    return row == run->step_count || step[1].launch == step->launch ? "barrier" : "launch";
+}
+
 static void draw_step(const slide *page, size_t row) {
     const trace *run = page->run;
     const trace_step *step = &run->steps[row - 1];
     double top = top_of(page, row), height = page->cell_height;
     fputs("<g class=\"step\">\n", page->out);
     if (step->barriers_after || (row < run->step_count && step[1].launch != step->launch))
-        fprintf(page->out, "<path class=\"%s\" d=\"M%d %.1fH%d\"/>\n",
-                row == run->step_count || step[1].launch == step->launch ? "barrier" : "launch",
+        fprintf(page->out, "<path class=\"%s\" d=\"M%d %.1fH%d\"/>\n", boundary_style(run, row),
                 MARGIN, top + height + fmin(6, height / 8), EDGE);
     draw_label(page, row);
     draw_cells(page, row);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool share_stretch(const trace_access *one, const trace_access *other) {
+bool trace_share_stretch(const trace_access *one, const trace_access *other) {
     return one->launch == other->launch && one->group == other->group &&
            one->work_item == other->work_item && one->barriers == other->barriers;
 }
@@ -63,7 +63,7 @@ static void place_operation(const trace *run, trace_access *stretch, size_t firs
 // A stretch is what one work-item does between two barriers. Returns its length.
 static size_t place_stretch(const trace *run, trace_access *stretch, size_t most) {
     size_t length = 0;
-    while (length < most && share_stretch(stretch, &stretch[length]))
+    while (length < most && trace_share_stretch(stretch, &stretch[length]))
         length++;
     for (size_t first = 0, end = 1; end <= length; end++) {
         if (stretch[end - 1].kind != ACCESS_READ || end == length) {
@@ -102,6 +102,13 @@ void trace_find_steps(trace *run) {
                          .barriers_after = barriers - last->barriers};
         first = end;
     }
+}
+
+unsigned trace_divergent_barriers(const trace *run, const trace_step *step) {
+    unsigned count = 0;
+    for (unsigned i = 0; i < step->barriers_after; i++)
+        count += run->launches[step->launch].diverges[step->accesses->barriers + i];
+    return count;
 }
 
 bool trace_opens_thread(const trace_step *step, size_t position) {

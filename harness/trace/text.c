@@ -59,7 +59,10 @@ void trace_print_step(FILE *out, const trace *run, size_t position) {
     }
     fputc('\n', out);
     for (unsigned i = 0; i < step->barriers_after; i++)
-        fputs("barrier\n", out);
+        fputs(run->launches[step->launch].diverges[step->accesses->barriers + i]
+                  ? "divergent barrier: only some work-items of a group reach it\n"
+                  : "barrier\n",
+              out);
 }
 
 void trace_print(FILE *out, const trace *run) {
@@ -89,12 +92,13 @@ static json_t *step_json(const trace *run, const trace_step *step) {
     json_t *accesses = json_array();
     for (size_t i = 0; i < step->count; i++)
         json_array_append_new(accesses, access_json(run, &step->accesses[i]));
-    return json_pack("{s:i, s:o, s:i, s:i, s:i, s:i, s:i, s:i, s:i, s:b, s:o}", "launch",
+    return json_pack("{s:i, s:o, s:i, s:i, s:i, s:i, s:i, s:i, s:i, s:i, s:b, s:o}", "launch",
                      step->launch + 1, "kernel", reason_json(run->launches[step->launch].kernel),
                      "active_lanes", step->active, "active_warps", step->active_warps,
                      "divergent_warps", step->divergent_warps, "bank_conflicts",
                      step->bank_conflicts, "work", (int)step->count, "depth", step->depth,
-                     "barriers_after", step->barriers_after, "vector_lanes", step->in_vector_lanes,
+                     "barriers_after", step->barriers_after, "divergent_barriers_after",
+                     trace_divergent_barriers(run, step), "vector_lanes", step->in_vector_lanes,
                      "accesses", accesses);
 }
 

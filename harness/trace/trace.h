@@ -33,6 +33,7 @@ typedef struct {
     char name[TRACE_NAME_BYTES];
     trace_space space;
     enum { HOLDS_ELEMENTS, HOLDS_ACCUMULATORS, HOLDS_INTEGERS, HOLDS_LINKS, HOLDS_NODES } holds;
+    sf_type type; // of its elements, if it holds such
     unsigned launch;
     size_t buffer;
     size_t first_byte; // in the buffer
@@ -69,6 +70,7 @@ typedef struct {
     char kernel[TRACE_NAME_BYTES];
     unsigned work_items; // per group
     unsigned barriers;   // the most that a group passed
+    bool *diverges;      // for each of those, whether some group reached it only in part
 } trace_launch;
 
 typedef struct {
@@ -105,11 +107,18 @@ void trace_release(trace *run);
 
 // The stages of that, in order.
 void trace_read_recording(trace *run, FILE *recording);
+void trace_find_links(trace *run);
 void trace_find_steps(trace *run);
 void trace_count(trace *run);
 
+// Whether one work-item made both between the same two barriers.
+bool trace_share_stretch(const trace_access *one, const trace_access *other);
+
 // Whether an access is the first of its thread in the step.
 bool trace_opens_thread(const trace_step *step, size_t position);
+
+// How many of the barriers after a step are divergent.
+unsigned trace_divergent_barriers(const trace *run, const trace_step *step);
 
 // The caller frees these lines.
 char *trace_settings_text(const trace *run);

@@ -84,7 +84,7 @@ TEST("harness", a_trace_shows_the_lanes_of_a_private_array) {
     outcome result = shell("syncfold trace hybrid --warp-width 4");
     assert_contains(result.out, "barrier\nstep 4: active lanes 4, divergent warps 0 of 1, bank "
                                 "conflicts 0; work-item 0 runs these lanes in a private array");
-    assert_contains(result.out, "lane 0: read lanes[0]=56, read lanes[1]=64, write lanes[0]=120");
+    assert_contains(result.out, "lane 0: read lanes[0]=64, read lanes[1]=72, write lanes[0]=136");
     assert_contains(result.out, "barriers 3,");
 }
 
@@ -131,18 +131,71 @@ TEST("harness", a_racy_kernel_is_traced_too) {
     write_file("right.cl", KERNEL_WITH("barrier(CLK_LOCAL_MEM_FENCE);"));
     outcome result = shell("syncfold trace right.cl");
     assert_exit(result, 0);
-    assert_contains(result.out, "write part[0]=120");
+    assert_contains(result.out, "write part[0]=136");
     ck_assert(!strstr(result.out, "too early") && !strstr(result.out, "Oclgrind reports"));
 
     write_file("racy.cl", KERNEL_WITH(""));
     result = shell("syncfold trace racy.cl");
     assert_exit(result, 0);
-    assert_contains(result.out, "read part[4]=4 (too early)");
-    assert_contains(result.out, "data race");
+    assert_contains(result.out, "read part[4]=5 (too early)");
+    assert_contains(result.out,
+                    "reports: line 7: Read-write data race at local memory, between work-items");
+    ck_assert_ptr_null(strstr(file_text("trace-racy-cl.svg"), "address 0x"));
     assert_contains(result.out, "wrong");
 
     write_file("endless.cl", KERNEL_WITH("while (n) barrier(CLK_LOCAL_MEM_FENCE);"));
     assert_refused(shell("syncfold trace endless.cl --size 2"), "past the limit");
+}
+
+TEST("harness", a_kernels_indices_are_traced_as_pointers) {
+    const char *const options[] = {"--type f32", "--type f64", "--type i32"};
+    for (size_t i = 0; i < SF_COUNT(options); i++) {
+        outcome result = shell("syncfold trace '" SOURCE_FOLDER
+                               "/docs/course/solutions/lab5.cl' --size 8 --out jumps %s",
+                               options[i]);
+        assert_contains(result.out, "write slots[0]=10, write next[0]=4");
+        ck_assert_uint_eq(pointers_in("jumps.svg"), 8 + 3 * 8);
+        assert_contains(file_text("jumps.svg"), ">35</text>");
+        ck_assert_ptr_null(strstr(file_text("jumps.svg"), ">next</text>"));
+    }
+}
+
+TEST("harness", a_trace_notices_the_loss_of_the_first_element) {
+    write_file("lossy.cl",
+               KERNEL_WITH("if (!me && gap == 1) part[0] -= in[0]; barrier(CLK_LOCAL_MEM_FENCE);"));
+    assert_contains(shell("syncfold trace lossy.cl").out, "wrong");
+    assert_contains(shell("syncfold trace barrier --op dot --size 3").out,
+                    "the result, 14, is right");
+}
+
+TEST("harness", the_odd_tree_is_traced_in_a_group_that_breaks_it) {
+    outcome result = shell("syncfold trace unsafe-odd-tree");
+    assert_contains(result.out, "sum of 12 f32, 12 work-items");
+    assert_contains(result.out, "wrong");
+}
+
+TEST("harness", a_kernels_printing_is_not_traced) {
+    write_file("chatty.cl", KERNEL_WITH("printf(\"{%u\", gap); barrier(CLK_LOCAL_MEM_FENCE);"));
+    outcome result = shell("syncfold trace chatty.cl");
+    assert_contains(result.out, "work 79,");
+    assert_contains(result.out, "the result, 136, is right");
+}
+
+TEST("harness", a_divergent_barrier_is_marked) {
+    write_file("some.cl", KERNEL_WITH("if (me < gap) barrier(CLK_LOCAL_MEM_FENCE);"));
+    outcome result = shell("syncfold trace some.cl --out some");
+    ck_assert_uint_eq(count_in(result.out, "\nbarrier\n"), 1);
+    ck_assert_uint_eq(count_in(result.out, "\ndivergent barrier:"), 4);
+    ck_assert_uint_eq(count_in(file_text("some.html"), "\ndivergent barrier:"), 4);
+    // One is the legend's.
+    ck_assert_uint_eq(count_in(file_text("some.svg"), "class=\"divergent-barrier\""), 4 + 1);
+}
+
+TEST("harness", a_traces_files_are_named_as_expected) {
+    write_file("дерево.cl", KERNEL_WITH("barrier(CLK_LOCAL_MEM_FENCE);"));
+    assert_contains(shell("syncfold trace дерево.cl").err, "wrote trace-дерево-cl.svg");
+    assert_contains(shell("syncfold trace step1 --out a.svg").err, "wrote a.svg and a.html");
+    assert_contains(shell("syncfold trace step1 --out b.1.html").err, "wrote b.1.svg and b.1.html");
 }
 
 TEST("harness", a_trace_refuses_bad_input_and_spares_other_files) {
