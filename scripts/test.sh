@@ -53,6 +53,7 @@ run_cuda() {
         echo "== CUDA: skipped, as the build found no CUDA toolkit"
         return
     fi
+    run "CUDA, compiled by NVRTC" nvrtc
     run "CUDA on the simulated GPU" "device simulator" SYNCFOLD_TEST_DEVICE=cuda \
         SYNCFOLD_TEST_LANES=warp LD_LIBRARY_PATH="$programs/simulator" \
         SYNCFOLD_NVRTC="$programs/simulator/libnvrtc.so" XDG_CACHE_HOME="$scratch"
@@ -70,7 +71,6 @@ oclgrind=$(find /usr/lib /usr/local/lib -maxdepth 3 -name liboclgrind-rt-icd.so 
     else
         absent PoCL "it is not installed (make deps)"
     fi
-    [ ! -d "$programs/simulator" ] || run "CUDA, compiled by NVRTC" nvrtc
 } &
 if [ -n "$oclgrind" ]; then
     run "Oclgrind, with race detection" "device oclgrind" "$(only_vendor "$oclgrind")" \

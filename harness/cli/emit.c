@@ -1,7 +1,7 @@
 #include "harness/cli/commands.h"
 #include "harness/contender.h"
 #include "harness/numbers.h"
-#include "sync/hazards.h"
+#include "reduce/method.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,10 +22,10 @@ static sf_status describe_target(const command_line *line, sf_lanes lanes, sf_de
     if (!line->options[OPTION_DEVICE]) {
         SF_TRY(sf_device_typical(backend ? backend : "opencl", target));
         assume_lanes(lanes, target);
+        bool adapts =
+            strcmp(line->operands[0], "auto") == 0 || sf_accurate_sum_find(line->operands[0]);
         // A variant that needs more is asked for by somebody whose device has it.
-        for (size_t i = 0; sf_backend_name(i) &&
-                           (strchr(line->operands[0], '+') || sf_is_unsafe(line->operands[0]));
-             i++)
+        for (size_t i = 0; sf_backend_name(i) && !adapts; i++)
             if (strcmp(sf_backend_name(i), target->backend) == 0)
                 target->features |= sf_backend_possible_features(i);
         if (target->lanes == SF_LANES_WARP)

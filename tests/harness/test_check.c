@@ -165,6 +165,7 @@ TEST("harness", a_kernel_file_reduces_and_is_a_column_that_spoils_no_input) {
         shell("seq 1000 | syncfold reduce - --kernel-file styles.cl --kernel in_place");
     ck_assert_str_eq(result.out, "500500\n");
     result = shell("syncfold sweep --kernel-file \"$PWD/styles.cl\" --kernel in_place --sizes 1000 "
+                   "--types f64 "
                    "--variants serial --repeat 2 --out run");
     assert_exit(result, 0);
     ck_assert_str_eq(text_field(row_of("run", "styles.cl", 1000, "resident"), "status"), "ok");
