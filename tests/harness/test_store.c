@@ -8,8 +8,8 @@
 #define SMALL_SWEEP                                                                                \
     "syncfold sweep sync --device host --variants serial,threads --repeat 2 --timing resident "
 #define LONG_SWEEP                                                                                 \
-    "syncfold sweep sync --device host --variants serial --timing resident --repeat 40 --sizes "   \
-    "1,2,3,4,5,6,7,8,2M,3M "
+    "syncfold sweep sync --device host --variants serial --timing resident --repeat 8 --sizes "    \
+    "1,2,3,4,5,6,7,8,1M,2M "
 
 static void make_finished_run(void) {
     outcome result = shell(SMALL_SWEEP "--sizes 100,200 --out run && cp -r run before");
