@@ -46,7 +46,10 @@ sf_status parse_size(const char *text, uint64_t *size) {
 short_text size_text(uint64_t size) {
     short_text label;
     uint64_t short_by = MEGA - size % MEGA;
-    if (size == 0 || size % KILO)
+    int digits = size ? (int)log10((double)size) : 0;
+    if (digits >= 6 && (double)size == pow(10, digits))
+        snprintf(label.text, sizeof label.text, "1e%d", digits);
+    else if (size == 0 || size % KILO)
         snprintf(label.text, sizeof label.text, "%" PRIu64, size);
     else if (size % GIGA == 0)
         snprintf(label.text, sizeof label.text, "%" PRIu64 "G", size / GIGA);
@@ -76,6 +79,24 @@ short_text duration_text(double nanoseconds) {
 
 short_text bytes_text(double bytes) {
     return scaled(bytes, KILO, (const char *const[]){"B", "KiB", "MiB", "GiB"});
+}
+
+short_text figure_text(double figure) {
+    short_text label;
+    if (figure < 0.0995)
+        snprintf(label.text, sizeof label.text, "%.2g", figure);
+    else
+        snprintf(label.text, sizeof label.text, "%.*f", (figure < 9.995) + (figure < 99.95),
+                 figure);
+    return label;
+}
+
+short_text interval_text(summary figure, short_text (*text_of)(double)) {
+    short_text label = {""};
+    if (figure.has_interval)
+        snprintf(label.text, sizeof label.text, "%.17s to %.17s", text_of(figure.low).text,
+                 text_of(figure.high).text);
+    return label;
 }
 
 short_text value_text(sf_value value) {

@@ -121,3 +121,9 @@ json_t *device_json(const sf_device_info *device) {
         "max_buffer_bytes", (json_int_t)device->max_buffer_bytes, "cache_bytes",
         (json_int_t)device->cache_bytes, "tuning", json_array_size(winners) ? winners : NULL);
 }
+
+char *device_words(const json_t *device) {
+    const char *kind = field_is(device, "kind", "cpu") ? "a CPU" : "neither CPU nor GPU";
+    return format_text("%s (%s), %s", text_field(device, "name"), text_field(device, "driver"),
+                       field_is(device, "kind", "gpu") ? "a GPU" : kind);
+}

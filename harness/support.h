@@ -38,3 +38,5 @@ sf_status open_chosen_device(const char *id, sf_device **device);
 void note_unused_tuning(const sf_device *device);
 
 json_t *device_json(const sf_device_info *device);
+// Of such an object: its name, driver and kind. The caller frees it.
+char *device_words(const json_t *device);

@@ -1,8 +1,8 @@
-# What `syncfold trace` needs: its page's files, and the plugin if Oclgrind's headers are there.
+# The pages of traces and reports, and the trace's plugin if Oclgrind's headers are there.
 
 $(OUT)/generated/markup.c: always
-	$(call replace_if_changed,scripts/embed.sh harness/trace/markup.h markup_text harness/trace/page \
-	    $(sort $(wildcard harness/trace/page/*)))
+	$(call replace_if_changed,scripts/embed.sh harness/markup.h markup_text harness/pages \
+	    $(sort $(wildcard harness/pages/*)))
 
 HAS_OCLGRIND := $(shell echo | $(CXX) $(CPPFLAGS) -include oclgrind/Plugin.h -E -x c++ - >/dev/null 2>&1 && echo yes)
 RECORDER := $(if $(HAS_OCLGRIND),$(OUT)/plugins/recorder.so)

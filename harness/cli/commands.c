@@ -7,10 +7,10 @@
 #include <errno.h>
 #include <string.h>
 
-static const command *const commands[] = {&sweep_command,    &report_command, &reduce_command,
-                                          &check_command,    &rank_command,   &roots_command,
-                                          &trace_command,    &tune_command,   &devices_command,
-                                          &variants_command, &emit_command};
+static const command *const commands[] = {&sweep_command,   &report_command,   &compare_command,
+                                          &reduce_command,  &check_command,    &rank_command,
+                                          &roots_command,   &trace_command,    &tune_command,
+                                          &devices_command, &variants_command, &emit_command};
 
 int exit_code_for(sf_status status) {
     if (status == SF_OK)

@@ -3,21 +3,26 @@
 
 #include <limits.h>
 
-static int run(const command_line *line) {
-    int code = EXIT_FINE;
-    for (int i = 0; i < line->operand_count; i++) {
-        sf_status status = report_run(line->operands[i]);
-        if (status != SF_OK)
-            code = exit_code_for(status);
-    }
-    return code;
+static sf_status write_reports(const command_line *line) {
+    char **folders = line->operands;
+    size_t count = (size_t)line->operand_count;
+    const char *out = line->options[OPTION_OUT_REPORT];
+    if (out || count == 1)
+        return report_runs(folders, count, out ? out : folders[0], true);
+    SF_TRY(report_runs(folders, count, "build/side-by-side", true));
+    for (size_t i = 0; i < count; i++)
+        SF_TRY(report_runs(&folders[i], 1, folders[i], false));
+    return SF_OK;
 }
+
+static int run(const command_line *line) { return exit_code_for(write_reports(line)); }
 
 const command report_command = {
     .name = "report",
     .operands = "DIR... ",
-    .summary = "Print a run's tables, and write Markdown, CSV and figures into its folder.",
+    .summary = "Turn runs into tables, figures, verdicts on published claims, and a page.",
     .least_operands = 1,
     .most_operands = INT_MAX,
+    .options = {OPTION_OUT_REPORT},
     .run = run,
 };

@@ -136,7 +136,7 @@ static sf_status run_sweep(const command_line *line, sweep *job) {
     signal(SIGINT, say_how_to_resume);
     SF_TRY(supervise(&job->link, &job->store, job->keys, &job->request.settings));
     SF_TRY(store_finish(&job->store));
-    return report_run(job->store.location);
+    return report_runs(&job->store.location, 1, job->store.location, true);
 }
 
 static int exit_code_of_rows(const json_t *rows) {

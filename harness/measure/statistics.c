@@ -25,6 +25,25 @@ static size_t samples_outside(size_t count) {
     }
 }
 
+static double quantile(const double *sorted, size_t count, double share) {
+    double position = share * (double)(count - 1);
+    double below = sorted[(size_t)floor(position)];
+    return below + (position - floor(position)) * (sorted[(size_t)ceil(position)] - below);
+}
+
+static void add_spread(const double *sorted, summary *result) {
+    double lower = quantile(sorted, result->count, 0.25);
+    double upper = quantile(sorted, result->count, 0.75);
+    for (size_t i = 0; i < result->count; i++) {
+        result->mean += sorted[i] / (double)result->count;
+        result->outliers += fmax(lower - sorted[i], sorted[i] - upper) > 1.5 * (upper - lower);
+    }
+    double squares = 0;
+    for (size_t i = 0; i < result->count; i++)
+        squares += (sorted[i] - result->mean) * (sorted[i] - result->mean);
+    result->deviation = result->count > 1 ? sqrt(squares / (double)(result->count - 1)) : 0;
+}
+
 summary summarize(const double *samples, size_t count) {
     if (count == 0)
         return (summary){0};
@@ -32,7 +51,8 @@ summary summarize(const double *samples, size_t count) {
     memcpy(sorted, samples, count * sizeof *sorted);
     qsort(sorted, count, sizeof *sorted, ascending);
     double median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
-    summary result = {median, median, median, count >= SAMPLES_FOR_AN_INTERVAL};
+    summary result = {median, median, median, count >= SAMPLES_FOR_AN_INTERVAL, .count = count};
+    add_spread(sorted, &result);
     if (result.has_interval) {
         size_t dropped = samples_outside(count);
         result.low = sorted[dropped];
@@ -40,4 +60,22 @@ summary summarize(const double *samples, size_t count) {
     }
     free(sorted);
     return result;
+}
+
+summary summarize_row(const json_t *row) {
+    const json_t *samples = json_object_get(row, "samples_ns");
+    double *times = allocate(json_array_size(samples), sizeof *times);
+    for (size_t i = 0; i < json_array_size(samples); i++)
+        times[i] = json_number_value(json_array_get(samples, i));
+    summary result = summarize(times, json_array_size(samples));
+    free(times);
+    return result;
+}
+
+summary ratio_of(summary over, summary under) {
+    double ratio = over.median / under.median;
+    double down = hypot(log(over.median / over.low), log(under.high / under.median));
+    double up = hypot(log(over.high / over.median), log(under.median / under.low));
+    return (summary){ratio, ratio / exp(down), ratio * exp(up),
+                     over.has_interval && under.has_interval, .count = over.count + under.count};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <jansson.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -12,6 +13,15 @@ typedef struct {
     double low;
     double high;
     bool has_interval;
+    size_t count;
+    double mean;
+    double deviation; // the sample's standard deviation
+    size_t outliers;  // beyond Tukey's fences
 } summary;
 
 summary summarize(const double *samples, size_t count);
+// Of its samples_ns.
+summary summarize_row(const json_t *row);
+
+// The ratio of two medians. On a logarithmic scale, the two intervals' arms add in quadrature.
+summary ratio_of(summary over, summary under);

@@ -1,7 +1,8 @@
+// Reports read nothing but their runs' folders.
 #pragma once
 
 #include "kernels/runtime/status.h"
 
-// Prints a run's tables, and writes report.md, report.csv and the figures into its folder. It reads
-// nothing but that folder.
-sf_status report_run(const char *folder);
+// Writes the files of one run, or of several side by side, into `out`. If `prints`, the main tables
+// go to standard output.
+sf_status report_runs(char *const *folders, size_t count, const char *out, bool prints);

@@ -1,39 +1,15 @@
 #include "harness/report/table.h"
 
 #include "harness/experiments/experiment.h"
+#include "harness/report/table_names.h"
 #include "harness/run/rows.h"
 #include "harness/support.h"
 #include "sync/hazards.h"
-#include "sync/operator.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-char *printable(char *text) {
-    for (char *letter = text; *letter; letter++)
-        if (iscntrl((unsigned char)*letter))
-            *letter = ' ';
-    return text;
-}
-
-bool is_per_node(const json_t *row) { return field_is(row, "op", "rank"); }
-
-bool is_loop(const json_t *row) { return field_is(row, "op", "loop"); }
-
-const char *rate_unit(const json_t *row) { return is_per_node(row) ? "ns per node" : "GB/s"; }
-
-double rate_of(const json_t *row, double nanoseconds) {
-    if (is_per_node(row))
-        return count_field(row, "n") ? nanoseconds / (double)count_field(row, "n") : 0;
-    sf_type type;
-    if (is_loop(row) || sf_type_find(text_field(row, "type"), &type) != SF_OK)
-        return 0;
-    double inputs = field_is(row, "op", "dot") ? 2 : 1;
-    return inputs * (double)count_field(row, "n") * (double)sf_type_bytes(type) / nanoseconds;
-}
-
-static const json_t *condition_of(const json_t *row) {
+const json_t *condition_of(const json_t *row) {
     return json_object_get(json_object_get(row, "params"), CONDITION_PARAMETER);
 }
 
@@ -91,30 +67,12 @@ static void add_columns(table *grid, const json_t *rows, const json_t *order) {
             add_columns_named(grid, rows, json_string_value(json_array_get(order, rank)), on_host);
 }
 
-static void label_columns(table *grid) {
-    for (size_t column = 0; column < grid->column_count; column++) {
-        const json_t *row = grid->columns[column].row;
-        const char *name = text_field(row, "variant");
-        size_t namesakes = 0;
-        for (size_t other = 0; other < grid->column_count; other++)
-            namesakes += field_is(grid->columns[other].row, "variant", name);
-        grid->columns[column].label = printable(namesakes > 1 && field_is(row, "device", "host")
-                                                    ? format_text("%s@host", name)
-                                                    : format_text("%s", name));
-    }
-}
-
 static table_entry entry_from(const json_t *row) {
     table_entry entry = {row, .timed = field_is(row, "status", "ok")};
     if (!entry.timed)
         return entry;
-    const json_t *samples = json_object_get(row, "samples_ns");
-    double *times = allocate(json_array_size(samples), sizeof *times);
-    for (size_t i = 0; i < json_array_size(samples); i++)
-        times[i] = json_number_value(json_array_get(samples, i));
-    entry.time = summarize(times, json_array_size(samples));
+    entry.time = summarize_row(row);
     entry.rate = rate_of(row, entry.time.median);
-    free(times);
     return entry;
 }
 
@@ -160,48 +118,20 @@ static void rank_line(const table *grid, size_t size) {
     }
 }
 
-static char *title_of(const json_t *row) {
-    if (is_loop(row) || field_is(row, "experiment", "hazards"))
-        return printable(format_text("%s", text_field(row, "experiment")));
-    char *title = format_text("%s: %s of %s, %s, %s cache", text_field(row, "experiment"),
-                              text_field(row, "op"), text_field(row, "type"),
-                              text_field(row, "timing"), text_field(row, "cache"));
-    const char *name;
-    json_t *value;
-    json_object_foreach (condition_of(row) ? NULL : json_object_get(row, "params"), name, value) {
-        char *other = json_is_string(value) ? NULL : json_dumps(value, JSON_ENCODE_ANY);
-        char *longer =
-            format_text("%s, %s %s", title, name, other ? other : json_string_value(value));
-        free(other);
-        free(title);
-        title = longer;
-    }
-    return printable(title);
-}
-
-static char *devices_of(const run_record *run) {
-    const json_t *device = json_array_get(json_object_get(run->header, "devices"), 0);
-    const char *kind = field_is(device, "kind", "cpu") ? "a CPU" : "neither CPU nor GPU";
-    return printable(format_text("%s (%s), %s", text_field(device, "name"),
-                                 text_field(device, "driver"),
-                                 field_is(device, "kind", "gpu") ? "a GPU" : kind));
-}
-
 static table table_from(const run_record *run, const json_t *first_row) {
     json_t *rows = json_array();
     for (size_t i = 0; i < json_array_size(run->rows); i++)
         if (share_table(json_array_get(run->rows, i), first_row))
             json_array_append(rows, json_array_get(run->rows, i));
     size_t count = json_array_size(rows);
-    table grid = {first_row, title_of(first_row), devices_of(run),
-                  .sizes = allocate(count, sizeof(uint64_t)),
+    table grid = {first_row, run->header, .sizes = allocate(count, sizeof(uint64_t)),
                   .columns = allocate(count, sizeof(table_column))};
     for (size_t i = 0; i < count; i++)
         add_size(&grid, line_of(json_array_get(rows, i)));
     add_columns(&grid, rows,
                 json_object_get(json_object_get(run->header, "columns"),
                                 text_field(first_row, "experiment")));
-    label_columns(&grid);
+    name_table(&grid);
 
     grid.entries = allocate(grid.size_count * grid.column_count, sizeof(table_entry));
     for (size_t i = 0; i < count; i++) {
@@ -212,6 +142,7 @@ static table table_from(const run_record *run, const json_t *first_row) {
     for (size_t size = 0; size < grid.size_count; size++)
         if (!is_loop(first_row))
             rank_line(&grid, size);
+    find_rates(&grid);
     json_decref(rows);
     return grid;
 }
@@ -234,6 +165,7 @@ void tables_release(table_set *set) {
         table *grid = &set->tables[i];
         for (size_t column = 0; column < grid->column_count; column++)
             free(grid->columns[column].label);
+        free(grid->id);
         free(grid->title);
         free(grid->devices);
         free(grid->sizes);

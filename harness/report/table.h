@@ -2,11 +2,13 @@
 #pragma once
 
 #include "harness/measure/statistics.h"
+#include "harness/numbers.h"
+#include "harness/report/document.h"
 #include "harness/run/record.h"
 
 #include <stdint.h>
 
-typedef enum { PLACE_BEHIND, PLACE_WINNER, PLACE_TIED } placing;
+#define BETWEEN_DEVICES "; "
 
 typedef struct {
     const json_t *row; // NULL where an unfinished run has none
@@ -24,9 +26,13 @@ typedef struct {
 } table_column;
 
 typedef struct {
-    const json_t *row; // any of its rows
+    const json_t *row;    // any of its rows
+    const json_t *header; // the run's
+    char *id;
     char *title;
     char *devices; // what the device columns ran on, in words
+    short_text rate_unit;
+    double lowest_rate, highest_rate; // for the axis
     size_t size_count;
     size_t column_count;
     uint64_t *sizes;
@@ -41,17 +47,26 @@ typedef struct {
 
 table_set tables_from(const run_record *run);
 void tables_release(table_set *set);
+// Fills in the unit and the range of the rates.
+void find_rates(table *grid);
+// Gives the runs' tables of one id the same range of rates.
+void tables_align(table_set *sets, size_t count);
 
 static inline table_entry *entry_at(const table *grid, size_t size, size_t column) {
     return &grid->entries[size * grid->column_count + column];
 }
 
-// Ranks are compared in ns per node, and reductions in GB/s of input.
+// Ranks are compared in ns per node, reductions in GB/s of input, and all else by the row's `work`.
 bool is_per_node(const json_t *row);
+// NULL unless the lines of its table are condition numbers.
+const json_t *condition_of(const json_t *row);
 // A loop around a primitive has no rate, and no rivals.
 bool is_loop(const json_t *row);
-const char *rate_unit(const json_t *row);
 double rate_of(const json_t *row, double nanoseconds);
 
-// A run's text may hold anything. This makes one line of it with no control characters, in place.
-char *printable(char *text);
+// A time, or the status of a cell that has none.
+short_text time_text(const table_entry *entry);
+short_text rate_text(const table_entry *entry);
+short_text percent_text(const table_entry *entry);
+// The size or the condition of a line.
+short_text line_text(const table *grid, size_t size);

@@ -20,6 +20,13 @@ bool run_is_finished(const run_record *run) {
     return json_is_true(json_object_get(run->header, "finished"));
 }
 
+void note_if_incomplete(const run_record *run, const char *folder) {
+    if (run->is_torn)
+        note("the last line of %s/" RUN_ROWS_FILE " is cut short, and is left out", folder);
+    if (!run_is_finished(run))
+        note("the run in %s is unfinished; its command resumes it", folder);
+}
+
 // Editors on Windows put one in front of what they save.
 static const char *after_byte_order_mark(const char *text) {
     return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
@@ -69,6 +76,16 @@ static sf_status add_row(const char *line, run_record *run) {
     return SF_OK;
 }
 
+// Rows are appended to an unfinished run, so its last one is whole only with its line break.
+static bool is_torn(const char *line, size_t length, FILE *file, const run_record *run) {
+    if (ungetc(fgetc(file), file) != EOF || strspn(line, "\r\n") == length)
+        return false;
+    json_t *row = json_loads(after_byte_order_mark(line), 0, NULL);
+    bool is_whole = row && (line[length - 1] == '\n' || run_is_finished(run));
+    json_decref(row);
+    return !is_whole;
+}
+
 static sf_status read_rows(FILE *file, const char *path, run_record *run) {
     char *line = NULL;
     size_t capacity = 0;
@@ -76,7 +93,8 @@ static sf_status read_rows(FILE *file, const char *path, run_record *run) {
     ssize_t length;
     for (size_t number = 1; status == SF_OK && (length = getline(&line, &capacity, file)) > 0;
          number++) {
-        if (line[length - 1] != '\n' && !run_is_finished(run))
+        run->is_torn = is_torn(line, (size_t)length, file, run);
+        if (run->is_torn)
             break;
         if (strspn(line, " \t\r\n") < (size_t)length && add_row(line, run) != SF_OK)
             status = sf_fail(SF_INVALID, "%s, line %zu: %s", path, number, sf_last_error());

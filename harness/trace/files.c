@@ -2,13 +2,15 @@
 
 #include "harness/output.h"
 #include "harness/support.h"
-#include "harness/trace/markup.h"
 
 #include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+// The slide and the page have this near their start, so that a new trace replaces no other file.
+#define TRACE_SIGNATURE "<!-- written by syncfold trace -->"
 
 // Letters of other alphabets stay, or all names in them would be the same.
 static char *file_name_for(const char *subject) {

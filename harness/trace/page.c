@@ -1,5 +1,5 @@
 // The page that steps through a trace: the slide, and each step's text.
-#include "harness/trace/markup.h"
+#include "harness/markup.h"
 #include "harness/trace/trace.h"
 
 #include <stdlib.h>
@@ -30,4 +30,4 @@ static void fill(FILE *out, const char *name, const void *context) {
             write_step(out, run, i);
 }
 
-void trace_write_page(FILE *out, const trace *run) { write_markup(out, "page.html", fill, run); }
+void trace_write_page(FILE *out, const trace *run) { write_markup(out, "trace.html", fill, run); }

@@ -1,6 +1,6 @@
 // A trace as a slide: a row of slots for the input and for each step, and arrows between them.
+#include "harness/markup.h"
 #include "harness/support.h"
-#include "harness/trace/markup.h"
 #include "harness/trace/trace.h"
 
 #include <math.h>

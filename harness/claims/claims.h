@@ -1,0 +1,45 @@
+// Published findings, as rules about ratios of times.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum {
+    ABOVE_ONE,     // the ratio's whole interval is above 1
+    NOT_ABOVE_ONE, // it is not
+    ABOUT,         // the ratio of the medians is within `factor` of `ratio`
+    AT_LEAST,      // it is at least `ratio`
+    AT_MOST,
+} expectation;
+
+enum { MOST_CLAIM_SIZES = 12, MOST_CONDITIONS = 3 };
+
+// On the time of `over` divided by that of `under`, at each of the sizes.
+typedef struct {
+    // Variants between spaces, all of which must have been measured; the fastest counts. A name may
+    // be a shell pattern. `serial` is the host's, and all else the device's.
+    const char *over;
+    const char *under;
+    expectation expected;
+    uint64_t sizes[MOST_CLAIM_SIZES + 1]; // up to the first 0
+    double ratio;
+    double factor;
+    uint64_t under_size;   // if it is another
+    const char *params;    // the rows', as compact JSON; NULL for none
+    double reported_ratio; // where the source gives no times
+} condition;
+
+typedef struct {
+    const char *group;
+    const char *experiment;
+    const char *op;
+    const char *type;
+    const char *timing;
+    const char *statement;
+    condition conditions[MOST_CONDITIONS + 1]; // up to the first empty one
+    bool is_about_cpu;                         // or else about a GPU
+} claim;
+
+// NULL past the last. A group's claims are next to each other.
+const claim *claim_at(size_t position);

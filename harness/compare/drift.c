@@ -1,0 +1,70 @@
+// A cell's samples lie seconds apart, and two runs minutes or days. So runs differ by more than
+// their intervals say, even when nothing has changed. All here is in logarithms of ratios.
+#include "harness/compare/comparison.h"
+
+#include "harness/experiments/experiment.h"
+#include "harness/run/rows.h"
+#include "harness/support.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { LEAST_CELLS_FOR_A_MEDIAN = 3 };
+
+typedef bool relation(const json_t *one, const json_t *other);
+
+static bool in_one_run(const json_t *one, const json_t *other) { return one && other; }
+
+static bool in_one_column(const json_t *one, const json_t *other) {
+    return same_column(one, other) && same_table(one, other);
+}
+
+static bool in_one_experiment(const json_t *one, const json_t *other) {
+    return field_is(one, "experiment", text_field(other, "experiment"));
+}
+
+static bool is_its_roof(const json_t *one, const json_t *other) {
+    return field_is(other, "variant", ROOF_VARIANT) && same_batch(one, other);
+}
+
+// Of the figures of the cells that are so related to this one. NAN stands for no figure.
+static summary among(const comparison *both, size_t cell, relation *are_related,
+                     const double *figures) {
+    double *chosen = allocate(both->count, sizeof *chosen);
+    size_t count = 0;
+    for (size_t i = 0; i < both->count; i++)
+        if (!isnan(figures[i]) && are_related(key_of(&both->cells[cell]), key_of(&both->cells[i])))
+            chosen[count++] = figures[i];
+    summary result = summarize(chosen, count);
+    free(chosen);
+    return result;
+}
+
+void allow_for_drift(comparison *both) {
+    double *shifts = allocate(both->count, sizeof *shifts);
+    double *scatters = allocate(both->count, sizeof *scatters);
+    for (size_t i = 0; i < both->count; i++)
+        shifts[i] = both->cells[i].ratio.has_interval ? log(both->cells[i].ratio.median) : NAN;
+    // A change of code moves a variant's sizes together. How far they scatter is drift.
+    for (size_t i = 0; i < both->count; i++) {
+        summary column = among(both, i, in_one_column, shifts);
+        scatters[i] =
+            column.count >= LEAST_CELLS_FOR_A_MEDIAN ? fabs(shifts[i] - column.median) : NAN;
+    }
+    double usual_shift = both->count ? among(both, 0, in_one_run, shifts).median : 0;
+    for (size_t i = 0; i < both->count; i++) {
+        summary *ratio = &both->cells[i].ratio;
+        if (!ratio->has_interval)
+            continue;
+        double noise = 3 * among(both, i, in_one_experiment, scatters).mean;
+        // The roof shares no code with the variants: where it moved, the machine did.
+        summary roof = among(both, i, is_its_roof, shifts);
+        double moved = roof.count ? roof.median - usual_shift : 0;
+        ratio->low =
+            ratio->median / exp(hypot(log(ratio->median / ratio->low), noise) + fmax(moved, 0));
+        ratio->high =
+            ratio->median * exp(hypot(log(ratio->high / ratio->median), noise) + fmax(-moved, 0));
+    }
+    free(shifts);
+    free(scatters);
+}
