@@ -94,7 +94,7 @@ static sf_status explain_death(worker_link *link) {
 }
 
 sf_status link_receive(worker_link *link, int wait_ms, json_t **message) {
-    enum { READ_BYTES = 4096 };
+    enum { READ_BYTES = 1 << 16 }; // a row with a picture is megabytes long
     *message = NULL;
     char *end;
     while (!link->received || !(end = memchr(link->received, '\n', link->received_bytes))) {

@@ -1,6 +1,7 @@
 #include "harness/run/store.h"
 
 #include "harness/numbers.h"
+#include "harness/run/picture_files.h"
 #include "harness/run/rows.h"
 #include "harness/support.h"
 #include "kernels/runtime/files.h"
@@ -42,8 +43,14 @@ static sf_status transfer_file(file_transfer *transfer, const char *name, const 
 
 // The header goes last: while it is left, a move can be taken up again.
 static sf_status transfer_run(file_transfer *transfer, const char *from, const char *to) {
-    SF_TRY(transfer_file(transfer, RUN_ROWS_FILE, from, to));
-    return transfer_file(transfer, RUN_HEADER_FILE, from, to);
+    json_t *names = list_pictures(from);
+    json_array_append_new(names, json_string(RUN_ROWS_FILE));
+    json_array_append_new(names, json_string(RUN_HEADER_FILE));
+    sf_status status = SF_OK;
+    for (size_t i = 0; i < json_array_size(names) && status == SF_OK; i++)
+        status = transfer_file(transfer, json_string_value(json_array_get(names, i)), from, to);
+    json_decref(names);
+    return status;
 }
 
 static sf_status move_run(const char *from, const char *to) {
@@ -191,7 +198,8 @@ sf_status store_open(run_store *store, const char *folder, json_t *header, const
 
 sf_status store_append(run_store *store, json_t *row) {
     json_array_append(store->run.rows, row);
-    if (json_dumpf(row, store->rows_file, JSON_COMPACT | JSON_REAL_PRECISION(6)) != 0 ||
+    if (!unpack_picture(row, store->location) ||
+        json_dumpf(row, store->rows_file, JSON_COMPACT | JSON_REAL_PRECISION(6)) != 0 ||
         fputc('\n', store->rows_file) == EOF || fflush(store->rows_file) != 0)
         return cannot_write(store->location);
     return SF_OK;
@@ -202,6 +210,7 @@ sf_status store_finish(run_store *store) {
         return cannot_write(store->location);
     json_object_set_new(store->run.header, "finished", json_true());
     SF_TRY(write_header(store));
+    remove_other_pictures(store->location, store->run.rows);
     if (!store->previous.header)
         return SF_OK;
 
@@ -213,6 +222,8 @@ sf_status store_finish(run_store *store) {
         status = keep_previous_if_different(store);
         if (status == SF_OK)
             status = move_run(store->location, target);
+        if (status == SF_OK)
+            remove_other_pictures(target, store->run.rows);
     } else {
         note("%s, so it stays", sf_last_error());
         status = set_aside(store, &target);
