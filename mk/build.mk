@@ -52,6 +52,8 @@ $(OUT)/libsyncfold.a: $(LIBRARY_OBJECTS)
 # The loops that are timed need the full vectorizer.
 TIMED := $(if $(SANITIZE),,-O3)
 $(OUT)/objects/harness/experiments/roof_host.o: EXTRA = $(TIMED)
+# Neither flag changes a value; without them a square root or a choice keeps a loop scalar.
+$(OUT)/objects/harness/companions/%.o: EXTRA = $(TIMED) -fno-math-errno -fno-trapping-math
 
 $(OUT)/objects/%.o: %.c $(OUT)/generated/flags
 	mkdir -p $(@D)

@@ -1,6 +1,7 @@
 # The test runner, the command with planted faults, and the simulated GPU. scripts/test.sh runs them.
 
-TEST_SOURCES := $(filter-out tests/support/planted.c tests/support/sanitizers.c \
+PLANTED := tests/support/planted.c tests/support/planted_text.c
+TEST_SOURCES := $(filter-out $(PLANTED) tests/support/sanitizers.c \
     $(if $(HAS_CUDA),,tests/cuda/%),$(wildcard tests/*/*.c))
 SANITIZER_SETTINGS := $(if $(SANITIZE),$(call objects,tests/support/sanitizers.c))
 TEST_PARTS := $(call objects,$(TEST_SOURCES)) $(SANITIZER_SETTINGS) $(HARNESS_PARTS)
@@ -21,8 +22,8 @@ $(OUT)/tests: $(TEST_PARTS)
 	echo "link $@"
 	$(LINK) -o $@ $^ $(TEST_LIBRARIES) $(LIBRARIES)
 
-$(OUT)/planted-syncfold: $(call objects,tests/support/planted.c) $(SANITIZER_SETTINGS) $(HARNESS_PARTS)
-	$(LINK) -o $@ $^ $(LIBRARIES)
+$(OUT)/planted-syncfold: $(call objects,$(PLANTED)) $(SANITIZER_SETTINGS) $(HARNESS_PARTS)
+	$(LINK) -Wl,--wrap=sf_template_text -o $@ $^ $(LIBRARIES)
 
 # The peers are never sanitized, so the usual build's serve.
 $(OUT)/peers:

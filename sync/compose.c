@@ -158,6 +158,8 @@ sf_status sf_compose_tool(const sf_device_info *device, const sf_tool *tool, cha
     SF_TRY(begin(&writer));
     define(&writer, "GROUP_SIZE", tool->group_size);
     define(&writer, "WORK_ITEMS", tool->group_size);
+    if (tool->definitions)
+        fprintf(writer.stream, "%s\n", tool->definitions);
     if (tool->uses_warps)
         define_lanes(&writer, device, device->lanes, device->warp_width);
     define_device(&writer, device, tool->needs);

@@ -12,7 +12,8 @@ typedef struct {
     unsigned group_size;
     unsigned needs; // SF_FEATURE_ flags
     const char *templates[8];
-    bool uses_warps; // the device's own, which must be real ones
+    bool uses_warps;         // the device's own, which must be real ones
+    const char *definitions; // lines of #define for the templates; may be NULL
 } sf_tool;
 
 sf_status sf_compose_tool(const sf_device_info *device, const sf_tool *tool, char **source);

@@ -24,7 +24,7 @@ typedef struct {
 static bool is_narrowed(const sweep *job) {
     json_t *usual = json_array();
     for (size_t i = 0; experiment_at(i); i++)
-        experiment_at(i)->list_cells(&(sweep_grid){0}, json_array_get(job->devices, 0), usual);
+        experiment_list_cells(experiment_at(i), &(sweep_grid){0}, job->devices, usual);
     bool narrowed = job->request.settings.repeat || job->request.grid.guest ||
                     first_uncovered(usual, job->keys);
     json_decref(usual);
@@ -80,7 +80,7 @@ static sf_status list_keys(sweep *job, bool are_named) {
     for (size_t i = 0; i < json_array_size(names); i++) {
         const experiment *study = experiment_find(json_string_value(json_array_get(names, i)));
         json_t *keys = json_array();
-        study->list_cells(&job->request.grid, json_array_get(job->devices, 0), keys);
+        experiment_list_cells(study, &job->request.grid, job->devices, keys);
         bool has_cells = has_variant(keys, NULL);
         if (has_cells)
             json_array_extend(job->keys, keys);
@@ -165,10 +165,17 @@ static int run(const command_line *line) {
     return code;
 }
 
-static void print_experiments(void) {
-    puts("\nExperiments, all of which run if none is named:");
+static void print_list(const char *title, bool of_companions) {
+    puts(title);
     for (size_t i = 0; experiment_at(i); i++)
-        printf("  %-19s %s\n", experiment_at(i)->name, experiment_at(i)->summary);
+        if ((experiment_at(i)->companion != NULL) == of_companions)
+            printf("  %-19s %s\n", experiment_at(i)->name, experiment_at(i)->summary);
+}
+
+static void print_experiments(void) {
+    print_list("\nExperiments, all of which run if none is named:", false);
+    print_list("\nCompanions, which run if named, on every device unless --device names one:",
+               true);
 }
 
 const command sweep_command = {

@@ -1,6 +1,7 @@
 #include "harness/cli/sweep_options.h"
 
 #include "harness/cli/kernel_options.h"
+#include "harness/companions/companion.h"
 #include "harness/contender.h"
 #include "harness/experiments/shapes.h"
 #include "harness/numbers.h"
@@ -23,7 +24,7 @@ static sf_status parse_size_item(const char *text, json_t **item) {
 static sf_status parse_variant(const char *text, json_t **item) {
     bool known = false;
     for (size_t i = 0; experiment_at(i); i++)
-        known |= experiment_at(i)->knows_variant(text);
+        known |= experiment_knows_variant(experiment_at(i), text);
     contender who;
     if (!known) // its message is the most helpful
         SF_TRY(contender_find(text, &who));
@@ -47,7 +48,12 @@ static sf_status parse_type(const char *text, json_t **item) {
 
 static sf_status parse_operator(const char *text, json_t **item) {
     const sf_operator *op;
-    SF_TRY(sf_operator_find(text, SF_F32, &op));
+    bool known = false;
+    for (size_t i = 0; experiment_at(i); i++)
+        known |=
+            experiment_at(i)->companion && companion_knows_op(experiment_at(i)->companion, text);
+    if (!known)
+        SF_TRY(sf_operator_find(text, SF_F32, &op));
     *item = json_string(text);
     return SF_OK;
 }
@@ -105,7 +111,8 @@ static sf_status parse_experiments(const command_line *line, json_t *names) {
         add_once(names, json_string("sync"));
     bool wants_all = json_array_size(names) == 0;
     for (size_t i = 0; wants_all && experiment_at(i); i++)
-        add_once(names, json_string(experiment_at(i)->name));
+        if (!experiment_at(i)->companion)
+            add_once(names, json_string(experiment_at(i)->name));
     return SF_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "harness/experiments/experiment.h"
 
+#include "harness/companions/companion.h"
 #include "harness/contender.h"
 #include "harness/support.h"
 #include "sync/hazards.h"
@@ -8,11 +9,15 @@
 
 extern const experiment sync_experiment, strategies_experiment, ladder_experiment,
     primitives_experiment, accuracy_experiment, rank_experiment, hazards_experiment;
+extern const experiment launch_experiment;
 
-// The hazards come last, as they may leave a worker in any state.
+// The hazards end the default sweep, as they may leave a worker in any state.
 static const experiment *const experiments[] = {
-    &sync_experiment,     &strategies_experiment, &ladder_experiment, &primitives_experiment,
-    &accuracy_experiment, &rank_experiment,       &hazards_experiment};
+    &sync_experiment,     &strategies_experiment, &ladder_experiment,  &primitives_experiment,
+    &accuracy_experiment, &rank_experiment,       &hazards_experiment,
+
+    &launch_experiment,
+};
 
 const experiment *experiment_at(size_t position) {
     return position < SF_COUNT(experiments) ? experiments[position] : NULL;
@@ -25,6 +30,19 @@ const experiment *experiment_find(const char *name) {
     return NULL;
 }
 
+bool experiment_knows_variant(const experiment *study, const char *name) {
+    return study->companion ? companion_knows_variant(study->companion, name)
+                            : study->knows_variant(name);
+}
+
+void experiment_list_cells(const experiment *study, const sweep_grid *grid, const json_t *devices,
+                           json_t *keys) {
+    if (study->companion)
+        companion_list_cells(study, grid, devices, keys);
+    else
+        study->list_cells(grid, json_array_get(devices, 0), keys);
+}
+
 bool cell_may_fail(const json_t *key) {
     contender who;
     return sf_is_unsafe(text_field(key, "variant")) ||
@@ -34,7 +52,25 @@ bool cell_may_fail(const json_t *key) {
 
 bool cell_is_required(const json_t *key) {
     const experiment *study = experiment_find(text_field(key, "experiment"));
-    return !study->is_required || study->is_required(key);
+    if (study->is_required)
+        return study->is_required(key);
+    return !study->companion || count_field(key, "n") <= study->companion->required_up_to;
+}
+
+json_t *list_batches(const char *name, const sweep_grid *grid, const json_t *lists) {
+    json_t *batches = json_array();
+    size_t timing_at, op_at, type_at, size_at;
+    json_t *timing, *op, *type, *size;
+    json_array_foreach (json_array_get(lists, 0), timing_at, timing)
+        json_array_foreach (json_array_get(lists, 1), op_at, op)
+            json_array_foreach (json_array_get(lists, 2), type_at, type)
+                json_array_foreach (json_array_get(lists, 3), size_at, size)
+                    json_array_append_new(batches,
+                                          json_pack("{s:s, s:O, s:O, s:O, s:O, s:s, s:{}}",
+                                                    "experiment", name, "op", op, "type", type, "n",
+                                                    size, "timing", timing, "cache",
+                                                    grid->cache ? grid->cache : "warm", "params"));
+    return batches;
 }
 
 void add_key(const json_t *batch, const char *variant, const char *device, json_t *keys) {

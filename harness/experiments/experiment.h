@@ -19,6 +19,8 @@ typedef struct {
     bool is_named;     // the user named the experiments
 } sweep_grid;
 
+typedef struct companion companion;
+
 typedef struct {
     const char *name;
     const char *summary;
@@ -39,11 +41,18 @@ typedef struct {
     sf_status (*open_batch)(const json_t *key, sf_device *host, uint64_t seed, void **shared);
     void (*close_batch)(const json_t *key, void *shared);
     const cell_functions *(*functions_for)(const json_t *key);
+
+    const companion *companion; // NULL for those of the default sweep
 } experiment;
 
 // NULL past the last, or for an unknown name.
 const experiment *experiment_at(size_t position);
 const experiment *experiment_find(const char *name);
+
+bool experiment_knows_variant(const experiment *study, const char *name);
+// The chosen device is the first of `devices`, and only a companion looks at the others.
+void experiment_list_cells(const experiment *study, const sweep_grid *grid, const json_t *devices,
+                           json_t *keys);
 
 // A peer or a hazard that is wrong or fails is a finding, and so is what the race detector says.
 // It is no failure of ours.
@@ -53,6 +62,8 @@ bool cell_is_required(const json_t *key);
 // For list_cells. A batch is a key without its variant and device.
 #define ROOF_VARIANT "roof"
 #define CONDITION_PARAMETER "log10_condition"
+// A new array of one for each combination of `lists`, which holds timings, ops, types and sizes.
+json_t *list_batches(const char *name, const sweep_grid *grid, const json_t *lists);
 void add_key(const json_t *batch, const char *variant, const char *device, json_t *keys);
 // A CPU device shares the host's roof.
 void add_roof_keys(const json_t *batch, const json_t *device, json_t *keys);

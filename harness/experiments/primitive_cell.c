@@ -88,8 +88,11 @@ static sf_status compile(sf_device *device, primitive_loop *loop) {
     if (kind->needs & ~info->features)
         return sf_fail(SF_UNSUPPORTED, "it needs %s, which %s lacks", sf_feature_text(kind->needs),
                        info->id);
-    sf_tool tool = {
-        SF_I32, loop->group_size, kind->needs, {"probe/primitives.cl"}, kind->uses_warps};
+    sf_tool tool = {SF_I32,
+                    loop->group_size,
+                    kind->needs,
+                    {"probe/primitives.cl"},
+                    .uses_warps = kind->uses_warps};
     if (kind->uses_warps)
         tool.templates[1] = kind->needs ? "probe/shuffles.cl" : "probe/warp_syncs.cl";
     if (kind->needs & SF_FEATURE_DEVICE_FENCE) {

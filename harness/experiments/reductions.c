@@ -20,7 +20,7 @@ bool admits_kernel_study(const sweep_grid *grid, const json_t *device) {
            (grid->is_named || (!grid->variants && list_admits(grid->timings, "resident")));
 }
 
-static void add_batch(json_t *batch, const sweep_grid *grid, const json_t *variants,
+static void add_batch(const json_t *batch, const sweep_grid *grid, const json_t *variants,
                       const json_t *device, json_t *keys) {
     for (size_t i = 0; i < json_array_size(variants); i++) {
         contender who;
@@ -31,7 +31,6 @@ static void add_batch(json_t *batch, const sweep_grid *grid, const json_t *varia
                 keys);
     }
     add_roof_keys(batch, device, keys);
-    json_decref(batch);
 }
 
 void list_reductions(const char *name, const sweep_grid *grid, sweep_grid usual,
@@ -40,16 +39,10 @@ void list_reductions(const char *name, const sweep_grid *grid, sweep_grid usual,
         json_pack("[ooooo]", given_or(grid->timings, usual.timings),
                   given_or(grid->ops, json_pack("[s]", "sum")), given_or(grid->types, usual.types),
                   given_or(grid->sizes, usual.sizes), given_or(grid->variants, usual.variants));
-    size_t timing_at, op_at, type_at, size_at;
-    json_t *timing, *op, *type, *size;
-    json_array_foreach (json_array_get(lists, 0), timing_at, timing)
-        json_array_foreach (json_array_get(lists, 1), op_at, op)
-            json_array_foreach (json_array_get(lists, 2), type_at, type)
-                json_array_foreach (json_array_get(lists, 3), size_at, size)
-                    add_batch(json_pack("{s:s, s:O, s:O, s:O, s:O, s:s, s:{}}", "experiment", name,
-                                        "op", op, "type", type, "n", size, "timing", timing,
-                                        "cache", grid->cache ? grid->cache : "warm", "params"),
-                              grid, json_array_get(lists, 4), device, keys);
+    json_t *batches = list_batches(name, grid, lists);
+    for (size_t i = 0; i < json_array_size(batches); i++)
+        add_batch(json_array_get(batches, i), grid, json_array_get(lists, 4), device, keys);
+    json_decref(batches);
     json_decref(lists);
 }
 

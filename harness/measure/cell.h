@@ -11,6 +11,8 @@ typedef enum {
     INPUT_KINDS,
 } input_kind;
 
+enum { MOST_DEVICES = 16 }; // in one sweep
+
 typedef struct cell cell;
 
 typedef struct {

@@ -89,7 +89,9 @@ static sf_status set_up_run(contest *batch, cell *subject, input_kind input) {
         return_free_memory();
     if (cold)
         SF_TRY(evict_caches(subject->device, &batch->ballast[on_cpu]));
-    if (batch->cell_changed || cold)
+    bool is_disturbed = batch->settings->checks_with_threads && on_cpu &&
+                        sf_device_describe(subject->device)->prelude;
+    if (batch->cell_changed || cold || is_disturbed)
         wait_for_quiet();
     batch->cell_changed = false;
     return SF_OK;
@@ -257,8 +259,9 @@ static bool out_of_time(const contest *batch, const contestant *entry) {
     const series *samples = entry->fastest;
     if (batch->settings->repeat)
         return samples->count == batch->settings->repeat;
+    double limit_ns = batch->settings->one_sample_above_ns;
     if (samples->count < SAMPLES_FOR_AN_INTERVAL)
-        return samples->wall_ns[0] > ONE_SAMPLE_ABOVE_NS;
+        return samples->wall_ns[0] > (limit_ns > 0 ? limit_ns : ONE_SAMPLE_ABOVE_NS);
     return samples->count == MOST_SAMPLES || rival_is_over_budget(batch, entry);
 }
 

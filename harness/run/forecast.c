@@ -1,5 +1,6 @@
 #include "harness/run/forecast.h"
 
+#include "harness/companions/companion.h"
 #include "harness/measure/measure.h"
 #include "harness/measure/statistics.h"
 #include "harness/run/rows.h"
@@ -25,15 +26,20 @@ static const json_t *best_precedent(const json_t *rows, const json_t *key) {
     return best;
 }
 
+static double work_of(const json_t *key) {
+    const companion *plan = experiment_find(text_field(key, "experiment"))->companion;
+    return plan ? plan->work(key) : (double)count_field(key, "n");
+}
+
 double forecast_ns(const json_t *rows, const json_t *key, unsigned repeat, bool is_brief) {
     enum { CHECK_RUNS = 2 };
     const json_t *precedent = best_precedent(rows, key);
     double per_element = 1;
     if (precedent)
         per_element = json_number_value(json_object_get(precedent, "median_ns")) /
-                      (double)count_field(precedent, "n");
+                      fmax(work_of(precedent), 1);
     uint64_t n = count_field(key, "n");
-    double run_ns = per_element * (double)n;
+    double run_ns = per_element * work_of(key);
     if (repeat)
         return run_ns * (CHECK_RUNS + repeat);
     return CHECK_RUNS * run_ns +

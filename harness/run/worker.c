@@ -1,6 +1,6 @@
 #include "harness/run/worker.h"
 
-#include "harness/experiments/experiment.h"
+#include "harness/companions/companion.h"
 #include "harness/measure/measure.h"
 #include "harness/support.h"
 #include "harness/user_kernel/user_contender.h"
@@ -11,7 +11,7 @@
 #include <sys/resource.h>
 
 static FILE *replies;
-static sf_device *open_devices[8];
+static sf_device *open_devices[MOST_DEVICES];
 
 static void send_message(json_t *message) {
     json_dumpf(message, replies, JSON_COMPACT);
@@ -22,7 +22,12 @@ static void send_message(json_t *message) {
 
 static void announce(size_t cell_index) { send_message(json_pack("{s:i}", "at", (int)cell_index)); }
 
-static void deliver(json_t *row) { send_message(json_pack("{s:o}", "row", row)); }
+static void deliver(json_t *row) {
+    const companion *plan = experiment_find(text_field(row, "experiment"))->companion;
+    if (plan)
+        companion_complete_row(plan, row);
+    send_message(json_pack("{s:o}", "row", row));
+}
 
 // Devices stay open, with their compiled kernels, from batch to batch.
 static sf_status get_device(const char *id, sf_device **device) {
@@ -65,8 +70,11 @@ static sf_status set_up(const experiment *study, const json_t *job, cell *cells,
         SF_TRY(study->open_batch(json_array_get(keys, 0), host, count_field(job, "seed"), shared));
     for (size_t i = 0; i < json_array_size(keys); i++) {
         const json_t *key = json_array_get(keys, i);
-        cells[i] = (cell){study->functions_for(key), key, .shared = *shared};
+        cells[i] = (cell){.key = key, .shared = *shared};
         SF_TRY(get_device(text_field(key, "device"), &cells[i].device));
+        cells[i].functions = study->companion
+                                 ? companion_functions_for(study->companion, key, cells[i].device)
+                                 : study->functions_for(key);
     }
     return SF_OK;
 }
@@ -81,7 +89,12 @@ static json_t *run_batch(const json_t *job) {
     for (size_t i = 0; status != SF_OK && i < count; i++)
         deliver(failure_row(json_array_get(keys, i), status));
     measure_settings settings = {(unsigned)count_field(job, "repeat"), announce, deliver,
-                                 study->has_many_cells};
+                                 .is_brief = study->has_many_cells};
+    if (study->companion) {
+        double seconds = study->companion->one_sample_above_seconds;
+        settings.one_sample_above_ns = 1e9 * (seconds > 0 ? seconds : 2);
+        settings.checks_with_threads = true;
+    }
     bool healthy = status == SF_OK && measure_batch(cells, count, &settings);
     if (shared)
         study->close_batch(json_array_get(keys, 0), shared);

@@ -28,7 +28,7 @@ struct sf_backend {
     void (*close)(sf_device *device);
 
     sf_status (*allocate)(sf_buffer *buffer, sf_memory memory);
-    sf_status (*wrap)(sf_buffer *buffer, void *memory); // CPU devices only
+    sf_status (*wrap)(sf_buffer *buffer, void *memory, bool is_writable); // CPU devices only
     void (*release)(sf_buffer *buffer);
     sf_status (*measure)(void *handle, uint64_t *bytes); // NULL if a handle does not tell
     sf_status (*write)(const sf_buffer *buffer, const void *source, uint64_t bytes);

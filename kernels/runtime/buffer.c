@@ -22,12 +22,21 @@ sf_status sf_buffer_allocate(sf_device *device, uint64_t bytes, sf_memory memory
     return status;
 }
 
-sf_status sf_buffer_wrap(sf_device *device, void *memory, uint64_t bytes, sf_buffer *buffer) {
+static sf_status wrap(sf_device *device, void *memory, uint64_t bytes, bool is_writable,
+                      sf_buffer *buffer) {
     *buffer = (sf_buffer){.device = device, .bytes = bytes};
     if (!device->info.is_cpu)
         return sf_fail(SF_UNSUPPORTED, "%s does not work in the host's memory", device->info.id);
     SF_TRY(check_fits(device, bytes));
-    return device->backend->wrap(buffer, memory);
+    return device->backend->wrap(buffer, memory, is_writable);
+}
+
+sf_status sf_buffer_wrap(sf_device *device, void *memory, uint64_t bytes, sf_buffer *buffer) {
+    return wrap(device, memory, bytes, false, buffer);
+}
+
+sf_status sf_buffer_lend(sf_device *device, void *memory, uint64_t bytes, sf_buffer *buffer) {
+    return wrap(device, memory, bytes, true, buffer);
 }
 
 sf_status sf_buffer_share(sf_device *device, void *memory, uint64_t bytes, sf_buffer *buffer) {

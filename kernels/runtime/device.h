@@ -151,6 +151,9 @@ sf_status sf_buffer_allocate(sf_device *device, uint64_t bytes, sf_memory memory
                              sf_buffer *buffer);
 // Shows host memory to a CPU device with no copy. The memory must not change while it is wrapped.
 sf_status sf_buffer_wrap(sf_device *device, void *memory, uint64_t bytes, sf_buffer *buffer);
+// Likewise, for kernels that also write it. A change passes from one side to the other by
+// sf_buffer_write or sf_buffer_read with this same memory, which then copy nothing.
+sf_status sf_buffer_lend(sf_device *device, void *memory, uint64_t bytes, sf_buffer *buffer);
 // For input: wraps the memory on a CPU device, and uploads a copy to any other.
 sf_status sf_buffer_share(sf_device *device, void *memory, uint64_t bytes, sf_buffer *buffer);
 // A part of somebody else's cl_mem, CUDA pointer or host address.

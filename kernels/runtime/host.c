@@ -48,7 +48,8 @@ static sf_status host_allocate(sf_buffer *buffer, sf_memory memory) {
     return SF_OK;
 }
 
-static sf_status host_wrap(sf_buffer *buffer, void *memory) {
+static sf_status host_wrap(sf_buffer *buffer, void *memory, bool is_writable) {
+    (void)is_writable;
     buffer->handle = memory;
     buffer->borrowed = true;
     return SF_OK;
@@ -59,12 +60,14 @@ static void host_release(sf_buffer *buffer) { free(buffer->handle); }
 static char *address_of(const sf_buffer *buffer) { return (char *)buffer->handle + buffer->offset; }
 
 static sf_status host_write(const sf_buffer *buffer, const void *source, uint64_t bytes) {
-    memcpy(address_of(buffer), source, bytes);
+    if (source != address_of(buffer))
+        memcpy(address_of(buffer), source, bytes);
     return SF_OK;
 }
 
 static sf_status host_read(const sf_buffer *buffer, void *target, uint64_t bytes) {
-    memcpy(target, address_of(buffer), bytes);
+    if (target != address_of(buffer))
+        memcpy(target, address_of(buffer), bytes);
     return SF_OK;
 }
 

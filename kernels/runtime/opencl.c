@@ -130,8 +130,9 @@ static sf_status opencl_allocate(sf_buffer *buffer, sf_memory memory) {
     return status;
 }
 
-static sf_status opencl_wrap(sf_buffer *buffer, void *memory) {
-    return create_buffer(buffer, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, memory);
+static sf_status opencl_wrap(sf_buffer *buffer, void *memory, bool is_writable) {
+    cl_mem_flags access = is_writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
+    return create_buffer(buffer, access | CL_MEM_USE_HOST_PTR, memory);
 }
 
 static void opencl_release(sf_buffer *buffer) { clReleaseMemObject(buffer->handle); }
