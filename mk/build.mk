@@ -3,7 +3,7 @@
 OUT ?= build
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2
-PACKAGES := OpenCL hwloc jansson
+PACKAGES := OpenCL hwloc jansson libpng
 TYPES := f32 f64 i32 i64
 
 # Results must not depend on whether the CPU fuses a multiplication into an addition.

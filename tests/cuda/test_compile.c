@@ -177,7 +177,7 @@ TEST("nvrtc", the_primitives_stay_inside_their_loops) {
                     SF_FEATURE_DEVICE_FENCE,
                     {"probe/primitives.cl", "probe/warp_syncs.cl", "probe/shuffles.cl",
                      "common/waiting.cl", "common/grid_barrier.cl", "probe/fences.cl"},
-                    true};
+                    .uses_warps = true};
     sf_device_info device = newest_gpu();
     sf_nvrtc compiler = compiler_for(90, true);
     char *source;
