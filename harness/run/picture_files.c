@@ -1,6 +1,7 @@
 #include "harness/run/picture_files.h"
 
 #include "harness/support.h"
+#include "kernels/runtime/files.h"
 
 #include <dirent.h>
 #include <fnmatch.h>
@@ -40,7 +41,8 @@ bool unpack_picture(json_t *row, const char *folder) {
     const json_t *packed = json_object_get(metrics, PACKED_PICTURE);
     if (!packed)
         return true;
-    char *name = format_text(NAME_FORMAT, text_field(row, "experiment"), hash_json(packed));
+    uint64_t hash = sf_hash(SF_HASH_START, json_string_value(packed), json_string_length(packed));
+    char *name = format_text(NAME_FORMAT, text_field(row, "experiment"), hash);
     char *path = format_text("%s/%s", folder, name);
     // An earlier row may name the same file, which a kill must not tear.
     char *draft = format_text("%s/" NAME_FORMAT, folder, "draft", UINT64_C(0));
