@@ -3,7 +3,7 @@
 OUT ?= build
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2
-PACKAGES := OpenCL hwloc jansson
+PACKAGES := OpenCL hwloc jansson libpng
 TYPES := f32 f64 i32 i64
 
 # Results must not depend on whether the CPU fuses a multiplication into an addition.
@@ -52,6 +52,8 @@ $(OUT)/libsyncfold.a: $(LIBRARY_OBJECTS)
 # The loops that are timed need the full vectorizer.
 TIMED := $(if $(SANITIZE),,-O3)
 $(OUT)/objects/harness/experiments/roof_host.o: EXTRA = $(TIMED)
+# Neither flag changes a value; without them a square root or a choice keeps a loop scalar.
+$(OUT)/objects/harness/companions/%.o: EXTRA = $(TIMED) -fno-math-errno -fno-trapping-math
 
 $(OUT)/objects/%.o: %.c $(OUT)/generated/flags
 	mkdir -p $(@D)
