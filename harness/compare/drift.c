@@ -9,7 +9,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LEAST_CELLS_FOR_A_MEDIAN = 3 };
+enum { LEAST_CELLS_FOR_A_MEDIAN = 3, LEAST_CELLS_FOR_A_SCATTER = 6 };
+// For a normal distribution: 1.96 over the square root of 2 / pi.
+static const double MEAN_SCATTERS_FOR_95_PERCENT = 2.46;
 
 typedef bool relation(const json_t *one, const json_t *other);
 
@@ -43,8 +45,11 @@ static summary among(const comparison *both, size_t cell, relation *are_related,
 void allow_for_drift(comparison *both) {
     double *shifts = allocate(both->count, sizeof *shifts);
     double *scatters = allocate(both->count, sizeof *scatters);
-    for (size_t i = 0; i < both->count; i++)
+    double *times = allocate(both->count, sizeof *times);
+    for (size_t i = 0; i < both->count; i++) {
         shifts[i] = both->cells[i].ratio.has_interval ? log(both->cells[i].ratio.median) : NAN;
+        times[i] = both->cells[i].times[0].median;
+    }
     // A change of code moves a variant's sizes together. How far they scatter is drift.
     for (size_t i = 0; i < both->count; i++) {
         summary column = among(both, i, in_one_column, shifts);
@@ -56,15 +61,21 @@ void allow_for_drift(comparison *both) {
         summary *ratio = &both->cells[i].ratio;
         if (!ratio->has_interval)
             continue;
-        double noise = 3 * among(both, i, in_one_experiment, scatters).mean;
-        // The roof shares no code with the variants: where it moved, the machine did.
+        summary own = among(both, i, in_one_column, scatters);
+        if (own.count < LEAST_CELLS_FOR_A_SCATTER)
+            own = among(both, i, in_one_experiment, scatters);
+        double noise = MEAN_SCATTERS_FOR_95_PERCENT * own.mean;
+        // The roof shares no code with the variants: where it moved, the machine did. That reaches
+        // the part of a cell's time that the roof takes too.
         summary roof = among(both, i, is_its_roof, shifts);
-        double moved = roof.count ? roof.median - usual_shift : 0;
-        ratio->low =
-            ratio->median / exp(hypot(log(ratio->median / ratio->low), noise) + fmax(moved, 0));
-        ratio->high =
-            ratio->median * exp(hypot(log(ratio->high / ratio->median), noise) + fmax(-moved, 0));
+        double share = fmin(1, among(both, i, is_its_roof, times).median / times[i]);
+        double moved = roof.count ? log1p(share * expm1(roof.median - usual_shift)) : 0;
+        double down = fmax(log(ratio->median / ratio->low) + fmax(moved, 0), noise);
+        double up = fmax(log(ratio->high / ratio->median) + fmax(-moved, 0), noise);
+        ratio->low = ratio->median / exp(down);
+        ratio->high = ratio->median * exp(up);
     }
     free(shifts);
     free(scatters);
+    free(times);
 }

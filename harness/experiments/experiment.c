@@ -7,14 +7,15 @@
 
 #include <string.h>
 
-extern const experiment sync_experiment, strategies_experiment, ladder_experiment,
-    primitives_experiment, accuracy_experiment, rank_experiment, hazards_experiment;
+extern const experiment sync_experiment, jump_sum_experiment, allocator_experiment,
+    strategies_experiment, ladder_experiment, primitives_experiment, accuracy_experiment,
+    rank_experiment, hazards_experiment;
 extern const experiment launch_experiment;
 
-// The hazards end the default sweep, as they may leave a worker in any state.
 static const experiment *const experiments[] = {
-    &sync_experiment,     &strategies_experiment, &ladder_experiment,  &primitives_experiment,
-    &accuracy_experiment, &rank_experiment,       &hazards_experiment,
+    &sync_experiment,       &jump_sum_experiment, &allocator_experiment,
+    &strategies_experiment, &ladder_experiment,   &primitives_experiment,
+    &accuracy_experiment,   &rank_experiment,     &hazards_experiment,
 
     &launch_experiment,
 };

@@ -26,7 +26,8 @@ typedef struct {
     const char *summary;
     double share_seconds; // of the default sweep's 15 minutes
     uint64_t largest_size;
-    bool has_many_cells; // in a batch, so that each is sampled for less time
+    bool has_many_cells;      // in a batch, so that each is sampled for less time
+    bool needs_fresh_workers; // one for each batch, and not only one for the experiment
 
     bool (*knows_variant)(const char *name);
     // Appends keys, with the cells that share an input next to each other. `device` is as

@@ -20,6 +20,12 @@ bool admits_kernel_study(const sweep_grid *grid, const json_t *device) {
            (grid->is_named || (!grid->variants && list_admits(grid->timings, "resident")));
 }
 
+bool admits_fixed_study(const sweep_grid *grid, const json_t *device) {
+    return !grid->shapes && !grid->load && !field_is(device, "id", "host") &&
+           (grid->is_named ||
+            !(grid->variants || grid->sizes || grid->types || grid->ops || grid->timings));
+}
+
 static void add_batch(const json_t *batch, const sweep_grid *grid, const json_t *variants,
                       const json_t *device, json_t *keys) {
     for (size_t i = 0; i < json_array_size(variants); i++) {

@@ -13,6 +13,9 @@ void list_reductions(const char *name, const sweep_grid *grid, sweep_grid usual,
 // anything of it.
 bool admits_kernel_study(const sweep_grid *grid, const json_t *device);
 
+// For one that repeats a single published measurement: it is part of a sweep that is not narrowed.
+bool admits_fixed_study(const sweep_grid *grid, const json_t *device);
+
 sf_status operator_of(const json_t *key, const sf_operator **op);
 bool is_reduction_variant(const char *name);
 double reduction_bytes_needed(const json_t *key, const json_t *device);

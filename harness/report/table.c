@@ -91,7 +91,8 @@ static const table_entry *roof_for(const table *grid, size_t size, const json_t 
 
 static bool competes(const table_column *column) {
     return !column->is_roof && !sf_is_unsafe(text_field(column->row, "variant")) &&
-           !field_is(column->row, "experiment", "hazards");
+           !field_is(column->row, "experiment", "hazards") &&
+           !field_is(column->row, "experiment", "allocator");
 }
 
 static void rank_line(const table *grid, size_t size) {

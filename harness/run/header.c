@@ -75,10 +75,11 @@ json_t *make_run_header(json_t *command, json_t *devices, const json_t *keys,
     strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime(&(time_t){time(NULL)}));
     const sf_topology *topology = sf_host_topology();
     return json_pack(
-        "{s:i, s:b, s:s, s:s, s:O, s:I, s:O, s:s, s:s, s:{s:s, s:i}, s:o, s:o, s:I, s:o}", "format",
-        RUN_FORMAT, "finished", false, "started", started, "commit", build_commit, "command",
-        command, "seed", (json_int_t)settings->seed, "devices", devices, "compiler", build_compiler,
-        "flags", build_flags, "topology", "hwloc", topology->layout, "cores", topology->cores,
-        "environment", environment_json(), "columns", columns_json(keys), "cells",
-        (json_int_t)json_array_size(keys), "identity", identity_json(devices, keys, settings));
+        "{s:i, s:b, s:s, s:s, s:O, s:I, s:O, s:s, s:s, s:{s:s, s:i}, s:o, s:o, s:I, s:o, s:{}}",
+        "format", RUN_FORMAT, "finished", false, "started", started, "commit", build_commit,
+        "command", command, "seed", (json_int_t)settings->seed, "devices", devices, "compiler",
+        build_compiler, "flags", build_flags, "topology", "hwloc", topology->layout, "cores",
+        topology->cores, "environment", environment_json(), "columns", columns_json(keys), "cells",
+        (json_int_t)json_array_size(keys), "identity", identity_json(devices, keys, settings),
+        "costs");
 }

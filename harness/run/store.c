@@ -101,13 +101,14 @@ static bool has_rows_file(const char *folder, bool with_content) {
     return exists;
 }
 
-static sf_status write_header(const run_store *store) {
+sf_status store_save_header(const run_store *store) {
     char *draft = format_text("%s/" RUN_HEADER_FILE ".new", store->location);
     char *path = format_text("%s/" RUN_HEADER_FILE, store->location);
     FILE *file = fopen(draft, "w");
-    bool written = file && json_dumpf(store->run.header, file, JSON_INDENT(2)) == 0 &&
-                   fputc('\n', file) != EOF && fflush(file) == 0 && fsync(fileno(file)) == 0 &&
-                   rename(draft, path) == 0;
+    bool written =
+        file && json_dumpf(store->run.header, file, JSON_INDENT(2) | JSON_REAL_PRECISION(6)) == 0 &&
+        fputc('\n', file) != EOF && fflush(file) == 0 && fsync(fileno(file)) == 0 &&
+        rename(draft, path) == 0;
     sf_status status = written ? SF_OK : cannot_write(store->location);
     if (file)
         fclose(file);
@@ -193,7 +194,7 @@ sf_status store_open(run_store *store, const char *folder, json_t *header, const
     if (!store->rows_file ||
         ftruncate(fileno(store->rows_file), (off_t)store->run.intact_bytes) != 0)
         return cannot_write(store->location);
-    return write_header(store);
+    return store_save_header(store);
 }
 
 sf_status store_append(run_store *store, json_t *row) {
@@ -209,7 +210,7 @@ sf_status store_finish(run_store *store) {
     if (fsync(fileno(store->rows_file)) != 0)
         return cannot_write(store->location);
     json_object_set_new(store->run.header, "finished", json_true());
-    SF_TRY(write_header(store));
+    SF_TRY(store_save_header(store));
     remove_other_pictures(store->location, store->run.rows);
     if (!store->previous.header)
         return SF_OK;

@@ -25,5 +25,6 @@ sf_status store_check_coverage(const char *folder, const json_t *keys);
 sf_status store_open(run_store *store, const char *folder, json_t *header, const json_t *keys);
 // A picture in the row becomes a file beside it.
 sf_status store_append(run_store *store, json_t *row);
+sf_status store_save_header(const run_store *store);
 sf_status store_finish(run_store *store);
 void store_close(run_store *store);

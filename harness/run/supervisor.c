@@ -22,6 +22,7 @@ typedef struct {
     progress progress;
     const experiment *study;
     double study_start_ns;
+    double counted_ns; // the time up to here is in the header's costs
 } supervision;
 
 static const experiment *experiment_of(const json_t *key) {
@@ -156,9 +157,16 @@ static sf_status blame(supervision *sweep, const json_t *pending, const json_t *
 }
 
 static void end_of_batch(supervision *sweep, const json_t *message) {
-    json_t *header = sweep->store->run.header;
-    if (count_field(message, "peak_bytes") > count_field(header, "peak_memory_bytes"))
-        json_object_set(header, "peak_memory_bytes", json_object_get(message, "peak_bytes"));
+    json_t *costs = json_object_get(sweep->store->run.header, "costs");
+    json_t *earlier = json_object_get(costs, sweep->study->name);
+    double seconds = json_number_value(json_object_get(earlier, "seconds")) +
+                     (now_ns() - sweep->counted_ns) / 1e9;
+    sweep->counted_ns = now_ns();
+    double bytes = fmax((double)count_field(message, "peak_bytes"),
+                        (double)count_field(earlier, "peak_memory_bytes"));
+    json_object_set_new(
+        costs, sweep->study->name,
+        json_pack("{s:f, s:I}", "seconds", seconds, "peak_memory_bytes", (json_int_t)bytes));
     if (!json_is_true(json_object_get(message, "done")))
         link_kill(sweep->link);
 }
@@ -214,15 +222,21 @@ static sf_status run_pending(supervision *sweep, size_t first) {
 // Runs the batch from key `first` on.
 static sf_status run_batch(supervision *sweep, size_t first) {
     const json_t *key = json_array_get(sweep->keys, first);
-    if (!sweep->study || sweep->study != experiment_of(key)) {
+    bool is_next_study = sweep->study != experiment_of(key);
+    // So an experiment runs alike on its own and in a whole sweep.
+    if (sweep->study && (is_next_study || sweep->study->needs_fresh_workers))
+        link_close(sweep->link);
+    if (is_next_study) {
         sweep->study = experiment_of(key);
-        sweep->study_start_ns = now_ns();
+        sweep->study_start_ns = sweep->counted_ns = now_ns();
     }
     json_t *pending = pending_in_batch(sweep, first);
     sf_status status = skip_over_budget(sweep, pending);
     json_decref(pending);
     progress_begin_batch(&sweep->progress, key, time_left_ns(sweep));
-    return status == SF_OK ? run_pending(sweep, first) : status;
+    SF_TRY(status);
+    SF_TRY(run_pending(sweep, first));
+    return store_save_header(sweep->store);
 }
 
 sf_status supervise(worker_link *link, run_store *store, const json_t *keys,
