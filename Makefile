@@ -7,7 +7,7 @@ BUILD = $(MAKE) --no-print-directory -f mk/build.mk $(if $(findstring -j,$(MAKEF
 .NOTPARALLEL:
 .PHONY: all deps deps-dev sweep sweep-quick sweep-full sweep-tools test test-full test-tools
 .PHONY: fuzz bundle lint format clean help
-.PHONY: install uninstall dist docs
+.PHONY: install uninstall dist docs deps-paper paper
 
 all: ## build build/syncfold, the library and the peers
 	@scripts/deps.sh check build
@@ -19,6 +19,9 @@ deps: ## install what sweeps, traces and tests need (Debian and Ubuntu)
 deps-dev: deps ## also the linters, a headless browser, and two more OpenCL runtimes for the tests
 	@scripts/deps.sh install lint browser
 	@scripts/extra-runtimes.sh install
+
+deps-paper: ## also TeX, for the paper
+	@scripts/deps.sh install build sweep paper
 
 sweep-tools:
 	@scripts/deps.sh check build sweep
@@ -32,6 +35,10 @@ sweep-quick: sweep-tools all ## a few sizes, in about a minute
 
 sweep-full: sweep-tools all ## every experiment, with no time budget
 	build/syncfold sweep --budget none $(ARGS)
+
+paper: sweep-tools all ## build/paper/paper.pdf, from results/ or from your own RUN=DIR
+	@scripts/deps.sh check paper
+	@paper/build.sh build/syncfold build/paper
 
 test-tools: all
 	@scripts/deps.sh check build sweep test trace
@@ -57,7 +64,7 @@ uninstall: ## remove them again
 dist: ## a source archive of the latest commit, in build/
 	+@$(BUILD) dist
 
-docs: ## write the catalogue's tables into docs/strategies.md
+docs: ## regenerate the committed reports, the docs' figures and the catalogue's tables
 	+@$(BUILD) docs
 
 bundle: ## build/bundle, to carry to a GPU node where nothing can be installed

@@ -24,9 +24,11 @@ STRATEGIES_PAGE = { sed '/^<!-- make docs/q' docs/strategies.md && $(OUT)/syncfo
 docs: $(OUT)/syncfold
 	$(STRATEGIES_PAGE) >$(OUT)/strategies.md
 	cp $(OUT)/strategies.md docs/strategies.md
+	scripts/figures.sh write $(OUT)/syncfold
 
 check-docs: $(OUT)/syncfold
 	$(STRATEGIES_PAGE) | diff docs/strategies.md - || { echo "run make docs" >&2; exit 1; }
+	scripts/figures.sh check $(OUT)/syncfold
 
 TIDY = clang-tidy --quiet $< -- $(WARNINGS) $(INCLUDES) $(1) >$@.log 2>&1 || { cat $@.log; exit 1; }
 

@@ -23,6 +23,9 @@ test libmpfr-dev pkg-config --exists mpfr
 test oclgrind command -v oclgrind
 trace liboclgrind-dev echo | ${CXX:-g++} -include oclgrind/Plugin.h -E -x c++ -
 browser chromium-headless-shell command -v chromium-headless-shell
+paper texlive-latex-base command -v pdflatex
+paper texlive-latex-recommended kpsewhich booktabs.sty xfp.sty microtype.sty
+paper lmodern kpsewhich lmodern.sty
 lint clang-format command -v clang-format
 lint clang-tidy command -v clang-tidy
 lint clang command -v clang

@@ -10,8 +10,9 @@
 #include <stdlib.h>
 
 enum { LEAST_CELLS_FOR_A_MEDIAN = 3, LEAST_CELLS_FOR_A_SCATTER = 6 };
-// For a normal distribution: 1.96 over the square root of 2 / pi.
-static const double MEAN_SCATTERS_FOR_95_PERCENT = 2.46;
+// In mean absolute deviations. That would cover 99% of a normal distribution, but drift has long
+// tails.
+static const double SCATTERS_ALLOWED = 3.23;
 
 typedef bool relation(const json_t *one, const json_t *other);
 
@@ -64,7 +65,7 @@ void allow_for_drift(comparison *both) {
         summary own = among(both, i, in_one_column, scatters);
         if (own.count < LEAST_CELLS_FOR_A_SCATTER)
             own = among(both, i, in_one_experiment, scatters);
-        double noise = MEAN_SCATTERS_FOR_95_PERCENT * own.mean;
+        double noise = SCATTERS_ALLOWED * own.mean;
         // The roof shares no code with the variants: where it moved, the machine did. That reaches
         // the part of a cell's time that the roof takes too.
         summary roof = among(both, i, is_its_roof, shifts);

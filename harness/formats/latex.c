@@ -18,7 +18,7 @@ static void write_parts(FILE *out, const char *name, const void *document) {
     json_t *part, *item;
     json_array_foreach ((const json_t *)document, i, part) {
         write_latex_text(out, "\n\\subsection{", text_field(part, "title"), "}\n");
-        write_latex_text(out, "", text_field(part, "subtitle"), "\\par\n");
+        write_latex_text(out, "", text_field(part, "subtitle"), "\\par\\nopagebreak\n");
         write_images(out, json_object_get(part, "figures"),
                      "width=\\linewidth,height=0.8\\textheight", "pdf");
         write_images(out, json_object_get(part, "pictures"), "width=\\linewidth,height=7cm", "png");

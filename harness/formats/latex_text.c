@@ -7,7 +7,14 @@
 #include <string.h>
 
 // Widths are in average letters.
-enum { PAGE_WIDTH = 112, GAP = 2, WRAPPED_ABOVE = 34, MOST_LINES = 32, LONGEST_WORD = 24 };
+enum {
+    PAGE_WIDTH = 112,
+    GAP = 2,
+    WIDEST_COLUMN = 80,
+    NARROWEST_WRAPPED = 26,
+    MOST_LINES = 32,
+    LONGEST_WORD = 24
+};
 
 static const char *command_for(char letter) {
     static const char letters[] = "\\~^<>|\"`'[]*";
@@ -61,24 +68,33 @@ void write_latex_text(FILE *out, const char *before, const char *text, const cha
     fputs(after, out);
 }
 
-static size_t width_of(const json_t *lines, size_t column) {
-    size_t width = column_width(lines, column);
-    size_t widest = column_count(lines) > 3 ? WRAPPED_ABOVE : 2 * WRAPPED_ABOVE;
-    for (size_t line = 0; line < json_array_size(lines); line++) // bold, with a mark
-        if (cell_place(lines, line, column) != PLACE_BEHIND &&
-            strlen(cell_text(lines, line, column)) + 3 > width)
-            width = strlen(cell_text(lines, line, column)) + 3;
-    return width > widest ? widest : width;
-}
-
 typedef struct {
     const json_t *lines;
+    size_t wraps_at;
     size_t keys; // the columns that every tabular repeats
     size_t first, end;
 } slice;
 
 static bool shows(const slice *part, size_t column) {
     return column < part->keys || column >= part->first;
+}
+
+static size_t width_of(const slice *part, size_t column) {
+    size_t width = column_width(part->lines, column);
+    for (size_t line = 0; line < json_array_size(part->lines); line++) {
+        size_t bold_width = strlen(cell_text(part->lines, line, column)) + 3;
+        if (cell_place(part->lines, line, column) != PLACE_BEHIND && bold_width > width)
+            width = bold_width;
+    }
+    return width > part->wraps_at ? part->wraps_at : width;
+}
+
+static size_t width_up_to(const slice *part, size_t end) {
+    size_t width = 0;
+    for (size_t column = 0; column < end; column++)
+        if (shows(part, column))
+            width += width_of(part, column) + (column ? GAP : 0);
+    return width;
 }
 
 static void write_line(FILE *out, const slice *part, size_t line) {
@@ -97,7 +113,7 @@ static void write_line(FILE *out, const slice *part, size_t line) {
 static void write_tabular(FILE *out, const slice *part, size_t first_line) {
     fputs("\\begin{tabular}[t]{@{}", out);
     for (size_t column = 0; column < part->end; column++) {
-        size_t width = width_of(part->lines, column);
+        size_t width = width_of(part, column);
         if (shows(part, column) && width < column_width(part->lines, column))
             fprintf(out, ">{\\raggedright\\arraybackslash}p{%.1fem}", 0.47 * (double)width);
         else if (shows(part, column))
@@ -113,15 +129,15 @@ static void write_tabular(FILE *out, const slice *part, size_t first_line) {
 }
 
 void write_latex_tabulars(FILE *out, const json_t *lines) {
-    slice part = {lines, .keys = strcmp(cell_text(lines, 0, 1), RUN_COLUMN) == 0 ? 2 : 1};
+    slice part = {lines, WIDEST_COLUMN,
+                  .keys = strcmp(cell_text(lines, 0, 1), RUN_COLUMN) == 0 ? 2 : 1};
+    while (part.wraps_at > NARROWEST_WRAPPED &&
+           width_up_to(&part, column_count(lines)) > PAGE_WIDTH)
+        part.wraps_at -= 2;
     for (part.end = part.keys; (part.first = part.end) < column_count(lines);) {
-        size_t width = 0;
-        for (size_t column = 0; column < part.keys; column++)
-            width += width_of(lines, column);
         do
-            width += GAP + width_of(lines, part.end++);
-        while (part.end < column_count(lines) &&
-               width + GAP + width_of(lines, part.end) <= PAGE_WIDTH);
+            part.end++;
+        while (part.end < column_count(lines) && width_up_to(&part, part.end + 1) <= PAGE_WIDTH);
         for (size_t line = 1; line < json_array_size(lines); line += MOST_LINES)
             write_tabular(out, &part, line);
     }

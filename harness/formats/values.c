@@ -22,21 +22,28 @@ static void begin_value(FILE *out, const char *part, const char *line, const cha
 
 static void write_entry(FILE *out, const table *grid, size_t size, size_t column) {
     const table_entry *entry = entry_at(grid, size, column);
-    short_text n = size_text(grid->sizes[size]);
-    const char *label = grid->columns[column].label;
+    short_text n = line_text(grid, size);
+    const json_t *chosen = json_array_get(json_object_get(grid->header, "devices"), 0);
+    const char *label = field_is(entry->row, "device", text_field(chosen, "id"))
+                            ? text_field(entry->row, "variant")
+                            : grid->columns[column].label;
     begin_value(out, grid->id, label, n.text, "time");
     write_latex_text(out, "", time_text(entry).text, "}\n");
-    if (!entry->timed)
-        return;
-    json_t *numbers = json_pack("{s:f}", "ns", entry->time.median);
-    if (entry->rate > 0)
-        json_object_set_new(numbers, "rate", json_real(entry->rate));
-    if (entry->percent_of_roof > 0)
-        json_object_set_new(numbers, "roof", json_real(entry->percent_of_roof));
+    if (entry->rate > 0) {
+        begin_value(out, grid->id, label, n.text, "rate");
+        fprintf(out, "%s}\n", rate_text(entry).text);
+    }
+    if (entry->percent_of_roof > 0) {
+        begin_value(out, grid->id, label, n.text, "roof");
+        fprintf(out, "%s}\n", percent_text(entry).text);
+    }
+    json_t *numbers = entry->timed ? json_pack("{s:f}", "ns", entry->time.median) : json_object();
     json_t *metrics = json_object_get(entry->row, "metrics");
     json_object_update_missing(numbers, metrics);
     json_object_update_missing(numbers, json_object_get(metrics, "counts"));
     json_object_update_missing(numbers, json_object_get(metrics, "parts_ns"));
+    json_object_update_missing(numbers,
+                               json_object_get(json_object_get(entry->row, "ran"), "counts"));
     const char *name;
     json_t *number;
     json_object_foreach (numbers, name, number) {

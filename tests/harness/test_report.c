@@ -1,27 +1,13 @@
 #include "harness/support.h"
+#include "tests/support/made_up_run.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
-// The times are made up, to have known ratios. `variant` is JSON text.
 static void add_row(const char *variant, const char *device, int n, int low_ns, int high_ns) {
-    FILE *rows = fopen("rows.jsonl", "a");
-    fprintf(rows,
-            "{\"experiment\":\"sync\",\"variant\":\"%s\",\"device\":\"%s\",\"op\":\"sum\",\"type\":"
-            "\"f64\",\"n\":%d,\"timing\":\"resident\",\"cache\":\"warm\",\"params\":{},",
-            variant, device, n);
-    int middle = (low_ns + high_ns) / 2;
-    if (low_ns)
-        fprintf(rows,
-                "\"status\":\"ok\",\"ran\":{\"passes\":3},\"median_ns\":%d,\"samples_ns\":[%d,%d,%"
-                "d,%d,%d,%d]}\n",
-                middle, low_ns, middle, middle, middle, middle, high_ns);
-    else
-        fputs("\"status\":\"wrong\",\"reason\":\"got 1, expected 2\"}\n", rows);
-    fclose(rows);
-    write_file("run.json", "{\"format\": 1, \"finished\": true}");
+    make_up_header(".", "cpu", "a device");
+    make_up_row(".", (made_up_cell){variant, device, n, low_ns, .high_ns = high_ns});
 }
 
 TEST("harness", the_report_ranks_ties_and_relates_to_the_roof) {
@@ -33,8 +19,8 @@ TEST("harness", the_report_ranks_ties_and_relates_to_the_roof) {
     add_row("slow", "opencl:0", 2048, 4900, 5100);
     outcome result = shell("syncfold report .");
     assert_exit(result, 0);
-    assert_contains(result.out, "1K 2.00 us* 4.00 us   wrong  1.00 us");
-    assert_contains(result.out, "2K 4.00 us= 5.00 us=");
+    assert_contains(result.out, "1K  2.00 us* 4.00 us   wrong  1.00 us");
+    assert_contains(result.out, "2K  4.00 us= 5.00 us=");
     assert_contains(file_text("report.csv"), "sync,fast,opencl:0,sum,f64,resident,warm,{},1024,ok,"
                                              "2000,1900,2100,6,4.096,,50.00,fastest,3,");
     assert_contains(file_text("report.csv"), "1024,wrong,,,,,,,,,,,,,,,\"got 1, expected 2\"");
@@ -42,8 +28,9 @@ TEST("harness", the_report_ranks_ties_and_relates_to_the_roof) {
     assert_contains(file_text("report.md"), "| 1K | 50 | 25 |  | 100 |");
     assert_contains(file_text("report.md"), "faulty at 1K, wrong: got 1, expected 2");
 
-    result = shell("mkdir first; cp report.* *.svg first; syncfold report . && "
-                   "for file in first/*; do cmp $file ${file#first/} || exit 1; done");
+    result =
+        shell("LC_ALL=de_DE.UTF-8 TZ=Asia/Tokyo syncfold report . --out again && rm again/*.pdf && "
+              "for file in again/*; do cmp $file ${file#again/} || exit 1; done");
     assert_exit(result, 0);
 }
 
@@ -57,14 +44,87 @@ TEST("harness", a_gpu_is_held_to_its_own_roof) {
     assert_contains(file_text("report.md"), "| 1K | 50 | 25 | 100 | 100 |");
 }
 
-TEST("harness", a_name_in_a_run_stays_text) {
-    add_row("=a|<b>'`touch one`\\\"`touch two`\\n!touch three", "host", 1024, 10, 10);
-    outcome result = shell("syncfold report .");
+TEST("harness", statistics_are_those_of_the_samples) {
+    add_row("auto", "host", 1024, 10, 10);
+    outcome result =
+        shell("sed -i 's/\"samples_ns\":[^]]*/\"samples_ns\":[2,4,4,4,5,5,7,41/' rows.jsonl; "
+              "syncfold report .");
     assert_exit(result, 0);
+    assert_contains(file_text("report.md"),
+                    "| auto at 1K | 8 | 4.50 ns | 2.00 ns to 41.0 ns | 9.00 ns | 13.0 ns | 1 |");
+    assert_contains(file_text("report.csv"), ",9,13,1,,\n");
+}
+
+TEST("harness", speed_ups_are_fastest_first_with_their_break_even) {
+    for (int n = 1; n <= 3; n++) {
+        add_row("serial", "host", n, 100 * n, 100 * n);
+        add_row("kernel", "opencl:0", n, 150, 150);
+        add_row("kernel", "opencl:1", n, 150, 450);
+    }
+    assert_exit(shell("syncfold report ."), 0);
+    assert_contains(file_text("report.md"),
+                    "| kernel@opencl:0 | opencl:0 | 150 ns | 0.67 | 150 ns | 2.00 | 2 |\n"
+                    "| serial | host | 100 ns | 1.00 | 300 ns | 1.00 | - |\n"
+                    "| kernel@opencl:1 | opencl:1 | 300 ns | 0.33 | 300 ns | 1.00 | - |");
+}
+
+TEST("harness", runs_stand_side_by_side_and_a_variant_keeps_its_colour) {
+    make_up_header("one", "cpu", "first device");
+    make_up_header("two", "gpu", "second device");
+    make_up_row("one", (made_up_cell){"mine", "opencl:0", 1024, .low_ns = 1000});
+    make_up_row("two", (made_up_cell){"other", "opencl:0", 1024, .low_ns = 500});
+    make_up_row("two", (made_up_cell){"mine", "opencl:0", 1024, .low_ns = 3000});
+    outcome result = shell("syncfold report one two");
+    assert_exit(result, 0);
+    assert_contains(result.out, "two     second device");
+    assert_contains(file_text("build/side-by-side/report.md"),
+                    "| 1K | A | **1.00 us** |  |\n| 1K | B | 3.00 us | **500 ns** |");
+    assert_contains(file_text("build/side-by-side/report.csv"), "\nB,sync,other,");
+    assert_contains(file_text("build/side-by-side/sync-sum-f64-resident-warm-B.svg"), "second");
+    result = shell("for run in one two; do grep -A 20 '<title>mine' $run/*.svg | "
+                   "grep -o -m 1 \"stroke='rgb[^']*\"; done | uniq -c");
+    assert_contains(result.out, "2 stroke='rgb(");
+}
+
+#define HOSTILE "=<script>_%&\\'`touch one`\"`touch two`\n!touch three|$x^{~#\\input{x}--é中"
+
+TEST("harness", a_name_in_a_run_stays_text) {
+    make_up_header(".", "cpu", HOSTILE);
+    make_up_row(".", (made_up_cell){HOSTILE, "opencl:0", 1024, .low_ns = 10});
+    assert_exit(shell("syncfold report ."), 0);
     ck_assert(access("one", F_OK) && access("two", F_OK) && access("three", F_OK));
-    assert_contains(file_text("report.md"), "=a\\|\\<b\\>");
-    assert_contains(file_text("report.csv"), "sync,\"'=a|<b>");
-    assert_contains(file_text("sync-sum-f64-resident-warm.svg"), "=a|&lt;b>'`touch one`");
+    assert_contains(file_text("report.md"), "=\\<script\\>\\_%\\&\\\\'\\`touch");
+    assert_contains(file_text("report.csv"), "sync,\"'=<script>_%&\\'`touch one`\"\"`");
+    assert_contains(file_text("sync-sum-f64-resident-warm.svg"),
+                    "&lt;script>_%&amp;\\'`touch one`");
+    ck_assert(!strstr(file_text("sync-sum-f64-resident-warm.svg"), "<script"));
+    assert_contains(file_text("sync-sum-f64-resident-warm.pdf"), "%PDF");
+    assert_contains(file_text("report.html"), "=&#60;script&#62;_%&#38;\\&#39;`touch");
+    assert_contains(file_text("report.html"), "src=\"data:image/svg+xml,");
+    ck_assert(!strstr(file_text("report.html"), "<script"));
+    assert_contains(file_text("report.tex"),
+                    "=\\textless{}script\\textgreater{}\\_\\%\\&\\textbackslash{}");
+    if (shell("command -v pdflatex").code != 0) {
+        skip_test("TeX is not installed (make deps-paper), so the LaTeX was not compiled");
+        return;
+    }
+    outcome result =
+        shell("pdflatex -halt-on-error report.tex </dev/null | tail >&2 && test -s report.pdf && "
+              "RUN=. '%s/paper/build.sh' syncfold paper",
+              SOURCE_FOLDER);
+    assert_exit(result, 0);
+}
+
+TEST_EACH("harness", a_run_with_a_torn_last_line_opens, 2) {
+    add_row("auto", "host", 1024, 10, 10);
+    add_row("auto", "host", 2048, 10, 10);
+    outcome result = shell("%s truncate -s -40 rows.jsonl; syncfold report .",
+                           _i ? "sed -i s/true/false/ run.json;" : "");
+    assert_exit(result, 0);
+    assert_contains(result.err, "cut short");
+    assert_contains(file_text("report.md"), "| state | unfinished |");
+    assert_contains(result.out, "1K");
+    ck_assert(!strstr(result.out, "2K"));
 }
 
 TEST("harness", without_gnuplot_the_tables_are_still_written) {
@@ -81,5 +141,25 @@ TEST("harness", a_damaged_run_is_refused_with_the_place) {
     assert_refused(shell("echo '{\"n\": 1}' >>rows.jsonl; syncfold report ."),
                    "rows.jsonl, line 2");
     write_file("run.json", "{\"format\": 99}");
-    assert_refused(shell("syncfold report ."), "newer syncfold");
+    assert_refused(shell("syncfold report ."), "format 99, from a newer syncfold");
+    assert_refused(shell("syncfold compare . ."), "format 99");
+}
+
+TEST("harness", a_page_that_disagrees_with_its_rows_is_found) {
+    make_up_header("results/run", "cpu", "a device");
+    make_up_row("results/run", (made_up_cell){"auto", "opencl:0", 1024, .low_ns = 1000});
+    make_up_row("results/run", (made_up_cell){"serial", "host", 1024, .low_ns = 3500});
+    write_file("README.md",
+               "<!--run run -->\n<!--table sync-sum-f64-resident-warm -->\n"
+               "In <!--=auto/1K/time-->?<!---->, <!--=serial/1K auto/1K-->?<!----> times.\n");
+    assert_exit(shell("ln -s '%s/scripts' .; mkdir docs; touch docs/empty.md; "
+                      "scripts/figures.sh write syncfold && scripts/figures.sh check syncfold",
+                      SOURCE_FOLDER),
+                0);
+    assert_contains(file_text("README.md"), "-->1.00 us<!---->, <!--=serial/1K auto/1K-->3.5<!--");
+    outcome result = shell("sed -i 's/3\\.5/4.5/' README.md results/run/report.md; "
+                           "scripts/figures.sh check syncfold");
+    assert_exit(result, 1);
+    assert_contains(result.err, "README.md disagrees");
+    assert_contains(result.err, "results/run/report.md disagrees");
 }

@@ -32,7 +32,9 @@ TEST("harness", a_sweep_records_every_column_and_reports_it) {
 
 TEST_EACH("harness", an_opencl_or_host_peer_passes_the_same_checks, 4) {
     const char *name = peer_at((size_t)_i)->name;
+    // With AVX-512, the f32 sum of OpenBLAS 0.3.21 really is wrong.
     outcome result = shell(
+        "OPENBLAS_CORETYPE=Nehalem "
         "syncfold sweep sync --device opencl --sizes 5000 --types f32,f64 --repeat 2 "
         "--variants %s --out run && grep -c '\"%s\".*\"status\":\"ok\"' run/rows.jsonl >count",
         name, name);

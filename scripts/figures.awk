@@ -1,0 +1,57 @@
+# Prints a page with the text between each <!--= ...--> and <!----> taken from a report.
+
+function fail(message) {
+    print FILENAME ":" FNR ": " message >"/dev/stderr"
+    exit 1
+}
+
+function load(run,    file, line, parts) {
+    split("", values)
+    file = reports "/" run "/report-values.tex"
+    while ((getline line <file) > 0)
+        if (sub(/^\\SetValue\{/, "", line) && sub(/\}$/, "", line) && split(line, parts, /\}\{/) == 2)
+            values[parts[1]] = parts[2]
+    close(file)
+}
+
+function value(key,    text) {
+    if ((part "/" key) in values)
+        key = part "/" key
+    if (!(key in values))
+        fail("the run has no " part "/" key)
+    text = values[key]
+    gsub(/\\textmu s/, "us", text)
+    gsub(/\\%/, "%", text)
+    return text
+}
+
+function rounded(number) {
+    if (number != 0 && (number < 0.1 || number >= 1e6))
+        return sprintf("%.2g", number)
+    return sprintf(number >= 19.95 || number == int(number) ? "%.0f" : (number >= 1.995 ? "%.1f" : "%.2f"), number)
+}
+
+function figure(query,    words, text) {
+    if (split(query, words, " ") == 2)
+        return rounded(value(words[1] "/ns") / value(words[2] "/ns"))
+    text = value(words[1])
+    return text ~ /^[0-9][0-9.e+-]*$/ ? rounded(text + 0) : text
+}
+
+/^```/ { in_code = !in_code }
+
+!in_code && /^<!--run / { load($2) }
+!in_code && /^<!--table / { part = $2 }
+
+{
+    done = ""
+    rest = $0
+    while (!in_code && match(rest, /<!--=[^>]*-->[^<]*<!---->/)) {
+        done = done substr(rest, 1, RSTART - 1)
+        mark = substr(rest, RSTART, RLENGTH)
+        rest = substr(rest, RSTART + RLENGTH)
+        query = substr(mark, 6, index(mark, "-->") - 6)
+        done = done "<!--=" query "-->" figure(query) "<!---->"
+    }
+    print done rest
+}

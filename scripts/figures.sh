@@ -1,0 +1,39 @@
+#!/bin/sh
+# Usage: figures.sh check|write SYNCFOLD
+# Derives the committed reports, and the figures in the README and the docs, from the committed rows.
+# `check` fails if anything differs. docs/development.md describes the marks in the pages.
+set -eu
+action=$1 syncfold=$2
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+settle() { # FRESH COMMITTED
+    cmp -s "$1" "$2" && return
+    [ "$action" = check ] || { cp "$1" "$2" && return; }
+    diff "$2" "$1" | head -n 12 >&2
+    echo "$2 disagrees with the recorded rows; run make docs" >&2
+    touch "$scratch/failed"
+}
+
+drawn_by() { grep -h -m 1 'Produced by GNUPLOT' "$1" 2>/dev/null; }
+
+for header in results/*/run.json; do
+    run=${header%/run.json}
+    fresh=$scratch/${run#results/}
+    "$syncfold" report "$run" --out "$fresh" >/dev/null 2>"$scratch/log" || { cat "$scratch/log" >&2; exit 1; }
+    settle "$fresh/report.md" "$run/report.md"
+    settle "$fresh/report.csv" "$run/report.csv"
+    for figure in "$fresh"/*.svg; do
+        committed=$run/${figure##*/}
+        # Another version of gnuplot draws other bytes.
+        if [ "$action" = write ] || [ ! -e "$committed" ] || [ "$(drawn_by "$figure")" = "$(drawn_by "$committed")" ]; then
+            settle "$figure" "$committed"
+        fi
+    done
+done
+
+for page in README.md docs/*.md; do
+    awk -v reports="$scratch" -f scripts/figures.awk "$page" >"$scratch/page"
+    settle "$scratch/page" "$page"
+done
+[ ! -e "$scratch/failed" ]

@@ -1,0 +1,98 @@
+#include "harness/claims/published.h"
+#include "harness/claims/verdict.h"
+#include "harness/support.h"
+#include "tests/support/made_up_run.h"
+#include "tests/support/shell.h"
+#include "tests/support/suite.h"
+
+#include <stdlib.h>
+
+// The source's times as rows of a run. The variants in `hastened` are made far faster.
+static json_t *rows_of_the_source(const claim *finding, const char *hastened) {
+    json_t *rows = published_rows(finding->experiment);
+    size_t i;
+    json_t *row;
+    json_array_foreach (rows, i, row) {
+        double ns = json_number_value(json_object_get(row, "ns"));
+        json_object_del(row, "ns");
+        bool is_hastened = hastened && strstr(hastened, text_field(row, "variant"));
+        json_object_update_new(
+            row, json_pack("{s:s, s:s, s:s, s:s, s:{}, s:s, s:[f]}", "op", finding->op, "type",
+                           finding->type, "timing", finding->timing, "cache", "warm", "params",
+                           "status", "ok", "samples_ns",
+                           is_hastened && count_field(row, "n") != finding->conditions->under_size
+                               ? ns / 1e4
+                               : ns));
+    }
+    return rows;
+}
+
+TEST("harness", every_claim_holds_on_its_sources_times_and_can_fail) {
+    size_t judged = 0;
+    const claim *finding;
+    for (size_t i = 0; (finding = claim_at(i)); i++) {
+        const char *device = finding->is_about_cpu ? "cpu" : "gpu";
+        json_t *theirs = rows_of_the_source(finding, NULL);
+        json_t *changed = rows_of_the_source(finding, finding->conditions->over);
+        if (json_array_size(theirs)) {
+            judged++;
+            ck_assert_msg(judge_claim(finding, theirs, device).outcome == HOLDS, "%s",
+                          finding->statement);
+            ck_assert_msg(judge_claim(finding, changed, device).outcome == DOES_NOT_HOLD, "%s",
+                          finding->statement);
+        }
+        ck_assert_int_eq(judge_claim(finding, theirs, "elsewhere").outcome, NOT_MEASURED);
+        json_decref(theirs);
+        json_decref(changed);
+    }
+    ck_assert_uint_eq(judged, 19);
+}
+
+#define LADDER "{\"experiment\": \"ladder\", \"type\": \"i32\"}"
+#define END_TO_END "{\"timing\": \"end-to-end\"}"
+
+TEST("harness", a_verdict_names_its_device_and_needs_every_size_and_no_tie) {
+    make_up_header(".", "cpu", "a device");
+    make_up_row(".", (made_up_cell){"step1", "opencl:0", 4 << 20, 3000, 0, LADDER});
+    make_up_row(".", (made_up_cell){"step2", "opencl:0", 4 << 20, 1000, 0, LADDER});
+    make_up_row(".", (made_up_cell){"step3", "opencl:0", 4 << 20, 500, 1100, LADDER});
+    make_up_row(".", (made_up_cell){"step4", "opencl:0", 4 << 20, 0, 0, LADDER});
+    make_up_row(".", (made_up_cell){"barrier", "opencl:0", 32 << 10, 200, 0, END_TO_END});
+    make_up_row(".", (made_up_cell){"simd", "opencl:0", 32 << 10, 100, 0, END_TO_END});
+    assert_exit(shell("syncfold report ."), 0);
+    const char *report = file_text("report.md");
+    assert_contains(report, "Step 2 beats step 1 | 2.33 | 3.00 | holds on a CPU |");
+    assert_contains(report, "Step 3 beats step 2 | 2.01 | 1.25 | does not hold on a CPU |");
+    assert_contains(report, "Step 4 beats step 3 | 1.78 | - | not measured |");
+    assert_contains(report, "up to 2M | 1.11 to 1.59 | 2.00 | not measured (1 of 6 points) |");
+    make_up_header(".", "gpu", "a device");
+    assert_contains(shell("syncfold report .").out, "3.00  holds on a GPU");
+}
+
+TEST_EACH("harness", advice_on_launches_is_held_against_the_best_setting, 2) {
+    static const char *const names[] = {"block128+limit16384", "block128+limit32768",
+                                        "block256+limit16384", "block256+limit32768",
+                                        "block256+unlimited",  "block32+limit1024"};
+    make_up_header(".", "gpu", "a device");
+    for (json_int_t n = 1000000; n <= 1000000000; n *= 10)
+        for (size_t i = 0; i < SF_COUNT(names); i++)
+            make_up_row(".", (made_up_cell){names[i], "opencl:0", n, i == 5 && _i ? 500 : 600, 0,
+                                            "{\"experiment\": \"launch\", \"op\": \"multiply\", "
+                                            "\"type\": \"f32\"}"});
+    assert_exit(shell("PATH=$PROGRAMS syncfold report ."), 0);
+    assert_contains(file_text("report.md"),
+                    _i ? "is best | - | 1.20 | does not hold" : "is best | - | 1.00 | holds");
+    assert_contains(file_text("report.md"), _i ? "decent | - | 1.20 | holds" : "decent | - | 1.00");
+}
+
+// The sanitizer's malloc takes no settings, so this needs the usual build.
+TEST("harness", the_allocator_experiment_turns_fresh_pages_off) {
+    outcome result = shell("$PROGRAMS/../syncfold sweep allocator --device opencl --sizes 5M "
+                           "--variants upload --repeat 2 --out run >/dev/null && "
+                           "grep -o 'page_faults\":[0-9]*' run/rows.jsonl | cut -d: -f2");
+    assert_exit(result, 0);
+    char *rest;
+    long usual = strtol(result.out, &rest, 10);
+    ck_assert_int_gt(usual, strtol(rest, NULL, 10));
+    assert_contains(file_text("run/run.json"), "\"peak_memory_bytes\"");
+}
