@@ -71,8 +71,8 @@ void allow_for_drift(comparison *both) {
         summary roof = among(both, i, is_its_roof, shifts);
         double share = fmin(1, among(both, i, is_its_roof, times).median / times[i]);
         double moved = roof.count ? log1p(share * expm1(roof.median - usual_shift)) : 0;
-        double down = fmax(log(ratio->median / ratio->low) + fmax(moved, 0), noise);
-        double up = fmax(log(ratio->high / ratio->median) + fmax(-moved, 0), noise);
+        double down = fmax(log(ratio->median / ratio->low), noise) + fmax(moved, 0);
+        double up = fmax(log(ratio->high / ratio->median), noise) + fmax(-moved, 0);
         ratio->low = ratio->median / exp(down);
         ratio->high = ratio->median * exp(up);
     }

@@ -81,7 +81,7 @@ TEST("harness", runs_stand_side_by_side_and_a_variant_keeps_its_colour) {
                     "| 1K | A | **1.00 us** |  |\n| 1K | B | 3.00 us | **500 ns** |");
     assert_contains(file_text("build/side-by-side/report.csv"), "\nB,sync,other,");
     assert_contains(file_text("build/side-by-side/sync-sum-f64-resident-warm-B.svg"), "second");
-    result = shell("for run in one two; do grep -A 20 '<title>mine' $run/*.svg | "
+    result = shell("for run in one two; do grep -A 6 '>mine<' $run/*.svg | "
                    "grep -o -m 1 \"stroke='rgb[^']*\"; done | uniq -c");
     assert_contains(result.out, "2 stroke='rgb(");
 }
