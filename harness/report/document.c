@@ -84,14 +84,23 @@ size_t column_width(const json_t *lines, size_t column) {
     return width;
 }
 
+static bool is_figure(const char *text) {
+    size_t letters = 0;
+    for (const char *letter = text; *letter; letter++)
+        letters += isalpha((unsigned char)*letter) != 0;
+    return isdigit((unsigned char)*text) && (2 * letters <= strlen(text) || strlen(text) < 8);
+}
+
 bool column_has_words(const json_t *lines, size_t column) {
-    bool has_words = false;
+    static const char *const in_place_of_figures[] = {"", "-", "skipped", "unsupported", "wrong"};
+    size_t words = 0, figures = 0;
     for (size_t line = 1; line < json_array_size(lines); line++) {
         const char *text = cell_text(lines, line, column);
-        if (isdigit((unsigned char)*text) && strlen(text) < 20)
-            return column == 0 && has_words;
-        has_words |= *text && strcmp(text, "-") != 0 && strcmp(text, "skipped") != 0 &&
-                     strcmp(text, "unsupported") != 0 && strcmp(text, "wrong") != 0;
+        bool is_neither = false;
+        for (size_t i = 0; i < SF_COUNT(in_place_of_figures); i++)
+            is_neither |= strcmp(text, in_place_of_figures[i]) == 0;
+        figures += is_figure(text);
+        words += !is_neither && !is_figure(text);
     }
-    return has_words;
+    return words > figures;
 }
