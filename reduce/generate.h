@@ -16,6 +16,7 @@ typedef enum {
     SF_LOW,        // likewise, negative
     SF_POSITIVE,   // floats in [0, 1)
     SF_CANCELLING, // floats whose magnitudes add up to about 2^(shift + 1) times their sum
+    SF_ODD,        // 1, 3, 5...
 } sf_pattern;
 
 typedef struct {

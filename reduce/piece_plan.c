@@ -191,7 +191,8 @@ sf_status sf_piece_plan_run(sf_piece_plan *plan, const sf_buffer *inputs, sf_acc
     if (plan->method.kind == SF_EXACTLY)
         return run_exactly(plan, inputs, total);
     if (plan->method.kind == SF_BY_KERNELS) {
-        SF_TRY(sf_pipeline_run(&plan->pipeline, inputs, total));
+        SF_TRY(sf_pipeline_launch(&plan->pipeline, inputs));
+        SF_TRY(sf_pipeline_collect(&plan->pipeline, total));
     } else {
         const void *addresses[] = {address_of(inputs), address_of(last)};
         plan->method.host->run(op, &plan->host_layout, addresses, plan->count,

@@ -208,9 +208,12 @@ static sf_status check_waits(const sf_pipeline *pipeline) {
         pipeline->variant.stages[SF_GRID]->name, sf_device_describe(pipeline->device)->id);
 }
 
-sf_status sf_pipeline_run(sf_pipeline *pipeline, const sf_buffer *inputs, sf_accumulator *total) {
+sf_status sf_pipeline_launch(sf_pipeline *pipeline, const sf_buffer *inputs) {
     SF_TRY(allocate_scratch(pipeline));
-    SF_TRY((schedule_of(pipeline)->replays ? replay_passes : launch_passes)(pipeline, inputs));
+    return (schedule_of(pipeline)->replays ? replay_passes : launch_passes)(pipeline, inputs);
+}
+
+sf_status sf_pipeline_collect(sf_pipeline *pipeline, sf_accumulator *total) {
     SF_TRY(sf_buffer_read(&pipeline->result, pipeline->host_results, result_bytes(pipeline)));
     if (schedule_of(pipeline)->waits)
         SF_TRY(check_waits(pipeline));

@@ -27,7 +27,9 @@ void sf_pipeline_release(sf_pipeline *pipeline);
 void sf_pipeline_resize(sf_pipeline *pipeline, uint64_t count);
 
 // `inputs` has as many as the operator takes.
-sf_status sf_pipeline_run(sf_pipeline *pipeline, const sf_buffer *inputs, sf_accumulator *total);
+sf_status sf_pipeline_launch(sf_pipeline *pipeline, const sf_buffer *inputs);
+// Waits for that launch, and reads its result.
+sf_status sf_pipeline_collect(sf_pipeline *pipeline, sf_accumulator *total);
 
 // So that a slot which no kernel writes shows in the result.
 sf_status sf_pipeline_poison(sf_pipeline *pipeline);

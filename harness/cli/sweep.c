@@ -4,6 +4,7 @@
 #include "harness/measure/conditions.h"
 #include "harness/numbers.h"
 #include "harness/report/report.h"
+#include "harness/run/devices.h"
 #include "harness/run/header.h"
 #include "harness/run/rows.h"
 #include "harness/support.h"
@@ -122,10 +123,19 @@ static void say_how_to_resume(int signal_number) {
     raise(signal_number);
 }
 
+static bool names_a_companion(const sweep_request *request) {
+    for (size_t i = 0; i < json_array_size(request->experiments); i++)
+        if (experiment_find(json_string_value(json_array_get(request->experiments, i)))->companion)
+            return true;
+    return false;
+}
+
 static sf_status run_sweep(const command_line *line, sweep *job) {
     SF_TRY(parse_sweep_request(line, &job->request));
     ask_runtimes_to_pin();
     SF_TRY(ask_for_devices(&job->link, job->request.device, &job->devices));
+    if (!job->request.device && names_a_companion(&job->request))
+        SF_TRY(add_other_devices(&job->link, job->devices));
     const json_t *device = json_array_get(job->devices, 0);
     SF_TRY(list_keys(job, line->operand_count > 0));
     SF_TRY(check_sizes(job));
@@ -133,6 +143,9 @@ static sf_status run_sweep(const command_line *line, sweep *job) {
 
     note("sweeping %s (%s) into %s", text_field(device, "id"), text_field(device, "name"),
          job->store.folder);
+    for (size_t i = 1; i + 1 < json_array_size(job->devices); i++)
+        note("and %s (%s)", text_field(json_array_get(job->devices, i), "id"),
+             text_field(json_array_get(job->devices, i), "name"));
     signal(SIGINT, say_how_to_resume);
     SF_TRY(supervise(&job->link, &job->store, job->keys, &job->request.settings));
     SF_TRY(store_finish(&job->store));

@@ -30,22 +30,30 @@ static void poison_words(void *words, uint64_t begin, uint64_t end) {
         ((uint32_t *)words)[i] = SF_POISON;
 }
 
-static void poison_on_host(const shared_array *array) {
-    in_threads(poison_words, array->on_host.handle, array->on_host.bytes / sizeof(uint32_t),
+// From the word that the first byte past the end lies in.
+static sf_status restore_guard(const shared_array *array, const sf_buffer *buffer) {
+    uint64_t start = array->bytes / sizeof(uint32_t) * sizeof(uint32_t);
+    sf_buffer guard = sf_buffer_slice(buffer, start, buffer->bytes - start);
+    return sf_buffer_fill(&guard, array->guard);
+}
+
+static sf_status poison_on_host(const shared_array *array) {
+    in_threads(poison_words, array->on_host.handle, array->bytes / sizeof(uint32_t),
                POISONED_AT_ONCE, array->bytes);
+    return restore_guard(array, &array->on_host);
 }
 
 sf_status array_open(shared_array *array, sf_device *host, uint64_t bytes) {
     static const double RESERVE_BYTES = 256 << 20; // for a runtime's compiler
-    *array = (shared_array){.bytes = bytes};
+    static uint8_t opened;
+    *array = (shared_array){bytes, .guard = SF_POISON ^ (2U * opened++ + 1) << 8};
     double available = available_bytes();
     if ((double)bytes + RESERVE_BYTES > available)
         return sf_fail(SF_NO_MEMORY, "beyond memory: it needs another %s, and %s are free",
                        bytes_text((double)bytes + RESERVE_BYTES).text, bytes_text(available).text);
     uint64_t words = (bytes + sizeof(uint32_t) - 1) / sizeof(uint32_t) + GUARD_WORDS;
     SF_TRY(sf_buffer_allocate(host, words * sizeof(uint32_t), SF_MEMORY_DEVICE, &array->on_host));
-    poison_on_host(array);
-    return SF_OK;
+    return poison_on_host(array);
 }
 
 void *array_edit(shared_array *array) {
@@ -78,10 +86,12 @@ sf_status array_on(shared_array *array, sf_device *device, const sf_buffer **buf
 
 sf_status array_poison(shared_array *array, sf_device *device, const sf_buffer **buffer) {
     SF_TRY(array_on(array, device, buffer));
-    if (!sf_device_describe(device)->is_cpu)
-        return sf_buffer_fill(*buffer, SF_POISON);
+    if (!sf_device_describe(device)->is_cpu) {
+        SF_TRY(sf_buffer_fill(*buffer, SF_POISON));
+        return restore_guard(array, *buffer);
+    }
     // With threads for every CPU device, so that all forms find the caches in the same state.
-    poison_on_host(array);
+    SF_TRY(poison_on_host(array));
     return sf_buffer_write(*buffer, array->on_host.handle, array->on_host.bytes);
 }
 
@@ -96,12 +106,10 @@ const void *array_fetch(shared_array *array, sf_device *device) {
     if (array_on(array, device, &buffer) != SF_OK ||
         sf_buffer_read(buffer, array->on_host.handle, array->on_host.bytes) != SF_OK)
         return NULL;
-    const uint32_t poison = SF_POISON;
     const unsigned char *bytes = array->on_host.handle;
     for (uint64_t at = array->bytes; at < array->on_host.bytes; at++) {
-        if (bytes[at] != ((const unsigned char *)&poison)[at % sizeof poison]) {
-            sf_set_error("it wrote %llu bytes past the end of an array",
-                         (unsigned long long)(at - array->bytes));
+        if (bytes[at] != ((const unsigned char *)&array->guard)[at % sizeof array->guard]) {
+            sf_set_error("it wrote past the end of an array");
             return NULL;
         }
     }

@@ -11,6 +11,7 @@
 
 typedef struct {
     uint64_t bytes;
+    uint32_t guard; // a poison of its own, as arithmetic would hand on that of an input unchanged
     sf_buffer on_host;
     sf_buffer on_devices[MOST_DEVICES];
 } shared_array;

@@ -31,6 +31,9 @@ static bool belongs(const companion_form *form, const json_t *batch, const json_
 
 static void add_forms(const companion *plan, const sweep_grid *grid, const json_t *batch,
                       const json_t *device, json_t *keys) {
+    // A simulator gets no time, and would take hours to be checked at every size.
+    if (field_is(device, "kind", "simulator") && !grid->sizes && size_of(batch) > plan->sizes[0])
+        return;
     for (const companion_form *form = plan->forms; form->variant; form++) {
         bool is_roof = strcmp(form->variant, ROOF_VARIANT) == 0;
         if (!belongs(form, batch, device) ||

@@ -1,4 +1,6 @@
 // `launch` and `duty`: what the shape of a launch does to an element-wise product.
+#include "harness/companions/multiply.h"
+
 #include "harness/companions/companion.h"
 #include "kernels/runtime/team.h"
 #include "reduce/generate.h"
@@ -6,13 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { X, Y, PRODUCTS, ARRAYS };
-enum { GRAIN = 1 << 16, CHUNKS_PER_UNIT = 8, HEAT_MAPS_ON_A_CPU_UP_TO = 10000000 };
+enum { GRAIN = 1 << 16, HEAT_MAPS_ON_A_CPU_UP_TO = 10000000 };
 
 typedef struct {
-    const sf_kernel *kernel;
-    unsigned group_size;
-    uint64_t groups;
+    multiplier kernel;
     sf_type type;
     uint64_t count;
     const sf_buffer *buffers[ARRAYS];
@@ -59,37 +58,42 @@ static unsigned number_after(const cell *self, const char *word) {
     return found ? (unsigned)strtoul(found + strlen(word), NULL, 10) : 0;
 }
 
-static sf_status prepare_kernel(cell *self) {
+static sf_status prepare_blocks(cell *self) {
     SF_TRY(prepare(self));
     multiplication *job = self->state;
-    unsigned block = number_after(self, "block");
     unsigned limit = number_after(self, "+limit");
     unsigned items = number_after(self, "+items");
-    job->group_size = block ? block : 1;
-    job->groups = sf_divide_up(job->count, (uint64_t)job->group_size * (items ? items : 1));
-    if (!block)
-        limit = CHUNKS_PER_UNIT * sf_device_describe(self->device)->compute_units;
-    if (limit && job->groups > limit)
-        job->groups = limit;
-    json_object_set_new(self->ran, "groups", json_integer((json_int_t)job->groups));
-    sf_tool tool = {job->type, job->group_size, .templates = {"companion/multiply.cl"}};
-    return get_kernel(self, &tool, block ? "multiply" : "multiply_chunks", &job->kernel);
+    SF_TRY(multiplier_in_blocks(self, number_after(self, "block"), items ? items : 1,
+                                limit ? limit : UINT64_MAX, NULL, &job->kernel));
+    json_object_set_new(self->ran, "groups", json_integer((json_int_t)job->kernel.groups));
+    return SF_OK;
+}
+
+static sf_status prepare_chunks(cell *self) {
+    SF_TRY(prepare(self));
+    multiplication *job = self->state;
+    SF_TRY(multiplier_in_chunks(self, NULL, &job->kernel));
+    json_object_update_new(self->ran,
+                           json_pack("{s:I, s:b}", "groups", (json_int_t)job->kernel.groups,
+                                     "bypasses_cache", job->kernel.bypasses_cache));
+    return SF_OK;
+}
+
+sf_status reset_arrays(const cell *self, const sf_buffer *buffers[ARRAYS]) {
+    shared_array *arrays = self->shared;
+    SF_TRY(array_on(&arrays[X], self->device, &buffers[X]));
+    SF_TRY(array_on(&arrays[Y], self->device, &buffers[Y]));
+    return array_poison(&arrays[PRODUCTS], self->device, &buffers[PRODUCTS]);
 }
 
 static sf_status reset(cell *self, input_kind kind) {
     (void)kind;
-    multiplication *job = self->state;
-    shared_array *arrays = self->shared;
-    SF_TRY(array_on(&arrays[X], self->device, &job->buffers[X]));
-    SF_TRY(array_on(&arrays[Y], self->device, &job->buffers[Y]));
-    return array_poison(&arrays[PRODUCTS], self->device, &job->buffers[PRODUCTS]);
+    return reset_arrays(self, ((multiplication *)self->state)->buffers);
 }
 
 static sf_status run_kernel(cell *self) {
     const multiplication *job = self->state;
-    SF_TRY(LAUNCH(self->device, job->kernel, job->groups, job->group_size,
-                  SF_BUFFER_ARGUMENT(job->buffers[X]), SF_BUFFER_ARGUMENT(job->buffers[Y]),
-                  SF_BUFFER_ARGUMENT(job->buffers[PRODUCTS]), SF_VALUE_ARGUMENT(job->count)));
+    SF_TRY(multiplier_launch(&job->kernel, job->buffers));
     return sf_device_finish(self->device);
 }
 
@@ -142,49 +146,52 @@ static bool verify(cell *self, input_kind kind) {
 static void release(cell *self) { free(self->state); }
 
 static const cell_functions on_host = {prepare, reset, run_on_host, verify, release};
-static const cell_functions on_device = {prepare_kernel, reset, run_kernel, verify, release};
+static const cell_functions in_blocks = {prepare_blocks, reset, run_kernel, verify, release};
+static const cell_functions in_chunks = {prepare_chunks, reset, run_kernel, verify, release};
 
-#define BLOCK(size, rest)                                                                          \
-    { "block" #size "+" rest, ON_DEVICES, .functions = &on_device }
-#define EACH_BLOCK(rest)                                                                           \
-    BLOCK(32, rest), BLOCK(64, rest), BLOCK(128, rest), BLOCK(256, rest), BLOCK(512, rest),        \
-        BLOCK(1024, rest)
+// clang-format off
+#define BLOCK(size, rest) {"block" #size "+" #rest, ON_DEVICES, .functions = &in_blocks}
+#define BLOCKS(rest) BLOCK(32, rest), BLOCK(64, rest), BLOCK(128, rest), BLOCK(256, rest), \
+                     BLOCK(512, rest), BLOCK(1024, rest)
+#define YARDSTICKS {"chunk", ON_CPU_DEVICES, .functions = &in_chunks},        \
+                   {"serial", ON_HOST, .functions = &on_host},                \
+                   {"threads", ON_HOST, .functions = &on_host},               \
+                   {ROOF_VARIANT, ON_GPUS, .functions = &device_stream_roof}, \
+                   {ROOF_VARIANT, ON_HOST, .functions = &host_stream_roof}
 
 static const companion_form launch_forms[] = {
-    EACH_BLOCK("limit1024"),
-    EACH_BLOCK("limit2048"),
-    EACH_BLOCK("limit4096"),
-    EACH_BLOCK("limit8192"),
-    EACH_BLOCK("limit16384"),
-    EACH_BLOCK("limit32768"),
-    EACH_BLOCK("unlimited"),
-    {"chunk", ON_CPU_DEVICES, .functions = &on_device},
-    {"serial", ON_HOST, .functions = &on_host},
-    {"threads", ON_HOST, .functions = &on_host},
-    {NULL},
-};
+    BLOCKS(limit1024), BLOCKS(limit2048), BLOCKS(limit4096), BLOCKS(limit8192), BLOCKS(limit16384),
+    BLOCKS(limit32768), BLOCKS(unlimited), YARDSTICKS, {NULL}};
 
+static const companion_form duty_forms[] = {
+    BLOCKS(items1), BLOCKS(items2), BLOCKS(items3), BLOCKS(items4), BLOCKS(items6), BLOCKS(items8),
+    BLOCKS(items12), BLOCKS(items16), BLOCKS(items24), BLOCKS(items32), BLOCKS(items48),
+    BLOCKS(items64), BLOCK(128, limit16384), BLOCK(256, limit16384), BLOCK(128, limit32768),
+    BLOCK(256, limit32768), BLOCK(256, unlimited), YARDSTICKS, {NULL}};
+// clang-format on
+
+// A grid stride is so slow on a CPU that only the published advice goes on to the large sizes.
 static bool is_usual(const json_t *key, const json_t *device) {
-    return !field_is(device, "kind", "cpu") || size_of(key) <= HEAT_MAPS_ON_A_CPU_UP_TO ||
-           !strstr(text_field(key, "variant"), "block");
+    static const char *const advised[] = {"block128+limit16384", "block256+limit16384",
+                                          "block128+limit32768", "block256+limit32768",
+                                          "block256+unlimited"};
+    bool is_advised = false;
+    for (size_t i = 0; i < SF_COUNT(advised); i++)
+        is_advised |= field_is(key, "variant", advised[i]);
+    return is_advised || !strstr(text_field(key, "variant"), "block") ||
+           field_is(device, "kind", "gpu") || size_of(key) <= HEAT_MAPS_ON_A_CPU_UP_TO;
 }
 
+#define MULTIPLY(its_forms)                                                                        \
+    .share_seconds = 90, .largest_size = UINT64_C(1) << 36, .has_many_cells = true,                \
+    .host_bytes_needed = host_bytes_needed, .open_batch = open_batch, .close_batch = close_batch,  \
+    .companion = &(const companion) {                                                              \
+        .forms = (its_forms), .ops = {"multiply"}, .types = {"f32", "f64"},                        \
+        .sizes = {1000000, 10000000, 100000000}, .full_sizes = {1000000000},                       \
+        .required_up_to = 10000000, .is_usual = is_usual, .work = bytes_moved, .work_unit = "B",   \
+    }
+
 const experiment launch_experiment = {
-    .name = "launch",
-    .summary = "an element-wise product by block size and grid limit",
-    .share_seconds = 90,
-    .largest_size = UINT64_C(1) << 36,
-    .has_many_cells = true,
-    .host_bytes_needed = host_bytes_needed,
-    .open_batch = open_batch,
-    .close_batch = close_batch,
-    .companion = &(const companion){.forms = launch_forms,
-                                    .ops = {"multiply"},
-                                    .types = {"f32", "f64"},
-                                    .sizes = {1000000, 10000000, 100000000},
-                                    .full_sizes = {1000000000},
-                                    .required_up_to = 10000000,
-                                    .is_usual = is_usual,
-                                    .work = bytes_moved,
-                                    .work_unit = "B"},
-};
+    "launch", "an element-wise product by block size and grid limit", MULTIPLY(launch_forms)};
+const experiment duty_experiment = {
+    "duty", "the same product by block size and elements per thread", MULTIPLY(duty_forms)};

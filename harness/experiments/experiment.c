@@ -9,14 +9,14 @@
 
 extern const experiment sync_experiment, strategies_experiment, ladder_experiment,
     primitives_experiment, accuracy_experiment, rank_experiment, hazards_experiment;
-extern const experiment launch_experiment;
+extern const experiment launch_experiment, duty_experiment, dot_experiment, sum_experiment;
 
 // The hazards end the default sweep, as they may leave a worker in any state.
 static const experiment *const experiments[] = {
     &sync_experiment,     &strategies_experiment, &ladder_experiment,  &primitives_experiment,
     &accuracy_experiment, &rank_experiment,       &hazards_experiment,
 
-    &launch_experiment,
+    &launch_experiment,   &duty_experiment,       &dot_experiment,     &sum_experiment,
 };
 
 const experiment *experiment_at(size_t position) {

@@ -13,6 +13,7 @@ void workload_split(const workload *input, const sf_buffer *copy, sf_buffer inpu
 }
 
 static sf_status allocate_guarded(const workload *input, sf_device *device, workload_copy *copy) {
+    copy->holds = INPUT_KINDS;
     SF_TRY(sf_buffer_allocate(device, input->bytes + GUARD_BYTES, SF_MEMORY_DEVICE, &copy->buffer));
     uint64_t first_end = input->count * sf_type_bytes(input->op->type);
     sf_buffer gap = sf_buffer_slice(&copy->buffer, first_end, input->input_pitch - first_end);
@@ -32,11 +33,25 @@ static sf_status refill(const workload *input, input_kind kind, workload_copy *c
 
 sf_status workload_on_host(workload *input, input_kind kind, const sf_buffer **buffer) {
     // A CPU device's view of this memory has to go before the memory changes.
-    sf_device *viewer = input->on_device.buffer.device;
-    if (input->on_host.holds != kind && viewer && sf_device_describe(viewer)->is_cpu)
-        sf_buffer_free(&input->on_device.buffer);
+    for (size_t i = 0; input->on_host.holds != kind && i < MOST_DEVICES; i++) {
+        sf_buffer *view = &input->on_devices[i].buffer;
+        if (view->device && sf_device_describe(view->device)->is_cpu)
+            sf_buffer_free(view);
+    }
     *buffer = &input->on_host.buffer;
     return refill(input, kind, &input->on_host);
+}
+
+// The device's own, or else a vacant one.
+static workload_copy *copy_for(workload *input, const sf_device *device) {
+    workload_copy *vacant = NULL;
+    for (workload_copy *copy = input->on_devices; copy < input->on_devices + MOST_DEVICES; copy++) {
+        if (copy->buffer.device == device)
+            return copy;
+        if (!copy->buffer.device)
+            vacant = copy;
+    }
+    return vacant;
 }
 
 sf_status workload_on(workload *input, sf_device *device, input_kind kind,
@@ -44,7 +59,7 @@ sf_status workload_on(workload *input, sf_device *device, input_kind kind,
     const sf_device_info *info = sf_device_describe(device);
     if (!info->prelude)
         return workload_on_host(input, kind, buffer);
-    workload_copy *copy = &input->on_device;
+    workload_copy *copy = copy_for(input, device);
     *buffer = &copy->buffer;
     if (!info->is_cpu) {
         if (!copy->buffer.handle)
@@ -76,8 +91,7 @@ sf_status workload_open(workload *input, sf_device *host, const sf_operator *op,
                         uint64_t seed, double condition) {
     uint64_t bytes = count * sf_type_bytes(op->type);
     uint64_t pitch = (bytes / LINE_BYTES + 1) * LINE_BYTES;
-    *input = (workload){op,    count, bytes + (op->inputs - 1) * pitch,
-                        pitch, seed,  .on_device.holds = INPUT_KINDS};
+    *input = (workload){op, count, bytes + (op->inputs - 1) * pitch, pitch, .seed = seed};
     // Around zero, the error bound of a long f32 sum would be larger than the sum.
     sf_pattern real = op->rounds && op->type == SF_F32 ? SF_POSITIVE : SF_UNIFORM;
     // A second input keeps the known sums exact, and the real ones of integers within 64 bits.
@@ -103,7 +117,14 @@ sf_status workload_open(workload *input, sf_device *host, const sf_operator *op,
     return SF_OK;
 }
 
+sf_status workload_use_patterns(workload *input, const sf_pattern patterns[SF_MAX_INPUTS]) {
+    for (unsigned i = 0; i < SF_MAX_INPUTS; i++)
+        input->recipes[INPUT_REAL][i].pattern = patterns[i];
+    return learn_answer(input, INPUT_REAL);
+}
+
 void workload_close(workload *input) {
-    sf_buffer_free(&input->on_device.buffer);
+    for (size_t i = 0; i < MOST_DEVICES; i++)
+        sf_buffer_free(&input->on_devices[i].buffer);
     sf_buffer_free(&input->on_host.buffer);
 }

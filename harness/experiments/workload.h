@@ -24,7 +24,7 @@ typedef struct {
     sf_reference references[INPUT_KINDS];
     uint32_t checksums[INPUT_KINDS]; // the wrapping sum of the 32-bit words
     workload_copy on_host;
-    workload_copy on_device;
+    workload_copy on_devices[MOST_DEVICES];
 } workload;
 
 // With a `condition` other than 0, the real input is a sum of about that condition number.
@@ -32,6 +32,9 @@ typedef struct {
 sf_status workload_open(workload *input, sf_device *host, const sf_operator *op, uint64_t count,
                         uint64_t seed, double condition);
 void workload_close(workload *input);
+
+// Makes the real input anew, from other patterns.
+sf_status workload_use_patterns(workload *input, const sf_pattern patterns[SF_MAX_INPUTS]);
 
 sf_status workload_on_host(workload *input, input_kind kind, const sf_buffer **buffer);
 sf_status workload_on(workload *input, sf_device *device, input_kind kind,

@@ -60,34 +60,37 @@ static json_t *describe(const char *id) {
     return json_pack("{s:o}", "devices", devices);
 }
 
-static sf_status set_up(const experiment *study, const json_t *job, cell *cells, void **shared) {
-    const json_t *keys = json_object_get(job, "cells");
-    if (json_object_get(job, "kernel"))
-        user_contender_invite(json_object_get(job, "kernel"));
-    sf_device *host;
-    SF_TRY(get_device("host", &host));
-    if (study->open_batch)
-        SF_TRY(study->open_batch(json_array_get(keys, 0), host, count_field(job, "seed"), shared));
-    for (size_t i = 0; i < json_array_size(keys); i++) {
-        const json_t *key = json_array_get(keys, i);
-        cells[i] = (cell){.key = key, .shared = *shared};
-        SF_TRY(get_device(text_field(key, "device"), &cells[i].device));
-        cells[i].functions = study->companion
-                                 ? companion_functions_for(study->companion, key, cells[i].device)
-                                 : study->functions_for(key);
+static json_t *list_devices(void) {
+    json_t *ids = json_array();
+    for (size_t i = 0; sf_backend_name(i); i++) {
+        unsigned count = 0;
+        if (sf_backend_possible_features(i))
+            sf_device_count(sf_backend_name(i), &count);
+        for (unsigned index = 0; index < count; index++)
+            json_array_append_new(ids, json_sprintf("%s:%u", sf_backend_name(i), index));
     }
-    return SF_OK;
+    return json_pack("{s:o}", "devices", ids);
 }
 
-static json_t *run_batch(const json_t *job) {
-    const json_t *keys = json_object_get(job, "cells");
-    size_t count = json_array_size(keys);
-    const experiment *study = experiment_find(text_field(json_array_get(keys, 0), "experiment"));
-    cell *cells = allocate(count, sizeof *cells);
-    void *shared = NULL;
-    sf_status status = set_up(study, job, cells, &shared);
-    for (size_t i = 0; status != SF_OK && i < count; i++)
-        deliver(failure_row(json_array_get(keys, i), status));
+// If a device does not open, its cells get their rows, and the supervisor sends the others again.
+static bool open_devices_of(const json_t *keys, cell *cells) {
+    for (size_t i = 0; i < json_array_size(keys); i++) {
+        cells[i].key = json_array_get(keys, i);
+        announce(i);
+        const char *id = text_field(cells[i].key, "device");
+        sf_status status = get_device(id, &cells[i].device);
+        if (status == SF_OK)
+            continue;
+        for (size_t other = i; other < json_array_size(keys); other++)
+            if (field_is(json_array_get(keys, other), "device", id))
+                deliver(failure_row(json_array_get(keys, other), status));
+        return false;
+    }
+    announce(json_array_size(keys));
+    return true;
+}
+
+static measure_settings settings_for(const experiment *study, const json_t *job) {
     measure_settings settings = {(unsigned)count_field(job, "repeat"), announce, deliver,
                                  .is_brief = study->has_many_cells};
     if (study->companion) {
@@ -95,9 +98,38 @@ static json_t *run_batch(const json_t *job) {
         settings.one_sample_above_ns = 1e9 * (seconds > 0 ? seconds : 2);
         settings.checks_with_threads = true;
     }
+    return settings;
+}
+
+// False if the worker can no longer be trusted.
+static bool measure_cells(const json_t *job, cell *cells, size_t count) {
+    const experiment *study = experiment_find(text_field(cells->key, "experiment"));
+    if (json_object_get(job, "kernel"))
+        user_contender_invite(json_object_get(job, "kernel"));
+    void *shared = NULL;
+    sf_device *host;
+    sf_status status = get_device("host", &host);
+    if (status == SF_OK && study->open_batch)
+        status = study->open_batch(cells->key, host, count_field(job, "seed"), &shared);
+    for (cell *each = cells; each < cells + count; each++) {
+        each->shared = shared;
+        each->functions = study->companion
+                              ? companion_functions_for(study->companion, each->key, each->device)
+                              : study->functions_for(each->key);
+        if (status != SF_OK)
+            deliver(failure_row(each->key, status));
+    }
+    measure_settings settings = settings_for(study, job);
     bool healthy = status == SF_OK && measure_batch(cells, count, &settings);
     if (shared)
-        study->close_batch(json_array_get(keys, 0), shared);
+        study->close_batch(cells->key, shared);
+    return healthy;
+}
+
+static json_t *run_batch(const json_t *job) {
+    const json_t *keys = json_object_get(job, "cells");
+    cell *cells = allocate(json_array_size(keys), sizeof *cells);
+    bool healthy = open_devices_of(keys, cells) && measure_cells(job, cells, json_array_size(keys));
     free(cells);
 
     struct rusage usage;
@@ -116,7 +148,10 @@ int run_worker(void) {
     json_t *job;
     while ((job = json_loadf(jobs, JSON_DISABLE_EOF_CHECK, NULL))) {
         const json_t *id = json_object_get(job, "describe");
-        send_message(id ? describe(json_string_value(id)) : run_batch(job));
+        if (json_object_get(job, "list"))
+            send_message(list_devices());
+        else
+            send_message(id ? describe(json_string_value(id)) : run_batch(job));
         json_decref(job);
     }
     for (size_t i = 0; i < SF_COUNT(open_devices); i++)

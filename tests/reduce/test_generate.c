@@ -20,7 +20,7 @@ TEST_EACH("device", a_device_generates_the_same_bits_as_the_host, SF_TYPE_COUNT)
     if (_i == SF_F64 && !(stand.info->features & SF_FEATURE_F64)) {
         skip_test("the device has no f64");
     } else {
-        for (sf_pattern pattern = SF_ONES; pattern <= SF_CANCELLING; pattern++) {
+        for (sf_pattern pattern = SF_ONES; pattern <= SF_ODD; pattern++) {
             uint64_t on_host[COUNT] = {0};
             uint64_t on_device[COUNT] = {0};
             sf_recipe recipe = {_i,    pattern,     UINT64_C(1) << 40 | 7,

@@ -26,9 +26,11 @@ TEST_EACH("device", a_wait_that_cannot_end_runs_out, 2) {
     sf_buffer arrived =
         sf_buffer_slice(&pipeline.counters, ARRIVED_AT * sizeof(uint32_t), sizeof(uint32_t));
     assert_ok(sf_buffer_fill(&arrived, 1));
-    assert_fails(sf_pipeline_run(&pipeline, &ones, &total), SF_DEVICE_ERROR, "gave up waiting");
+    assert_ok(sf_pipeline_launch(&pipeline, &ones));
+    assert_fails(sf_pipeline_collect(&pipeline, &total), SF_DEVICE_ERROR, "gave up waiting");
 
-    assert_ok(sf_pipeline_run(&pipeline, &ones, &total));
+    assert_ok(sf_pipeline_launch(&pipeline, &ones));
+    assert_ok(sf_pipeline_collect(&pipeline, &total));
     assert_ok(op.finish(&total, &value));
     ck_assert_int_eq(value.integer, COUNT);
     sf_buffer_free(&ones);

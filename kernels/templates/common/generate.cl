@@ -9,7 +9,8 @@ enum {
     PATTERN_HIGH,
     PATTERN_LOW,
     PATTERN_POSITIVE,
-    PATTERN_CANCELLING
+    PATTERN_CANCELLING,
+    PATTERN_ODD
 };
 #define HIGH_VALUE (ELEMENT_IS_FLOAT ? (i64)1 << 20 : (i64)1 << (ELEMENT_BITS - 2))
 
@@ -61,6 +62,8 @@ FUNCTION element_t generate(u32 pattern, u64 seed, index_t index, index_t count,
         return 1;
     if (pattern == PATTERN_IOTA)
         return (element_t)index;
+    if (pattern == PATTERN_ODD)
+        return (element_t)(2 * index + 1);
     if (pattern == PATTERN_CANCELLING)
         return cancelling(seed, index, count, shift);
     i64 bits = random_bits(seed, index);
