@@ -10,14 +10,14 @@
 extern const experiment sync_experiment, jump_sum_experiment, allocator_experiment,
     strategies_experiment, ladder_experiment, primitives_experiment, accuracy_experiment,
     rank_experiment, hazards_experiment;
-extern const experiment launch_experiment;
+extern const experiment launch_experiment, duty_experiment, dot_experiment, sum_experiment;
 
 static const experiment *const experiments[] = {
-    &sync_experiment,       &jump_sum_experiment, &allocator_experiment,
-    &strategies_experiment, &ladder_experiment,   &primitives_experiment,
-    &accuracy_experiment,   &rank_experiment,     &hazards_experiment,
+    &sync_experiment,    &jump_sum_experiment,   &allocator_experiment, &strategies_experiment,
+    &ladder_experiment,  &primitives_experiment, &accuracy_experiment,  &rank_experiment,
+    &hazards_experiment,
 
-    &launch_experiment,
+    &launch_experiment,  &duty_experiment,       &dot_experiment,       &sum_experiment,
 };
 
 const experiment *experiment_at(size_t position) {
