@@ -4,6 +4,14 @@
 #include "harness/measure/statistics.h"
 #include "sync/operator.h"
 
+// One element of any type.
+typedef union {
+    float f32;
+    double f64;
+    int32_t i32;
+    int64_t i64;
+} any_element;
+
 typedef struct {
     char text[40];
 } short_text;

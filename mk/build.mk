@@ -18,7 +18,8 @@ LINK = $(CC) -fopenmp $(CFLAGS) $(SANITIZERS) $(LDFLAGS)
 
 include mk/cuda.mk
 
-LIBRARY_SOURCES := $(wildcard kernels/runtime/*.c sync/*.c reduce/*.c pointer_jump/*.c api/*.c) $(CUDA_SOURCES)
+LIBRARY_SOURCES := $(wildcard kernels/runtime/*.c kernels/runtime/opencl/*.c \
+    sync/*.c reduce/*.c pointer_jump/*.c api/*.c) $(CUDA_SOURCES)
 HARNESS_SOURCES := harness/peers/peers.c \
     $(filter-out harness/main.c harness/peers/%,$(wildcard harness/*.c harness/*/*.c))
 TEMPLATES := $(sort $(wildcard kernels/templates/*/*.cl kernels/templates/*/*.cu kernels/templates/*/*.txt))

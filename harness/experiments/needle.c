@@ -1,22 +1,16 @@
 #include "harness/experiments/needle.h"
 
+#include "harness/numbers.h"
 #include "kernels/runtime/files.h"
 
 #include <string.h>
-
-typedef union {
-    float f32;
-    double f64;
-    int32_t i32;
-    int64_t i64;
-} element;
 
 bool is_search(const sf_operator *op) { return op->needs_elements; }
 
 // Zero would win on either, and so would poison.
 sf_pattern plateau_for(const sf_operator *op) { return strstr(op->name, "max") ? SF_LOW : SF_HIGH; }
 
-static sf_value beat_plateau(const sf_operator *op, element *value) {
+static sf_value beat_plateau(const sf_operator *op, any_element *value) {
     int step = plateau_for(op) == SF_LOW ? 200 : -200;
     switch (op->type) {
     case SF_F32:
@@ -40,7 +34,7 @@ static uint64_t place_for(const workload *input, unsigned run) {
 sf_status needle_plant(needle *self, const workload *input, const sf_buffer *copy) {
     size_t bytes = sf_type_bytes(input->op->type);
     uint64_t place = place_for(input, self->runs++);
-    element value;
+    any_element value;
     SF_TRY(sf_buffer_read(copy, &value, bytes));
     self->answer = (sf_reference){true, .value = beat_plateau(input->op, &value)};
     uint64_t places[] = {place, input->count - 1};

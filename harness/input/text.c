@@ -1,9 +1,9 @@
 #include "harness/input/text.h"
 
 #include "harness/input/decimal.h"
+#include "harness/input/words.h"
 #include "harness/support.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <float.h>
 #include <locale.h>
@@ -38,20 +38,6 @@ static sf_status reject_as_binary(const text_reader *text) {
                    "%s, line %lu: a NUL byte, so this is UTF-16 or binary; save text as UTF-8, or "
                    "give raw numbers the ending .bin and a --type",
                    text->facts->name, text->line);
-}
-
-// Binary data need not have a NUL. If the word is not readable, this masks it and gives a hint.
-static const char *mask_binary(char *word) {
-    json_t *as_utf8 = json_string(word);
-    bool masked = false;
-    for (char *letter = word; *letter; letter++) {
-        if (iscntrl((unsigned char)*letter) || (!as_utf8 && !isascii(*letter))) {
-            *letter = '?';
-            masked = true;
-        }
-    }
-    json_decref(as_utf8);
-    return masked ? "; the file looks binary, or like text other than UTF-8" : "";
 }
 
 static sf_status reject(text_reader *text, const char *why) {
@@ -147,21 +133,10 @@ static bool take_usual_number(text_reader *text) {
     return true;
 }
 
-static bool is_integer(const char *word) {
-    const char *digits = word + (*word == '+' || *word == '-');
-    return *digits && digits[strspn(digits, "0123456789")] == '\0';
-}
-
-static bool is_number(const char *word) {
-    char *end;
-    (void)strtod(word, &end);
-    return *end == '\0';
-}
-
 // Spreadsheets and NumPy write whole numbers as 3.0 or 3.000e+00, which an f64 holds up to 2^53.
 static sf_status parse_integer(text_reader *text, int64_t *integer) {
     bool fits;
-    if (is_integer(text->word)) {
+    if (is_integer_word(text->word)) {
         errno = 0;
         *integer = strtoll(text->word, NULL, 10);
         fits = errno == 0;
@@ -197,7 +172,7 @@ static sf_status store_real(text_reader *text) {
 
 static sf_status store_undecided(text_reader *text) {
     number_batch *batch = text->batch;
-    if (is_integer(text->word) && store_integer(text) == SF_OK) {
+    if (is_integer_word(text->word) && store_integer(text) == SF_OK) {
         batch->as_f64[batch->count] = strtod(text->word, NULL);
         return SF_OK;
     }
@@ -213,45 +188,8 @@ static sf_status store_number(text_reader *text) {
         SF_TRY(store_undecided(text));
     else
         SF_TRY(sf_type_is_float(text->facts->type) ? store_real(text) : store_integer(text));
-    count_number(text, is_integer(text->word));
+    count_number(text, is_integer_word(text->word));
     return SF_OK;
-}
-
-// In UTF-8. Spaces, currency and mathematical signs and full-width forms lie behind these bytes.
-static bool starts_with_sign(const char *word) {
-    return (word[0] == '\xc2' && word[1] != '\xb5') || word[0] == '\xe2' || word[0] == '\xef' ||
-           strncmp(word, "\xe3\x80", 2) == 0;
-}
-
-// What starts with no letter may be a number in another spelling, such as $5, or be a space that
-// has numbers after it. A rule of dashes is neither.
-static bool starts_title(const char *word) {
-    const char *start = word + strspn(word, "\"'([");
-    if (starts_with_sign(start + (*start == '-' || *start == '+')))
-        return false;
-    return isalpha((unsigned char)*start) || (unsigned char)*start > 127 ||
-           !strpbrk(word, "0123456789");
-}
-
-// These would pass for a comment or a title, but stand where a value failed or is missing.
-static bool stands_for_a_value(const char *word) {
-    static const char *const words[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",  "#NAME?",
-                                        "#NUM!", "#NULL!",  "#SPILL!", "#CALC!", "#ERROR!",
-                                        "NA",    "N/A",     "<NA>",    "NULL",   "None",
-                                        "\"\"",  "-",       ".",       "?"};
-    for (size_t i = 0; i < SF_COUNT(words); i++)
-        if (strcasecmp(word, words[i]) == 0)
-            return true;
-    return false;
-}
-
-// Cuts off a comment that follows a number with no space between; 1.#INF is none.
-static bool cut_comment(char *word) {
-    char *mark = strchr(word, '#');
-    if (!mark || (mark > word && mark[-1] == '.'))
-        return false;
-    *mark = '\0';
-    return true;
 }
 
 static sf_status take_word(text_reader *text) {
@@ -263,7 +201,7 @@ static sf_status take_word(text_reader *text) {
         skip_line(text);
     if (!text->word[0])
         return SF_OK;
-    if (is_integer(text->word) || is_number(text->word))
+    if (is_integer_word(text->word) || is_number_word(text->word))
         return store_number(text);
     if (text->count == 0 && starts_title(text->word)) {
         if (!text->title_lines++)

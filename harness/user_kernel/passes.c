@@ -7,13 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef union {
-    float f32;
-    double f64;
-    int32_t i32;
-    int64_t i64;
-} element;
-
 static bool is_max(const sf_operator *op) { return strcmp(op->name, "max") == 0; }
 
 // fmin and fmax pass over a NaN, so their poison is a value that wins.
@@ -23,18 +16,18 @@ static uint32_t poison_for(const sf_operator *op) {
     return is_max(op) ? 0x7f7f7f7fU : 0xfefefefeU;
 }
 
-static element identity_of(const sf_operator *op) {
+static any_element identity_of(const sf_operator *op) {
     if (!op->needs_elements)
-        return (element){.i64 = 0};
+        return (any_element){.i64 = 0};
     switch (op->type) {
     case SF_F32:
-        return (element){.f32 = is_max(op) ? -INFINITY : INFINITY};
+        return (any_element){.f32 = is_max(op) ? -INFINITY : INFINITY};
     case SF_F64:
-        return (element){.f64 = is_max(op) ? -INFINITY : INFINITY};
+        return (any_element){.f64 = is_max(op) ? -INFINITY : INFINITY};
     case SF_I32:
-        return (element){.i32 = is_max(op) ? INT32_MIN : INT32_MAX};
+        return (any_element){.i32 = is_max(op) ? INT32_MIN : INT32_MAX};
     default:
-        return (element){.i64 = is_max(op) ? INT64_MIN : INT64_MAX};
+        return (any_element){.i64 = is_max(op) ? INT64_MIN : INT64_MAX};
     }
 }
 
@@ -86,7 +79,7 @@ static sf_status fill(user_passes *passes, unsigned level, const void *elements)
     uint64_t data_bytes = passes->lengths[level] * op->element_bytes;
     if (elements)
         memcpy(words, elements, data_bytes);
-    element identity = identity_of(op);
+    any_element identity = identity_of(op);
     for (uint64_t i = 0; i < padding_of(passes, level); i++)
         memcpy((char *)words + data_bytes + i * op->element_bytes, &identity, op->element_bytes);
     sf_status status = sf_buffer_write(buffer, words, buffer->bytes);
@@ -118,7 +111,7 @@ sf_status user_passes_run(user_passes *passes, const sf_buffer *input, sf_accumu
                                    pass == 0 && input ? input : &passes->levels[pass],
                                    passes->lengths[pass], &passes->levels[pass + 1]));
     }
-    element result;
+    any_element result;
     SF_TRY(sf_buffer_read(&passes->levels[passes->count], &result, op->element_bytes));
     op->fold_serial((const void *[]){&result, &result}, 0, 1, total);
     return SF_OK;

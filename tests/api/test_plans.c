@@ -1,6 +1,6 @@
 // Plans on the caller's own queue and memory.
 #include "kernels/runtime/backend.h"
-#include "kernels/runtime/opencl_probe.h"
+#include "kernels/runtime/opencl/probe.h"
 #include "tests/support/bench.h"
 #include "tests/support/suite.h"
 

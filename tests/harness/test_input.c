@@ -1,23 +1,15 @@
-// Text, .npy and raw files: the reader itself, and the commands on top of it.
-#include "harness/input/decimal.h"
+// The readers of .npy and raw files, and the commands on top of them.
 #include "harness/input/transpose.h"
 #include "harness/input/writer.h"
 #include "harness/support.h"
+#include "tests/harness/input_files.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <unistd.h>
-
-#define BYTES(literal) literal, sizeof(literal) - 1
-
-static void write_bytes(const char *path, const char *mode, const void *bytes, size_t size) {
-    FILE *file = fopen(path, mode);
-    ck_assert(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
-}
 
 // Spelled out here, so that the product's writer and reader cannot share a mistake.
 static void write_npy(const char *path, int version, const char *dictionary, const void *data,
@@ -34,30 +26,6 @@ static void write_npy(const char *path, int version, const char *dictionary, con
     "{'descr': '" dtype "', 'fortran_order': False, 'shape': " shape ", }\n"
 #define FORTRAN(dtype, shape)                                                                      \
     "{'descr': '" dtype "', 'fortran_order': True, 'shape': " shape ", }\n"
-
-// As a streaming caller does, it keeps both readings and lets the last batch choose.
-static sf_type stream(const char *path, size_t capacity, void *into, uint64_t *count) {
-    enum { MOST = 1 << 16 };
-    static int64_t as_given[MOST];
-    static double as_f64[MOST];
-    number_reader *reader;
-    assert_ok(reader_open(path, NULL, &reader));
-    size_t bytes = sf_type_bytes(reader_facts(reader)->type);
-    number_batch batch = {.capacity = capacity};
-    *count = 0;
-    do {
-        batch.elements = (char *)as_given + *count * bytes;
-        batch.as_f64 = as_f64 + *count;
-        if (reader_next(reader, &batch) != SF_OK)
-            ck_abort_msg("%s", sf_last_error());
-        if (batch.type == SF_F64)
-            memcpy(batch.as_f64, batch.elements, batch.count * bytes);
-        *count += batch.count;
-    } while (batch.count == capacity);
-    reader_close(reader);
-    memcpy(into, batch.type == SF_F64 ? (void *)as_f64 : as_given, *count * bytes);
-    return batch.type;
-}
 
 static const struct {
     const char *dictionary;
@@ -194,62 +162,6 @@ TEST("harness", a_file_of_the_wrong_kind_or_length_is_refused) {
                    "line 2: '4000000000000e26' is outside the range of f32");
 }
 
-static const struct {
-    const char *text;
-    sf_type type;
-    uint64_t count;
-    union {
-        int64_t integers[6];
-        double reals[6];
-    };
-} texts[] = {
-    {"-0 9007199254740993 -9223372036854775808 +7\n", SF_I64, 4,
-     .integers = {0, 9007199254740993, INT64_MIN, 7}},
-    {"-0 9007199254740993 -0#\n-3 0.5 2", SF_F64, 6, .reals = {-0.0, 0x1p53, -0.0, -3, 0.5, 2}},
-    {"1 99999999999999999999 -0 1e0\n", SF_F64, 4, .reals = {1, 1e20, -0.0, 1}},
-};
-
-TEST("harness", text_turns_into_f64_as_if_it_had_been_from_the_start) {
-    for (size_t i = 0; i < SF_COUNT(texts); i++) {
-        write_file("numbers", texts[i].text);
-        for (size_t capacity = 1; capacity <= texts[i].count + 1; capacity++) {
-            int64_t bits[6] = {0};
-            uint64_t count;
-            ck_assert_int_eq(stream("numbers", capacity, bits, &count), texts[i].type);
-            ck_assert_uint_eq(count, texts[i].count);
-            ck_assert_mem_eq(bits, texts[i].integers, count * sizeof *bits);
-        }
-    }
-    shell("{ yes -- '-0 0 -4' | head -n 5000; echo 0.5; } >late");
-    number_list numbers;
-    assert_ok(read_numbers("late", NULL, 15001, &numbers));
-    ck_assert_uint_eq(numbers.count, 15001);
-    const double *reals = numbers.elements;
-    for (size_t i = 0; i < 15000; i += 3)
-        ck_assert(reals[i] == 0 && signbit(reals[i]) && !signbit(reals[i + 1]) &&
-                  reals[i + 2] == -4);
-    free(numbers.elements);
-}
-
-TEST("harness", text_reads_the_same_wherever_the_buffer_ends) {
-    static const char tail[] = "\r\n\xef\xbb\xbf-12.5e+1 # 9\r\n\r\n345#6\r7 ";
-    static char text[SOURCE_BUFFER_BYTES + 2 * sizeof tail];
-    for (size_t before = 0; before < sizeof tail; before++) {
-        memset(text, '#', SOURCE_BUFFER_BYTES);
-        memcpy(text + SOURCE_BUFFER_BYTES - before, tail, sizeof tail);
-        write_file("numbers", text);
-        double reals[3];
-        uint64_t count;
-        ck_assert_int_eq(stream("numbers", 2, reals, &count), SF_F64);
-        ck_assert(count == 3 && reals[0] == -125 && reals[1] == 345 && reals[2] == 7);
-        write_bytes("numbers", "a", BYTES("stray"));
-        number_list numbers;
-        assert_fails(read_numbers("numbers", NULL, 1 << 20, &numbers), SF_INVALID,
-                     "line 5: 'stray'");
-        free(numbers.elements);
-    }
-}
-
 TEST("harness", binary_batches_of_any_size_give_the_same_numbers) {
     enum { COUNT = 40000 }; // more than are converted at a time
     static const size_t capacities[] = {1, 2, 3, 199, 200, 201, 32768, COUNT - 1, COUNT, COUNT + 1};
@@ -293,54 +205,6 @@ TEST("harness", fortran_order_comes_out_in_c_order_with_tiles_of_any_size) {
         transposer_close(array);
         source_close(&source);
     }
-}
-
-static void assert_rounds_as_strtod(const char *text) {
-    decimal number;
-    const char *end = scan_decimal(text, &number);
-    if (!end || *end || decimal_to_f64(&number) != strtod(text, NULL) ||
-        (float)decimal_to_f32(&number) != strtof(text, NULL))
-        ck_abort_msg("%s is read wrongly", text);
-}
-
-TEST("harness", quick_decimals_are_correctly_rounded) {
-    uint64_t seed = 2;
-    char text[64];
-    for (int i = 0; i < 100000; i++) {
-        uint64_t digits = next_random(&seed) % UINT64_C(10000000000000000000) >> i % 64;
-        snprintf(text, sizeof text, "%" PRIu64 "e%d", digits, (int)(next_random(&seed) % 55) - 27);
-        assert_rounds_as_strtod(text);
-        // Halfway between two f32 or two f64, or as near to it as 19 digits come.
-        int bits = i % 2 ? 24 : 53;
-        uint64_t odd = next_random(&seed) >> (64 - bits) | UINT64_C(1) << bits | 1;
-        snprintf(text, sizeof text, "-%.18Le", ldexpl(odd, i % 89 - 25 - bits));
-        assert_rounds_as_strtod(text);
-    }
-}
-
-static long peak_kibibytes(void) {
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return usage.ru_maxrss;
-}
-
-TEST("harness", a_long_comment_or_line_takes_no_memory) {
-    shell("{ head -c 30000000 /dev/zero | tr '\\0' '#'; echo; seq -s ' ' 3000000; } >long");
-    long before = peak_kibibytes();
-    number_reader *reader;
-    assert_ok(reader_open("long", &(sf_type){SF_I32}, &reader));
-    int32_t elements[4096];
-    number_batch batch = {.capacity = SF_COUNT(elements), .elements = elements};
-    int64_t sum = 0;
-    do {
-        assert_ok(reader_next(reader, &batch));
-        for (size_t i = 0; i < batch.count; i++)
-            sum += elements[i];
-    } while (batch.count == batch.capacity);
-    reader_close(reader);
-    ck_assert_int_eq(sum, INT64_C(3000000) * 3000001 / 2);
-    ck_assert_int_lt(peak_kibibytes() - before, 8 << 10);
-    assert_refused(shell("yes 1 | tr -d '\\n' | syncfold reduce -"), "more than 2000 characters");
 }
 
 TEST("harness", rank_and_roots_read_and_write_every_format) {

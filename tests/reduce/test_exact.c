@@ -1,161 +1,17 @@
 // The exact sum against MPFR, bit for bit, on the host and on a device.
 #include "reduce/exact_device.h"
+#include "tests/reduce/mpfr_oracle.h"
 #include "tests/support/bench.h"
 #include "tests/support/suite.h"
 
 #include <fenv.h>
 #include <float.h>
 #include <math.h>
-#include <mpfr.h>
 #include <omp.h>
 #include <stdlib.h>
 #ifdef __SSE__
 #include <pmmintrin.h>
 #endif
-
-// What a window takes before it is emptied, and the positions that it spans for f32 and f64.
-enum { BLOCK = 1024, F32_WINDOW = 30, F64_WINDOW = 53 };
-enum { MPFR_BITS = 2300 };
-
-typedef struct {
-    sf_type type;
-    uint64_t count;
-    void *elements;
-} input;
-
-// An element is a whole number of up to `digits` bits times 2^exponent, from lowest to highest.
-typedef struct {
-    int digits;
-    int lowest;
-    int highest;
-} float_range;
-
-static float_range range_of(sf_type type) {
-    if (type == SF_F32)
-        return (float_range){FLT_MANT_DIG, FLT_MIN_EXP - FLT_MANT_DIG, FLT_MAX_EXP - FLT_MANT_DIG};
-    return (float_range){DBL_MANT_DIG, DBL_MIN_EXP - DBL_MANT_DIG, DBL_MAX_EXP - DBL_MANT_DIG};
-}
-
-static input new_input(sf_type type, uint64_t count) {
-    return (input){type, count, calloc(count + 1, sf_type_bytes(type))};
-}
-
-static double element_at(input data, uint64_t index) {
-    return data.type == SF_F32 ? ((float *)data.elements)[index] : ((double *)data.elements)[index];
-}
-
-static void set_element(input data, uint64_t index, double value) {
-    if (data.type == SF_F32)
-        ((float *)data.elements)[index] = (float)value;
-    else
-        ((double *)data.elements)[index] = value;
-}
-
-static uint64_t below(uint64_t limit, uint64_t *state) { return next_random(state) % limit; }
-
-static void shuffle(input data, uint64_t *state) {
-    for (uint64_t left = data.count; left > 1; left--) {
-        uint64_t other = below(left, state);
-        double moved = element_at(data, other);
-        set_element(data, other, element_at(data, left - 1));
-        set_element(data, left - 1, moved);
-    }
-}
-
-// Short significands make ties common.
-static double random_term(float_range range, int exponent, uint64_t *state) {
-    uint64_t significand = next_random(state) >> (64 - range.digits);
-    significand |= (uint64_t)(exponent > range.lowest) << (range.digits - 1);
-    if (below(3, state) == 0)
-        significand &= UINT64_C(3) << (range.digits - 2);
-    double size = below(16, state) ? ldexp((double)significand, exponent) : 0;
-    return below(2, state) ? size : -size;
-}
-
-// Exponents at either end of the range or in between, over a spread near a window's width or of any
-// size, in no order or drifting. In half of the inputs nearly everything cancels.
-static input hard_input(sf_type type, uint64_t count, uint64_t *state) {
-    float_range range = range_of(type);
-    int all = range.highest - range.lowest + 1;
-    int window = type == SF_F32 ? F32_WINDOW : F64_WINDOW;
-    int spreads[] = {1 + (int)below(window, state), window + 2 - (int)below(10, state),
-                     1 + (int)below(all, state)};
-    int spread = spreads[below(SF_COUNT(spreads), state)];
-    int bases[] = {0, all - spread, (int)below(all - spread + 1, state)};
-    int base = range.lowest + bases[below(SF_COUNT(bases), state)];
-    uint64_t order = below(4, state);
-    uint64_t pairs = below(2, state) && count > 3 ? (count - 1 - below(3, state)) / 2 : 0;
-
-    input data = new_input(type, count);
-    for (uint64_t index = 0; index < count - pairs; index++) {
-        int drift = (int)(index * spread / (count - pairs));
-        int step = order == 0 ? drift : order == 1 ? spread - 1 - drift : (int)below(spread, state);
-        set_element(data, index, random_term(range, base + step, state));
-    }
-    for (uint64_t pair = 0; pair < pairs; pair++)
-        set_element(data, count - 1 - pair, -element_at(data, pair));
-    if (order == 2)
-        shuffle(data, state);
-    return data;
-}
-
-// Adds without rounding.
-static void add_to_mpfr(mpfr_t sum, input data) {
-    mpfr_t term;
-    mpfr_init2(term, DBL_MANT_DIG);
-    int inexact = 0;
-    for (uint64_t index = 0; index < data.count; index++) {
-        inexact |= mpfr_set_d(term, element_at(data, index), MPFR_RNDN);
-        inexact |= mpfr_add(sum, sum, term, MPFR_RNDN);
-    }
-    mpfr_clear(term);
-    ck_assert_int_eq(inexact, 0);
-}
-
-static void start_mpfr(mpfr_t sum, input data) {
-    mpfr_init2(sum, MPFR_BITS);
-    mpfr_set_zero(sum, data.count ? -1 : 1);
-    add_to_mpfr(sum, data);
-}
-
-static uint64_t bits_of(double value) {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
-static void assert_rounds_to(const sf_exact *sum, sf_type type, double expected) {
-    double rounded = sf_exact_round(sum, type);
-    ck_assert_msg(bits_of(rounded) == bits_of(isnan(expected) ? NAN : expected),
-                  "as %s: got %a, expected %a", sf_type_name(type), rounded, expected);
-}
-
-// One rounding would hide an error in the lower bits. So the rounded value is taken off both sums,
-// again and again, until nothing is left. Clears `expected`.
-static void assert_same_number(sf_exact sum, mpfr_t expected) {
-    ck_assert_int_eq(sf_exact_all_finite(&sum), mpfr_number_p(expected) != 0);
-    for (;;) {
-        double rounded = mpfr_get_d(expected, MPFR_RNDN);
-        assert_rounds_to(&sum, SF_F64, rounded);
-        assert_rounds_to(&sum, SF_F32, mpfr_get_flt(expected, MPFR_RNDN));
-        if (!mpfr_regular_p(expected))
-            break;
-        double opposite = isinf(rounded) ? copysign(DBL_MAX, -rounded) : -rounded;
-        sf_exact part = {0};
-        sf_exact_add(&part, SF_F64, &opposite, 1);
-        long doublings = mpfr_get_exp(expected) - DBL_MAX_EXP - 1;
-        mpfr_t taken;
-        mpfr_init_set_d(taken, opposite, MPFR_RNDN);
-        for (; doublings > 0; doublings--) {
-            sf_exact_merge(&part, &part);
-            mpfr_mul_2ui(taken, taken, 1, MPFR_RNDN);
-        }
-        sf_exact_merge(&sum, &part);
-        mpfr_add(expected, expected, taken, MPFR_RNDN);
-        mpfr_clear(taken);
-    }
-    mpfr_clear(expected);
-}
 
 static sf_exact sum_on_host(input data) {
     sf_exact sum = {0};

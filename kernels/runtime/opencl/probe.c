@@ -1,4 +1,4 @@
-#include "kernels/runtime/opencl_probe.h"
+#include "kernels/runtime/opencl/probe.h"
 
 #include "kernels/runtime/backend.h"
 #include "kernels/runtime/templates.h"

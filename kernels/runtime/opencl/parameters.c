@@ -1,4 +1,4 @@
-#include "kernels/runtime/opencl_parameters.h"
+#include "kernels/runtime/opencl/parameters.h"
 
 #include <string.h>
 

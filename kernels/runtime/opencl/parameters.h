@@ -1,7 +1,7 @@
 // What an OpenCL driver tells of a kernel's parameters.
 #pragma once
 
-#include "kernels/runtime/opencl_probe.h"
+#include "kernels/runtime/opencl/probe.h"
 #include "kernels/runtime/plain_kernel.h"
 
 // The program must have been built with -cl-kernel-arg-info.

@@ -1,51 +1,15 @@
 // The OpenCL back end, through the ICD loader.
 #include "kernels/runtime/backend.h"
-#include "kernels/runtime/opencl_parameters.h"
-#include "kernels/runtime/opencl_probe.h"
+#include "kernels/runtime/opencl/errors.h"
+#include "kernels/runtime/opencl/probe.h"
+#include "kernels/runtime/opencl/programs.h"
 
-#include <CL/cl_ext.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct {
     cl_event first_launch;
     cl_event last_launch;
 } launch_events;
-
-static const char *error_name(cl_int code) {
-#define NAME(constant)                                                                             \
-    case constant:                                                                                 \
-        return #constant
-    switch (code) {
-        NAME(CL_DEVICE_NOT_AVAILABLE);
-        NAME(CL_COMPILER_NOT_AVAILABLE);
-        NAME(CL_MEM_OBJECT_ALLOCATION_FAILURE);
-        NAME(CL_OUT_OF_RESOURCES);
-        NAME(CL_OUT_OF_HOST_MEMORY);
-        NAME(CL_BUILD_PROGRAM_FAILURE);
-        NAME(CL_INVALID_VALUE);
-        NAME(CL_INVALID_COMMAND_QUEUE);
-        NAME(CL_INVALID_KERNEL_NAME);
-        NAME(CL_INVALID_KERNEL_ARGS);
-        NAME(CL_INVALID_ARG_SIZE);
-        NAME(CL_INVALID_WORK_GROUP_SIZE);
-        NAME(CL_INVALID_GLOBAL_WORK_SIZE);
-        NAME(CL_INVALID_BUFFER_SIZE);
-    default:
-        return "OpenCL error";
-    }
-#undef NAME
-}
-
-static sf_status check(cl_int code, const char *call) {
-    if (code == CL_SUCCESS)
-        return SF_OK;
-    if (code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY)
-        return sf_fail(SF_NO_MEMORY, "out of memory: %s gave %s", call, error_name(code));
-    return sf_fail(SF_DEVICE_ERROR, "%s gave %s (%d)", call, error_name(code), code);
-}
-
-#define CALL(function, ...) check(function(__VA_ARGS__), #function)
 
 static sf_status get_to_know(sf_device *device) {
     device->state = calloc(1, sizeof(launch_events));
@@ -60,10 +24,10 @@ static sf_status opencl_open(sf_device *device, unsigned index) {
     cl_device_id id = device->native.device = sf_opencl_device(index);
     cl_int code;
     device->native.context = clCreateContext(NULL, 1, &id, NULL, NULL, &code);
-    SF_TRY(check(code, "clCreateContext"));
+    SF_TRY(sf_opencl_check(code, "clCreateContext"));
     device->native.queue =
         clCreateCommandQueue(device->native.context, id, CL_QUEUE_PROFILING_ENABLE, &code);
-    SF_TRY(check(code, "clCreateCommandQueue"));
+    SF_TRY(sf_opencl_check(code, "clCreateCommandQueue"));
     return get_to_know(device);
 }
 
@@ -109,7 +73,7 @@ static sf_status create_buffer(sf_buffer *buffer, cl_mem_flags flags, void *memo
     cl_int code;
     buffer->handle =
         clCreateBuffer(buffer->device->native.context, flags, buffer->bytes, memory, &code);
-    return check(code, "clCreateBuffer");
+    return sf_opencl_check(code, "clCreateBuffer");
 }
 
 static void CL_CALLBACK free_pages(cl_mem buffer, void *pages) {
@@ -162,99 +126,6 @@ static sf_status opencl_fill(const sf_buffer *buffer, uint32_t word) {
                 sizeof word, buffer->offset, buffer->bytes, 0, NULL, NULL));
     return opencl_finish(buffer->device);
 }
-
-static sf_status explain_build_failure(cl_program program, cl_device_id id, cl_int code) {
-    size_t bytes = 0;
-    clGetProgramBuildInfo(program, id, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
-    char *log = calloc(bytes + 1, 1);
-    if (log)
-        clGetProgramBuildInfo(program, id, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
-    sf_set_error("clBuildProgram gave %s (%d): %s", error_name(code), code, log ? log : "");
-    free(log);
-    return SF_DEVICE_ERROR;
-}
-
-static sf_status build_with(sf_device *device, const char *source, const char *options,
-                            void **built) {
-    cl_device_id id = device->native.device;
-    cl_int code;
-    cl_program program = clCreateProgramWithSource(device->native.context, 1, &source, NULL, &code);
-    SF_TRY(check(code, "clCreateProgramWithSource"));
-    code = clBuildProgram(program, 1, &id, options, NULL, NULL);
-    if (code != CL_SUCCESS) {
-        sf_status status = explain_build_failure(program, id, code);
-        clReleaseProgram(program);
-        return status;
-    }
-    *built = program;
-    return SF_OK;
-}
-
-static sf_status opencl_build(sf_device *device, const char *source, void **built) {
-    return build_with(device, source, sf_opencl_build_options(device->native.device), built);
-}
-
-static void opencl_release_program(sf_device *device, void *program) {
-    (void)device;
-    clReleaseProgram(program);
-}
-
-// Unless a kernel demands a width, the compiler may choose another than it did for the probe.
-static unsigned subgroup_width(const sf_device *device, cl_kernel kernel, size_t group_size) {
-    if (device->info.lanes != SF_LANES_SUBGROUP)
-        return 0;
-    cl_platform_id platform = NULL;
-    clGetDeviceInfo(device->native.device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform,
-                    NULL);
-    clGetKernelSubGroupInfoKHR_fn ask =
-        (clGetKernelSubGroupInfoKHR_fn)clGetExtensionFunctionAddressForPlatform(
-            platform, "clGetKernelSubGroupInfoKHR");
-    size_t width = 0;
-    if (ask)
-        ask(kernel, device->native.device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR,
-            sizeof group_size, &group_size, sizeof width, &width, NULL);
-    return (unsigned)width;
-}
-
-static sf_status opencl_find_kernel(sf_device *device, void *program, const char *name,
-                                    unsigned group_size, sf_kernel *kernel) {
-    // OpenCL cannot be asked about occupancy. This is the most that a GPU's compute unit holds.
-    enum { THREADS_PER_UNIT = 2048 };
-    cl_int code;
-    kernel->handle = clCreateKernel(program, name, &code);
-    SF_TRY(check(code, "clCreateKernel"));
-    size_t limit = device->info.max_group_size;
-    clGetKernelWorkGroupInfo(kernel->handle, device->native.device, CL_KERNEL_WORK_GROUP_SIZE,
-                             sizeof limit, &limit, NULL);
-    kernel->max_group_size = (unsigned)limit;
-    unsigned per_unit = group_size < THREADS_PER_UNIT ? THREADS_PER_UNIT / group_size : 1;
-    kernel->resident_groups = device->info.compute_units * (device->info.is_cpu ? 1 : per_unit);
-    kernel->warp_width = subgroup_width(device, kernel->handle, group_size);
-    return SF_OK;
-}
-
-static sf_status opencl_build_plain(sf_device *device, const sf_plain_source *source,
-                                    sf_plain_kernel *plain) {
-    static const char *const types[] = {
-        [SF_F32] = "float", [SF_F64] = "double", [SF_I32] = "int", [SF_I64] = "long"};
-    cl_device_id id = device->native.device;
-    // Oclgrind has OpenCL 1.2, and would leave a kernel unwatched for this spelling alone.
-    const char *newer_names =
-        device->info.is_simulated ? "-Dwork_group_barrier(flags,...)=barrier(flags)" : "";
-    char options[256];
-    char names[4096] = "";
-    snprintf(options, sizeof options, "%s -w -cl-kernel-arg-info -DT=%s -DGROUP_SIZE=%u %s",
-             sf_opencl_build_options(id), types[source->type], source->group_size, newer_names);
-    SF_TRY(build_with(device, source->text, options, &plain->program));
-    SF_TRY(
-        CALL(clGetProgramInfo, plain->program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL));
-    SF_TRY(sf_plain_kernel_choose(names, source->name, plain));
-    SF_TRY(opencl_find_kernel(device, plain->program, plain->name, source->group_size,
-                              &plain->kernel));
-    return sf_opencl_describe_parameters(id, plain);
-}
-
-static void opencl_release_kernel(sf_kernel *kernel) { clReleaseKernel(kernel->handle); }
 
 static void keep_event(launch_events *events, cl_event event) {
     if (events->last_launch)
@@ -338,11 +209,11 @@ const sf_backend sf_opencl_backend = {
     .write = opencl_write,
     .read = opencl_read,
     .fill = opencl_fill,
-    .build = opencl_build,
-    .build_plain = opencl_build_plain,
-    .release_program = opencl_release_program,
-    .find_kernel = opencl_find_kernel,
-    .release_kernel = opencl_release_kernel,
+    .build = sf_opencl_build,
+    .build_plain = sf_opencl_build_plain,
+    .release_program = sf_opencl_release_program,
+    .find_kernel = sf_opencl_find_kernel,
+    .release_kernel = sf_opencl_release_kernel,
     .launch = opencl_launch,
     .finish = opencl_finish,
     .mark = opencl_mark,

@@ -1,0 +1,102 @@
+#include "kernels/runtime/opencl/programs.h"
+
+#include "kernels/runtime/opencl/errors.h"
+#include "kernels/runtime/opencl/parameters.h"
+
+#include <CL/cl_ext.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static sf_status explain_build_failure(cl_program program, cl_device_id id, cl_int code) {
+    size_t bytes = 0;
+    clGetProgramBuildInfo(program, id, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
+    char *log = calloc(bytes + 1, 1);
+    if (log)
+        clGetProgramBuildInfo(program, id, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
+    sf_set_error("clBuildProgram gave %s (%d): %s", sf_opencl_error_name(code), code,
+                 log ? log : "");
+    free(log);
+    return SF_DEVICE_ERROR;
+}
+
+static sf_status build_with(sf_device *device, const char *source, const char *options,
+                            void **built) {
+    cl_device_id id = device->native.device;
+    cl_int code;
+    cl_program program = clCreateProgramWithSource(device->native.context, 1, &source, NULL, &code);
+    SF_TRY(sf_opencl_check(code, "clCreateProgramWithSource"));
+    code = clBuildProgram(program, 1, &id, options, NULL, NULL);
+    if (code != CL_SUCCESS) {
+        sf_status status = explain_build_failure(program, id, code);
+        clReleaseProgram(program);
+        return status;
+    }
+    *built = program;
+    return SF_OK;
+}
+
+sf_status sf_opencl_build(sf_device *device, const char *source, void **built) {
+    return build_with(device, source, sf_opencl_build_options(device->native.device), built);
+}
+
+void sf_opencl_release_program(sf_device *device, void *program) {
+    (void)device;
+    clReleaseProgram(program);
+}
+
+// Unless a kernel demands a width, the compiler may choose another than it did for the probe.
+static unsigned subgroup_width(const sf_device *device, cl_kernel kernel, size_t group_size) {
+    if (device->info.lanes != SF_LANES_SUBGROUP)
+        return 0;
+    cl_platform_id platform = NULL;
+    clGetDeviceInfo(device->native.device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform,
+                    NULL);
+    clGetKernelSubGroupInfoKHR_fn ask =
+        (clGetKernelSubGroupInfoKHR_fn)clGetExtensionFunctionAddressForPlatform(
+            platform, "clGetKernelSubGroupInfoKHR");
+    size_t width = 0;
+    if (ask)
+        ask(kernel, device->native.device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR,
+            sizeof group_size, &group_size, sizeof width, &width, NULL);
+    return (unsigned)width;
+}
+
+sf_status sf_opencl_find_kernel(sf_device *device, void *program, const char *name,
+                                unsigned group_size, sf_kernel *kernel) {
+    // OpenCL cannot be asked about occupancy. This is the most that a GPU's compute unit holds.
+    enum { THREADS_PER_UNIT = 2048 };
+    cl_int code;
+    kernel->handle = clCreateKernel(program, name, &code);
+    SF_TRY(sf_opencl_check(code, "clCreateKernel"));
+    size_t limit = device->info.max_group_size;
+    clGetKernelWorkGroupInfo(kernel->handle, device->native.device, CL_KERNEL_WORK_GROUP_SIZE,
+                             sizeof limit, &limit, NULL);
+    kernel->max_group_size = (unsigned)limit;
+    unsigned per_unit = group_size < THREADS_PER_UNIT ? THREADS_PER_UNIT / group_size : 1;
+    kernel->resident_groups = device->info.compute_units * (device->info.is_cpu ? 1 : per_unit);
+    kernel->warp_width = subgroup_width(device, kernel->handle, group_size);
+    return SF_OK;
+}
+
+sf_status sf_opencl_build_plain(sf_device *device, const sf_plain_source *source,
+                                sf_plain_kernel *plain) {
+    static const char *const types[] = {
+        [SF_F32] = "float", [SF_F64] = "double", [SF_I32] = "int", [SF_I64] = "long"};
+    cl_device_id id = device->native.device;
+    // Oclgrind has OpenCL 1.2, and would leave a kernel unwatched for this spelling alone.
+    const char *newer_names =
+        device->info.is_simulated ? "-Dwork_group_barrier(flags,...)=barrier(flags)" : "";
+    char options[256];
+    char names[4096] = "";
+    snprintf(options, sizeof options, "%s -w -cl-kernel-arg-info -DT=%s -DGROUP_SIZE=%u %s",
+             sf_opencl_build_options(id), types[source->type], source->group_size, newer_names);
+    SF_TRY(build_with(device, source->text, options, &plain->program));
+    SF_TRY(
+        CALL(clGetProgramInfo, plain->program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL));
+    SF_TRY(sf_plain_kernel_choose(names, source->name, plain));
+    SF_TRY(sf_opencl_find_kernel(device, plain->program, plain->name, source->group_size,
+                                 &plain->kernel));
+    return sf_opencl_describe_parameters(id, plain);
+}
+
+void sf_opencl_release_kernel(sf_kernel *kernel) { clReleaseKernel(kernel->handle); }
