@@ -7,6 +7,8 @@ set -u
 programs=$(cd "$1" && pwd)
 full=${2:-}
 [ -z "$full" ] || export SYNCFOLD_TEST_FULL=1
+# Two suites share the cores, so idle threads must not spin.
+export OMP_WAIT_POLICY=passive
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 

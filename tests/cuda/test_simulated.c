@@ -55,9 +55,9 @@ TEST("simulator", a_gpu_newer_than_nvrtc_gets_ptx) {
 }
 
 TEST("simulator", exhausted_memory_is_named_and_skips_cells) {
-    assert_refused(
-        shell("SIMULATOR_MEMORY_MIB=8 syncfold reduce --generate ones --size 900K --variant auto"),
-        "out of GPU memory");
+    const char *reduce = "syncfold reduce --generate ones --size 200K --variant auto";
+    ck_assert_str_eq(shell("SIMULATOR_MEMORY_MIB=1 %s", reduce).out, "204800\n"); // in pieces
+    assert_refused(shell("SIMULATOR_MEMORY_MIB=0 %s", reduce), "out of GPU memory");
     outcome result = shell("SIMULATOR_MEMORY_MIB=8 syncfold sweep sync --sizes 900K --repeat 1 "
                            "--variants auto,serial --out run");
     assert_exit(result, 0);
