@@ -53,5 +53,7 @@ function figure(query,    words, text) {
         query = substr(mark, 6, index(mark, "-->") - 6)
         done = done "<!--=" query "-->" figure(query) "<!---->"
     }
+    if (!in_code && (rest ~ /<!--(=|--)/ || gsub(/<!--=/, "&", done) != gsub(/<!---->/, "&", done)))
+        fail("a figure's marks must be whole, on one line, with plain text between them")
     print done rest
 }

@@ -25,14 +25,21 @@ for header in results/*/run.json; do
     settle "$fresh/report.csv" "$run/report.csv"
     for figure in "$fresh"/*.svg; do
         committed=$run/${figure##*/}
+        version=$(drawn_by "$committed" || true)
         # Another version of gnuplot draws other bytes.
-        if [ "$action" = write ] || [ ! -e "$committed" ] || [ "$(drawn_by "$figure")" = "$(drawn_by "$committed")" ]; then
+        if [ "$action" = write ] || [ -z "$version" ] || [ "$version" = "$(drawn_by "$figure")" ]; then
             settle "$figure" "$committed"
+        fi
+    done
+    for committed in "$run"/*.svg; do
+        if [ -e "$committed" ] && [ ! -e "$fresh/${committed##*/}" ]; then
+            echo "$committed is no figure of the recorded rows" >&2
+            touch "$scratch/failed"
         fi
     done
 done
 
-for page in README.md docs/*.md; do
+for page in README.md $(find docs -name '*.md'); do
     awk -v reports="$scratch" -f scripts/figures.awk "$page" >"$scratch/page"
     settle "$scratch/page" "$page"
 done

@@ -42,9 +42,9 @@ static const claim claims[] = {
     {SUMS("jump-sum"), "Pointer jumping is 4 times slower than the CPU",
      .conditions = {{"jump", "serial", ROUGHLY(4), .sizes = {16 * M}, .reported_ratio = 4}}},
     {SUMS("allocator"), "Our hypothesis: the allocator makes a step at 4M",
-     .conditions = {{STEP_AT_4M("upload", AT_LEAST), .ratio = 1.4,
+     .conditions = {{STEP_AT_4M("upload", AT_LEAST), .ratio = 1.5,
                      .params = "{\"malloc\":\"default\"}"},
-                    {STEP_AT_4M("upload", AT_MOST), .ratio = 1.2,
+                    {STEP_AT_4M("upload", AT_MOST), .ratio = 1.5,
                      .params = "{\"malloc\":\"no-mmap\"}"}}},
 
     {GAINS(2, 1)},

@@ -9,7 +9,7 @@ typedef enum {
     ABOVE_ONE,     // the ratio's whole interval is above 1
     NOT_ABOVE_ONE, // it is not
     ABOUT,         // the ratio of the medians is within `factor` of `ratio`
-    AT_LEAST,      // it is at least `ratio`
+    AT_LEAST,      // it is above 1, and the ratio of the medians at least `ratio`
     AT_MOST,
 } expectation;
 

@@ -67,17 +67,23 @@ static summary ratio_in(const condition *rule, const json_t *rows, const char *d
     return over.count && under.count ? ratio_of(over, under) : (summary){0};
 }
 
+// A few samples settle only what is plain.
+static bool can_decide(const condition *rule, summary ratio) {
+    return ratio.count && (ratio.has_interval || rule->expected == ABOUT ||
+                           is_surely_above_one(ratio) || is_surely_below_one(ratio));
+}
+
 static bool is_met(const condition *rule, summary ratio) {
     switch (rule->expected) {
     case ABOVE_ONE:
-        return ratio.low > 1;
+        return is_surely_above_one(ratio);
     case NOT_ABOVE_ONE:
-        return ratio.low <= 1;
+        return !is_surely_above_one(ratio);
     case ABOUT:
         return ratio.median >= rule->ratio / rule->factor &&
                ratio.median <= rule->ratio * rule->factor;
     case AT_LEAST:
-        return ratio.median >= rule->ratio;
+        return is_surely_above_one(ratio) && ratio.median >= rule->ratio;
     default:
         return ratio.median <= rule->ratio;
     }
@@ -93,7 +99,7 @@ judgement judge_claim(const claim *finding, const json_t *rows, const char *devi
             summary theirs = ratio_in(rule, published, finding->is_about_cpu ? "cpu" : "gpu", *n);
             *point = (evidence){rule, *n, .ratio = ratio_in(rule, timed, device, *n),
                                 .published = theirs.count ? theirs.median : rule->reported_ratio};
-            if (!point->ratio.count)
+            if (!can_decide(rule, point->ratio))
                 continue;
             result.measured++;
             point->outcome = is_met(rule, point->ratio) ? HOLDS : DOES_NOT_HOLD;

@@ -127,8 +127,12 @@ static sf_status compare(const command_line *line, run_record runs[2], size_t *r
     SF_TRY(option_count(line, OPTION_THRESHOLD, 0, 1000, &percent));
     for (int run = 0; run < 2; run++) {
         SF_TRY(run_load(line->operands[run], &runs[run]));
-        note_if_incomplete(&runs[run], line->operands[run]);
     }
+    if (line->options[OPTION_FAIL_ON_REGRESSION] && (!run_is_finished(&runs[1]) || runs[1].is_torn))
+        return sf_fail(SF_INVALID, "a regression could hide: the run in %s is incomplete",
+                       line->operands[1]);
+    for (int run = 0; run < 2; run++)
+        note_if_incomplete(&runs[run], line->operands[run]);
     comparison both = compare_runs(runs, (double)percent / 100);
     size_t counts[CHANGE_KINDS] = {0};
     for (size_t i = 0; i < both.count; i++) {

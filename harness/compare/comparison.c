@@ -56,16 +56,16 @@ static void add_pair(comparison *both, const json_t *before, const json_t *after
 }
 
 static change outcome_of(const cell_pair *cell, double threshold) {
-    if (field_is(cell->rows[1], "status", "wrong") || field_is(cell->rows[1], "status", "error"))
+    const json_t *after = cell->rows[1];
+    if (after && !field_is(after, "status", "ok") && !field_is(after, "status", "skipped"))
         return BROKEN;
     if (!cell->times[0].count || !cell->times[1].count)
         return NOT_COMPARED;
-    if (!cell->ratio.has_interval)
-        return TOO_FEW;
-    if (cell->ratio.low > 1 && cell->ratio.median > 1 + threshold)
+    if (is_surely_above_one(cell->ratio) && cell->ratio.median > 1 + threshold)
         return SLOWER;
-    return cell->ratio.high < 1 && cell->ratio.median < 1 / (1 + threshold) ? FASTER
-                                                                            : NO_DIFFERENCE;
+    if (is_surely_below_one(cell->ratio) && cell->ratio.median < 1 / (1 + threshold))
+        return FASTER;
+    return cell->ratio.has_interval ? NO_DIFFERENCE : TOO_FEW;
 }
 
 comparison compare_runs(const run_record runs[2], double threshold) {

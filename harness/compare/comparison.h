@@ -8,7 +8,7 @@ typedef enum {
     NO_DIFFERENCE,
     FASTER,
     SLOWER,
-    BROKEN,       // right in A, and wrong or failed in B
+    BROKEN,       // timed in A, and wrong, failed or declined in B
     TOO_FEW,      // samples for an interval
     NOT_COMPARED, // timed in only one
     CHANGE_KINDS,

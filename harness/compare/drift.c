@@ -14,6 +14,9 @@ enum { LEAST_CELLS_FOR_A_MEDIAN = 3, LEAST_CELLS_FOR_A_SCATTER = 6 };
 // tails.
 static const double SCATTERS_ALLOWED = 3.23;
 
+// A regression at some sizes only is scatter too, and must not excuse itself.
+static const double MOST_NOISE = 1.2;
+
 typedef bool relation(const json_t *one, const json_t *other);
 
 static bool in_one_run(const json_t *one, const json_t *other) { return one && other; }
@@ -51,7 +54,7 @@ void allow_for_drift(comparison *both) {
         shifts[i] = both->cells[i].ratio.has_interval ? log(both->cells[i].ratio.median) : NAN;
         times[i] = both->cells[i].times[0].median;
     }
-    // A change of code moves a variant's sizes together. How far they scatter is drift.
+    // Most changes of code move a variant's sizes together. How far they scatter is drift.
     for (size_t i = 0; i < both->count; i++) {
         summary column = among(both, i, in_one_column, shifts);
         scatters[i] =
@@ -65,7 +68,7 @@ void allow_for_drift(comparison *both) {
         summary own = among(both, i, in_one_column, scatters);
         if (own.count < LEAST_CELLS_FOR_A_SCATTER)
             own = among(both, i, in_one_experiment, scatters);
-        double noise = SCATTERS_ALLOWED * own.mean;
+        double noise = fmin(SCATTERS_ALLOWED * own.mean, log(MOST_NOISE));
         // The roof shares no code with the variants: where it moved, the machine did. That reaches
         // the part of a cell's time that the roof takes too.
         summary roof = among(both, i, is_its_roof, shifts);

@@ -3,6 +3,7 @@
 #include "harness/experiments/reduction_cell.h"
 #include "harness/experiments/reductions.h"
 #include "harness/experiments/workload.h"
+#include "harness/measure/statistics.h"
 #include "harness/support.h"
 
 #include <limits.h>
@@ -13,12 +14,16 @@
 
 #define UPLOAD "upload"
 
+enum { SETTLING_BUFFERS = 100, CHECKS = 4, REMEMBERED_RUNS = 2 * CHECKS + 1 };
+
 // Only what an end-to-end run does before its first kernel.
 typedef struct {
     const sf_buffer *source;
     sf_buffer uploaded;
     void *read_back;
-    long page_faults;
+    long faults_before;
+    size_t runs;
+    double faults[REMEMBERED_RUNS];
 } upload;
 
 static long page_faults_so_far(void) {
@@ -27,18 +32,33 @@ static long page_faults_so_far(void) {
     return usage.ru_minflt;
 }
 
+// Aligned blocks leave splinters, so the heap grows for dozens of them before it reuses one. These
+// are hardly touched, and so take no memory.
+static sf_status settle_heap(sf_device *device, uint64_t bytes) {
+    for (uint32_t i = 0; i < SETTLING_BUFFERS; i++) {
+        sf_buffer buffer;
+        SF_TRY(sf_buffer_allocate(device, bytes, SF_MEMORY_DEVICE, &buffer));
+        sf_status status = sf_buffer_write(&buffer, &i, sizeof i);
+        sf_buffer_free(&buffer);
+        SF_TRY(status);
+    }
+    return SF_OK;
+}
+
 static sf_status prepare(cell *self) {
     const workload *input = self->shared;
     upload *state = self->state = allocate(1, sizeof *state);
     state->read_back = allocate(input->bytes + GUARD_BYTES, 1);
     self->bits_repeat = true;
-    return SF_OK;
+    self->checks[INPUT_KNOWN] = self->checks[INPUT_REAL] = CHECKS;
+    return settle_heap(self->device, input->bytes + GUARD_BYTES);
 }
 
 static sf_status reset(cell *self, input_kind kind) {
     upload *state = self->state;
-    state->page_faults = page_faults_so_far();
-    return workload_on_host(self->shared, kind, &state->source);
+    SF_TRY(workload_on_host(self->shared, kind, &state->source));
+    state->faults_before = page_faults_so_far();
+    return SF_OK;
 }
 
 static sf_status run(cell *self) {
@@ -51,9 +71,11 @@ static sf_status run(cell *self) {
 static bool verify(cell *self, input_kind kind) {
     (void)kind;
     upload *state = self->state;
-    json_object_set_new(
-        self->metrics, "counts",
-        json_pack("{s:I}", "page_faults", (json_int_t)(page_faults_so_far() - state->page_faults)));
+    state->faults[state->runs++ % REMEMBERED_RUNS] =
+        (double)(page_faults_so_far() - state->faults_before);
+    json_object_set_new(self->metrics, "counts",
+                        json_pack("{s:I}", "page_faults",
+                                  (json_int_t)summarize(state->faults, REMEMBERED_RUNS).median));
     uint64_t bytes = state->source->bytes;
     // The next run may get the same memory, and must not find the answer in it.
     bool has_read = sf_buffer_read(&state->uploaded, state->read_back, bytes) == SF_OK &&

@@ -10,6 +10,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+// A title is centred over the plot, which is narrower than the figure.
+enum { PIXELS_PER_LETTER = 10, LONGEST_LABEL = 36 };
+
 // gnuplot runs what stands between backquotes, and how it pairs quotes while looking for them has
 // varied. So nothing that it gives a meaning goes into the script except as an octal escape.
 void write_string(FILE *script, const char *text) {
@@ -19,8 +22,29 @@ void write_string(FILE *script, const char *text) {
     fputc('"', script);
 }
 
+// The middle gives way, as the end often tells names apart.
+static char *shortened(const char *text, size_t room) {
+    if (strlen(text) <= room)
+        return format_text("%s", text);
+    const char *cuts[] = {text + room / 2, text + strlen(text) - room / 2};
+    for (size_t i = 0; i < SF_COUNT(cuts); i++)
+        while ((*cuts[i] & 0xc0) == 0x80) // within a character
+            cuts[i]++;
+    return format_text("%.*s...%s", (int)(cuts[0] - text), text, cuts[1]);
+}
+
+static void write_shortened(FILE *script, const char *text, size_t room) {
+    char *fitting = shortened(text, room);
+    write_string(script, fitting);
+    free(fitting);
+}
+
+void write_label(FILE *script, const char *text) { write_shortened(script, text, LONGEST_LABEL); }
+
 // A tic's label is a format as well.
 void write_tic_label(FILE *script, const char *text) {
+    char *fitting = shortened(text, LONGEST_LABEL);
+    text = fitting;
     char *doubled = allocate(2 * strlen(text) + 1, 1);
     for (char *end = doubled; *text; text++) {
         *end++ = *text;
@@ -29,6 +53,7 @@ void write_tic_label(FILE *script, const char *text) {
     }
     write_string(script, doubled);
     free(doubled);
+    free(fitting);
 }
 
 void begin_figure(figure_draft *draft, json_t *part, const table *grid, const char *subject,
@@ -89,6 +114,19 @@ void draw_bars(json_t *part, const table *grid, const char *subject, json_t *bar
     json_decref(bars);
 }
 
+// On two lines if need be.
+static void write_title_lines(FILE *script, const char *text, size_t room, const char *before) {
+    size_t first = strlen(text) > room ? room : strlen(text);
+    while (first && text[first] && text[first] != ' ')
+        first--;
+    char *start = format_text("%.*s", (int)first, text);
+    fprintf(script, " . \"%s\" . ", before);
+    write_string(script, start);
+    fputs(first && text[first] ? " . \"\\n\" . " : " . ", script);
+    write_shortened(script, text + first, room);
+    free(start);
+}
+
 static void write_opening(FILE *script, const json_t *figure, const char *format) {
     double width = (double)count_field(figure, "width");
     double height = (double)count_field(figure, "height");
@@ -97,14 +135,14 @@ static void write_opening(FILE *script, const json_t *figure, const char *format
         fprintf(script, "svg size %g,%g font 'sans-serif,13'", width, height);
     else
         fprintf(script, "pdfcairo size %g,%g font 'sans-serif,15'", width / 96, height / 96);
-    fputs(" noenhanced background 'white'\nset title ", script);
-    write_string(script, text_field(figure, "caption"));
+    fputs(" noenhanced background 'white'\nset title \"\"", script);
+    size_t room = (size_t)width / PIXELS_PER_LETTER;
+    write_title_lines(script, text_field(figure, "caption"), room, "");
     for (const char *rest = text_field(figure, "devices"), *end; rest;
          rest = end ? end + strlen(BETWEEN_DEVICES) : NULL) {
         end = strstr(rest, BETWEEN_DEVICES);
         char *line = format_text("%.*s", (int)(end ? (size_t)(end - rest) : strlen(rest)), rest);
-        fputs(" . \"\\n\" . ", script);
-        write_string(script, line);
+        write_title_lines(script, line, room, "\\n");
         free(line);
     }
     fputc('\n', script);

@@ -7,6 +7,8 @@
 
 // Quoted, so that it stays text.
 void write_string(FILE *script, const char *text);
+// These also shorten it.
+void write_label(FILE *script, const char *text);
 void write_tic_label(FILE *script, const char *text);
 
 typedef struct {

@@ -79,7 +79,9 @@ void write_latex_values(FILE *out, const json_t *document, const table_set *set)
     json_t *part, *sheet;
     json_array_foreach (document, i, part)
         json_array_foreach (json_object_get(part, "sheets"), j, sheet)
-            write_sheet(out, part, sheet, field_is(part, "id", RUN_PART));
+            write_sheet(out, part, sheet,
+                        field_is(part, "id", RUN_PART) ||
+                            json_is_false(json_object_get(sheet, "is_detail")));
     for (const table *grid = set->tables; grid < set->tables + set->count; grid++)
         for (size_t size = 0; size < grid->size_count; size++)
             for (size_t column = 0; column < grid->column_count; column++)

@@ -85,7 +85,8 @@ static sf_status set_up_run(contest *batch, cell *subject, input_kind input) {
     double start = now_ns();
     SF_TRY(subject->functions->reset(subject, input));
     batch->reset_ns += now_ns() - start;
-    if (batch->cell_changed && field_is(subject->key, "timing", "end-to-end"))
+    bool studies_heap = field_is(subject->key, "experiment", "allocator");
+    if (batch->cell_changed && field_is(subject->key, "timing", "end-to-end") && !studies_heap)
         return_free_memory();
     if (cold)
         SF_TRY(evict_caches(subject->device, &batch->ballast[on_cpu]));

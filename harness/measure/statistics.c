@@ -79,3 +79,13 @@ summary ratio_of(summary over, summary under) {
     return (summary){ratio, ratio / exp(down), ratio * exp(up),
                      over.has_interval && under.has_interval, .count = over.count + under.count};
 }
+
+static const double SURE_FACTOR = 2;
+
+bool is_surely_above_one(summary ratio) {
+    return ratio.has_interval ? ratio.low > 1 : ratio.median > SURE_FACTOR;
+}
+
+bool is_surely_below_one(summary ratio) {
+    return ratio.has_interval ? ratio.high < 1 : ratio.count && ratio.median < 1 / SURE_FACTOR;
+}

@@ -25,3 +25,6 @@ summary summarize_row(const json_t *row);
 
 // The ratio of two medians. On a logarithmic scale, the two intervals' arms add in quadrature.
 summary ratio_of(summary over, summary under);
+// By its interval. Slow cells have none, and then it takes a factor of 2.
+bool is_surely_above_one(summary ratio);
+bool is_surely_below_one(summary ratio);

@@ -46,23 +46,32 @@ static sf_status copy_picture(const char *folder, const json_t *picture) {
     return output_end(&target, status);
 }
 
-// The tables are worth having without the figures.
-static sf_status write_images(const report *job) {
-    sf_status drawn = SF_OK;
-    size_t i, j;
-    json_t *part, *image;
-    json_array_foreach (job->document, i, part) {
-        json_array_foreach (json_object_get(part, "pictures"), j, image)
-            SF_TRY(copy_picture(job->folder, image));
-        json_array_foreach (json_object_get(part, "figures"), j, image)
-            if (drawn == SF_OK && (drawn = write_figure(job->folder, image, "svg")) == SF_OK)
-                drawn = write_figure(job->folder, image, "pdf");
+// The report is worth having without a figure.
+static void write_figures(const char *folder, json_t *figures, bool *has_gnuplot) {
+    for (size_t i = json_array_size(figures); i-- > 0;) {
+        const json_t *figure = json_array_get(figures, i);
+        sf_status status = *has_gnuplot ? write_figure(folder, figure, "svg") : SF_UNSUPPORTED;
+        if (status == SF_OK)
+            status = write_figure(folder, figure, "pdf");
+        if (status == SF_UNSUPPORTED && *has_gnuplot)
+            note("no figures: %s. `syncfold report` draws them later", sf_last_error());
+        else if (status != SF_OK && *has_gnuplot)
+            note("no figure %s: %s", text_field(figure, "name"), sf_last_error());
+        *has_gnuplot &= status != SF_UNSUPPORTED;
+        if (status != SF_OK)
+            json_array_remove(figures, i);
     }
-    if (drawn == SF_OK)
-        return SF_OK;
-    note("no figures: %s. `syncfold report` draws them later", sf_last_error());
-    json_array_foreach (job->document, i, part)
-        json_array_clear(json_object_get(part, "figures"));
+}
+
+static sf_status write_images(const report *job) {
+    bool has_gnuplot = true;
+    size_t i, j;
+    json_t *part, *picture;
+    json_array_foreach (job->document, i, part) {
+        json_array_foreach (json_object_get(part, "pictures"), j, picture)
+            SF_TRY(copy_picture(job->folder, picture));
+        write_figures(job->folder, json_object_get(part, "figures"), &has_gnuplot);
+    }
     return SF_OK;
 }
 

@@ -1,9 +1,12 @@
 #include "harness/report/table_names.h"
 
 #include "harness/support.h"
+#include "kernels/runtime/files.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum { LONGEST_ID = 120 };
 
 short_text line_text(const table *grid, size_t size) {
     short_text text = size_text(grid->sizes[size]);
@@ -54,6 +57,9 @@ static char *id_of(const json_t *row) {
                               text_field(row, "op"), text_field(row, "type"),
                               text_field(row, "timing"), text_field(row, "cache"), params);
     char *id = slug_of(field_is(row, "experiment", "hazards") ? "hazards" : words);
+    if (strlen(id) > LONGEST_ID) // of a file's name; the hash keeps it apart from others
+        snprintf(id + LONGEST_ID - 8, 9, "%08x",
+                 (unsigned)sf_hash(SF_HASH_START, words, strlen(words)));
     free(params);
     free(words);
     return id;

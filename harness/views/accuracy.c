@@ -76,7 +76,7 @@ static void write_panel(FILE *script, const table *grid, int x_column) {
             continue;
         fprintf(script, "%s$column%zu using %d:3 with linespoints %s title ", separator, column,
                 x_column, style_of(grid->columns[column].label).text);
-        write_string(script, grid->columns[column].label);
+        write_label(script, grid->columns[column].label);
         separator = ", ";
     }
     fputc('\n', script);

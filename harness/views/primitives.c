@@ -28,10 +28,12 @@ static void add_entry(const table *grid, size_t size, size_t column, json_t *lin
         add_text(line, "%s", entry->timed ? "not resolved" : time_text(entry).text);
         return;
     }
-    add_text(line, "%.4g", metric(entry, "round_ns"));
-    add_text(line, "%.4g to %.4g", metric(entry, "round_low_ns"), metric(entry, "round_high_ns"));
-    add_text(line, "%.3g",
-             metric(entry, "round_ns") / (double)(grid->sizes[size] * groups_of(entry)));
+    add_text(line, "%s", figure_text(metric(entry, "round_ns")).text);
+    add_text(line, "%s to %s", figure_text(metric(entry, "round_low_ns")).text,
+             figure_text(metric(entry, "round_high_ns")).text);
+    add_text(line, "%s",
+             figure_text(metric(entry, "round_ns") / (double)(grid->sizes[size] * groups_of(entry)))
+                 .text);
     add_text(line, "%.1f", entry->time.median / metric(entry, "short_loop_ns"));
 }
 

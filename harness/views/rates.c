@@ -68,10 +68,31 @@ static void write_series(FILE *script, const table *grid, size_t column) {
                 column, colour_of(series->label), column, style_of(series->label).text);
     }
     fputs(" title ", script);
-    write_string(script, series->label);
+    write_label(script, series->label);
+}
+
+static void add_time_bars(const table *grid, json_t *part) {
+    json_t *bars = json_array();
+    for (size_t column = 0; column < grid->column_count; column++) {
+        for (size_t size = 0; size < grid->size_count; size++) {
+            const table_entry *entry = entry_at(grid, size, column);
+            if (entry->timed)
+                json_array_append_new(bars, json_pack("[s++, f, s, b]", grid->columns[column].label,
+                                                      " at ", line_text(grid, size).text,
+                                                      entry->time.median / 1e6,
+                                                      time_text(entry).text, size % 2 == 1));
+        }
+    }
+    draw_bars(part, grid, "", bars, "median time in ms");
 }
 
 void add_rates_figure(const table *grid, json_t *part) {
+    // No axis would tell such sizes apart.
+    if (grid->size_count > 1 &&
+        (double)grid->sizes[grid->size_count - 1] < 1.05 * (double)grid->sizes[0]) {
+        add_time_bars(grid, part);
+        return;
+    }
     if (grid->highest_rate <= 0 || grid->sizes[grid->size_count - 1] == 0)
         return;
     figure_draft draft;

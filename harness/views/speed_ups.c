@@ -38,7 +38,7 @@ static short_text break_even_text(const baseline *base, size_t column) {
         const table_entry *entry = entry_at(base->grid, size, column);
         if (!serial->timed || !entry->timed)
             continue;
-        if (ratio_of(serial->time, entry->time).low <= 1)
+        if (!is_surely_above_one(ratio_of(serial->time, entry->time)))
             break;
         text = line_text(base->grid, size);
     }

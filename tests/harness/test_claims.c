@@ -16,13 +16,12 @@ static json_t *rows_of_the_source(const claim *finding, const char *hastened) {
         double ns = json_number_value(json_object_get(row, "ns"));
         json_object_del(row, "ns");
         bool is_hastened = hastened && strstr(hastened, text_field(row, "variant"));
-        json_object_update_new(
-            row, json_pack("{s:s, s:s, s:s, s:s, s:{}, s:s, s:[f]}", "op", finding->op, "type",
-                           finding->type, "timing", finding->timing, "cache", "warm", "params",
-                           "status", "ok", "samples_ns",
-                           is_hastened && count_field(row, "n") != finding->conditions->under_size
-                               ? ns / 1e4
-                               : ns));
+        if (is_hastened && count_field(row, "n") != finding->conditions->under_size)
+            ns /= 1e4;
+        json_object_update_new(row, json_pack("{s:s, s:s, s:s, s:s, s:{}, s:s, s:[ffffff]}", "op",
+                                              finding->op, "type", finding->type, "timing",
+                                              finding->timing, "cache", "warm", "params", "status",
+                                              "ok", "samples_ns", ns, ns, ns, ns, ns, ns));
     }
     return rows;
 }
@@ -57,6 +56,11 @@ TEST("harness", a_verdict_names_its_device_and_needs_every_size_and_no_tie) {
     make_up_row(".", (made_up_cell){"step2", "opencl:0", 4 << 20, 1000, 0, LADDER});
     make_up_row(".", (made_up_cell){"step3", "opencl:0", 4 << 20, 500, 1100, LADDER});
     make_up_row(".", (made_up_cell){"step4", "opencl:0", 4 << 20, 0, 0, LADDER});
+    make_up_row(".", (made_up_cell){"step6", "opencl:0", 4 << 20, 1100, 0, LADDER});
+    make_up_row(
+        ".",
+        (made_up_cell){"step7", "opencl:0", 4 << 20, 1, 0,
+                       "{\"experiment\": \"ladder\", \"type\": \"i32\", \"samples_ns\": [1000]}"});
     make_up_row(".", (made_up_cell){"barrier", "opencl:0", 32 << 10, 200, 0, END_TO_END});
     make_up_row(".", (made_up_cell){"simd", "opencl:0", 32 << 10, 100, 0, END_TO_END});
     assert_exit(shell("syncfold report ."), 0);
@@ -64,6 +68,7 @@ TEST("harness", a_verdict_names_its_device_and_needs_every_size_and_no_tie) {
     assert_contains(report, "Step 2 beats step 1 | 2.33 | 3.00 | holds on a CPU |");
     assert_contains(report, "Step 3 beats step 2 | 2.01 | 1.25 | does not hold on a CPU |");
     assert_contains(report, "Step 4 beats step 3 | 1.78 | - | not measured |");
+    assert_contains(report, "Step 7 beats step 6 | 1.42 | - | not measured |");
     assert_contains(report, "up to 2M | 1.11 to 1.59 | 2.00 | not measured (1 of 6 points) |");
     make_up_header(".", "gpu", "a device");
     assert_contains(shell("syncfold report .").out, "3.00  holds on a GPU");
@@ -93,6 +98,6 @@ TEST("harness", the_allocator_experiment_turns_fresh_pages_off) {
     assert_exit(result, 0);
     char *rest;
     long usual = strtol(result.out, &rest, 10);
-    ck_assert_int_gt(usual, strtol(rest, NULL, 10));
+    ck_assert_int_gt(usual, 4 * strtol(rest, NULL, 10));
     assert_contains(file_text("run/run.json"), "\"peak_memory_bytes\"");
 }

@@ -85,3 +85,19 @@ TEST("harness", a_comparison_that_could_find_nothing_is_refused) {
     assert_contains(shell("syncfold compare a a").out, "too few samples");
     assert_refused(shell("syncfold compare a a --fail-on-regression"), "6 samples");
 }
+
+TEST("harness", a_regression_cannot_hide_in_its_scatter_or_in_few_samples) {
+    make_up_header("a", "cpu", "one");
+    make_up_header("b", "cpu", "one");
+    for (json_int_t n = 1; n <= 8; n++) {
+        make_up_row("a", (made_up_cell){"auto", "host", n, .low_ns = 100});
+        make_up_row("b",
+                    (made_up_cell){"auto", "host", n, .low_ns = n > 4 ? 100 : (n > 1 ? 130 : 1e4)});
+    }
+    make_up_row("a", (made_up_cell){"serial", "host", 1, .low_ns = 100});
+    make_up_row("b", (made_up_cell){"serial", "host", 1, 1, .more = "{\"samples_ns\": [300]}"});
+    assert_contains(shell("syncfold compare a b").out, "4 no detectable difference, 5 slower");
+    assert_refused(
+        shell("sed -i s/true/false/ b/run.json; syncfold compare a b --fail-on-regression"),
+        "incomplete");
+}

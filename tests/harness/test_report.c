@@ -162,4 +162,7 @@ TEST("harness", a_page_that_disagrees_with_its_rows_is_found) {
     assert_exit(result, 1);
     assert_contains(result.err, "README.md disagrees");
     assert_contains(result.err, "results/run/report.md disagrees");
+    result = shell("sed -i 's/ us/\\nus/' README.md; scripts/figures.sh write syncfold");
+    assert_exit(result, 1);
+    assert_contains(result.err, "README.md:3: a figure's marks must be whole");
 }
