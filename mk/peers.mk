@@ -1,9 +1,12 @@
-# Each peer is a module, built if its library is there. None is sanitized: they are not our code.
+# Each peer and each FFT is a module, built if its library is there. None is sanitized: they are not our code.
 
 has_package = $(shell pkg-config --exists $(1) && echo yes)
 HAS_BOOST := $(shell echo | $(CXX) $(CPPFLAGS) -include boost/compute/version.hpp -E -x c++ - >/dev/null 2>&1 && echo yes)
+HAS_VKFFT := $(shell printf '\043if !__has_include(<vkFFT.h>)\n\043error\n\043endif\n' | $(CC) $(CPPFLAGS) -E - >/dev/null 2>&1 && echo yes)
+CUFFT := $(if $(HAS_CUDA),$(and $(wildcard $(CUDA_HOME)/include/cufft.h),$(wildcard $(CUDA_HOME)/lib64/libcufft.so)))
 PEERS := openmp $(if $(call has_package,openblas),openblas) \
-    $(if $(call has_package,clblast),clblast) $(if $(HAS_BOOST),boost) $(if $(NVCC),cub)
+    $(if $(call has_package,clblast),clblast) $(if $(HAS_BOOST),boost) $(if $(NVCC),cub) \
+    $(if $(call has_package,fftw3 fftw3f),fftw) $(if $(HAS_VKFFT),vkfft) $(if $(CUFFT),cufft)
 
 PEER_FLAGS := -O3 -fPIC -shared -MMD -MP $(WARNINGS) $(INCLUDES) $(CPPFLAGS)
 package_flags = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
@@ -12,6 +15,13 @@ openblas_LIBRARIES = $(shell pkg-config --libs openblas)
 clblast_FLAGS = $(call package_flags,clblast) \
     -DCLBLAST_PACKAGE_VERSION='"$(shell pkg-config --modversion clblast 2>/dev/null)"'
 clblast_LIBRARIES = $(shell pkg-config --libs clblast OpenCL)
+fftw_FLAGS = $(call package_flags,fftw3 fftw3f)
+fftw_LIBRARIES = -lfftw3_omp -lfftw3f_omp $(shell pkg-config --libs fftw3 fftw3f)
+# VkFFT is one huge header that writes kernels. Optimizing it takes minutes, and changes no kernel.
+vkfft_FLAGS = -O0 -D_GNU_SOURCE
+vkfft_LIBRARIES = $(shell pkg-config --libs OpenCL) -lm
+cufft_FLAGS = $(CUDA_FLAGS)
+cufft_LIBRARIES = $(CUFFT) -Wl,-rpath,$(dir $(CUFFT))
 
 .PHONY: peers
 peers: $(PEERS:%=$(OUT)/peers/%.so)

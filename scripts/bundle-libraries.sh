@@ -5,7 +5,7 @@ set -eu
 bundle=$1
 mkdir -p "$bundle/lib"
 ldd "$bundle/syncfold" "$bundle/tests" "$bundle"/peers/*.so | awk '$2 == "=>" { print $1, $3 }' |
-    grep -v -E '^(libc|libm|libdl|librt|libpthread|libmvec|libcuda|libnvrtc)\.so' | sort -u |
+    grep -v -E '^(libc|libm|libdl|librt|libpthread|libmvec|libcuda|libnvrtc|libcufft|libnvJitLink)\.so' | sort -u |
     while read -r name path; do
         cp -L "$path" "$bundle/lib/$name"
     done

@@ -12,12 +12,15 @@ build pkg-config command -v pkg-config
 build ocl-icd-opencl-dev pkg-config --exists OpenCL
 build libhwloc-dev pkg-config --exists hwloc
 build libjansson-dev pkg-config --exists jansson
+build libpng-dev pkg-config --exists libpng
 sweep gnuplot-nox command -v gnuplot
 peers pocl-opencl-icd grep -rqi pocl /etc/OpenCL/vendors
 peers libopenblas-dev pkg-config --exists openblas
 peers libclblast-dev pkg-config --exists clblast
 peers g++ command -v ${CXX:-g++}
 peers libboost-dev test -e /usr/include/boost/compute.hpp
+peers libfftw3-dev pkg-config --exists fftw3 fftw3f
+peers libvkfft-dev test -e /usr/include/vkFFT.h
 test check pkg-config --exists check
 test libmpfr-dev pkg-config --exists mpfr
 test oclgrind command -v oclgrind

@@ -40,22 +40,26 @@ static char *without_folders(char *message) {
     return message;
 }
 
-static sf_status load_module(const contender *who, const peer_module **module) {
+sf_status load_module(const char *name, const char *needs, const char *symbol,
+                      const void **module) {
     char *folder = executable_folder();
-    char *path = format_text("%s/peers/%s.so", folder, who->name);
+    char *path = format_text("%s/peers/%s.so", folder, name);
     bool built = access(path, F_OK) == 0;
     // Never closed: the libraries keep threads and caches.
     void *library = built ? dlopen(path, RTLD_NOW) : NULL;
     free(folder);
     free(path);
-    *module = library ? dlsym(library, "syncfold_peer") : NULL;
+    *module = library ? dlsym(library, symbol) : NULL;
     if (*module)
         return SF_OK;
     if (built)
-        return sf_fail(SF_UNSUPPORTED, "%s does not load: %s", who->name,
-                       without_folders(dlerror()));
-    return sf_fail(SF_UNSUPPORTED, "%s was not built: it needs %s", who->name,
-                   ((const peer_terms *)who->detail)->needs);
+        return sf_fail(SF_UNSUPPORTED, "%s does not load: %s", name, without_folders(dlerror()));
+    return sf_fail(SF_UNSUPPORTED, "%s was not built: it needs %s", name, needs);
+}
+
+static sf_status load_peer(const contender *who, const peer_module **module) {
+    const peer_terms *terms = who->detail;
+    return load_module(who->name, terms->needs, "syncfold_peer", (const void **)module);
 }
 
 static sf_status peer_check(const contender *who, const sf_device_info *device,
@@ -73,7 +77,7 @@ static sf_status peer_check(const contender *who, const sf_device_info *device,
     if (op->type == SF_F64 && !(device->features & SF_FEATURE_F64))
         return sf_fail(SF_UNSUPPORTED, "%s has no f64 arithmetic", device->id);
     const peer_module *module;
-    return load_module(who, &module);
+    return load_peer(who, &module);
 }
 
 static sf_status as_status(const entrant *self, const char *failure) {
@@ -87,7 +91,7 @@ static sf_status peer_prepare(entrant *self, json_t *ran) {
     if (self->count == 0 || self->count > terms->most_elements)
         return sf_fail(SF_UNSUPPORTED, "%s takes 1 to %" PRIu64 " elements", self->who->name,
                        terms->most_elements);
-    SF_TRY(load_module(self->who, &state->module));
+    SF_TRY(load_peer(self->who, &state->module));
     json_object_set_new(ran, "library", reason_json(state->module->version()));
     self->depth = self->count; // its order of additions is its own business
 
