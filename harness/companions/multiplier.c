@@ -2,6 +2,8 @@
 #include "harness/companions/tools.h"
 #include "kernels/runtime/team.h"
 
+#include <stdlib.h>
+
 static uint64_t smaller(uint64_t one, uint64_t other) { return one < other ? one : other; }
 
 sf_status multiplier_in_blocks(cell *self, unsigned block, unsigned items, uint64_t most_groups,
@@ -24,11 +26,14 @@ sf_status multiplier_in_chunks(cell *self, const char *definitions, multiplier *
                          count,
                          sf_type_bytes(type_of(self->key)),
                          .bypasses_cache = bytes > sf_host_topology()->cache_bytes};
+    char *text = format_text("#define BYPASS_CACHE %d\n%s", made->bypasses_cache,
+                             definitions ? definitions : "");
     sf_tool tool = {type_of(self->key), 1,
                     .templates = {"prelude/opencl-lines.cl", "companion/multiply-chunks.cl"},
-                    .definitions = definitions};
-    return get_kernel(self, &tool, made->bypasses_cache ? "multiply_past_cache" : "multiply",
-                      &made->kernel);
+                    .definitions = text};
+    sf_status status = get_kernel(self, &tool, "multiply", &made->kernel);
+    free(text);
+    return status;
 }
 
 sf_status multiplier_launch(const multiplier *launch, const sf_buffer *const buffers[ARRAYS]) {

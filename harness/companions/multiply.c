@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GRAIN = 1 << 16, HEAT_MAPS_ON_A_CPU_UP_TO = 10000000 };
+enum { GRAIN = 1 << 16, FIRST_CHECK = 100003, HEAT_MAPS_ON_A_CPU_UP_TO = 10000000 };
 
 typedef struct {
     multiplier kernel;
@@ -27,7 +27,6 @@ static double host_bytes_needed(const json_t *key, const json_t *device) {
     return bytes_moved(key);
 }
 
-// A product has one right answer on any input, so one input serves for both checks.
 static sf_status open_batch(const json_t *key, sf_device *host, uint64_t seed, void **shared) {
     shared_array *arrays = *shared = allocate(ARRAYS, sizeof *arrays);
     for (size_t i = 0; i < ARRAYS; i++)
@@ -47,7 +46,7 @@ static void close_batch(const json_t *key, void *shared) {
 
 static sf_status prepare(cell *self) {
     multiplication *job = self->state = allocate(1, sizeof *job);
-    *job = (multiplication){.type = type_of(self->key), .count = size_of(self->key)};
+    *job = (multiplication){.type = type_of(self->key)};
     self->bits_repeat = true;
     return SF_OK;
 }
@@ -86,9 +85,14 @@ sf_status reset_arrays(const cell *self, const sf_buffer *buffers[ARRAYS]) {
     return array_poison(&arrays[PRODUCTS], self->device, &buffers[PRODUCTS]);
 }
 
+// A product has one right answer on any input, so the first check only needs to be short.
 static sf_status reset(cell *self, input_kind kind) {
-    (void)kind;
-    return reset_arrays(self, ((multiplication *)self->state)->buffers);
+    multiplication *job = self->state;
+    job->count = size_of(self->key);
+    if (kind == INPUT_KNOWN && job->count > FIRST_CHECK)
+        job->count = FIRST_CHECK;
+    job->kernel.count = job->count;
+    return reset_arrays(self, job->buffers);
 }
 
 static sf_status run_kernel(cell *self) {
@@ -188,7 +192,8 @@ static bool is_usual(const json_t *key, const json_t *device) {
     .companion = &(const companion) {                                                              \
         .forms = (its_forms), .ops = {"multiply"}, .types = {"f32", "f64"},                        \
         .sizes = {1000000, 10000000, 100000000}, .full_sizes = {1000000000},                       \
-        .required_up_to = 10000000, .is_usual = is_usual, .work = bytes_moved, .work_unit = "B",   \
+        .required_up_to = 10000000, .one_sample_above_seconds = 0.2, .is_usual = is_usual,         \
+        .work = bytes_moved, .work_unit = "B",                                                     \
     }
 
 const experiment launch_experiment = {

@@ -18,7 +18,6 @@ typedef struct {
     // The setting in use.
     uint64_t groups;
     uint64_t streams;
-    bool bypasses_cache;
     uint64_t mistakes;
 } probe;
 
@@ -67,17 +66,21 @@ static probe *create(cell *self) {
 
 static sf_status prepare_on_host(cell *self) {
     static const struct {
-        int tasks_per_thread, streams, bypasses_cache;
-    } settings[] = {{1, 1, false}, {16, 1, false}, {1, 1, true},
-                    {16, 1, true}, {16, 2, true},  {16, 4, true}};
-    create(self);
-    for (size_t i = 0; i < SF_COUNT(settings); i++)
-        if (!settings[i].bypasses_cache || xor_past_cache())
+        unsigned tasks_per_thread; // 0 for one thread alone
+        unsigned streams;          // past the cache; 0 for plain stores
+        bool is_for_the_cache;
+    } settings[] = {{0, 0, true},  {1, 0, true},   {16, 0, false},
+                    {1, 1, false}, {16, 1, false}, {16, 2, false}};
+    uint64_t bytes = ARRAYS * create(self)->count * sizeof(uint32_t);
+    bool is_near_cache = bytes < 8 * sf_host_topology()->cache_bytes;
+    for (size_t i = 0; i < SF_COUNT(settings); i++) {
+        unsigned tasks = settings[i].tasks_per_thread * sf_team_size();
+        if ((is_near_cache || !settings[i].is_for_the_cache) &&
+            (!settings[i].streams || xor_past_cache()))
             json_array_append_new(self->settings,
-                                  json_pack("{s:i, s:i, s:b}", "groups",
-                                            settings[i].tasks_per_thread * (int)sf_team_size(),
-                                            "streams", settings[i].streams, "bypasses_cache",
-                                            settings[i].bypasses_cache));
+                                  json_pack("{s:i, s:i}", "groups", tasks ? tasks : 1,
+                                            "streams_past_cache", settings[i].streams));
+    }
     return SF_OK;
 }
 
@@ -98,15 +101,14 @@ static sf_status reset(cell *self, input_kind kind) {
     probe *state = self->state;
     const json_t *setting = json_array_get(self->settings, self->setting);
     state->groups = count_field(setting, "groups");
-    state->streams = count_field(setting, "streams");
-    state->bypasses_cache = json_is_true(json_object_get(setting, "bypasses_cache"));
+    state->streams = count_field(setting, "streams_past_cache");
     return reset_arrays(self, state->buffers);
 }
 
 static sf_status run_on_host(cell *self) {
     probe *state = self->state;
     uint64_t grain = (state->count / state->groups / LINE_WORDS + 1) * LINE_WORDS;
-    in_threads(state->bypasses_cache ? xor_past_cache() : xor_plainly, state, state->count, grain,
+    in_threads(state->streams ? xor_past_cache() : xor_plainly, state, state->count, grain,
                ARRAYS * state->count * sizeof(uint32_t));
     return SF_OK;
 }

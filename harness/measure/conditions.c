@@ -5,6 +5,7 @@
 
 #include <dirent.h>
 #include <malloc.h>
+#include <omp.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,6 +49,8 @@ void wait_for_quiet(void) {
     while (running_threads() > 1 && now_ns() < give_up)
         nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
 }
+
+void dismiss_host_threads(void) { omp_pause_resource_all(omp_pause_soft); }
 
 void return_free_memory(void) { malloc_trim(0); }
 

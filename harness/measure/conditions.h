@@ -11,6 +11,9 @@ void ask_runtimes_to_pin(void);
 // would take a core from the next contender.
 void wait_for_quiet(void);
 
+// Left alone, they spin for milliseconds, and the caches are cold when that wait is over.
+void dismiss_host_threads(void);
+
 // Whether an upload finds used pages or has to fault in fresh ones, at several times the cost,
 // would otherwise depend on what the previous cell left in the heap.
 void return_free_memory(void);

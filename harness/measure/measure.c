@@ -14,6 +14,7 @@ static const double RIVALS_WITHIN = 1.3;
 static const double WARM_UP_NS = 20e6;
 static const double BRIEF_WARM_UP_NS = 2e6;
 static const double NEEDS_WARM_UP_BELOW_NS = 0.1e9;
+static const double WAKEFUL_WARM_UP_BELOW_NS = 5e6;
 static const double CHECK_COUNTS_ABOVE_NS = 0.5e9;
 static const double ONE_SAMPLE_ABOVE_NS = 20e9;
 
@@ -89,9 +90,10 @@ static sf_status set_up_run(contest *batch, cell *subject, input_kind input) {
         return_free_memory();
     if (cold)
         SF_TRY(evict_caches(subject->device, &batch->ballast[on_cpu]));
-    bool is_disturbed = batch->settings->checks_with_threads && on_cpu &&
-                        sf_device_describe(subject->device)->prelude;
-    if (batch->cell_changed || cold || is_disturbed)
+    if (batch->settings->checks_with_threads && on_cpu &&
+        sf_device_describe(subject->device)->prelude)
+        dismiss_host_threads();
+    if (batch->cell_changed || cold)
         wait_for_quiet();
     batch->cell_changed = false;
     return SF_OK;
@@ -192,7 +194,10 @@ static bool warm_up(contest *batch, contestant *entry) {
 // Short runs first bring the cell's threads, the clocks and the caches to a steady state. The
 // device's clock times those runs instead of the sample, which events would slow by a few percent.
 static bool take_sample(contest *batch, contestant *entry, series *samples) {
-    bool is_short = entry->latest_ns < NEEDS_WARM_UP_BELOW_NS;
+    bool cores_are_awake =
+        batch->settings->checks_with_threads && sf_device_describe(entry->cell->device)->is_cpu;
+    bool is_short =
+        entry->latest_ns < (cores_are_awake ? WAKEFUL_WARM_UP_BELOW_NS : NEEDS_WARM_UP_BELOW_NS);
     if ((is_short && !warm_up(batch, entry)) ||
         !run_checked(batch, entry, timed_input(entry), !is_short, "timed run"))
         return false;

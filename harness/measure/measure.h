@@ -9,7 +9,7 @@ typedef struct {
     void (*deliver)(json_t *row);        // takes the row over
     bool is_brief;                       // sample each cell for less time
     double one_sample_above_ns;          // 0 for 20 s
-    bool checks_with_threads;            // which must be asleep again before a CPU device runs
+    bool checks_with_threads;            // which must be gone before a CPU device runs
 } measure_settings;
 
 // Measures cells that share an input, in turns. After a device failure it stops, as the device can

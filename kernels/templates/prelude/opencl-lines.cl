@@ -5,15 +5,13 @@ typedef float16 line_t;
 typedef double8 line_t;
 #endif
 
-#ifdef __clang__
-#define store_past_cache(line, address) __builtin_nontemporal_store(line, address)
-#else
-#define store_past_cache(line, address) (*(address) = (line))
-#endif
+#define load_line(elements, line) ((GLOBAL const line_t *)(elements))[line]
 
-// x86 orders all its other stores by itself.
-#ifdef __x86_64__
-#define finish_stores_past_cache() __builtin_ia32_sfence()
+#if BYPASS_CACHE && defined(__clang__) && defined(__x86_64__)
+#define store_line(elements, line, value)                                                          \
+    __builtin_nontemporal_store(value, (GLOBAL line_t *)(elements) + (line))
+#define finish_storing_lines() __builtin_ia32_sfence()
 #else
-#define finish_stores_past_cache()
+#define store_line(elements, line, value) (((GLOBAL line_t *)(elements))[line] = (value))
+#define finish_storing_lines()
 #endif
