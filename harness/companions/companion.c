@@ -97,7 +97,7 @@ static json_t *median_of(const json_t *times) {
         values[i] = json_number_value(json_array_get(times, i));
     double median = summarize(values, json_array_size(times)).median;
     free(values);
-    return json_integer(llround(median));
+    return json_integer(llround(fmax(median, 0))); // a part may be a difference of times
 }
 
 void companion_complete_row(const companion *plan, json_t *row) {

@@ -4,6 +4,12 @@
 
 #include <stdlib.h>
 
+#ifdef __x86_64__ // as in prelude/opencl-lines.cl
+enum { CAN_BYPASS_CACHE = true };
+#else
+enum { CAN_BYPASS_CACHE = false };
+#endif
+
 static uint64_t smaller(uint64_t one, uint64_t other) { return one < other ? one : other; }
 
 sf_status multiplier_in_blocks(cell *self, unsigned block, unsigned items, uint64_t most_groups,
@@ -21,11 +27,12 @@ sf_status multiplier_in_chunks(cell *self, const char *definitions, multiplier *
     uint64_t count = size_of(self->key);
     uint64_t bytes = ARRAYS * count * sf_type_bytes(type_of(self->key));
     uint64_t most = CHUNKS_PER_UNIT * (uint64_t)sf_device_describe(self->device)->compute_units;
-    *made = (multiplier){.group_size = 1,
-                         smaller(bytes / BYTES_WORTH_A_CORE + 1, most),
-                         count,
-                         sf_type_bytes(type_of(self->key)),
-                         .bypasses_cache = bytes > sf_host_topology()->cache_bytes};
+    *made =
+        (multiplier){.group_size = 1,
+                     smaller(bytes / BYTES_WORTH_A_CORE + 1, most),
+                     count,
+                     sf_type_bytes(type_of(self->key)),
+                     .bypasses_cache = CAN_BYPASS_CACHE && bytes > sf_host_topology()->cache_bytes};
     char *text = format_text("#define BYPASS_CACHE %d\n%s", made->bypasses_cache,
                              definitions ? definitions : "");
     sf_tool tool = {type_of(self->key), 1,
