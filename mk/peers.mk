@@ -17,7 +17,7 @@ clblast_FLAGS = $(call package_flags,clblast) \
 clblast_LIBRARIES = $(shell pkg-config --libs clblast OpenCL)
 fftw_FLAGS = $(call package_flags,fftw3 fftw3f)
 fftw_LIBRARIES = -lfftw3_omp -lfftw3f_omp $(shell pkg-config --libs fftw3 fftw3f)
-# VkFFT is one huge header that writes kernels. Optimizing it takes minutes, and changes no kernel.
+# VkFFT is one huge header that writes kernels. Optimizing it slows the build, and changes no kernel.
 vkfft_FLAGS = -O0 -D_GNU_SOURCE
 vkfft_LIBRARIES = $(shell pkg-config --libs OpenCL) -lm
 cufft_FLAGS = $(CUDA_FLAGS)

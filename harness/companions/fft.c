@@ -1,7 +1,11 @@
 #include "harness/companions/fft.h"
 
 #include "harness/peers/peers.h"
+#include "harness/support.h"
 
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const struct {
@@ -69,4 +73,25 @@ sf_status fft_run(fft *plan, fft_direction direction, const sf_buffer *reals,
     SF_TRY(sf_buffer_read(buffers[from], plan->detour[from].handle, bytes[from]));
     SF_TRY(call_library(plan, direction));
     return sf_buffer_write(buffers[to], plan->detour[to].handle, bytes[to]);
+}
+
+// Higham's bound for radix 2 is 6.7 roundoffs a level. Other lengths may be padded up to fourfold.
+double fft_error(uint64_t points) { return 7 * (FLT_EPSILON / 2) * log2(4 * (double)points); }
+
+sf_status fft_try_out(fft *plan, const float *input, const sf_buffer *reals,
+                      const sf_buffer *spectrum) {
+    uint64_t points = plan->call.points;
+    SF_TRY(fft_run(plan, FFT_FORWARD, reals, spectrum));
+    SF_TRY(fft_run(plan, FFT_INVERSE, reals, spectrum));
+    float *output = allocate(points, sizeof *output);
+    sf_status status = sf_buffer_read(reals, output, points * sizeof *output);
+    double errors = 0, squares = 0;
+    for (uint64_t i = 0; i < points; i++) {
+        errors += pow(output[i] / (double)points - input[i], 2);
+        squares += pow(input[i], 2);
+    }
+    free(output);
+    if (status != SF_OK || sqrt(errors / squares) <= 2 * fft_error(points))
+        return status;
+    return sf_fail(SF_UNSUPPORTED, "%s computes a wrong transform of this length here", plan->name);
 }

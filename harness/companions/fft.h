@@ -20,3 +20,11 @@ void fft_close(fft *plan);
 
 sf_status fft_run(fft *plan, fft_direction direction, const sf_buffer *reals,
                   const sf_buffer *spectrum);
+
+// A bound on the root mean square error of one transform in f32, relative to that of its result.
+double fft_error(uint64_t points);
+
+// Takes `reals`, which hold the f32 `input`, there and back. SF_UNSUPPORTED if the library gets
+// that wrong on this device, so that no kernel of ours is blamed for it.
+sf_status fft_try_out(fft *plan, const float *input, const sf_buffer *reals,
+                      const sf_buffer *spectrum);

@@ -30,7 +30,7 @@ typedef struct {
     const sf_kernel *square; // NULL on the host, like the next
     const sf_kernel *advance;
     fft plan;
-    double timing_parts_ns; // spent so far
+    unsigned splits; // how often the parts were timed
 } solver;
 
 static double points_of(const json_t *key) { return (double)size_of(key); }
@@ -77,15 +77,17 @@ static sf_status reset(cell *self, input_kind kind) {
 }
 
 static sf_status prepare(cell *self) {
+    batch *all = self->shared;
     solver *job = self->state = allocate(1, sizeof *job);
     job->points = (u32)size_of(self->key);
     self->bits_repeat = true;
-    SF_TRY(reset(self, INPUT_KNOWN));
+    SF_TRY(reset(self, INPUT_REAL));
     fft_call wanted = {.points = job->points,
                        .threads = field_is(self->key, "variant", "threads") ? sf_team_size() : 1};
-    SF_TRY(fft_open(&job->plan, ((batch *)self->shared)->host, wanted, job->buffers[FIELD],
-                    job->buffers[MODES]));
+    SF_TRY(fft_open(&job->plan, all->host, wanted, job->buffers[FIELD], job->buffers[MODES]));
     json_object_set_new(self->ran, "library", reason_json(job->plan.module->version()));
+    SF_TRY(fft_try_out(&job->plan, all->problems[INPUT_REAL].start.on_host.handle,
+                       job->buffers[FIELD], job->buffers[MODES]));
     record_count(self->metrics, "ffts", 2 * PDE_STEPS + 1);
     if (!sf_device_describe(self->device)->prelude)
         return SF_OK;
@@ -181,7 +183,6 @@ static sf_status time_parts(cell *self) {
         double start = now_ns();
         SF_TRY(take_steps(self, steps, parts[i]));
         times[i] = (now_ns() - start) * PDE_STEPS / steps;
-        job->timing_parts_ns += times[i];
     }
     record_part(self, "fft", times[0] * (2 * PDE_STEPS + 1) / (2 * PDE_STEPS));
     record_part(self, "launches", times[1]);
@@ -210,9 +211,9 @@ static sf_status draw(cell *self, uint8_t *shades) {
 }
 
 static bool verify(cell *self, input_kind kind) {
-    static const double ENOUGH_FOR_PARTS_NS = 0.05e9;
+    enum { MOST_SPLITS = 5 };
     batch *all = self->shared;
-    const solver *job = self->state;
+    solver *job = self->state;
     const f32 *field = NULL;
     for (size_t i = ARRAYS; i-- > 0;) // each has a guard, and the field comes last
         if (!(field = array_fetch(&all->arrays[i], self->device)))
@@ -223,7 +224,7 @@ static bool verify(cell *self, input_kind kind) {
         json_object_del(self->metrics, "error_bound");
     if (kind == INPUT_KNOWN || sf_device_describe(self->device)->is_simulated)
         return true;
-    if (job->timing_parts_ns < ENOUGH_FOR_PARTS_NS && time_parts(self) != SF_OK)
+    if (job->splits++ < MOST_SPLITS && time_parts(self) != SF_OK)
         return false;
     if (job->points != PICTURE_POINTS || has_picture(self))
         return true;

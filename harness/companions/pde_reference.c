@@ -19,9 +19,6 @@ typedef struct {
     double slope; // the steepest
 } field_size;
 
-// Higham's bound for radix 2 is 6.7 roundoffs a level. Other lengths may be padded up to fourfold.
-static double fft_error(uint64_t points) { return 7 * ROUNDOFF * log2(4 * (double)points); }
-
 // The bound one step on. The equation's energy estimate lets an error grow at 1/4, the largest of
 // k^2 - k^4, plus half the slope. The update of a mode rounds 16 times at most. The square doubles
 // the inverse FFT's error and the forward one adds its own; that enters with weights of 3/2 and

@@ -64,6 +64,24 @@ TEST("harness", a_missing_fft_library_is_named) {
     ck_assert_str_eq(json_string_value(part_of("serial", 75, "status")), "ok");
 }
 
+TEST("harness", a_wrong_fft_library_is_blamed_instead_of_our_kernels) {
+    if (!has_ffts())
+        return;
+    write_file("idle.c",
+               "#include \"harness/peers/fft_module.h\"\n"
+               "static const char *version(void) { return \"idle\"; }\n"
+               "static const char *prepare(fft_call *call) { return NULL; }\n"
+               "static const char *run(fft_call *call, fft_direction to) { return NULL; }\n"
+               "static void release(fft_call *call) {}\n"
+               "FFT_MODULE = {version, prepare, run, release};\n");
+    assert_exit(
+        shell("mkdir peers && cp $PROGRAMS/syncfold . && cp $PROGRAMS/peers/fftw.so peers && "
+              "cc -shared -fPIC -I '" SOURCE_FOLDER "' -o peers/vkfft.so idle.c && "
+              "./syncfold sweep " PDE " --variants kernel --device opencl --out run"),
+        0);
+    assert_contains(json_string_value(part_of("kernel", 75, "reason")), "vkfft computes a wrong");
+}
+
 TEST_EACH("harness", every_firing_is_counted_on_each_runtime, RUNTIMES) {
     const char *words = _i == POCL
                             ? "poincare --sizes 100003 --variants atomic,private,serial,threads"

@@ -8,16 +8,16 @@
 // atan(tan(phase) - 1), turned by the addition theorem into a form with no pole. There, three
 // Taylor series suffice, and unlike a library's functions they fill a CPU's vectors.
 FUNCTION f32 inhibited(f32 phase) {
-    f32 sine = 0, cosine = 0, arctangent = 0;
+    f32 square = phase * phase, sine = 1, cosine = 1, arctangent = 1.0f / 21;
     UNROLL
-    for (i32 k = 7; k > 0; k--) {
-        sine = 1 - sine * (phase * phase) * (1.0f / (2 * k * (2 * k + 1)));
-        cosine = 1 - cosine * (phase * phase) * (1.0f / (2 * k * (2 * k - 1)));
+    for (i32 k = 6; k > 0; k--) {
+        sine = 1 - sine * (square * (1.0f / (2 * k * (2 * k + 1))));
+        cosine = 1 - cosine * (square * (1.0f / (2 * k * (2 * k - 1))));
     }
     sine *= phase;
     f32 tangent = (cosine * (2 * cosine + sine) - 1) / (2 + cosine * (cosine - 2 * sine));
     UNROLL
-    for (i32 k = 10; k >= 0; k--) // the tangent is within 1/2 of zero
+    for (i32 k = 9; k >= 0; k--) // the tangent is within 1/2 of zero
         arctangent = 1.0f / (2 * k + 1) - arctangent * (tangent * tangent);
     return phase - 0.463647609f /* atan(1/2) */ - arctangent * tangent;
 }
@@ -45,17 +45,17 @@ FUNCTION u32 fire(f32 *p1, f32 *p2, f32 *p3) {
 FUNCTION void follow(GLOBAL f32 *phases, GLOBAL u32 *firings, index_t bundle, u32 steps,
                      GLOBAL u32 *histogram, bool atomically) {
     f32 p[3][LANES];
-    u32 bins[LANES], total = 0;
+    u32 hits[LANES], bins[LANES], total = 0;
     for (u32 i = 0; i < 3 * LANES; i++)
         p[i / LANES][i % LANES] = phases[i / LANES * ORBITS + bundle * LANES + i % LANES];
     for (u32 step = 0; step < steps; step++) {
         WIDEST_VECTORS
         for (u32 lane = 0; lane < LANES; lane++)
-            bins[lane] = fire(&p[0][lane], &p[1][lane], &p[2][lane]);
+            hits[lane] = fire(&p[0][lane], &p[1][lane], &p[2][lane]);
         u32 fired = 0; // gathered without a branch, which could not be predicted
         for (u32 lane = 0; lane < LANES; lane++) {
-            u32 bin = bins[fired] = bins[lane];
-            fired += bin != NO_BIN;
+            bins[fired] = hits[lane];
+            fired += hits[lane] != NO_BIN;
         }
         for (u32 i = 0; i < fired; i++) {
             if (atomically)
