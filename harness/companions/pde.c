@@ -235,6 +235,7 @@ static bool verify(cell *self, input_kind kind) {
 }
 
 static void release(cell *self) {
+    sf_device_finish(self->device); // also makes its context the current one, which cuFFT needs
     fft_close(&((solver *)self->state)->plan);
     free(self->state);
 }

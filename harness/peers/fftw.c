@@ -6,7 +6,7 @@
 
 static const char *version(void) { return fftwf_version; }
 
-// FFTW_ESTIMATE, as measured plans take minutes to find at the larger sizes.
+// FFTW_ESTIMATE, as a measured plan takes far longer to find than all the runs that use it.
 #define PLAN(prefix, call, plans)                                                                  \
     do {                                                                                           \
         prefix##_init_threads();                                                                   \
