@@ -14,8 +14,8 @@
 
 #include "kernels/templates/companion/paths.cl"
 
-// The tiles are those of companion/paths-blocked.cl.
-enum { CPU_TILE = 64, GPU_TILE = 32, GPU_GROUP = 256, ROWS_AT_ONCE = 64 };
+// The tiles are those of companion/paths-blocked.cl. The matrix is padded to fit both kinds.
+enum { CPU_TILE = 48, GPU_TILE = 32, FITS_BOTH = 96, GPU_GROUP = 256, ROWS_AT_ONCE = 64 };
 
 typedef struct {
     graph graphs[INPUT_KINDS];
@@ -37,14 +37,14 @@ typedef struct {
 } search;
 
 static uint32_t pitch_of(const json_t *key) {
-    return (uint32_t)sf_divide_up(size_of(key), CPU_TILE) * CPU_TILE;
+    return (uint32_t)sf_divide_up(size_of(key), FITS_BOTH) * FITS_BOTH;
 }
 
 static double relaxations(const json_t *key) { return pow((double)size_of(key), 3); }
 
 static double host_bytes_needed(const json_t *key, const json_t *device) {
     (void)device;
-    return (2 * INPUT_KINDS + 1) * sizeof(int32_t) * pow((double)size_of(key) + CPU_TILE, 2);
+    return (2 * INPUT_KINDS + 1) * sizeof(int32_t) * pow((double)size_of(key) + FITS_BOTH, 2);
 }
 
 // Doing nothing solves the published graph, so it is the random one that is timed.
@@ -139,7 +139,7 @@ static void relax_rows(void *context, uint64_t begin, uint64_t end) {
     int32_t *distances = job->distances->handle;
     for (uint64_t row = begin; row < end; row++)
         relax_row(distances + row * job->pitch, distances + (uint64_t)job->pivot * job->pitch,
-                  job->pivot, 0, job->pitch);
+                  job->pivot, 0, job->nodes);
 }
 
 static sf_status run_on_host(cell *self) {

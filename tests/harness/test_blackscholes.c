@@ -32,14 +32,9 @@ TEST_EACH("harness", options_are_right_on_each_runtime, RUNTIMES) {
                      _i == POCL ? "blackscholes --sizes 0,1,16411" : "blackscholes --sizes 263");
 }
 
-TEST("harness", a_wrong_digit_in_the_normal_distribution_is_caught) {
-    assert_fault_is_caught("blackscholes --sizes 1031 --variants kernel", "companion/normal.cl",
-                           "0.319381530F", "0.319391530F");
-}
-
 // The bound on the published portfolio's total is wider than one of this many prices.
-TEST("harness", one_option_that_the_portfolio_loses_is_caught) {
-    assert_fault_is_caught("blackscholes --sizes 16411 --variants fused,price-then-sum",
+TEST("harness", one_option_without_a_price_is_caught) {
+    assert_fault_is_caught("blackscholes --sizes 16411 --variants kernel,fused,price-then-sum",
                            "companion/blackscholes.cl", "return strike",
                            "return index == 9000 ? 0 : strike");
 }

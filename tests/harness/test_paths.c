@@ -5,7 +5,7 @@
 
 // The simulators are slow, but each gets several tiles.
 static const char *const sweeps[RUNTIMES] = {
-    [POCL] = "paths --sizes 0,1,2,64,199",
+    [POCL] = "paths --sizes 0,1,2,96,199",
     [OCLGRIND] = "paths --sizes 33 --variants blocked",
     [STAND_IN] = "paths --sizes 37",
 };
@@ -20,7 +20,7 @@ TEST_EACH("harness", shortest_paths_are_right_on_each_runtime, RUNTIMES) {
         assert_all_right(_i, "paths --sizes 13 --variants per-pivot");
     if (_i == POCL) { // the sum takes one more
         ck_assert_uint_eq(launches_of("per-pivot"), 199 + 1);
-        ck_assert_uint_eq(launches_of("blocked"), 3 * 4 + 1);
+        ck_assert_uint_eq(launches_of("blocked"), 3 * 5 + 1);
     }
 }
 

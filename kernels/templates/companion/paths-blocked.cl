@@ -3,7 +3,7 @@
 // all the synchronization there is. The matrix is padded to whole tiles, and `pitch` counts strips.
 #ifdef ON_CPU // a group is one thread, and a patch of strips fills its vector registers
 typedef int16 strip_t;
-enum { TILE = 64, STRIPS = 4, PATCH_ROWS = 4, PATCH_STRIPS = 4 };
+enum { TILE = 48, STRIPS = 3, PATCH_ROWS = 4, PATCH_STRIPS = 3 };
 #else // each thread has one patch, and a warp's patches lie side by side
 typedef i32 strip_t;
 enum { TILE = 32, STRIPS = 32, PATCH_ROWS = 4, PATCH_STRIPS = 1 };

@@ -17,11 +17,11 @@ FUNCTION void relax_row(GLOBAL i32 *row, GLOBAL const i32 *pivot_row, u32 pivot,
 }
 
 #ifdef KERNEL
-// A CPU's thread takes whole rows, and a GPU's group takes one row, side by side.
+// A group per row. On a CPU it is one thread, and on a GPU its threads read side by side.
 KERNEL void relax_all(GLOBAL i32 *distances, u32 nodes, u32 pitch, u32 pivot) {
     GLOBAL i32 *row = distances + group_id() * pitch;
 #ifdef ON_CPU
-    relax_row(row, distances + pivot * pitch, pivot, 0, pitch);
+    relax_row(row, distances + pivot * pitch, pivot, 0, nodes);
 #else
     for (u32 column = local_id(); column < nodes; column += GROUP_SIZE)
         relax_row(row, distances + pivot * pitch, pivot, column, column + 1);
