@@ -91,6 +91,10 @@ const cell_functions *companion_functions_for(const companion *plan, const json_
     return form->functions;
 }
 
+double companion_one_sample_above_ns(const companion *plan) {
+    return 1e9 * (plan->one_sample_above_seconds > 0 ? plan->one_sample_above_seconds : 2);
+}
+
 static json_t *median_of(const json_t *times) {
     double *values = allocate(json_array_size(times), sizeof *values);
     for (size_t i = 0; i < json_array_size(times); i++)

@@ -1,7 +1,7 @@
 // A companion is an experiment that runs only when it is named, and then on every device. It is an
 // `experiment` whose `companion` says which cells it has, in place of `knows_variant`, `list_cells`
-// and `functions_for`. To add one, write a file like multiply.c and a template, and list it in
-// harness/experiments/experiment.c.
+// and `functions_for`. To add one, write a file like sum.c or multiply.c and a template, and list
+// it in harness/experiments/experiment.c.
 //
 // A batch is one op, type, size and timing, with the forms of all devices taking turns. So what
 // `open_batch` makes is shared by several devices, and arrays.h keeps it for them.
@@ -53,5 +53,6 @@ void companion_list_cells(const experiment *study, const sweep_grid *grid, const
                           json_t *keys);
 const cell_functions *companion_functions_for(const companion *plan, const json_t *key,
                                               const sf_device *device);
+double companion_one_sample_above_ns(const companion *plan);
 // Gives a row that has a time its work, and the medians of its parts.
 void companion_complete_row(const companion *plan, json_t *row);

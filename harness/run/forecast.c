@@ -26,22 +26,23 @@ static const json_t *best_precedent(const json_t *rows, const json_t *key) {
     return best;
 }
 
-static double work_of(const json_t *key) {
-    const companion *plan = experiment_find(text_field(key, "experiment"))->companion;
+static double work_of(const companion *plan, const json_t *key) {
     return plan ? plan->work(key) : (double)count_field(key, "n");
 }
 
 double forecast_ns(const json_t *rows, const json_t *key, unsigned repeat, bool is_brief) {
     enum { CHECK_RUNS = 2 };
+    const companion *plan = experiment_find(text_field(key, "experiment"))->companion;
     const json_t *precedent = best_precedent(rows, key);
-    double per_element = 1;
-    if (precedent)
-        per_element = json_number_value(json_object_get(precedent, "median_ns")) /
-                      fmax(work_of(precedent), 1);
     uint64_t n = count_field(key, "n");
-    double run_ns = per_element * work_of(key);
+    double run_ns = (double)n;
+    if (precedent)
+        run_ns = json_number_value(json_object_get(precedent, "median_ns")) * work_of(plan, key) /
+                 fmax(work_of(plan, precedent), 1);
     if (repeat)
         return run_ns * (CHECK_RUNS + repeat);
+    if (plan && run_ns > companion_one_sample_above_ns(plan))
+        return run_ns * (CHECK_RUNS + 1);
     return CHECK_RUNS * run_ns +
            fmax(SAMPLES_FOR_AN_INTERVAL * run_ns, sampling_budget_ns(n, is_brief));
 }

@@ -94,8 +94,7 @@ static measure_settings settings_for(const experiment *study, const json_t *job)
     measure_settings settings = {(unsigned)count_field(job, "repeat"), announce, deliver,
                                  .is_brief = study->has_many_cells};
     if (study->companion) {
-        double seconds = study->companion->one_sample_above_seconds;
-        settings.one_sample_above_ns = 1e9 * (seconds > 0 ? seconds : 2);
+        settings.one_sample_above_ns = companion_one_sample_above_ns(study->companion);
         settings.checks_with_threads = true;
     }
     return settings;

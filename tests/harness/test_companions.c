@@ -1,6 +1,7 @@
 // What all companions share, and `launch`, `duty`, `dot` and `sum`.
 #include "harness/companions/companion.h"
 #include "harness/experiments/workload.h"
+#include "kernels/runtime/team.h"
 #include "tests/support/companions.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
@@ -24,6 +25,13 @@ TEST_EACH("harness", products_and_sums_are_right_on_each_runtime, RUNTIMES) {
     ck_assert(json_is_integer(json_object_get(json_object_get(metrics, "parts_ns"), "read-back")));
     const json_t *ran = json_object_get(row_of("run", "block256+items3", 70001, "resident"), "ran");
     ck_assert_uint_eq(count_field(ran, "groups"), 92);
+}
+
+TEST("harness", products_that_exceed_the_cache_are_right) {
+    char words[256];
+    snprintf(words, sizeof words, "launch --types f64 --variants chunk --sizes %llu",
+             (unsigned long long)(sf_host_topology()->cache_bytes / 24 | 7) + 8);
+    assert_all_right(POCL, words);
 }
 
 TEST("harness", the_dot_product_has_the_published_input) {
