@@ -91,13 +91,17 @@ const cell_functions *companion_functions_for(const companion *plan, const json_
     return form->functions;
 }
 
+double companion_one_sample_above_ns(const companion *plan) {
+    return 1e9 * (plan->one_sample_above_seconds > 0 ? plan->one_sample_above_seconds : 2);
+}
+
 static json_t *median_of(const json_t *times) {
     double *values = allocate(json_array_size(times), sizeof *values);
     for (size_t i = 0; i < json_array_size(times); i++)
         values[i] = json_number_value(json_array_get(times, i));
     double median = summarize(values, json_array_size(times)).median;
     free(values);
-    return json_integer(llround(median));
+    return json_integer(llround(fmax(median, 0))); // a part may be a difference of times
 }
 
 void companion_complete_row(const companion *plan, json_t *row) {
