@@ -33,7 +33,7 @@ sweep-quick: sweep-tools all ## a few sizes, in about a minute
 	build/syncfold sweep sync --sizes 32K,1M,8M $(ARGS)
 	build/syncfold sweep rank --sizes 32K,1M --shapes random $(ARGS)
 
-sweep-full: sweep-tools all ## every experiment, with no time budget
+sweep-full: sweep-tools all ## every experiment and companion, at all sizes, with no time budget
 	build/syncfold sweep --budget none $(ARGS)
 
 paper: sweep-tools all ## build/paper/paper.pdf, from results/ or from your own RUN=DIR

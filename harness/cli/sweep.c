@@ -4,6 +4,7 @@
 #include "harness/measure/conditions.h"
 #include "harness/numbers.h"
 #include "harness/report/report.h"
+#include "harness/run/budget.h"
 #include "harness/run/devices.h"
 #include "harness/run/header.h"
 #include "harness/run/rows.h"
@@ -187,8 +188,7 @@ static void print_list(const char *title, bool of_companions) {
 
 static void print_experiments(void) {
     print_list("\nExperiments, all of which run if none is named:", false);
-    print_list("\nCompanions, which run if named, on every device unless --device names one:",
-               true);
+    print_list("\nCompanions, which run if named or with --budget none, on every device:", true);
 }
 
 const command sweep_command = {

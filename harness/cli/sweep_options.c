@@ -99,7 +99,7 @@ static sf_status parse_list(const char *text, item_parser *parse_item, json_t **
     return status;
 }
 
-static sf_status parse_experiments(const command_line *line, json_t *names) {
+static sf_status parse_experiments(const command_line *line, bool is_full, json_t *names) {
     for (int i = 0; i < line->operand_count; i++) {
         if (!experiment_find(line->operands[i]))
             return sf_fail(SF_INVALID,
@@ -111,7 +111,7 @@ static sf_status parse_experiments(const command_line *line, json_t *names) {
         add_once(names, json_string("sync"));
     bool wants_all = json_array_size(names) == 0;
     for (size_t i = 0; wants_all && experiment_at(i); i++)
-        if (!experiment_at(i)->companion)
+        if (is_full || !experiment_at(i)->companion)
             add_once(names, json_string(experiment_at(i)->name));
     return SF_OK;
 }
@@ -167,7 +167,8 @@ sf_status parse_sweep_request(const command_line *line, sweep_request *request) 
     sweep_grid *grid = &request->grid;
     SF_TRY(parse_kernel(line, request));
     request->command = recorded_command(line, grid->guest);
-    SF_TRY(parse_experiments(line, request->experiments));
+    grid->is_full = strcmp(option_or(line, OPTION_BUDGET, ""), "none") == 0;
+    SF_TRY(parse_experiments(line, grid->is_full, request->experiments));
     SF_TRY(parse_list(line->options[OPTION_SIZES], parse_size_item, &grid->sizes));
     SF_TRY(parse_list(line->options[OPTION_VARIANTS], parse_variant, &grid->variants));
     SF_TRY(parse_list(line->options[OPTION_TYPES], parse_type, &grid->types));
@@ -183,7 +184,6 @@ sf_status parse_sweep_request(const command_line *line, sweep_request *request) 
     if (grid->guest && grid->variants)
         add_once(grid->variants, json_string(grid->guest));
     grid->is_named = line->operand_count > 0;
-    grid->is_full = strcmp(option_or(line, OPTION_BUDGET, ""), "none") == 0;
     grid->cache = line->options[OPTION_CACHE];
     if (grid->cache && strcmp(grid->cache, "warm") != 0 && strcmp(grid->cache, "cold") != 0)
         return sf_fail(SF_INVALID, "--cache takes warm or cold, not '%s'", grid->cache);

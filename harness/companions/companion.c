@@ -67,7 +67,7 @@ static json_t *usual_sizes(const companion *plan, bool is_full) {
 void companion_list_cells(const experiment *study, const sweep_grid *grid, const json_t *devices,
                           json_t *keys) {
     const companion *plan = study->companion;
-    if (!grid->is_named || grid->shapes || grid->load)
+    if (!(grid->is_named || grid->is_full) || grid->shapes || grid->load)
         return;
     const char *timings[] = {"resident", plan->has_end_to_end ? "end-to-end" : NULL, NULL};
     json_t *lists = json_pack("[oooo]", admitted(timings, grid->timings),
@@ -76,7 +76,9 @@ void companion_list_cells(const experiment *study, const sweep_grid *grid, const
     json_t *batches = list_batches(study->name, grid, lists);
     for (size_t i = 0; i < json_array_size(batches); i++)
         for (size_t place = 0; place < json_array_size(devices); place++)
-            add_forms(plan, grid, json_array_get(batches, i), json_array_get(devices, place), keys);
+            if (grid->is_named || size_of(json_array_get(batches, i)) <= study->largest_size)
+                add_forms(plan, grid, json_array_get(batches, i), json_array_get(devices, place),
+                          keys);
     json_decref(batches);
     json_decref(lists);
 }

@@ -1,7 +1,7 @@
-// A companion is an experiment that runs only when it is named, and then on every device. It is an
-// `experiment` whose `companion` says which cells it has, in place of `knows_variant`, `list_cells`
-// and `functions_for`. To add one, write a file like sum.c or multiply.c and a template, and list
-// it in harness/experiments/experiment.c.
+// A companion is an experiment that runs when it is named or the sweep is full, and then on every
+// device. It is an `experiment` whose `companion` says which cells it has, in place of
+// `knows_variant`, `list_cells` and `functions_for`. To add one, write a file like sum.c or
+// multiply.c and a template, and list it in harness/experiments/experiment.c.
 //
 // A batch is one op, type, size and timing, with the forms of all devices taking turns. So what
 // `open_batch` makes is shared by several devices, and arrays.h keeps it for them.

@@ -10,14 +10,17 @@
 extern const experiment sync_experiment, jump_sum_experiment, allocator_experiment,
     strategies_experiment, ladder_experiment, primitives_experiment, accuracy_experiment,
     rank_experiment, hazards_experiment;
-extern const experiment launch_experiment, duty_experiment, dot_experiment, sum_experiment;
+extern const experiment launch_experiment, duty_experiment, dot_experiment, paths_experiment,
+    sum_experiment, julia_experiment, blackscholes_experiment, poincare_experiment, pde_experiment;
 
 static const experiment *const experiments[] = {
-    &sync_experiment,    &jump_sum_experiment,   &allocator_experiment, &strategies_experiment,
-    &ladder_experiment,  &primitives_experiment, &accuracy_experiment,  &rank_experiment,
-    &hazards_experiment,
+    &sync_experiment,         &jump_sum_experiment, &allocator_experiment,
+    &strategies_experiment,   &ladder_experiment,   &primitives_experiment,
+    &accuracy_experiment,     &rank_experiment,     &hazards_experiment,
 
-    &launch_experiment,  &duty_experiment,       &dot_experiment,       &sum_experiment,
+    &launch_experiment,       &duty_experiment,     &dot_experiment,
+    &paths_experiment,        &sum_experiment,      &julia_experiment,
+    &blackscholes_experiment, &poincare_experiment, &pde_experiment,
 };
 
 const experiment *experiment_at(size_t position) {

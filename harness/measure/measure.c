@@ -1,137 +1,17 @@
 #include "harness/measure/measure.h"
 
-#include "harness/measure/conditions.h"
-#include "harness/measure/series.h"
-#include "harness/measure/statistics.h"
+#include "harness/measure/contest.h"
 #include "harness/support.h"
 #include "sync/hazards.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-enum { MOST_SAMPLES = 200, MOST_WARM_UPS = 12, CHANCES_FOR_A_RACE = 20 };
-static const double RIVALS_WITHIN = 1.3;
+enum { MOST_WARM_UPS = 12, CHANCES_FOR_A_RACE = 20 };
 static const double WARM_UP_NS = 20e6;
 static const double BRIEF_WARM_UP_NS = 2e6;
 static const double NEEDS_WARM_UP_BELOW_NS = 0.1e9;
 static const double WAKEFUL_WARM_UP_BELOW_NS = 5e6;
 static const double CHECK_COUNTS_ABOVE_NS = 0.5e9;
-static const double ONE_SAMPLE_ABOVE_NS = 20e9;
-
-typedef struct {
-    cell *cell;
-    bool prepared; // and not yet released
-    bool has_row;
-    double latest_ns;
-    double spent_ns;
-    size_t setting_count;
-    series *samples; // per setting
-    series *fastest;
-} contestant;
-
-typedef struct {
-    const measure_settings *settings;
-    contestant *contestants;
-    size_t count;
-    sf_buffer ballast[2]; // for a GPU and for the CPU
-    bool cell_changed;    // since the previous run
-    bool device_failed;
-    double reset_ns; // so far. It is no cell's own time, as one may switch the input for all.
-} contest;
-
-double sampling_budget_ns(uint64_t n, bool is_brief) {
-    return is_brief ? fmin(0.1e9 + 5.0 * (double)n, 0.5e9) : fmin(0.2e9 + 30.0 * (double)n, 2e9);
-}
-
-json_t *untimed_row(const json_t *key, const char *status, const char *reason) {
-    json_t *row = json_deep_copy(key);
-    json_object_set_new(row, "status", json_string(status));
-    if (reason)
-        json_object_set_new(row, "reason", reason_json(reason));
-    return row;
-}
-
-json_t *failure_row(const json_t *key, sf_status status) {
-    const char *name = status == SF_UNSUPPORTED ? "unsupported" : "error";
-    return untimed_row(key, status == SF_NO_MEMORY ? "skipped" : name, sf_last_error());
-}
-
-static void release(contestant *entry) {
-    if (entry->prepared)
-        entry->cell->functions->release(entry->cell);
-    entry->prepared = false;
-}
-
-static void conclude(const contest *batch, contestant *entry, json_t *row) {
-    json_object_update(entry->cell->ran,
-                       json_array_get(entry->cell->settings, entry->cell->setting));
-    if (json_object_size(entry->cell->ran))
-        json_object_set(row, "ran", entry->cell->ran);
-    entry->has_row = true;
-    batch->settings->deliver(row);
-    release(entry);
-}
-
-static bool succeeded(contest *batch, contestant *entry, sf_status status) {
-    if (status == SF_OK)
-        return true;
-    batch->device_failed |= status == SF_DEVICE_ERROR;
-    conclude(batch, entry, failure_row(entry->cell->key, status));
-    return false;
-}
-
-static sf_status set_up_run(contest *batch, cell *subject, input_kind input) {
-    bool cold = field_is(subject->key, "cache", "cold");
-    bool on_cpu = sf_device_describe(subject->device)->is_cpu;
-    double start = now_ns();
-    SF_TRY(subject->functions->reset(subject, input));
-    batch->reset_ns += now_ns() - start;
-    bool studies_heap = field_is(subject->key, "experiment", "allocator");
-    if (batch->cell_changed && field_is(subject->key, "timing", "end-to-end") && !studies_heap)
-        return_free_memory();
-    if (cold)
-        SF_TRY(evict_caches(subject->device, &batch->ballast[on_cpu]));
-    if (batch->settings->checks_with_threads && on_cpu &&
-        sf_device_describe(subject->device)->prelude)
-        dismiss_host_threads();
-    if (batch->cell_changed || cold)
-        wait_for_quiet();
-    batch->cell_changed = false;
-    return SF_OK;
-}
-
-static sf_status time_run(contestant *entry, bool with_device_clock) {
-    cell *subject = entry->cell;
-    if (with_device_clock)
-        sf_device_timer_start(subject->device);
-    double start = now_ns();
-    sf_status status = subject->functions->run(subject);
-    entry->latest_ns = now_ns() - start;
-    if (!with_device_clock)
-        return status;
-    series *samples = &entry->samples[subject->setting];
-    samples->device_wall_ns[samples->count] = entry->latest_ns;
-    json_t *cause = status == SF_OK ? NULL : reason_json(sf_last_error());
-    sf_status timer = sf_device_timer_stop(subject->device, &samples->device_ns[samples->count]);
-    if (cause) // the timer may have failed too, in its wake
-        sf_set_error("%s", json_string_value(cause));
-    json_decref(cause);
-    return status != SF_OK ? status : timer;
-}
-
-// False if the cell is out: it then has its row.
-static bool run_checked(contest *batch, contestant *entry, input_kind input, bool with_device_clock,
-                        const char *occasion) {
-    cell *subject = entry->cell;
-    if (!succeeded(batch, entry, set_up_run(batch, subject, input)) ||
-        !succeeded(batch, entry, time_run(entry, with_device_clock)))
-        return false;
-    if (subject->functions->verify(subject, input))
-        return true;
-    sf_set_error("%s: %s", occasion, sf_last_error());
-    conclude(batch, entry, untimed_row(subject->key, "wrong", sf_last_error()));
-    return false;
-}
 
 static bool begin_step(contest *batch, size_t index) {
     if (batch->device_failed || batch->contestants[index].has_row)
@@ -243,34 +123,6 @@ static void run_round(contest *batch, size_t round) {
     }
 }
 
-static bool over_budget(const contest *batch, const contestant *entry) {
-    return entry->spent_ns >
-           sampling_budget_ns(count_field(entry->cell->key, "n"), batch->settings->is_brief);
-}
-
-// Close rivals stop in the same round, when the first has spent its budget: their ratio is what
-// readers look at, and a change in the machine's state must not reach only one of them.
-static bool rival_is_over_budget(const contest *batch, const contestant *entry) {
-    for (size_t i = 0; i < batch->count; i++) {
-        const contestant *rival = &batch->contestants[i];
-        if (over_budget(batch, rival) &&
-            fabs(log(series_median(rival->fastest) / series_median(entry->fastest))) <
-                log(RIVALS_WITHIN))
-            return true;
-    }
-    return false;
-}
-
-static bool out_of_time(const contest *batch, const contestant *entry) {
-    const series *samples = entry->fastest;
-    if (batch->settings->repeat)
-        return samples->count == batch->settings->repeat;
-    double limit_ns = batch->settings->one_sample_above_ns;
-    if (samples->count < SAMPLES_FOR_AN_INTERVAL)
-        return samples->wall_ns[0] > (limit_ns > 0 ? limit_ns : ONE_SAMPLE_ABOVE_NS);
-    return samples->count == MOST_SAMPLES || rival_is_over_budget(batch, entry);
-}
-
 static void conclude_timed(const contest *batch, contestant *entry) {
     json_t *row = untimed_row(entry->cell->key, "ok", NULL);
     entry->cell->setting = (size_t)(entry->fastest - entry->samples);
@@ -301,7 +153,7 @@ static bool retire_finished(contest *batch) {
 }
 
 static void clean_up(contestant *entry) {
-    release(entry);
+    release_cell(entry);
     for (size_t i = 0; i < entry->setting_count; i++)
         series_release(&entry->samples[i]);
     free(entry->samples);

@@ -19,9 +19,6 @@ typedef struct {
 // `devices` gets the chosen device, and after it the host if that is another.
 sf_status ask_for_devices(worker_link *link, const char *id, json_t **devices);
 
-// SF_NO_MEMORY if the host has too little for the cell.
-sf_status check_memory(const json_t *key, const json_t *device);
-
 // Gives every key a row in the store.
 sf_status supervise(worker_link *link, run_store *store, const json_t *keys,
                     const sweep_settings *settings);

@@ -112,3 +112,13 @@ TEST("harness", no_bound_admits_a_nan) {
     ck_assert(!is_within_bound(&subject, "it", 1, INFINITY));
     json_decref(subject.metrics);
 }
+
+TEST("harness", only_a_full_sweep_has_the_companions) {
+    const char *sweep = "syncfold sweep --device host --variants threads --types i32,f32 --sizes "
+                        "99,9000 --repeat 1 "
+                        "--timing resident %s --out run >/dev/null && cut -d '\"' -f 4 "
+                        "run/rows.jsonl | uniq | xargs";
+    ck_assert_str_eq(shell(sweep, "").out, "sync\n");
+    ck_assert_str_eq(shell(sweep, "--budget none").out,
+                     "sync launch duty dot paths sum julia blackscholes poincare pde\n");
+}

@@ -112,26 +112,28 @@ static int compile_for_cpu(FILE *source, int architecture, int library) {
     snprintf(output, sizeof output, "/proc/self/fd/%d", library);
     char builtins[] = SIMULATOR_FOLDER "/builtins.hpp";
     char headers[] = "-I" SIMULATOR_FOLDER;
-    char *arguments[] = {HOST_COMPILER,
-                         target,
-                         headers,
-                         "-std=c++17",
-                         "-O1",
-                         "-w",
-                         "-ffp-contract=off",
-                         "-fwrapv",
-                         "-fPIC",
-                         "-shared",
-                         "-nostdlib",
-                         "-fno-strict-aliasing",
-                         "-fno-exceptions",
-                         "-include",
-                         builtins,
-                         "-xc++",
-                         "-",
-                         "-o",
-                         output,
-                         NULL};
+    char *arguments[] = {
+        HOST_COMPILER,
+        target,
+        headers,
+        "-std=c++17",
+        "-O1",
+        "-w",
+        "-ffp-contract=off",
+        "-fwrapv",
+        "-fPIC",
+        "-shared",
+        "-Wl,-Bsymbolic", // or a kernel named like a function of libc would become that
+        "-nostdlib",
+        "-fno-strict-aliasing",
+        "-fno-exceptions",
+        "-include",
+        builtins,
+        "-xc++",
+        "-",
+        "-o",
+        output,
+        NULL};
     posix_spawn_file_actions_t redirection;
     posix_spawn_file_actions_init(&redirection);
     posix_spawn_file_actions_adddup2(&redirection, fileno(source), STDIN_FILENO);

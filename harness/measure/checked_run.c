@@ -1,0 +1,93 @@
+// One run of a cell, from its reset to its verdict.
+#include "harness/measure/conditions.h"
+#include "harness/measure/contest.h"
+#include "harness/support.h"
+
+json_t *untimed_row(const json_t *key, const char *status, const char *reason) {
+    json_t *row = json_deep_copy(key);
+    json_object_set_new(row, "status", json_string(status));
+    if (reason)
+        json_object_set_new(row, "reason", reason_json(reason));
+    return row;
+}
+
+json_t *failure_row(const json_t *key, sf_status status) {
+    const char *name = status == SF_UNSUPPORTED ? "unsupported" : "error";
+    return untimed_row(key, status == SF_NO_MEMORY ? "skipped" : name, sf_last_error());
+}
+
+void release_cell(contestant *entry) {
+    if (entry->prepared)
+        entry->cell->functions->release(entry->cell);
+    entry->prepared = false;
+}
+
+void conclude(const contest *batch, contestant *entry, json_t *row) {
+    json_object_update(entry->cell->ran,
+                       json_array_get(entry->cell->settings, entry->cell->setting));
+    if (json_object_size(entry->cell->ran))
+        json_object_set(row, "ran", entry->cell->ran);
+    entry->has_row = true;
+    batch->settings->deliver(row);
+    release_cell(entry);
+}
+
+bool succeeded(contest *batch, contestant *entry, sf_status status) {
+    if (status == SF_OK)
+        return true;
+    batch->device_failed |= status == SF_DEVICE_ERROR;
+    conclude(batch, entry, failure_row(entry->cell->key, status));
+    return false;
+}
+
+static sf_status set_up_run(contest *batch, cell *subject, input_kind input) {
+    bool cold = field_is(subject->key, "cache", "cold");
+    bool on_cpu = sf_device_describe(subject->device)->is_cpu;
+    double start = now_ns();
+    SF_TRY(subject->functions->reset(subject, input));
+    batch->reset_ns += now_ns() - start;
+    bool studies_heap = field_is(subject->key, "experiment", "allocator");
+    if (batch->cell_changed && field_is(subject->key, "timing", "end-to-end") && !studies_heap)
+        return_free_memory();
+    if (cold)
+        SF_TRY(evict_caches(subject->device, &batch->ballast[on_cpu]));
+    if (batch->settings->checks_with_threads && on_cpu &&
+        sf_device_describe(subject->device)->prelude)
+        dismiss_host_threads();
+    if (batch->cell_changed || cold)
+        wait_for_quiet();
+    batch->cell_changed = false;
+    return SF_OK;
+}
+
+static sf_status time_run(contestant *entry, bool with_device_clock) {
+    cell *subject = entry->cell;
+    if (with_device_clock)
+        sf_device_timer_start(subject->device);
+    double start = now_ns();
+    sf_status status = subject->functions->run(subject);
+    entry->latest_ns = now_ns() - start;
+    if (!with_device_clock)
+        return status;
+    series *samples = &entry->samples[subject->setting];
+    samples->device_wall_ns[samples->count] = entry->latest_ns;
+    json_t *cause = status == SF_OK ? NULL : reason_json(sf_last_error());
+    sf_status timer = sf_device_timer_stop(subject->device, &samples->device_ns[samples->count]);
+    if (cause) // the timer may have failed too, in its wake
+        sf_set_error("%s", json_string_value(cause));
+    json_decref(cause);
+    return status != SF_OK ? status : timer;
+}
+
+bool run_checked(contest *batch, contestant *entry, input_kind input, bool with_device_clock,
+                 const char *occasion) {
+    cell *subject = entry->cell;
+    if (!succeeded(batch, entry, set_up_run(batch, subject, input)) ||
+        !succeeded(batch, entry, time_run(entry, with_device_clock)))
+        return false;
+    if (subject->functions->verify(subject, input))
+        return true;
+    sf_set_error("%s: %s", occasion, sf_last_error());
+    conclude(batch, entry, untimed_row(subject->key, "wrong", sf_last_error()));
+    return false;
+}

@@ -1,0 +1,37 @@
+// The state of a batch that is being measured.
+#pragma once
+
+#include "harness/measure/measure.h"
+#include "harness/measure/series.h"
+
+enum { MOST_SAMPLES = 200 };
+
+typedef struct {
+    cell *cell;
+    bool prepared; // and not yet released
+    bool has_row;
+    double latest_ns;
+    double spent_ns;
+    size_t setting_count;
+    series *samples; // per setting
+    series *fastest;
+} contestant;
+
+typedef struct {
+    const measure_settings *settings;
+    contestant *contestants;
+    size_t count;
+    sf_buffer ballast[2]; // for a GPU and for the CPU
+    bool cell_changed;    // since the previous run
+    bool device_failed;
+    double reset_ns; // so far. It is no cell's own time, as one may switch the input for all.
+} contest;
+
+void release_cell(contestant *entry);
+void conclude(const contest *batch, contestant *entry, json_t *row);
+bool succeeded(contest *batch, contestant *entry, sf_status status);
+// False if the cell is out: it then has its row.
+bool run_checked(contest *batch, contestant *entry, input_kind input, bool with_device_clock,
+                 const char *occasion);
+
+bool out_of_time(const contest *batch, const contestant *entry);
