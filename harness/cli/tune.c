@@ -3,6 +3,7 @@
 #include "harness/experiments/reductions.h"
 #include "harness/measure/conditions.h"
 #include "harness/numbers.h"
+#include "harness/run/budget.h"
 #include "harness/support.h"
 #include "harness/tune/search.h"
 #include "reduce/operators.h"

@@ -94,7 +94,7 @@ const cell_functions *companion_functions_for(const companion *plan, const json_
 }
 
 double companion_one_sample_above_ns(const companion *plan) {
-    return 1e9 * (plan->one_sample_above_seconds > 0 ? plan->one_sample_above_seconds : 2);
+    return 1e9 * (plan->one_sample_above_seconds > 0 ? plan->one_sample_above_seconds : 10);
 }
 
 static json_t *median_of(const json_t *times) {

@@ -42,7 +42,7 @@ struct companion {
     // Of one run, for the rate in its row and to forecast its time from that of a smaller size.
     double (*work)(const json_t *key);
     const char *work_unit; // "B", or a plural noun
-    // A slower cell gets one sample, which is its second check if its bits repeat. 0 stands for 2.
+    // A slower cell gets one sample, which is its second check if its bits repeat. 0 stands for 10.
     double one_sample_above_seconds;
 };
 

@@ -192,7 +192,7 @@ static bool is_usual(const json_t *key, const json_t *device) {
     .companion = &(const companion) {                                                              \
         .forms = (its_forms), .ops = {"multiply"}, .types = {"f32", "f64"},                        \
         .sizes = {1000000, 10000000, 100000000}, .full_sizes = {1000000000},                       \
-        .required_up_to = 10000000, .one_sample_above_seconds = 0.2, .is_usual = is_usual,         \
+        .required_up_to = 10000000, .one_sample_above_seconds = 0.5, .is_usual = is_usual,         \
         .work = bytes_moved, .work_unit = "B",                                                     \
     }
 

@@ -5,6 +5,7 @@
 #include "harness/views/view.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static short_text count_text(const table_entry *entry, const char *object, const char *name) {
     short_text text;
@@ -65,15 +66,33 @@ static json_t *details_of(const table_entry *entry, const char *name) {
     return details ? details : json_object_get(json_object_get(entry->row, "ran"), name);
 }
 
+// With its share of all the parts. Compiling is in no sample, and so has none.
+static short_text part_text(json_t *parts, const char *name) {
+    short_text text = {""};
+    double ns = json_number_value(json_object_get(parts, name));
+    double total = -json_number_value(json_object_get(parts, "compile"));
+    for (void *at = json_object_iter(parts); at; at = json_object_iter_next(parts, at))
+        total += json_number_value(json_object_iter_value(at));
+    if (strcmp(name, "compile") != 0 && json_object_get(parts, name) && total > 0)
+        snprintf(text.text, sizeof text.text, "%.20s (%.0f%%)", duration_text(ns).text,
+                 100 * ns / total);
+    else if (ns > 0)
+        text = duration_text(ns);
+    return text;
+}
+
 static void add_details(const table *grid, json_t *part, const char *heading, const char *name,
                         bool are_times) {
     json_t *all = json_object();
     for (size_t i = 0; i < grid->size_count * grid->column_count; i++)
         json_object_update(all, details_of(&grid->entries[i], name));
-    json_t *lines = json_object_size(all) ? add_sheet(part, heading, "", false) : NULL;
+    json_t *lines =
+        json_object_size(all)
+            ? add_sheet(part, heading, "", !are_times && json_object_get(all, "launches"))
+            : NULL;
     for (size_t i = 0; lines && i < grid->size_count * grid->column_count; i++) {
         size_t column = i / grid->size_count, size = i % grid->size_count;
-        const json_t *details = details_of(entry_at(grid, size, column), name);
+        json_t *details = details_of(entry_at(grid, size, column), name);
         if (!details)
             continue;
         bool is_first = json_array_size(lines) == 0;
@@ -88,7 +107,7 @@ static void add_details(const table *grid, json_t *part, const char *heading, co
             if (figure && !are_times)
                 add_text(line, "%.0f", json_number_value(figure));
             else
-                add_text(line, "%s", figure ? duration_text(json_number_value(figure)).text : "");
+                add_text(line, "%s", part_text(details, json_object_iter_key(at)).text);
         }
     }
     json_decref(all);
