@@ -31,11 +31,12 @@ function rounded(number) {
     return sprintf(number >= 19.95 || number == int(number) ? "%.0f" : (number >= 1.995 ? "%.1f" : "%.2f"), number)
 }
 
+# Short figures were rounded by the report.
 function figure(query,    words, text) {
     if (split(query, words, " ") == 2)
         return rounded(value(words[1] "/ns") / value(words[2] "/ns"))
     text = value(words[1])
-    return text ~ /^[0-9][0-9.e+-]*$/ ? rounded(text + 0) : text
+    return text ~ /^[0-9][0-9.e+-]*$/ && length(text) > 6 ? rounded(text + 0) : text
 }
 
 /^```/ { in_code = !in_code }

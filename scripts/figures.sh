@@ -21,6 +21,10 @@ for header in results/*/run.json; do
     run=${header%/run.json}
     fresh=$scratch/${run#results/}
     "$syncfold" report "$run" --out "$fresh" >/dev/null 2>"$scratch/log" || { cat "$scratch/log" >&2; exit 1; }
+    case $run in *-again)
+        printf '\\SetValue{compare/summary}{%s}\n' "$("$syncfold" compare "${run%-again}" "$run" | tail -n 1)" \
+            >>"$fresh/report-values.tex" ;;
+    esac
     settle "$fresh/report.md" "$run/report.md"
     settle "$fresh/report.csv" "$run/report.csv"
     for figure in "$fresh"/*.svg; do

@@ -73,23 +73,19 @@ static void add_remarks(json_t *part, const table *grid) {
     json_decref(remarks);
 }
 
-// A row may name only a plain file of its own folder.
-static void add_pictures(json_t *part, const table *grid, const char *folder) {
-    json_t *seen = json_object();
-    for (size_t i = 0; i < grid->size_count * grid->column_count; i++) {
+// That of the largest size. A row may name only a plain file of its own folder.
+static void add_picture(json_t *part, const table *grid, const char *folder) {
+    json_t *pictures = json_object_get(part, "pictures");
+    for (size_t i = grid->size_count * grid->column_count; i-- > 0 && !json_array_size(pictures);) {
         const char *file = text_field(json_object_get(grid->entries[i].row, "metrics"), "picture");
         size_t stem = strspn(file, "abcdefghijklmnopqrstuvwxyz0123456789-");
         char *path = format_text("%s/%s", folder, file);
-        if (stem && strcmp(file + stem, ".png") == 0 && !json_object_get(seen, file) &&
-            access(path, R_OK) == 0)
-            json_array_append_new(json_object_get(part, "pictures"),
-                                  json_pack("{s:s%, s:s, s:o}", "name", file, stem, "caption",
-                                            "what was computed", "path",
-                                            json_string_nocheck(path)));
-        json_object_set_new(seen, file, json_true());
+        if (stem && strcmp(file + stem, ".png") == 0 && access(path, R_OK) == 0)
+            json_array_append_new(pictures, json_pack("{s:s%, s:s, s:o}", "name", file, stem,
+                                                      "caption", "what was computed", "path",
+                                                      json_string_nocheck(path)));
         free(path);
     }
-    json_decref(seen);
 }
 
 void add_table_part(json_t *document, const table *grid, const char *folder) {
@@ -100,7 +96,7 @@ void add_table_part(json_t *document, const table *grid, const char *folder) {
     form->add_sheets(grid, part);
     if (form->add_figures)
         form->add_figures(grid, part);
-    add_pictures(part, grid, folder);
+    add_picture(part, grid, folder);
     add_statistics(part, grid);
     add_remarks(part, grid);
 }

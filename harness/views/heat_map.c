@@ -110,8 +110,7 @@ static void add_summary(const heat_map *map, json_t *lines) {
         if (!belongs || (entry != map->fastest && strchr(label, '+')))
             continue;
         json_t *line = add_line(lines);
-        add_text(line, "%s", map->subject.text);
-        add_text(line, "%s", label);
+        add_text(line, "%s at %s", label, map->subject.text);
         add_text(line, "%s", time_text(entry).text);
         add_text(line, "%s", rate_text(entry).text);
         add_text(line, "%s", percent_text(entry).text);
@@ -175,7 +174,7 @@ static void add_sheets(const table *grid, json_t *part) {
         part, "The fastest on each map",
         "The best of many noisy medians is partly luck; in a tie the 95% intervals overlap.",
         false);
-    add_header(lines, "size|variant|time|GB/s|% of roof|ratio|tie");
+    add_header(lines, "cell|time|GB/s|% of roof|ratio|tie");
     for_each_map(grid, add_summary, lines);
     for_each_map(grid, add_map_sheets, part);
 }
