@@ -10,7 +10,7 @@ typedef enum {
     NOT_ABOVE_ONE, // it is not
     ABOUT,         // the ratio of the medians is within `factor` of `ratio`
     AT_LEAST,      // it is above 1, and the ratio of the medians at least `ratio`
-    AT_MOST,
+    AT_MOST,       // it is not above 1, or the ratio of the medians at most `ratio`
 } expectation;
 
 enum { MOST_CLAIM_SIZES = 12, MOST_CONDITIONS = 3 };

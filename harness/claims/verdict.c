@@ -85,7 +85,7 @@ static bool is_met(const condition *rule, summary ratio) {
     case AT_LEAST:
         return is_surely_above_one(ratio) && ratio.median >= rule->ratio;
     default:
-        return ratio.median <= rule->ratio;
+        return ratio.median <= rule->ratio || !is_surely_above_one(ratio);
     }
 }
 

@@ -162,6 +162,17 @@ static json_t *recorded_command(const command_line *line, const char *guest) {
     return command;
 }
 
+// The usual message lists what the reductions have.
+static sf_status parse_names(const command_line *line, option_id id, item_parser *parse_item,
+                             json_t **list) {
+    sf_status status = parse_list(line->options[id], parse_item, list);
+    const experiment *study = line->operand_count ? experiment_find(line->operands[0]) : NULL;
+    if (status == SF_OK || !study || !study->companion)
+        return status;
+    return sf_fail(SF_INVALID, "--%s '%s' has a name that %s lacks; docs/companions.md lists them",
+                   option_name(id), line->options[id], study->name);
+}
+
 sf_status parse_sweep_request(const command_line *line, sweep_request *request) {
     *request = (sweep_request){.experiments = json_array()};
     sweep_grid *grid = &request->grid;
@@ -170,11 +181,11 @@ sf_status parse_sweep_request(const command_line *line, sweep_request *request) 
     grid->is_full = strcmp(option_or(line, OPTION_BUDGET, ""), "none") == 0;
     SF_TRY(parse_experiments(line, grid->is_full, request->experiments));
     SF_TRY(parse_list(line->options[OPTION_SIZES], parse_size_item, &grid->sizes));
-    SF_TRY(parse_list(line->options[OPTION_VARIANTS], parse_variant, &grid->variants));
+    SF_TRY(parse_names(line, OPTION_VARIANTS, parse_variant, &grid->variants));
     SF_TRY(parse_list(line->options[OPTION_TYPES], parse_type, &grid->types));
     SF_TRY(parse_list(line->options[OPTION_TIMING], parse_timing, &grid->timings));
     SF_TRY(parse_list(line->options[OPTION_SHAPES], parse_shape, &grid->shapes));
-    SF_TRY(parse_list(line->options[OPTION_OPS], parse_operator, &grid->ops));
+    SF_TRY(parse_names(line, OPTION_OPS, parse_operator, &grid->ops));
     grid->load = line->options[OPTION_LOAD];
     if (grid->load && !sf_stage_find(SF_LOAD, grid->load, strlen(grid->load)))
         return sf_fail(SF_INVALID, "there is no load stage '%s'; `syncfold variants` lists them",

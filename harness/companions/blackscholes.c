@@ -22,7 +22,7 @@
 #define PRICING "companion/normal.cl", "companion/blackscholes.cl"
 
 typedef struct {
-    option_book books[INPUT_KINDS];
+    option_book books[BOOK_KINDS];
     shared_array prices;
 } market;
 
@@ -35,21 +35,22 @@ typedef struct {
     float *subtotals; // on the host, one per share
     uint64_t depth;   // of additions
     sf_accumulator total;
+    unsigned known_runs;
+    option_book *book; // of the latest run
 } pricing;
 
 static double option_count(const json_t *key) { return (double)size_of(key); }
 
 static double host_bytes_needed(const json_t *key, const json_t *device) {
     (void)device;
-    return option_count(key) * (INPUT_KINDS * BOOK_BYTES_PER_OPTION + sizeof(float));
+    return option_count(key) * (BOOK_KINDS * BOOK_BYTES_PER_OPTION + sizeof(float));
 }
 
 static sf_status open_batch(const json_t *key, sf_device *host, uint64_t seed, void **shared) {
     market *all = *shared = allocate(1, sizeof *all);
-    all->books[INPUT_KNOWN].kind = field_is(key, "op", "put") ? BOOK_VARIED : BOOK_WHOLE;
-    all->books[INPUT_REAL].kind = BOOK_PUBLISHED;
-    for (input_kind kind = 0; kind < INPUT_KINDS; kind++) {
-        all->books[kind].count = size_of(key);
+    for (book_kind kind = 0; kind < (field_is(key, "op", "put") ? BOOK_WHOLE : BOOK_KINDS);
+         kind++) {
+        all->books[kind] = (option_book){kind, .count = size_of(key)};
         SF_TRY(book_open(&all->books[kind], host, seed));
     }
     return array_open(&all->prices, host, size_of(key) * sizeof(float));
@@ -58,7 +59,7 @@ static sf_status open_batch(const json_t *key, sf_device *host, uint64_t seed, v
 static void close_batch(const json_t *key, void *shared) {
     (void)key;
     market *all = shared;
-    for (input_kind kind = 0; kind < INPUT_KINDS; kind++)
+    for (book_kind kind = 0; kind < BOOK_KINDS; kind++)
         book_close(&all->books[kind]);
     array_close(&all->prices);
     free(all);
@@ -95,6 +96,7 @@ static sf_status prepare(cell *self) {
     pricing *job = self->state = allocate(1, sizeof *job);
     job->each.count = size_of(self->key);
     self->bits_repeat = true;
+    self->checks[INPUT_KNOWN] = field_is(self->key, "op", "put") ? 1 : 2;
     SF_TRY(sf_operator_find("sum", SF_F32, &job->sum));
     if (field_is(self->key, "device", "host")) {
         uint64_t shares = sf_divide_up(job->each.count, CPU_SHARE);
@@ -117,7 +119,10 @@ static sf_status reset(cell *self, input_kind kind) {
         job->subtotals[i] = NAN;
     if (job->plan)
         SF_TRY(sf_piece_plan_poison(job->plan));
-    SF_TRY(array_on(&all->books[kind].options, self->device, &job->each.input));
+    book_kind known = job->known_runs == 0 ? BOOK_VARIED : BOOK_WHOLE;
+    job->known_runs += kind == INPUT_KNOWN;
+    job->book = &all->books[kind == INPUT_KNOWN ? known : BOOK_PUBLISHED];
+    SF_TRY(array_on(&job->book->options, self->device, &job->each.input));
     return array_poison(&all->prices, self->device, &job->each.output);
 }
 
@@ -182,8 +187,9 @@ static bool verify_prices(cell *self, const option_book *book) {
 }
 
 static bool verify(cell *self, input_kind kind) {
+    (void)kind;
     const pricing *job = self->state;
-    const option_book *book = &((market *)self->shared)->books[kind];
+    const option_book *book = job->book;
     if (field_is(self->key, "op", "put"))
         return verify_prices(self, book);
     sf_value total;

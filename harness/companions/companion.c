@@ -29,10 +29,13 @@ static bool belongs(const companion_form *form, const json_t *batch, const json_
            field_is(device, "kind", "cpu") == (form->place == ON_CPU_DEVICES);
 }
 
+enum { MOST_SIMULATED = 10000 };
+
 static void add_forms(const companion *plan, const sweep_grid *grid, const json_t *batch,
                       const json_t *device, json_t *keys) {
     // A simulator gets no time, and would take hours to be checked at every size.
-    if (field_is(device, "kind", "simulator") && !grid->sizes && size_of(batch) > plan->sizes[0])
+    if (field_is(device, "kind", "simulator") && !grid->sizes &&
+        (size_of(batch) > plan->sizes[0] || size_of(batch) > MOST_SIMULATED))
         return;
     for (const companion_form *form = plan->forms; form->variant; form++) {
         bool is_roof = strcmp(form->variant, ROOF_VARIANT) == 0;

@@ -174,15 +174,18 @@ static const companion_form duty_forms[] = {
     BLOCK(256, limit32768), BLOCK(256, unlimited), YARDSTICKS, {NULL}};
 // clang-format on
 
-// A grid stride is so slow on a CPU that only the published advice goes on to the large sizes.
+// A long grid stride is so slow on a CPU that only the published advice goes on to the large sizes,
+// with the settings that do best there: large blocks, whose threads have next to no stride.
 static bool is_usual(const json_t *key, const json_t *device) {
-    static const char *const advised[] = {"block128+limit16384", "block256+limit16384",
-                                          "block128+limit32768", "block256+limit32768",
-                                          "block256+unlimited"};
-    bool is_advised = false;
-    for (size_t i = 0; i < SF_COUNT(advised); i++)
-        is_advised |= field_is(key, "variant", advised[i]);
-    return is_advised || !strstr(text_field(key, "variant"), "block") ||
+    static const char *const kept[] = {
+        "block128+limit16384", "block256+limit16384", "block128+limit32768", "block256+limit32768",
+        "block256+unlimited",  "block512+unlimited",  "block1024+unlimited", "block256+items1",
+        "block512+items1",     "block1024+items1",    "block256+items2",     "block512+items2",
+        "block1024+items2"};
+    bool is_kept = false;
+    for (size_t i = 0; i < SF_COUNT(kept); i++)
+        is_kept |= field_is(key, "variant", kept[i]);
+    return is_kept || !strstr(text_field(key, "variant"), "block") ||
            field_is(device, "kind", "gpu") || size_of(key) <= HEAT_MAPS_ON_A_CPU_UP_TO;
 }
 

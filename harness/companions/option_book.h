@@ -18,6 +18,7 @@ typedef enum {
     // So deep in the money that each is worth a small integer, exactly. Some are sold short, so the
     // partial sums stay small and are exact too.
     BOOK_WHOLE,
+    BOOK_KINDS,
 } book_kind;
 
 typedef struct {

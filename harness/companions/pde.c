@@ -33,12 +33,12 @@ typedef struct {
     unsigned splits; // how often the parts were timed
 } solver;
 
-static double points_of(const json_t *key) { return (double)size_of(key); }
+static double points_updated(const json_t *key) { return PDE_STEPS * (double)size_of(key); }
 
 // The arrays take 72 bytes a point. The rest is for the libraries' tables, at an awkward length.
 static double host_bytes_needed(const json_t *key, const json_t *device) {
     (void)device;
-    return 320 * points_of(key);
+    return 320 * (double)size_of(key);
 }
 
 static sf_status open_batch(const json_t *key, sf_device *host, uint64_t seed, void **shared) {
@@ -49,7 +49,7 @@ static sf_status open_batch(const json_t *key, sf_device *host, uint64_t seed, v
         return sf_fail(SF_UNSUPPORTED, "a wave needs at least %d points", PDE_FEWEST_POINTS);
     all->host = host;
     SF_TRY(pde_published(&all->problems[INPUT_REAL], host, points));
-    SF_TRY(pde_small_wave(&all->problems[INPUT_KNOWN], host, points));
+    SF_TRY(pde_small_waves(&all->problems[INPUT_KNOWN], host, points));
     for (size_t i = 0; i < ARRAYS; i++)
         SF_TRY(array_open(&all->arrays[i], host,
                           i < MODES ? points * sizeof(f32) : (points / 2 + 1) * sizeof(complex_t)));
@@ -264,6 +264,6 @@ const experiment pde_experiment = {
                            .sizes = {10, 100, 1000, PICTURE_POINTS, 10000, 100000, 1000000},
                            .full_sizes = {10000000},
                            .required_up_to = 10000,
-                           .work = points_of,
-                           .work_unit = "points"},
+                           .work = points_updated,
+                           .work_unit = "updates"},
 };

@@ -7,6 +7,7 @@
 #include <complex.h>
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 static const double DT = 1.0 / 16;
 static const double PERIOD = 64 * M_PI;
@@ -39,27 +40,54 @@ void pde_problem_close(pde_problem *problem) {
     array_close(&problem->end);
 }
 
-sf_status pde_small_wave(pde_problem *problem, sf_device *host, uint64_t points) {
-    // Waves decay from mode 33 on. A grid too coarse for those gets its shortest wave, which grows.
-    enum { DECAYING_MODE = 36 };
-    static const double AMPLITUDE = 0x1p-18;
-    SF_TRY(open_problem(problem, host, points));
-    double k = fmin(DECAYING_MODE, floor(((double)points - 1) / 2)) / 32;
-    double exponent = (k * k - k * k * k * k) * DT;
-    double last_amplitude = AMPLITUDE * exp(exponent * PDE_STEPS);
+static void add_wave(pde_problem *problem, uint64_t mode, double first, double last) {
     float *start = array_edit(&problem->start);
     double *end = array_edit(&problem->end);
+    uint64_t points = problem->points;
+#pragma omp parallel for if (points >= THREADS_FROM)
     for (uint64_t i = 0; i < points; i++) {
-        double wave = cos(k * PERIOD * (double)i / (double)points + 1);
-        start[i] = (float)(AMPLITUDE * wave);
-        end[i] = last_amplitude * wave;
+        double wave = cos(2 * M_PI * (double)(mode * i % points) / (double)points + 1);
+        start[i] += (float)(first * wave);
+        end[i] += last * wave;
+    }
+}
+
+static double linear_term(uint64_t mode) {
+    double k = (double)mode / 32;
+    return (k * k - k * k * k * k) * DT;
+}
+
+sf_status pde_small_waves(pde_problem *problem, sf_device *host, uint64_t points) {
+    // Waves decay from mode 33 on. A grid too coarse for those gets its shortest wave, which grows.
+    enum { DECAYING_MODE = 36, SHORT_MODE = 256 };
+    static const double AMPLITUDE = 0x1p-18;
+    SF_TRY(open_problem(problem, host, points));
+    memset(array_edit(&problem->start), 0, problem->start.bytes);
+    memset(array_edit(&problem->end), 0, problem->end.bytes);
+    uint64_t shortest = (points - 1) / 2;
+    uint64_t mode = shortest < DECAYING_MODE ? shortest : DECAYING_MODE;
+    double last_amplitude = AMPLITUDE * exp(linear_term(mode) * PDE_STEPS);
+    add_wave(problem, mode, AMPLITUDE, last_amplitude);
+    // The equation would wipe these out, but Crank-Nicolson mostly flips their sign. Without them,
+    // a kernel could skip nearly all the modes.
+    const uint64_t short_modes[] = {SHORT_MODE, shortest / 7, shortest / 2 + 1, shortest};
+    double waves = 1;
+    for (size_t i = 0; i < SF_COUNT(short_modes); i++) {
+        double half = linear_term(short_modes[i]) / 2;
+        if (short_modes[i] < SHORT_MODE || short_modes[i] > shortest)
+            continue;
+        add_wave(problem, short_modes[i], AMPLITUDE,
+                 AMPLITUDE * pow((1 + half) / (1 - half), PDE_STEPS));
+        waves++;
     }
 
-    double peak = fmax(AMPLITUDE, last_amplitude);
-    field_size size = {peak / M_SQRT2, peak, k * peak};
-    // The closed form also lacks the nonlinear term, and Crank-Nicolson's truncation.
-    double left_out = size.rms * (DT * size.slope + pow(fabs(exponent), 3) / 11);
-    problem->bound = size.rms * (ROUNDOFF + fft_error(points));
+    // The nonlinear term is left out. It adds at most peak / 10 of the field in a step, and twice
+    // that of an error, which is what this slope stands for.
+    double peak = waves * fmax(AMPLITUDE, last_amplitude);
+    field_size size = {peak / M_SQRT2, peak, 2 * (peak / 5) / DT};
+    // So is Crank-Nicolson's truncation, for the long wave.
+    double left_out = size.rms * (peak / 10 + pow(fabs(linear_term(mode)), 3) / 11 / waves);
+    problem->bound = size.rms * (waves * ROUNDOFF + fft_error(points));
     for (int step = 0; step < PDE_STEPS; step++)
         problem->bound = bound_after_step(problem->bound, size, points) + left_out;
     problem->bound += size.rms * fft_error(points);

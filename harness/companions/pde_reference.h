@@ -12,8 +12,8 @@ typedef struct {
     double bound;       // on the root mean square of an f32 solver's error
 } pde_problem;
 
-// A wave so small that it follows the linear terms alone, and so has a solution in closed form.
-sf_status pde_small_wave(pde_problem *problem, sf_device *host, uint64_t points);
+// Waves so small that they follow the linear terms alone, and so have a solution in closed form.
+sf_status pde_small_waves(pde_problem *problem, sf_device *host, uint64_t points);
 // The published start, and the same scheme in f64.
 sf_status pde_published(pde_problem *problem, sf_device *host, uint64_t points);
 // Also after a failure, or for one that is all zeros.

@@ -12,7 +12,7 @@
 #include <string.h>
 
 #define ELEMENT_BITS 32
-#define SIDE 1024
+#define SIDE POINCARE_SIDE
 #define LANES 64 // on the host and on CPU devices
 #include "kernels/templates/companion/poincare.cl"
 

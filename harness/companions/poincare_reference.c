@@ -8,7 +8,9 @@
 // A longer run is expected to go on like the steps after SETTLING_STEPS.
 enum { MOST_STEPS = 4096, SETTLING_STEPS = 256, KEPT_SECTIONS = 8 };
 enum { COARSE_SIDE = 8, COARSE_BINS = COARSE_SIDE * COARSE_SIDE, DEVIATIONS = 6 };
-enum { ALL_BINS = COARSE_BINS, TALLIES }; // their total is compared like one more bin
+// The coarse bins come first. Then as many that see the fine structure: each gathers every eighth
+// bin of every eighth row. The total is compared like one more.
+enum { INTERLEAVED = COARSE_BINS, ALL_BINS = 2 * COARSE_BINS, TALLIES };
 
 // What f32 adds to a phase's error: in two sums of up to pi and the constant; in the series of an
 // inhibition, their quotient and the last differences; and in finding the bin.
@@ -25,7 +27,7 @@ typedef struct {
     bool may_part; // an f32 orbit may have fired in another order
     state sections[KEPT_SECTIONS];
     unsigned section_count;
-    double coarse[TALLIES];
+    double tallies[TALLIES];
 } orbit;
 
 struct poincare_reference {
@@ -80,8 +82,11 @@ static void follow_orbits(void *context, uint64_t begin, uint64_t end) {
             uint32_t bin =
                 bin_of(phases[2], COARSE_SIDE) * COARSE_SIDE + bin_of(phases[1], COARSE_SIDE);
             double weight = step < SETTLING_STEPS ? 1 : reference->late_weight;
-            path->coarse[bin] += weight;
-            path->coarse[ALL_BINS] += weight;
+            path->tallies[bin] += weight;
+            path->tallies[INTERLEAVED +
+                          bin_of(phases[2], POINCARE_SIDE) % COARSE_SIDE * COARSE_SIDE +
+                          bin_of(phases[1], POINCARE_SIDE) % COARSE_SIDE] += weight;
+            path->tallies[ALL_BINS] += weight;
             if (!path->may_part && path->section_count < KEPT_SECTIONS)
                 path->sections[path->section_count++] = path->last;
         }
@@ -94,8 +99,8 @@ static void follow_orbits(void *context, uint64_t begin, uint64_t end) {
 static void add_up(poincare_reference *reference, int bin) {
     double sum = 0, squares = 0;
     for (int i = 0; i < POINCARE_ORBITS; i++) {
-        sum += reference->orbits[i].coarse[bin];
-        squares += pow(reference->orbits[i].coarse[bin], 2);
+        sum += reference->orbits[i].tallies[bin];
+        squares += pow(reference->orbits[i].tallies[bin], 2);
     }
     double variance = fmax(0, squares - sum * sum / POINCARE_ORBITS);
     reference->expected[bin] = sum;
@@ -162,9 +167,14 @@ bool poincare_agrees(cell *self, const poincare_reference *reference, const floa
             count += histogram[bin];
         counts[first / side / span * COARSE_SIDE + first % side / span] += count;
         counts[ALL_BINS] += count;
+        uint64_t *interleaved = &counts[INTERLEAVED + first / side % COARSE_SIDE * COARSE_SIDE];
+        for (size_t bin = first; side == POINCARE_SIDE && bin < first + span; bin += COARSE_SIDE)
+            for (size_t i = 0; i < COARSE_SIDE; i++)
+                interleaved[i] += histogram[bin + i];
     }
     for (int bin = TALLIES - 1; bin >= 0; bin--)
-        if (!is_within_bound(self, bin == ALL_BINS ? "the total" : "a coarse bin",
+        if ((side == POINCARE_SIDE || bin < INTERLEAVED || bin == ALL_BINS) &&
+            !is_within_bound(self, bin == ALL_BINS ? "the total" : "a sum of bins",
                              (double)counts[bin] - reference->expected[bin],
                              reference->tolerances[bin]))
             return false;

@@ -5,7 +5,7 @@
 
 #include "harness/measure/cell.h"
 
-enum { POINCARE_ORBITS = 2048, POINCARE_CLOSE_STEPS = 4 };
+enum { POINCARE_ORBITS = 2048, POINCARE_SIDE = 1024, POINCARE_CLOSE_STEPS = 4 };
 
 typedef struct poincare_reference poincare_reference;
 

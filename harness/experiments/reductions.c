@@ -46,8 +46,10 @@ void list_reductions(const char *name, const sweep_grid *grid, sweep_grid usual,
                   given_or(grid->ops, json_pack("[s]", "sum")), given_or(grid->types, usual.types),
                   given_or(grid->sizes, usual.sizes), given_or(grid->variants, usual.variants));
     json_t *batches = list_batches(name, grid, lists);
+    const sf_operator *op;
     for (size_t i = 0; i < json_array_size(batches); i++)
-        add_batch(json_array_get(batches, i), grid, json_array_get(lists, 4), device, keys);
+        if (operator_of(json_array_get(batches, i), &op) == SF_OK) // or it is a companion's
+            add_batch(json_array_get(batches, i), grid, json_array_get(lists, 4), device, keys);
     json_decref(batches);
     json_decref(lists);
 }

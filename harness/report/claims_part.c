@@ -38,7 +38,8 @@ static void add_verdict(json_t *line, const judgement *result, const json_t *dev
         add_text(line, "%s on %s%s%s", text, kind, names_device ? ", " : "",
                  names_device ? text_field(device, "id") : "");
     else if (result->measured)
-        add_text(line, "%s (%zu of %zu points)", text, result->measured, result->count);
+        add_text(line, "%s (%zu of %zu points%s%s)", text, result->measured, result->count,
+                 names_device ? " on " : "", names_device ? text_field(device, "id") : "");
     else
         add_text(line, "%s", text);
 }

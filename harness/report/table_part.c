@@ -81,9 +81,11 @@ static void add_picture(json_t *part, const table *grid, const char *folder) {
         size_t stem = strspn(file, "abcdefghijklmnopqrstuvwxyz0123456789-");
         char *path = format_text("%s/%s", folder, file);
         if (stem && strcmp(file + stem, ".png") == 0 && access(path, R_OK) == 0)
-            json_array_append_new(pictures, json_pack("{s:s%, s:s, s:o}", "name", file, stem,
-                                                      "caption", "what was computed", "path",
-                                                      json_string_nocheck(path)));
+            json_array_append_new(pictures,
+                                  json_pack("{s:s%, s:s++, s:o}", "name", file, stem, "caption",
+                                            grid->columns[i % grid->column_count].label, " at ",
+                                            line_text(grid, i / grid->column_count).text, "path",
+                                            json_string_nocheck(path)));
         free(path);
     }
 }

@@ -29,7 +29,8 @@ static sf_status record(supervision *sweep, json_t *row) {
     bool is_expected = field_is(row, "experiment", "hazards") && cell_may_fail(row);
     if (!is_expected && (field_is(row, "status", "wrong") || field_is(row, "status", "error"))) {
         progress_clear();
-        note("%s at %s: %s: %s", text_field(row, "variant"), size_text(count_field(row, "n")).text,
+        note("%s on %s: %s at %s: %s: %s", text_field(row, "experiment"), text_field(row, "device"),
+             text_field(row, "variant"), size_text(count_field(row, "n")).text,
              text_field(row, "status"), text_field(row, "reason"));
     }
     index_add(sweep->done, row);

@@ -38,7 +38,10 @@ static short_text break_even_text(const baseline *base, size_t column) {
         const table_entry *entry = entry_at(base->grid, size, column);
         if (!serial->timed || !entry->timed)
             continue;
-        if (!is_surely_above_one(ratio_of(serial->time, entry->time)))
+        summary gain = ratio_of(serial->time, entry->time);
+        if (!gain.has_interval && gain.median > 1 && !is_surely_above_one(gain))
+            continue; // one sample neither shows it nor speaks against it
+        if (!is_surely_above_one(gain))
             break;
         text = line_text(base->grid, size);
     }

@@ -38,3 +38,8 @@ TEST("harness", one_option_without_a_price_is_caught) {
                            "companion/blackscholes.cl", "return strike",
                            "return index == 9000 ? 0 : strike");
 }
+
+TEST("harness", a_portfolio_that_reads_one_rate_for_all_is_caught) {
+    assert_fault_is_caught("blackscholes --sizes 999 --variants fused", "companion/blackscholes.cl",
+                           "RATE * count + index", "RATE * count");
+}

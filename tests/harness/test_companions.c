@@ -81,7 +81,7 @@ TEST("harness", a_cpu_has_heat_maps_at_the_small_sizes_only) {
     ck_assert_uint_eq(count_cells("launch", "gpu", (sweep_grid){0}), 0);
     ck_assert_uint_eq(count_cells("launch", "gpu", named), 2 * 3 * (6 * 7 + 4));
     ck_assert_uint_eq(count_cells("duty", "gpu", full), 2 * 4 * (6 * 12 + 5 + 4));
-    ck_assert_uint_eq(count_cells("launch", "cpu", full), 2 * 2 * (6 * 7 + 4) + 2 * 2 * (5 + 4));
+    ck_assert_uint_eq(count_cells("launch", "cpu", full), 2 * 2 * (6 * 7 + 4) + 2 * 2 * (7 + 4));
 }
 
 // The stand-in is found, but cannot open with no compiler.
@@ -121,4 +121,9 @@ TEST("harness", only_a_full_sweep_has_the_companions) {
     ck_assert_str_eq(shell(sweep, "").out, "sync\n");
     ck_assert_str_eq(shell(sweep, "--budget none").out,
                      "sync launch duty dot paths sum julia blackscholes poincare pde\n");
+}
+
+TEST("harness", a_name_of_another_experiment_is_refused) {
+    assert_refused(shell("syncfold sweep sync --device host --ops put"), "sync has no cell");
+    assert_refused(shell("syncfold sweep julia --variants kernal"), "that julia lacks");
 }

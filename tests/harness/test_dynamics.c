@@ -114,6 +114,12 @@ static const struct {
     {PDE " --variants kernel", "companion/pde.cl", "index < count", "index + 1 < count"},
     // A scheme of the first order, which the small wave cannot tell from the right one.
     {PDE " --variants kernel", "companion/pde.cl", "is_first ?", "true ?"},
+    // The published start has nothing in the high modes.
+    {"pde --sizes 1000 --variants kernel", "companion/pde.cl", "re * (1 / (f32)points)",
+     "mode < 128 ? re * (1 / (f32)points) : 0"},
+    // The coarse bins are right.
+    {"poincare --sizes 3e5 --variants private", "companion/poincare.cl", "= hits[lane];",
+     "= step < 40 ? hits[lane] : hits[lane] & ~(127u * 1025);"},
     // The short runs are right, and so is the histogram's total.
     {"poincare --sizes 1e5 --variants atomic,private", "companion/poincare.cl", "step < steps",
      "step < steps && step < 45"},
@@ -121,7 +127,7 @@ static const struct {
 };
 
 TEST_EACH("harness", a_fault_in_a_chaotic_system_is_caught, SF_COUNT(faults)) {
-    if (strstr(faults[_i].words, PDE) && !has_ffts())
+    if (strstr(faults[_i].words, "pde") && !has_ffts())
         return;
     assert_fault_is_caught(faults[_i].words, faults[_i].template, faults[_i].old, faults[_i].new);
 }
