@@ -50,12 +50,11 @@ run_extra_runtime() {
     fi
 }
 
-run_cuda() {
+run_simulated_gpu() {
     if [ ! -d "$programs/simulator" ]; then
         echo "== CUDA: skipped, as the build found no CUDA toolkit"
         return
     fi
-    run "CUDA, compiled by NVRTC" nvrtc
     run "CUDA on the simulated GPU" "device simulator" SYNCFOLD_TEST_DEVICE=cuda \
         SYNCFOLD_TEST_LANES=warp LD_LIBRARY_PATH="$programs/simulator" \
         SYNCFOLD_NVRTC="$programs/simulator/libnvrtc.so" XDG_CACHE_HOME="$scratch"
@@ -73,6 +72,7 @@ oclgrind=$(find /usr/lib /usr/local/lib -maxdepth 3 -name liboclgrind-rt-icd.so 
     else
         absent PoCL "it is not installed (make deps)"
     fi
+    [ ! -d "$programs/simulator" ] || run "CUDA, compiled by NVRTC" nvrtc
 } &
 if [ -n "$oclgrind" ]; then
     run "Oclgrind, with race detection" "device oclgrind" "$(only_vendor "$oclgrind")" \
@@ -86,7 +86,7 @@ if [ -n "$full" ]; then
 else
     run_extra_runtime pocl-cpu subgroup-emulated CK_RUN_CASE=pairings_are_right_at_seeded_lengths
 fi
-run_cuda
+run_simulated_gpu
 wait
 
 for gpu in $("$programs/syncfold" devices 2>/dev/null | awk '/^[a-z]/ { id = $1 } /; gpu,/ { print id }'); do

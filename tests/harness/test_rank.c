@@ -117,7 +117,8 @@ TEST("harness", the_rank_experiment_reports_its_work) {
     outcome result = shell("syncfold sweep rank --device opencl --sizes 0,4096 --repeat 1 --shapes "
                            "random,star --out run");
     assert_exit(result, 0);
-    assert_contains(result.out, "shape star (ns per node)");
+    assert_contains(result.out, "shape star\n");
+    assert_contains(result.out, "\nns per node\n");
     assert_contains(file_text("run/report.md"), "| 4K | 11.00 |");
     assert_contains(file_text("run/rank-rank-i32-resident-warm-shape-random.svg"), "ns per node");
     // On a star, only sublists and the chase decline.
