@@ -107,12 +107,12 @@ static sf_status open_batch(const json_t *key, sf_device *host, uint64_t seed, v
 }
 
 static bool knows_variant(const char *name) {
-    return strcmp(name, UPLOAD) == 0 || strcmp(name, "hybrid") == 0 || strcmp(name, "auto") == 0;
+    return strcmp(name, UPLOAD) == 0 || strcmp(name, "auto") == 0;
 }
 
 static void list_cells(const sweep_grid *grid, const json_t *device, json_t *keys) {
     static const char *const allocators[] = {"default", "no-mmap"};
-    static const char *const variants[] = {UPLOAD, "hybrid", "auto"};
+    static const char *const variants[] = {UPLOAD, "auto"};
     if (!admits_fixed_study(grid, device) || !list_admits(grid->timings, "end-to-end"))
         return;
     json_t *lists =
@@ -137,8 +137,10 @@ static void list_cells(const sweep_grid *grid, const json_t *device, json_t *key
 const experiment allocator_experiment = {
     .name = "allocator",
     .summary = "whether malloc causes the step in end-to-end time at 4M",
-    .share_seconds = 10,
+    .share_seconds = 20,
     .largest_size = SF_MAX_ELEMENTS,
+    // Until the heap has grown, some runs fault under any setting, and would widen the interval.
+    .usual_repeat = 30,
     .needs_fresh_workers = true,
     .knows_variant = knows_variant,
     .list_cells = list_cells,

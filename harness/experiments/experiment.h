@@ -26,6 +26,7 @@ typedef struct {
     const char *summary;
     double share_seconds; // of the default sweep's 15 minutes
     uint64_t largest_size;
+    unsigned usual_repeat;    // unless the user gives one; 0 to sample until the median is settled
     bool has_many_cells;      // in a batch, so that each is sampled for less time
     bool needs_fresh_workers; // one for each batch, and not only one for the experiment
 

@@ -113,7 +113,7 @@ static const cell_functions *functions_for(const json_t *key) {
 const experiment rank_experiment = {
     .name = "rank",
     .summary = "ranks of lists and forests in eight shapes, from 32K to 255M nodes",
-    .share_seconds = 170,
+    .share_seconds = 150,
     .largest_size = SF_MAX_NODES,
     .knows_variant = knows_variant,
     .list_cells = list_cells,

@@ -63,7 +63,7 @@ static bool is_required(const json_t *key) {
 const experiment sync_experiment = {
     .name = "sync",
     .summary = "a sum under each kind of synchronization, from 32K to 255M elements",
-    .share_seconds = 300,
+    .share_seconds = 240,
     .list_cells = list_cells,
     .is_required = is_required,
     ON_REDUCTIONS,

@@ -93,6 +93,8 @@ static bool open_devices_of(const json_t *keys, cell *cells) {
 static measure_settings settings_for(const experiment *study, const json_t *job) {
     measure_settings settings = {(unsigned)count_field(job, "repeat"), announce, deliver,
                                  .is_brief = study->has_many_cells};
+    if (!settings.repeat)
+        settings.repeat = study->usual_repeat;
     if (study->companion) {
         settings.one_sample_above_ns = companion_one_sample_above_ns(study->companion);
         settings.checks_with_threads = true;
