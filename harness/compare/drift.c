@@ -9,13 +9,15 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LEAST_CELLS_FOR_A_MEDIAN = 3, LEAST_CELLS_FOR_A_SCATTER = 6 };
+enum { LEAST_CELLS_FOR_A_MEDIAN = 3, LEAST_CELLS_FOR_A_SCATTER = 6, LEAST_CELLS_FOR_A_CROWD = 6 };
 // In mean absolute deviations. That would cover 99% of a normal distribution, but drift has long
 // tails.
 static const double SCATTERS_ALLOWED = 3.23;
 
 // A regression at some sizes only is scatter too, and must not excuse itself.
 static const double MOST_NOISE = 1.2;
+// Nor must one that slows everything, as a fault in the harness could.
+static const double MOST_PACE = 1.1;
 
 typedef bool relation(const json_t *one, const json_t *other);
 
@@ -29,8 +31,12 @@ static bool in_one_experiment(const json_t *one, const json_t *other) {
     return field_is(one, "experiment", text_field(other, "experiment"));
 }
 
+static bool is_any_roof(const json_t *one, const json_t *other) {
+    return one && field_is(other, "variant", ROOF_VARIANT);
+}
+
 static bool is_its_roof(const json_t *one, const json_t *other) {
-    return field_is(other, "variant", ROOF_VARIANT) && same_batch(one, other);
+    return is_any_roof(one, other) && same_batch(one, other);
 }
 
 // Of the figures of the cells that are so related to this one. NAN stands for no figure.
@@ -44,6 +50,20 @@ static summary among(const comparison *both, size_t cell, relation *are_related,
     summary result = summarize(chosen, count);
     free(chosen);
     return result;
+}
+
+// The roof shares no code with the variants. So as far as it and most of them moved the same way,
+// the machine did.
+static double common_shift(summary roofs, summary cells, double from) {
+    double roof = roofs.median - from, crowd = cells.median - from;
+    if (!roofs.count || cells.count < LEAST_CELLS_FOR_A_CROWD || roof * crowd <= 0)
+        return 0;
+    return copysign(fmin(fabs(roof), fabs(crowd)), roof);
+}
+
+// How far one side of an interval extends. `pace` and `moved` are positive if they widen this side.
+static double reach(double sampled, double noise, double pace, double moved) {
+    return fmax(sampled + fmax(pace, 0), noise + pace) + fmax(moved, 0);
 }
 
 void allow_for_drift(comparison *both) {
@@ -60,7 +80,9 @@ void allow_for_drift(comparison *both) {
         scatters[i] =
             column.count >= LEAST_CELLS_FOR_A_MEDIAN ? fabs(shifts[i] - column.median) : NAN;
     }
-    double usual_shift = both->count ? among(both, 0, in_one_run, shifts).median : 0;
+    summary usual = among(both, 0, in_one_run, shifts);
+    double pace = common_shift(among(both, 0, is_any_roof, shifts), usual, 0);
+    pace = copysign(fmin(fabs(pace), log(MOST_PACE)), pace);
     for (size_t i = 0; i < both->count; i++) {
         summary *ratio = &both->cells[i].ratio;
         if (!ratio->has_interval)
@@ -69,15 +91,15 @@ void allow_for_drift(comparison *both) {
         if (own.count < LEAST_CELLS_FOR_A_SCATTER)
             own = among(both, i, in_one_experiment, scatters);
         double noise = fmin(SCATTERS_ALLOWED * own.mean, log(MOST_NOISE));
-        // The roof shares no code with the variants: where it moved, the machine did. That reaches
-        // the part of a cell's time that the roof takes too.
         summary roof = among(both, i, is_its_roof, shifts);
+        double moved = common_shift(roof, among(both, i, same_batch, shifts), usual.median);
+        // What else moved the roof reaches the part of a cell's time that the roof takes too.
         double share = fmin(1, among(both, i, is_its_roof, times).median / times[i]);
-        double moved = roof.count ? log1p(share * expm1(roof.median - usual_shift)) : 0;
-        double down = fmax(log(ratio->median / ratio->low), noise) + fmax(moved, 0);
-        double up = fmax(log(ratio->high / ratio->median), noise) + fmax(-moved, 0);
-        ratio->low = ratio->median / exp(down);
-        ratio->high = ratio->median * exp(up);
+        moved += roof.count ? log1p(share * expm1(roof.median - usual.median - moved)) : 0;
+        ratio->low =
+            ratio->median / exp(reach(log(ratio->median / ratio->low), noise, pace, moved));
+        ratio->high =
+            ratio->median * exp(reach(log(ratio->high / ratio->median), noise, -pace, -moved));
     }
     free(shifts);
     free(scatters);

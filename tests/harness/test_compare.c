@@ -59,6 +59,30 @@ TEST("harness", what_moves_with_the_roof_is_drift_on_one_machine_only) {
     assert_contains(shell("syncfold compare a b").out, "device name  a device  another device");
 }
 
+TEST("harness", a_slower_run_is_a_slower_machine_only_if_the_roof_agrees) {
+    make_up_run("a", 1, unchanged);
+    make_up_run("machine", 1, (double[]){1.08, 1.08, 1.08, 1.08});
+    make_up_run("code", 1, (double[]){1.08, 1.08, 1.08, 1});
+    assert_contains(shell("syncfold compare a machine").out, "32 no detectable difference\n");
+    assert_contains(shell("syncfold compare a code").out, "24 slower\n");
+}
+
+TEST_EACH("harness", a_slower_size_is_a_busy_moment_only_if_its_roof_agrees, 2) {
+    static const char *const variants[] = {"auto", "simd", "barrier", "hybrid", "jump", "serial"};
+    make_up_header("a", "cpu", "one");
+    make_up_header("b", "cpu", "one");
+    for (json_int_t n = 1; n <= 4; n++) {
+        for (size_t i = 0; i < SF_COUNT(variants); i++) {
+            make_up_row("a", (made_up_cell){variants[i], "host", n, .low_ns = 1000});
+            make_up_row("b", (made_up_cell){variants[i], "host", n, .low_ns = n > 1 ? 1000 : 2000});
+        }
+        make_up_row("a", (made_up_cell){"roof", "host", n, .low_ns = 10});
+        make_up_row("b", (made_up_cell){"roof", "host", n, .low_ns = n == 1 && _i ? 20 : 10});
+    }
+    assert_contains(shell("syncfold compare a b").out,
+                    _i ? "28 no detectable difference\n" : "6 slower\n");
+}
+
 TEST("harness", a_ratio_has_the_interval_of_both_cells) {
     make_up_header("a", "cpu", "one");
     make_up_header("b", "gpu", "other");
