@@ -1,7 +1,7 @@
 #!/bin/sh
 # Runs the test suites on every runtime that is present. Usage: test.sh BUILD_FOLDER [full]
 # Unless it is full, each runtime gets each stage and a seeded sample of pairings, and the newer PoCL
-# only those.
+# is left out.
 # With CI=true a missing OpenCL runtime is a failure instead of a skip.
 set -u
 programs=$(cd "$1" && pwd)
@@ -50,11 +50,12 @@ run_extra_runtime() {
     fi
 }
 
-run_simulated_gpu() {
+run_cuda() {
     if [ ! -d "$programs/simulator" ]; then
         echo "== CUDA: skipped, as the build found no CUDA toolkit"
         return
     fi
+    run "CUDA, compiled by NVRTC" nvrtc
     run "CUDA on the simulated GPU" "device simulator" SYNCFOLD_TEST_DEVICE=cuda \
         SYNCFOLD_TEST_LANES=warp LD_LIBRARY_PATH="$programs/simulator" \
         SYNCFOLD_NVRTC="$programs/simulator/libnvrtc.so" XDG_CACHE_HOME="$scratch"
@@ -65,28 +66,28 @@ oclgrind=$(find /usr/lib /usr/local/lib -maxdepth 3 -name liboclgrind-rt-icd.so 
 
 # Two queues, as most of the time goes into compilers that use one core.
 {
-    run "the host" "sync reduce pointer_jump"
     if [ -n "$pocl" ]; then
         run "the command" harness "$(only_vendor "$pocl")"
         run PoCL device "$(only_vendor "$pocl")"
     else
         absent PoCL "it is not installed (make deps)"
     fi
-    [ ! -d "$programs/simulator" ] || run "CUDA, compiled by NVRTC" nvrtc
 } &
+run "the host" "sync reduce pointer_jump"
 if [ -n "$oclgrind" ]; then
     run "Oclgrind, with race detection" "device oclgrind" "$(only_vendor "$oclgrind")" \
         SYNCFOLD_TEST_LANES=vector
 else
     absent Oclgrind "it is not installed (make deps)"
 fi
-run_extra_runtime intel-opencl-rt subgroup
 if [ -n "$full" ]; then
+    run_extra_runtime intel-opencl-rt subgroup
     run_extra_runtime pocl-cpu subgroup-emulated
 else
-    run_extra_runtime pocl-cpu subgroup-emulated CK_RUN_CASE=pairings_are_right_at_seeded_lengths
+    # It is here for its sub-groups, which ranks and roots do not use.
+    run_extra_runtime intel-opencl-rt subgroup CK_EXCLUDE_TAGS=tests/pointer_jump/test_jump.c
 fi
-run_simulated_gpu
+run_cuda
 wait
 
 for gpu in $("$programs/syncfold" devices 2>/dev/null | awk '/^[a-z]/ { id = $1 } /; gpu,/ { print id }'); do

@@ -50,13 +50,14 @@ static int remove_entry(const char *path, const struct stat *facts, int kind, st
     return remove(path);
 }
 
-// Each test is a Check test case, so that CK_RUN_CASE picks one by name.
+// Each test is a Check test case, so that CK_RUN_CASE picks one by name. Its tag is its file.
 static Suite *make_suite(const char *name) {
     Suite *suite = suite_create(name);
     for (size_t i = 0; i < test_count; i++) {
         if (strcmp(tests[i].suite, name) != 0)
             continue;
         TCase *test_case = tcase_create(tests[i].test->name);
+        tcase_set_tags(test_case, tests[i].test->file);
         tcase_set_timeout(test_case, TIMEOUT_SECONDS);
         tcase_add_checked_fixture(test_case, enter_empty_folder, NULL);
         tcase_add_loop_test(test_case, tests[i].test, 0, tests[i].repeats);
