@@ -3,7 +3,8 @@
 OUT ?= build
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2
-PACKAGES := OpenCL hwloc jansson libpng
+LIBRARY_PACKAGES := OpenCL hwloc jansson
+PACKAGES := $(LIBRARY_PACKAGES) libpng gio-unix-2.0 zlib libzip
 TYPES := f32 f64 i32 i64
 
 # Results must not depend on whether the CPU fuses a multiplication into an addition.
@@ -11,6 +12,7 @@ LANGUAGE := -std=c11 -D_GNU_SOURCE -fopenmp -ffp-contract=off
 WARNINGS := -Wall -Wextra $(WERROR)
 INCLUDES := -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
+LIBRARY_NEEDS := $(shell pkg-config --libs $(LIBRARY_PACKAGES)) -ldl -lm
 LIBRARIES := $(shell pkg-config --libs $(PACKAGES)) -ldl -lm
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INCLUDES) $(CUDA_FLAGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZERS) \
     -fPIC -fvisibility=hidden $(EXTRA) -MMD -MP
@@ -20,8 +22,8 @@ include mk/cuda.mk
 
 LIBRARY_SOURCES := $(wildcard kernels/runtime/*.c kernels/runtime/opencl/*.c \
     sync/*.c reduce/*.c pointer_jump/*.c api/*.c) $(CUDA_SOURCES)
-HARNESS_SOURCES := harness/peers/peers.c \
-    $(filter-out harness/main.c harness/peers/%,$(wildcard harness/*.c harness/*/*.c))
+HARNESS_SOURCES := harness/experiments/peers/peers.c \
+    $(filter-out harness/cli/main.c harness/experiments/peers/%,$(wildcard harness/*/*.c harness/*/*/*.c))
 TEMPLATES := $(sort $(wildcard kernels/templates/*/*.cl kernels/templates/*/*.cu kernels/templates/*/*.txt))
 
 objects = $(patsubst %.c,$(OUT)/objects/%.o,$(1))
@@ -31,7 +33,7 @@ LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(call per_type_objects,re
     $(OUT)/generated/templates.o
 HARNESS_PARTS := $(call objects,$(HARNESS_SOURCES)) $(OUT)/generated/build_info.o \
     $(OUT)/generated/published.o $(OUT)/generated/markup.o $(OUT)/libsyncfold.a
-COMMAND_PARTS := $(call objects,harness/main.c) $(HARNESS_PARTS)
+COMMAND_PARTS := $(call objects,harness/cli/main.c) $(HARNESS_PARTS)
 
 ifndef VERBOSE
 .SILENT:
@@ -54,7 +56,7 @@ $(OUT)/libsyncfold.a: $(LIBRARY_OBJECTS)
 TIMED := $(if $(SANITIZE),,-O3)
 $(OUT)/objects/harness/experiments/roof_host.o: EXTRA = $(TIMED)
 # Neither flag changes a value; without them a square root or a choice keeps a loop scalar.
-$(OUT)/objects/harness/companions/%.o: EXTRA = $(TIMED) -fno-math-errno -fno-trapping-math
+$(OUT)/objects/harness/experiments/companions/%.o: EXTRA = $(TIMED) -fno-math-errno -fno-trapping-math
 
 $(OUT)/objects/%.o: %.c $(OUT)/generated/flags
 	mkdir -p $(@D)
@@ -83,7 +85,7 @@ $(OUT)/generated/templates.c: always
 	$(call replace_if_changed,scripts/embed.sh kernels/runtime/templates.h sf_template_text kernels/templates $(TEMPLATES))
 
 $(OUT)/generated/published.c: always
-	$(call replace_if_changed,scripts/embed.sh harness/claims/published.h published_text results/published \
+	$(call replace_if_changed,scripts/embed.sh harness/report/claims/published.h published_text results/published \
 	    $(wildcard results/published/*.csv))
 
 $(OUT)/generated/build_info.c: always

@@ -6,7 +6,7 @@ BUNDLE_LINK = $(LINK) -s -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/lib'
 
 # The shared OpenBLAS brings LAPACK and a Fortran runtime, which would take the bundle past 50 MB.
 STATIC_OPENBLAS = $(CC) -O3 -fPIC -shared -s -I. $(openblas_FLAGS) -o $(BUNDLE)/peers/openblas.so \
-    harness/peers/openblas.c -Wl,-Bstatic $(openblas_LIBRARIES) \
+    harness/experiments/peers/openblas.c -Wl,-Bstatic $(openblas_LIBRARIES) \
     -Wl,-Bdynamic,--exclude-libs,ALL,--gc-sections -lm -pthread
 
 .PHONY: bundle

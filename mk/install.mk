@@ -14,7 +14,7 @@ SHARED := libsyncfold.so.$(VERSION)
 # since OpenMP's threads and its own caches outlive a call.
 $(OUT)/$(SHARED): $(LIBRARY_OBJECTS) include/syncfold.h
 	{ echo '{ global:'; grep -o '\bsf_[a-z_]*(' include/syncfold.h | tr '(' ';'; echo 'local: *; };'; } >$@.map
-	$(LINK) -shared -Wl,-soname,$(SONAME),--version-script,$@.map,-z,nodelete -o $@ $(LIBRARY_OBJECTS) $(LIBRARIES)
+	$(LINK) -shared -Wl,-soname,$(SONAME),--version-script,$@.map,-z,nodelete -o $@ $(LIBRARY_OBJECTS) $(LIBRARY_NEEDS)
 
 $(OUT)/syncfold.1: $(OUT)/syncfold scripts/man-page.sh
 	scripts/man-page.sh $< >$@
@@ -37,7 +37,7 @@ install: all
 	ln -sf $(SONAME) "$(call place,$(LIBDIR))/libsyncfold.so"
 	install -D -m 644 -t "$(call place,$(INCLUDEDIR))" include/syncfold.h
 	install -D -m 644 -t "$(call place,$(MANDIR))/man1" $(OUT)/syncfold.1
-	scripts/pkg-config-file.sh $(VERSION) "$(LIBDIR)" "$(INCLUDEDIR)" '$(LIBRARIES)' \
+	scripts/pkg-config-file.sh $(VERSION) "$(LIBDIR)" "$(INCLUDEDIR)" '$(LIBRARY_NEEDS)' \
 	    | install -m 644 /dev/stdin "$(call place,$(LIBDIR))/pkgconfig/syncfold.pc"
 	echo "installed under $(DESTDIR)$(PREFIX)"
 
@@ -46,7 +46,7 @@ uninstall:
 	    "$(call place,$(MANDIR))/man1/syncfold.1"
 	for file in libsyncfold.a libsyncfold.so $(SONAME) $(SHARED) pkgconfig/syncfold.pc syncfold/syncfold \
 	    syncfold/plugins/recorder.so \
-	    $(patsubst harness/%,syncfold/%.so,$(basename $(wildcard harness/peers/*))); do \
+	    $(patsubst harness/experiments/%,syncfold/%.so,$(basename $(wildcard harness/experiments/peers/*))); do \
 	    rm -f "$(call place,$(LIBDIR))/$$file"; done
 	rmdir "$(call place,$(LIBDIR))/syncfold/peers" "$(call place,$(LIBDIR))/syncfold/plugins" \
 	    "$(call place,$(LIBDIR))/syncfold" 2>/dev/null || true

@@ -3,9 +3,9 @@
 FORMATTED := $(shell find api include kernels sync reduce pointer_jump harness tests -type f \
     \( -name '*.[ch]' -o -name '*.cl' -o -name '*.cu' -o -name '*.cpp' -o -name '*.hpp' \))
 NEEDS_TOOLKIT := $(if $(HAS_CUDA),,$(CUDA_PRESENT) tests/cuda/%)
-TIDIED := $(filter-out harness/peers/% $(NEEDS_TOOLKIT),$(filter %.c,$(FORMATTED))) harness/peers/peers.c \
-    $(if $(RECORDER),harness/trace/recorder.cpp) \
-    $(wildcard $(PEERS:%=harness/peers/%.c) $(PEERS:%=harness/peers/%.cpp))
+TIDIED := $(filter-out harness/experiments/peers/% $(NEEDS_TOOLKIT),$(filter %.c,$(FORMATTED))) harness/experiments/peers/peers.c \
+    $(if $(RECORDER),harness/kernel/trace/recorder.cpp) \
+    $(wildcard $(PEERS:%=harness/experiments/peers/%.c) $(PEERS:%=harness/experiments/peers/%.cpp))
 HEADERS := $(filter-out %.c %.cpp,$(FORMATTED))
 
 .PHONY: lint format check-format docs check-docs

@@ -26,18 +26,18 @@ cufft_LIBRARIES = $(CUFFT) -Wl,-rpath,$(dir $(CUFFT))
 .PHONY: peers
 peers: $(PEERS:%=$(OUT)/peers/%.so)
 
-$(OUT)/peers/%.so: harness/peers/%.c
+$(OUT)/peers/%.so: harness/experiments/peers/%.c
 	echo "peer $*"
 	mkdir -p $(@D)
 	$(CC) -std=c11 -fopenmp $(PEER_FLAGS) $($*_FLAGS) $(LDFLAGS) -o $@ $< $($*_LIBRARIES)
 
-$(OUT)/peers/boost.so: harness/peers/boost.cpp
+$(OUT)/peers/boost.so: harness/experiments/peers/boost.cpp
 	echo "peer boost"
 	mkdir -p $(@D)
 	$(CXX) $(PEER_FLAGS) $(CXXFLAGS) $(LDFLAGS) -o $@ $< $(shell pkg-config --libs OpenCL)
 
 # nvcc refuses host compilers that are newer than it knows, and that must not stop the build.
-$(OUT)/peers/cub.so: harness/peers/cub.cu harness/peers/module.h
+$(OUT)/peers/cub.so: harness/experiments/peers/cub.cu harness/experiments/peers/module.h
 	echo "peer cub"
 	mkdir -p $(@D)
 	$(NVCC) -O3 -std=c++17 -I. $(CUB_TARGETS) --threads 0 -shared -Xcompiler -fPIC -o $@ $< \

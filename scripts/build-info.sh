@@ -11,7 +11,7 @@ fi
 define() {
     printf 'const char %s[] = "%s";\n' "$1" "$(echo "$2" | sed 's|[^ ]*/[^ ]*||g; s/ *$//; s/[\\"]/\\&/g')"
 }
-echo '#include "harness/build_info.h"'
+echo '#include "harness/base/build_info.h"'
 define build_commit "$commit"
 define build_compiler "$($1 --version | head -n 1)"
 define build_flags "$2"

@@ -13,6 +13,9 @@ build ocl-icd-opencl-dev pkg-config --exists OpenCL
 build libhwloc-dev pkg-config --exists hwloc
 build libjansson-dev pkg-config --exists jansson
 build libpng-dev pkg-config --exists libpng
+build libglib2.0-dev pkg-config --exists gio-unix-2.0
+build zlib1g-dev pkg-config --exists zlib
+build libzip-dev pkg-config --exists libzip
 sweep gnuplot-nox command -v gnuplot
 peers pocl-opencl-icd grep -rqi pocl /etc/OpenCL/vendors
 peers libopenblas-dev pkg-config --exists openblas

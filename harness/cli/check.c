@@ -1,8 +1,8 @@
-#include "harness/check/trials.h"
-#include "harness/check/verdict.h"
+#include "harness/base/numbers.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/kernel_options.h"
-#include "harness/numbers.h"
+#include "harness/kernel/check/trials.h"
+#include "harness/kernel/check/verdict.h"
 #include "reduce/operators.h"
 
 #include <string.h>

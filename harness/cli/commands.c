@@ -1,8 +1,8 @@
 #include "harness/cli/commands.h"
 
-#include "harness/build_info.h"
-#include "harness/run/worker.h"
-#include "harness/support.h"
+#include "harness/base/build_info.h"
+#include "harness/base/support.h"
+#include "harness/sweep/worker.h"
 
 #include <errno.h>
 #include <string.h>

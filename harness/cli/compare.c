@@ -1,8 +1,8 @@
+#include "harness/base/support.h"
 #include "harness/cli/commands.h"
-#include "harness/compare/comparison.h"
-#include "harness/formats/formats.h"
+#include "harness/report/compare/comparison.h"
+#include "harness/report/formats/formats.h"
 #include "harness/report/table_names.h"
-#include "harness/support.h"
 
 #include <stdlib.h>
 #include <string.h>

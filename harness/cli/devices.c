@@ -1,6 +1,6 @@
+#include "harness/base/numbers.h"
+#include "harness/base/support.h"
 #include "harness/cli/commands.h"
-#include "harness/numbers.h"
-#include "harness/support.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
+#include "harness/base/numbers.h"
 #include "harness/cli/commands.h"
-#include "harness/contender.h"
-#include "harness/numbers.h"
+#include "harness/measure/contender.h"
 #include "reduce/method.h"
 
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 // The commands `rank` and `roots`.
 #include "pointer_jump/jump.h"
+#include "harness/base/numbers.h"
+#include "harness/base/output.h"
+#include "harness/base/support.h"
 #include "harness/cli/commands.h"
-#include "harness/input/writer.h"
-#include "harness/numbers.h"
-#include "harness/output.h"
-#include "harness/support.h"
+#include "harness/data/writer.h"
 #include "pointer_jump/reference.h"
 
 #include <stdlib.h>

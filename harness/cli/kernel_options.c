@@ -1,6 +1,6 @@
 #include "harness/cli/kernel_options.h"
 
-#include "harness/support.h"
+#include "harness/base/support.h"
 
 enum { MOST_ITEMS = 4096 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/cli/options.h"
-#include "harness/user_kernel/kernel_file.h"
+#include "harness/kernel/kernel_file.h"
 
 // With no path it leaves the file empty, and refuses --kernel and --items. Release the file even if
 // this fails.

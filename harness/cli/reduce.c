@@ -1,11 +1,11 @@
-#include "harness/checked_total.h"
+#include "harness/base/numbers.h"
+#include "harness/base/support.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/kernel_options.h"
-#include "harness/input/operands.h"
-#include "harness/numbers.h"
-#include "harness/support.h"
-#include "harness/user_kernel/user_contender.h"
-#include "harness/user_kernel/user_program.h"
+#include "harness/data/operands.h"
+#include "harness/kernel/user_contender.h"
+#include "harness/kernel/user_program.h"
+#include "harness/measure/checked_total.h"
 #include "reduce/operators.h"
 
 #include <stdlib.h>

@@ -1,14 +1,14 @@
+#include "harness/base/numbers.h"
+#include "harness/base/support.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/sweep_options.h"
-#include "harness/contender.h"
+#include "harness/data/rows.h"
 #include "harness/measure/conditions.h"
-#include "harness/numbers.h"
+#include "harness/measure/contender.h"
 #include "harness/report/report.h"
-#include "harness/run/budget.h"
-#include "harness/run/devices.h"
-#include "harness/run/header.h"
-#include "harness/run/rows.h"
-#include "harness/support.h"
+#include "harness/sweep/budget.h"
+#include "harness/sweep/devices.h"
+#include "harness/sweep/header.h"
 
 #include <limits.h>
 #include <signal.h>

@@ -1,12 +1,12 @@
 #include "harness/cli/sweep_options.h"
 
+#include "harness/base/numbers.h"
+#include "harness/base/support.h"
 #include "harness/cli/kernel_options.h"
-#include "harness/companions/companion.h"
-#include "harness/contender.h"
+#include "harness/experiments/companions/companion.h"
 #include "harness/experiments/shapes.h"
-#include "harness/numbers.h"
-#include "harness/support.h"
-#include "harness/user_kernel/user_contender.h"
+#include "harness/kernel/user_contender.h"
+#include "harness/measure/contender.h"
 #include "reduce/operators.h"
 
 #include <stdlib.h>

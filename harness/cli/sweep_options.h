@@ -3,7 +3,7 @@
 
 #include "harness/cli/options.h"
 #include "harness/experiments/experiment.h"
-#include "harness/run/supervisor.h"
+#include "harness/sweep/supervisor.h"
 
 typedef struct {
     json_t *experiments; // names

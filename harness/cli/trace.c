@@ -1,9 +1,9 @@
-#include "harness/trace/trace.h"
+#include "harness/kernel/trace/trace.h"
+#include "harness/base/support.h"
 #include "harness/cli/commands.h"
+#include "harness/data/reader.h"
 #include "harness/experiments/shapes.h"
-#include "harness/input/reader.h"
-#include "harness/support.h"
-#include "harness/trace/files.h"
+#include "harness/kernel/trace/files.h"
 #include "reduce/operators.h"
 #include "sync/hazards.h"
 

@@ -1,7 +1,7 @@
+#include "harness/base/support.h"
 #include "harness/cli/catalogue_tables.h"
 #include "harness/cli/commands.h"
-#include "harness/contender.h"
-#include "harness/support.h"
+#include "harness/measure/contender.h"
 #include "sync/hazards.h"
 #include "sync/needs.h"
 

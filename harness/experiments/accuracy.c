@@ -1,6 +1,6 @@
 // `accuracy`: error against time for each way of summing, over condition numbers.
+#include "harness/base/support.h"
 #include "harness/experiments/reductions.h"
-#include "harness/support.h"
 #include "reduce/method.h"
 
 static void add_at_condition(const json_t *key, int digits, json_t *keys) {

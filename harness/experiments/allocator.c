@@ -1,10 +1,10 @@
 // `allocator`: is the step in end-to-end time from 4M-4K to 4M doubles the work of malloc? From
 // 32 MiB on, glibc maps fresh pages for every block. Here it does so, and then is told not to.
+#include "harness/base/support.h"
 #include "harness/experiments/reduction_cell.h"
 #include "harness/experiments/reductions.h"
 #include "harness/experiments/workload.h"
 #include "harness/measure/statistics.h"
-#include "harness/support.h"
 
 #include <limits.h>
 #include <malloc.h>

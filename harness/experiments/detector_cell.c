@@ -1,8 +1,8 @@
 #include "harness/experiments/detector_cell.h"
 
-#include "harness/check/findings.h"
-#include "harness/child.h"
-#include "harness/support.h"
+#include "harness/base/child.h"
+#include "harness/base/support.h"
+#include "harness/kernel/check/findings.h"
 
 #include <stdio.h>
 #include <stdlib.h>

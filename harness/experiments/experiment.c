@@ -1,8 +1,8 @@
 #include "harness/experiments/experiment.h"
 
-#include "harness/companions/companion.h"
-#include "harness/contender.h"
-#include "harness/support.h"
+#include "harness/base/support.h"
+#include "harness/experiments/companions/companion.h"
+#include "harness/measure/contender.h"
 #include "sync/hazards.h"
 
 #include <string.h>

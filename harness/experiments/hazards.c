@@ -1,9 +1,9 @@
 // `hazards`: each hazard and its safe twin on the device, and under the race detector. The
 // detector's rows have the device "host".
 #include "sync/hazards.h"
+#include "harness/base/support.h"
 #include "harness/experiments/detector_cell.h"
 #include "harness/experiments/reductions.h"
-#include "harness/support.h"
 #include "pointer_jump/jump.h"
 
 static const experiment *owner_of(const json_t *key) {

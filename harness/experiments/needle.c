@@ -1,6 +1,6 @@
 #include "harness/experiments/needle.h"
 
-#include "harness/numbers.h"
+#include "harness/base/numbers.h"
 #include "kernels/runtime/files.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "harness/experiments/primitive_cell.h"
 
-#include "harness/support.h"
+#include "harness/base/support.h"
 #include "sync/compose.h"
 #include "sync/needs.h"
 

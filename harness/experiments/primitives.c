@@ -1,8 +1,8 @@
 // `primitives`: what one barrier, shuffle, atomic, fence or launch costs. A cell's `n` is its group
 // size.
+#include "harness/base/support.h"
 #include "harness/experiments/experiment.h"
 #include "harness/experiments/primitive_cell.h"
-#include "harness/support.h"
 
 #include <string.h>
 

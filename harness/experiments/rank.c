@@ -1,7 +1,7 @@
 // `rank`: list ranking, from Wyllie's jumping to work-efficient methods, beside the serial chase.
+#include "harness/base/support.h"
 #include "harness/experiments/experiment.h"
 #include "harness/experiments/rank_cells.h"
-#include "harness/support.h"
 #include "sync/hazards.h"
 
 #include <stdlib.h>

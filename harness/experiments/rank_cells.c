@@ -1,6 +1,6 @@
 #include "harness/experiments/rank_cells.h"
 
-#include "harness/support.h"
+#include "harness/base/support.h"
 #include "pointer_jump/engine.h"
 
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #include "harness/experiments/reduction_cell.h"
 
-#include "harness/contender.h"
+#include "harness/base/numbers.h"
+#include "harness/base/support.h"
 #include "harness/experiments/needle.h"
-#include "harness/numbers.h"
-#include "harness/support.h"
+#include "harness/measure/contender.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 #include "harness/experiments/reductions.h"
 
-#include "harness/contender.h"
+#include "harness/base/support.h"
 #include "harness/experiments/reduction_cell.h"
 #include "harness/experiments/roof.h"
 #include "harness/experiments/workload.h"
-#include "harness/support.h"
+#include "harness/measure/contender.h"
 #include "reduce/operators.h"
 
 #include <math.h>

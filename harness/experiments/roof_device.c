@@ -1,6 +1,6 @@
+#include "harness/base/support.h"
 #include "harness/experiments/roof.h"
 #include "harness/experiments/workload.h"
-#include "harness/support.h"
 #include "sync/compose.h"
 
 #include <stdlib.h>

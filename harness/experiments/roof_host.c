@@ -1,6 +1,6 @@
+#include "harness/base/support.h"
 #include "harness/experiments/roof.h"
 #include "harness/experiments/workload.h"
-#include "harness/support.h"
 #include "kernels/runtime/team.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // `strategies`: every group stage against every grid stage.
+#include "harness/base/support.h"
 #include "harness/experiments/reductions.h"
-#include "harness/support.h"
 #include "sync/variant.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 // `sync`: what each kind of synchronization costs in a sum, at the sizes of the published study.
-#include "harness/contender.h"
+#include "harness/base/support.h"
+#include "harness/experiments/peers/peers.h"
 #include "harness/experiments/reductions.h"
-#include "harness/peers/peers.h"
-#include "harness/support.h"
+#include "harness/measure/contender.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // One run of a cell, from its reset to its verdict.
+#include "harness/base/support.h"
 #include "harness/measure/conditions.h"
 #include "harness/measure/contest.h"
-#include "harness/support.h"
 
 json_t *untimed_row(const json_t *key, const char *status, const char *reason) {
     json_t *row = json_deep_copy(key);

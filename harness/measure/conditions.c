@@ -1,6 +1,6 @@
 #include "harness/measure/conditions.h"
 
-#include "harness/support.h"
+#include "harness/base/support.h"
 #include "kernels/runtime/team.h"
 
 #include <dirent.h>

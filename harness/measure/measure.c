@@ -1,7 +1,7 @@
 #include "harness/measure/measure.h"
 
+#include "harness/base/support.h"
 #include "harness/measure/contest.h"
-#include "harness/support.h"
 #include "sync/hazards.h"
 
 #include <stdlib.h>

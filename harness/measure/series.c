@@ -1,7 +1,7 @@
 #include "harness/measure/series.h"
 
+#include "harness/base/support.h"
 #include "harness/measure/statistics.h"
-#include "harness/support.h"
 
 #include <math.h>
 #include <stdlib.h>

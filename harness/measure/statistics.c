@@ -1,6 +1,6 @@
 #include "harness/measure/statistics.h"
 
-#include "harness/support.h"
+#include "harness/base/support.h"
 
 #include <math.h>
 #include <stdlib.h>

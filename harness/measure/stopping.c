@@ -1,7 +1,7 @@
 // When a cell has had its share of samples.
+#include "harness/base/support.h"
 #include "harness/measure/contest.h"
 #include "harness/measure/statistics.h"
-#include "harness/support.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "harness/report/parts.h"
 
-#include "harness/claims/verdict.h"
-#include "harness/support.h"
+#include "harness/base/support.h"
+#include "harness/report/claims/verdict.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "harness/report/document.h"
 
-#include "harness/support.h"
+#include "harness/base/support.h"
 
 #include <ctype.h>
 #include <stdarg.h>

@@ -1,10 +1,10 @@
 #include "harness/report/report.h"
 
-#include "harness/formats/formats.h"
-#include "harness/formats/gnuplot.h"
-#include "harness/output.h"
+#include "harness/base/output.h"
+#include "harness/base/support.h"
+#include "harness/report/formats/formats.h"
+#include "harness/report/formats/gnuplot.h"
 #include "harness/report/parts.h"
-#include "harness/support.h"
 #include "kernels/runtime/files.h"
 
 #include <errno.h>

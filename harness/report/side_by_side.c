@@ -1,6 +1,6 @@
 #include "harness/report/parts.h"
 
-#include "harness/support.h"
+#include "harness/base/support.h"
 
 #include <stdlib.h>
 #include <string.h>

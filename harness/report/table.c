@@ -1,9 +1,9 @@
 #include "harness/report/table.h"
 
+#include "harness/base/support.h"
+#include "harness/data/rows.h"
 #include "harness/experiments/experiment.h"
 #include "harness/report/table_names.h"
-#include "harness/run/rows.h"
-#include "harness/support.h"
 #include "sync/hazards.h"
 
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 // A run's rows, arranged as tables: sizes down, variants across.
 #pragma once
 
+#include "harness/base/numbers.h"
+#include "harness/data/record.h"
 #include "harness/measure/statistics.h"
-#include "harness/numbers.h"
 #include "harness/report/document.h"
-#include "harness/run/record.h"
 
 #include <stdint.h>
 

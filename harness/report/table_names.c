@@ -1,6 +1,6 @@
 #include "harness/report/table_names.h"
 
-#include "harness/support.h"
+#include "harness/base/support.h"
 #include "kernels/runtime/files.h"
 
 #include <stdlib.h>

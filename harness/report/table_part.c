@@ -1,7 +1,7 @@
 #include "harness/report/parts.h"
 
-#include "harness/support.h"
-#include "harness/views/view.h"
+#include "harness/base/support.h"
+#include "harness/report/views/view.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "harness/report/table.h"
 
-#include "harness/support.h"
+#include "harness/base/support.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // The one-call functions of include/syncfold.h, and inputs that take several pieces.
-#include "harness/support.h"
+#include "harness/base/support.h"
 #include "reduce/reference.h"
 #include "tests/support/bench.h"
 #include "tests/support/pairings.h"

@@ -1,5 +1,5 @@
 // Operators that users give as text.
-#include "harness/support.h"
+#include "harness/base/support.h"
 #include "tests/support/bench.h"
 #include "tests/support/suite.h"
 

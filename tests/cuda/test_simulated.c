@@ -1,5 +1,5 @@
 // The real CUDA back end against the simulated driver. The suite "device" runs there as well.
-#include "harness/support.h"
+#include "harness/base/support.h"
 #include "tests/support/bench.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/input/reader.h"
+#include "harness/data/reader.h"
 
 #define BYTES(literal) literal, sizeof(literal) - 1
 

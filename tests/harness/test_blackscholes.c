@@ -1,4 +1,4 @@
-#include "harness/companions/option_book.h"
+#include "harness/experiments/companions/option_book.h"
 #include "kernels/templates/prelude/host.h"
 #include "tests/support/companions.h"
 #include "tests/support/suite.h"

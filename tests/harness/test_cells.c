@@ -1,10 +1,10 @@
 // The experiments' own cells on the device under test. The bundle runs this under
 // compute-sanitizer.
-#include "harness/contender.h"
+#include "harness/base/support.h"
+#include "harness/data/rows.h"
 #include "harness/experiments/experiment.h"
+#include "harness/measure/contender.h"
 #include "harness/measure/measure.h"
-#include "harness/run/rows.h"
-#include "harness/support.h"
 #include "tests/support/bench.h"
 #include "tests/support/suite.h"
 

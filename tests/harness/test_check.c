@@ -1,6 +1,6 @@
 // `check`, and users' kernels in `reduce` and `sweep`.
-#include "harness/check/findings.h"
-#include "harness/support.h"
+#include "harness/base/support.h"
+#include "harness/kernel/check/findings.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
 

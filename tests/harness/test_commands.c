@@ -1,5 +1,5 @@
 // reduce, devices, variants and emit.
-#include "harness/support.h"
+#include "harness/base/support.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
 

@@ -1,5 +1,5 @@
 // What all companions share, and `launch`, `duty`, `dot` and `sum`.
-#include "harness/companions/companion.h"
+#include "harness/experiments/companions/companion.h"
 #include "harness/experiments/workload.h"
 #include "kernels/runtime/team.h"
 #include "tests/support/companions.h"

@@ -1,5 +1,5 @@
 // Runs each command of the course's answers. The lines under it are parts of what it must print.
-#include "harness/support.h"
+#include "harness/base/support.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
 

@@ -1,5 +1,5 @@
 // What is wrong gets no time, and what crashes or hangs costs one cell.
-#include "harness/support.h"
+#include "harness/base/support.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
 

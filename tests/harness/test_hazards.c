@@ -1,4 +1,4 @@
-#include "harness/support.h"
+#include "harness/base/support.h"
 #include "sync/hazards.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"

@@ -1,7 +1,7 @@
 // The readers of .npy and raw files, and the commands on top of them.
-#include "harness/input/transpose.h"
-#include "harness/input/writer.h"
-#include "harness/support.h"
+#include "harness/base/support.h"
+#include "harness/data/transpose.h"
+#include "harness/data/writer.h"
 #include "tests/harness/input_files.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"

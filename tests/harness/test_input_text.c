@@ -1,7 +1,7 @@
 // The reader of text.
-#include "harness/input/decimal.h"
-#include "harness/input/source.h"
-#include "harness/support.h"
+#include "harness/base/support.h"
+#include "harness/data/decimal.h"
+#include "harness/data/source.h"
 #include "tests/harness/input_files.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"

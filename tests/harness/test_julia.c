@@ -1,5 +1,5 @@
 // `julia`, and with it the pictures of any run.
-#include "harness/support.h"
+#include "harness/base/support.h"
 #include "tests/support/companions.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"

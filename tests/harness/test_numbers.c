@@ -1,5 +1,5 @@
+#include "harness/base/numbers.h"
 #include "harness/measure/statistics.h"
-#include "harness/numbers.h"
 #include "tests/support/suite.h"
 
 #include <math.h>

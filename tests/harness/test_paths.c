@@ -1,4 +1,4 @@
-#include "harness/support.h"
+#include "harness/base/support.h"
 #include "tests/support/companions.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"

@@ -1,8 +1,8 @@
 // The commands `rank` and `roots`, and the experiment `rank`.
+#include "harness/base/support.h"
+#include "harness/data/reader.h"
 #include "harness/experiments/rank_cells.h"
-#include "harness/input/reader.h"
 #include "harness/measure/measure.h"
-#include "harness/support.h"
 #include "pointer_jump/reference.h"
 #include "tests/support/bench.h"
 #include "tests/support/shell.h"

@@ -1,5 +1,5 @@
 // No run is ever lost.
-#include "harness/support.h"
+#include "harness/base/support.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
 

@@ -1,4 +1,4 @@
-#include "harness/support.h"
+#include "harness/base/support.h"
 #include "reduce/tuning.h"
 #include "tests/support/bench.h"
 #include "tests/support/shell.h"

@@ -1,5 +1,5 @@
 // The experiments that have a report of their own.
-#include "harness/support.h"
+#include "harness/base/support.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
 

@@ -1,4 +1,4 @@
-#include "harness/support.h"
+#include "harness/base/support.h"
 #include "sync/compose.h"
 #include "tests/support/bench.h"
 #include "tests/support/suite.h"

@@ -1,5 +1,5 @@
 // Kinds of fault that reduction libraries have shipped, on the host and on the device under test.
-#include "harness/numbers.h"
+#include "harness/base/numbers.h"
 #include "tests/support/bench.h"
 #include "tests/support/pairings.h"
 #include "tests/support/suite.h"

@@ -1,8 +1,8 @@
 #include "tests/support/bench.h"
 
+#include "harness/base/numbers.h"
+#include "harness/base/support.h"
 #include "harness/experiments/needle.h"
-#include "harness/numbers.h"
-#include "harness/support.h"
 #include "reduce/operators.h"
 #include "reduce/reference.h"
 #include "tests/support/matrix_product.h"

@@ -1,7 +1,7 @@
 #include "tests/support/companions.h"
 
-#include "harness/run/record.h"
-#include "harness/support.h"
+#include "harness/base/support.h"
+#include "harness/data/record.h"
 #include "kernels/runtime/templates.h"
 #include "sync/hazards.h"
 #include "tests/support/shell.h"

@@ -1,6 +1,6 @@
 #include "tests/support/made_up_run.h"
 
-#include "harness/support.h"
+#include "harness/base/support.h"
 #include "kernels/runtime/files.h"
 
 #include <check.h>

@@ -1,7 +1,7 @@
 // planted-syncfold: the command, with faulty contenders added for the harness to catch.
+#include "harness/base/support.h"
 #include "harness/cli/commands.h"
-#include "harness/contender.h"
-#include "harness/support.h"
+#include "harness/measure/contender.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // In planted-syncfold, every PLANTED_OLD in the template PLANTED_TEMPLATE becomes PLANTED_NEW. The
 // linker sends the library's requests for templates here, and dictates the names.
 // NOLINTBEGIN(bugprone-reserved-identifier)
-#include "harness/support.h"
+#include "harness/base/support.h"
 
 #include <stdio.h>
 #include <stdlib.h>

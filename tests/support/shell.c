@@ -1,7 +1,7 @@
 #include "tests/support/shell.h"
 
-#include "harness/run/record.h"
-#include "harness/support.h"
+#include "harness/base/support.h"
+#include "harness/data/record.h"
 #include "tests/support/suite.h"
 
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 #include "tests/support/suite.h"
 
-#include "harness/support.h"
+#include "harness/base/support.h"
 
 #include <ftw.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 // The libFuzzer target of `make fuzz`. An input is a byte for the name and the type, a byte for the
 // batch size, and a file. Read whole from a file, or in batches from a pipe, it must give the same.
-#include "harness/input/decimal.h"
-#include "harness/input/npy.h"
-#include "harness/input/reader.h"
-#include "harness/support.h"
+#include "harness/base/support.h"
+#include "harness/data/decimal.h"
+#include "harness/data/npy.h"
+#include "harness/data/reader.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,0 +1,91 @@
+#include "harness/experiments/peers/module.h"
+
+#include <cstdio>
+#include <cub/device/device_reduce.cuh>
+#include <cub/version.cuh>
+
+namespace {
+
+// The accumulator of op/sum.cl for i64. It converts from an element, so that CUB keeps its
+// vectorized loads.
+struct wide_sum {
+    unsigned long long wrapped;
+    long long upper_halves;
+
+    wide_sum() = default;
+    __host__ __device__ wide_sum(long long value) : wrapped(value), upper_halves(value >> 32) {}
+};
+
+struct add_wide {
+    __host__ __device__ wide_sum operator()(wide_sum left, wide_sum right) const {
+        left.wrapped += right.wrapped;
+        left.upper_halves += right.upper_halves;
+        return left;
+    }
+};
+
+struct scratch {
+    void *memory;
+    size_t bytes;
+};
+
+template <typename Element, typename Accumulator>
+cudaError_t sum(const peer_call *call, scratch *space) {
+    return cub::DeviceReduce::Sum(space->memory, space->bytes, static_cast<Element *>(call->input),
+                                  static_cast<Accumulator *>(call->result),
+                                  static_cast<int>(call->count),
+                                  static_cast<cudaStream_t>(call->native.queue));
+}
+
+// With no scratch memory yet, CUB only says how much it needs.
+cudaError_t dispatch(const peer_call *call) {
+    scratch *space = static_cast<scratch *>(call->state);
+    switch (call->type) {
+    case SF_F32:
+        return sum<float, float>(call, space);
+    case SF_F64:
+        return sum<double, double>(call, space);
+    case SF_I32:
+        return sum<int, long long>(call, space);
+    default:
+        return cub::DeviceReduce::Reduce(
+            space->memory, space->bytes, static_cast<long long *>(call->input),
+            static_cast<wide_sum *>(call->result), static_cast<int>(call->count), add_wide(),
+            wide_sum(0), static_cast<cudaStream_t>(call->native.queue));
+    }
+}
+
+const char *failure(cudaError_t error) {
+    return error == cudaSuccess ? nullptr : cudaGetErrorString(error);
+}
+
+const char *version() {
+    static char text[32];
+    snprintf(text, sizeof text, "CUB %d.%d.%d", CUB_MAJOR_VERSION, CUB_MINOR_VERSION,
+             CUB_SUBMINOR_VERSION);
+    return text;
+}
+
+const char *prepare(peer_call *call) {
+    scratch *space = new scratch();
+    call->state = space;
+    cudaError_t error = cudaSetDevice(*static_cast<int *>(call->native.device));
+    if (error == cudaSuccess)
+        error = dispatch(call);
+    if (error == cudaSuccess)
+        error = cudaMalloc(&space->memory, space->bytes);
+    return failure(error);
+}
+
+const char *run(peer_call *call) { return failure(dispatch(call)); }
+
+void release(peer_call *call) {
+    scratch *space = static_cast<scratch *>(call->state);
+    if (space)
+        cudaFree(space->memory);
+    delete space;
+}
+
+} // namespace
+
+PEER_MODULE = {version, false, prepare, run, release};

@@ -1,0 +1,174 @@
+#include "harness/kernel/check/findings.h"
+
+#include "harness/base/support.h"
+
+#include <regex.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char RACE_IN_GROUP[] =
+    "Two work-items touch the same slot, at least one writes it, and no barrier lies between "
+    "them, so the result depends on which comes first. Put a barrier that fences this memory "
+    "between the two accesses. Neither volatile nor being in one warp orders them.";
+static const char RACE_ACROSS_GROUPS[] =
+    "Two groups touch the same slot, and at least one writes it. No barrier orders different "
+    "groups, so each must write only its own slot, out[get_group_id(0)].";
+static const char DIVERGENCE[] =
+    "Every work-item of a group must reach the same barrier, or the group may hang or run on "
+    "unsynchronized. Move the barrier out of any if or loop that only some work-items enter, and "
+    "let none return before it.";
+static const char UNINITIALIZED[] =
+    "This uses a value that nothing has written. Local memory and variables do not start at zero: "
+    "every work-item must fill its slot, with the operator's identity if it has no element.";
+static const char OUTSIDE_GLOBAL[] =
+    "This reaches outside a buffer. The last group is usually not full, so compare the index with "
+    "the length first. The output has one slot per group. If it is the first pointer, declare the "
+    "input const.";
+static const char OUTSIDE_ARRAY[] =
+    "This reaches outside an array. Check the index at the first and the last step, and that the "
+    "array has a slot for each work-item: declare it with GROUP_SIZE, or give --group-size.";
+static const char UNALIGNED[] =
+    "The address is not a multiple of the size of what is read or written there.";
+static const char PREDEFINED[] =
+    "T and GROUP_SIZE are already defined, as macros; --type and --group-size set them.";
+
+// The first whose words are all in a message's first line decides.
+static const struct {
+    const char *words[2];
+    finding_kind kind;
+    const char *explanation;
+} messages[] = {
+    {{"data race", ""}, FINDING_RACE, RACE_IN_GROUP},
+    {{"divergence", ""}, FINDING_DIVERGENT_BARRIER, DIVERGENCE},
+    {{"ninitialized", ""}, FINDING_UNINITIALIZED_READ, UNINITIALIZED},
+    {{"Invalid", "unaligned"}, FINDING_BAD_ACCESS, UNALIGNED},
+    {{"Invalid", "local memory"}, FINDING_BAD_ACCESS, OUTSIDE_ARRAY},
+    {{"Invalid", "private memory"}, FINDING_BAD_ACCESS, OUTSIDE_ARRAY},
+    {{"exceeds static array size", ""}, FINDING_BAD_ACCESS, OUTSIDE_ARRAY},
+    {{"Invalid", ""}, FINDING_BAD_ACCESS, OUTSIDE_GLOBAL},
+};
+
+const char *finding_kind_name(finding_kind kind) {
+    static const char *const names[] = {"race", "divergent-barrier", "uninitialized-read",
+                                        "bad-access", "compile-error"};
+    return names[kind];
+}
+
+bool findings_include(const finding_list *list, finding_kind kind) {
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].kind == kind)
+            return true;
+    return false;
+}
+
+static void add_once(finding_list *list, const finding *found) {
+    for (size_t i = 0; i < list->count; i++) {
+        const finding *known = &list->items[i];
+        if (known->explanation == found->explanation && known->line == found->line &&
+            known->other_line == found->other_line)
+            return;
+    }
+    if (list->count < MOST_FINDINGS)
+        list->items[list->count++] = *found;
+}
+
+// The numbers after the first two occurrences of a label; -1 where there is none.
+static void numbers_after(const char *message, const char *label, long numbers[2]) {
+    for (int i = 0; i < 2; i++) {
+        message = message ? strstr(message, label) : NULL;
+        numbers[i] = message ? strtol(message += strlen(label), NULL, 10) : -1;
+    }
+}
+
+static void find_lines(const char *message, finding *found) {
+    long lines[2];
+    numbers_after(message, "\tAt line ", lines);
+    bool has_other = lines[1] > 0 && lines[1] != lines[0];
+    bool is_reversed = has_other && lines[1] < lines[0];
+    found->line = lines[0] > 0 ? (unsigned)lines[is_reversed] : 0;
+    found->other_line = has_other ? (unsigned)lines[!is_reversed] : 0;
+}
+
+static void describe(const char *message, char *headline, finding *found) {
+    char *address = strstr(headline, " address 0x"); // Oclgrind's own, which tells a reader nothing
+    if (address)
+        *address = '\0';
+    long items[2];
+    long groups[2];
+    long arrived[2];
+    long members[2];
+    numbers_after(message, " Local(", items);
+    numbers_after(message, " Group(", groups);
+    numbers_after(message, "\tOnly ", arrived);
+    numbers_after(message, " out of ", members);
+    char who[96] = "";
+    if (found->kind == FINDING_RACE && groups[1] >= 0 && groups[0] != groups[1]) {
+        found->explanation = RACE_ACROSS_GROUPS;
+        snprintf(who, sizeof who, ", between groups %ld and %ld", groups[0], groups[1]);
+    } else if (found->kind == FINDING_RACE && items[1] >= 0) {
+        snprintf(who, sizeof who, ", between work-items %ld and %ld", items[0], items[1]);
+    } else if (arrived[0] >= 0) {
+        snprintf(who, sizeof who, ": %ld of %ld work-items reached it", arrived[0], members[0]);
+    } else if (items[0] >= 0) {
+        snprintf(who, sizeof who, ", by work-item %ld of group %ld", items[0], groups[0]);
+    }
+    snprintf(found->detail, sizeof found->detail, "%.150s%s", headline, who);
+}
+
+static void read_message(const char *message, finding_list *list) {
+    char headline[sizeof list->trouble];
+    snprintf(headline, sizeof headline, "%.*s", (int)strcspn(message, "\n"), message);
+    for (size_t i = 0; i < SF_COUNT(messages); i++) {
+        if (strstr(headline, "FATAL") || !strstr(headline, messages[i].words[0]) ||
+            !strstr(headline, messages[i].words[1]))
+            continue;
+        finding found = {messages[i].kind, .explanation = messages[i].explanation};
+        find_lines(message, &found);
+        describe(message, headline, &found);
+        add_once(list, &found);
+        return;
+    }
+    if (*headline && !*list->trouble && !strstr(headline, "suppressing further errors"))
+        snprintf(list->trouble, sizeof list->trouble, "%s", message);
+}
+
+finding_list findings_from_oclgrind(const char *log) {
+    finding_list list = {0};
+    // Lines inside a message are never empty: they hold at least a tab.
+    while (*(log += strspn(log, "\n"))) {
+        const char *end = strstr(log, "\n\n");
+        size_t length = end ? (size_t)(end - log) : strlen(log);
+        char *message = format_text("%.*s", (int)length, log);
+        read_message(message, &list);
+        free(message);
+        log += length;
+    }
+    return list;
+}
+
+finding_list findings_from_compiler(const char *log) {
+    // Clang writes NAME:LINE:COLUMN: and NVRTC NAME(LINE):. PoCL puts "error:" before that.
+    static const char PLACE[] =
+        "(:[0-9]+:[0-9]+( <Spelling=.*:[0-9]+>)?|\\([0-9]+\\)): ([a-z ]*error: )?(.*)";
+    enum { WHOLE, LINE, SPELLING, SEVERITY, TEXT, PARTS };
+    finding_list list = {0};
+    regex_t place;
+    if (regcomp(&place, PLACE, REG_EXTENDED) != 0)
+        return list;
+    char *copy = format_text("%s", log);
+    for (char *rest = copy; rest;) {
+        const char *line = strsep(&rest, "\n");
+        regmatch_t parts[PARTS];
+        if (!strstr(line, "error: ") || regexec(&place, line, PARTS, parts, 0) != 0)
+            continue;
+        finding found = {FINDING_COMPILE_ERROR,
+                         (unsigned)strtoul(line + parts[LINE].rm_so + 1, NULL, 10),
+                         .explanation = strstr(line, "<command line>") ? PREDEFINED : ""};
+        snprintf(found.detail, sizeof found.detail, "%s", line + parts[TEXT].rm_so);
+        add_once(&list, &found);
+    }
+    free(copy);
+    regfree(&place);
+    return list;
+}

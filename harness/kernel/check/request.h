@@ -1,0 +1,18 @@
+// What `syncfold check` was asked.
+#pragma once
+
+#include "harness/kernel/kernel_file.h"
+#include "sync/operator.h"
+
+typedef struct {
+    const char *path;
+    kernel_file file;
+    const sf_operator *op;
+    bool has_type; // or else the kernel's pointers decide
+    const char *device;
+    bool has_device;
+    uint64_t size; // 0 for the edge sizes
+    uint32_t seed;
+    double timeout_seconds;
+    bool has_timeout;
+} check_request;

@@ -1,0 +1,122 @@
+#include "harness/kernel/kernel_file.h"
+
+#include "harness/base/support.h"
+#include "kernels/runtime/plain_kernel.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <regex.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { MOST_BYTES = 1 << 20 };
+
+static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
+
+char *kernel_file_label(const char *path) {
+    const char *name = basename(path);
+    // With an ending, it cannot be the name of a variant.
+    char *label = format_text("%s%s", name, strchr(name, '.') ? "" : ".cl");
+    for (char *letter = label; *letter; letter++)
+        if (!isalnum((unsigned char)*letter) && *letter != '.' &&
+            (*letter != '_' || letter == label))
+            *letter = '-';
+    label[0] = isalnum((unsigned char)label[0]) ? label[0] : 'x'; // or a spreadsheet sees a formula
+    return label;
+}
+
+sf_status kernel_file_read(const char *path, kernel_file *file) {
+    struct stat facts;
+    // Other processes read it again.
+    if (strcmp(path, "-") == 0 || (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode)))
+        return sf_fail(SF_INVALID, "a kernel must be in a regular file, which '%s' is not", path);
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        return sf_fail(SF_INVALID, "cannot open %s: %s", path, strerror(errno));
+    file->label = kernel_file_label(path);
+    char *text = file->text = allocate(MOST_BYTES + 2, 1);
+    size_t bytes = fread(text, 1, MOST_BYTES + 1, stream);
+    fclose(stream);
+    if (bytes > MOST_BYTES)
+        return sf_fail(SF_INVALID, "%s is above 1 MiB, the limit for a kernel file", path);
+    if (strlen(text) != bytes)
+        return sf_fail(SF_INVALID, "%s is binary or UTF-16; save the kernel as UTF-8 text", path);
+    size_t mark = strlen(BYTE_ORDER_MARK);
+    if (strncmp(text, BYTE_ORDER_MARK, mark) == 0)
+        memmove(text, text + mark, bytes - mark + 1);
+    if (!text[strspn(text, " \t\r\n")])
+        return sf_fail(SF_INVALID, "%s is empty", path);
+    return SF_OK;
+}
+
+void kernel_file_release(kernel_file *file) {
+    free(file->label);
+    free(file->text);
+    free(file->kernel);
+    *file = (kernel_file){0};
+}
+
+// Where the pattern's first group matches; NULL if it does not.
+static const char *find(const kernel_file *file, const char *pattern) {
+    regex_t compiled;
+    regmatch_t parts[2];
+    if (regcomp(&compiled, pattern, REG_EXTENDED) != 0)
+        return NULL;
+    bool is_found = regexec(&compiled, file->text, SF_COUNT(parts), parts, 0) == 0;
+    regfree(&compiled);
+    return is_found ? file->text + parts[1].rm_so : NULL;
+}
+
+unsigned kernel_file_own_group_size(const kernel_file *file) {
+    const char *number = find(file, "#define[ \t]+GROUP_SIZE[ \t]+([0-9]{1,5})[ \t]*[\r\n/]");
+    return number ? (unsigned)strtoul(number, NULL, 10) : 0;
+}
+
+bool kernel_file_strides(const kernel_file *file) {
+#define GRID_SIZE "(get_global_size|get_num_groups|gridDim)"
+    if (find(file, "(\\+=)[^;{]*" GRID_SIZE))
+        return true;
+    const char *name = find(file, "([A-Za-z_][A-Za-z_0-9]*) *=[^;{=]*" GRID_SIZE);
+    if (!name)
+        return false;
+    char *pattern = format_text("(\\+=) *%.*s *[;)]", (int)strcspn(name, " ="), name);
+    bool is_added = find(file, pattern);
+    free(pattern);
+    return is_added;
+}
+
+const char *kernel_file_backend(const kernel_file *file) {
+    return sf_plain_backend_for(file->label);
+}
+
+char *kernel_file_line(const kernel_file *file, unsigned line) {
+    const char *text = line ? file->text : "";
+    for (; line > 1 && *text; line--) {
+        text += strcspn(text, "\r\n");
+        text += strncmp(text, "\r\n", 2) == 0 ? 2 : *text != '\0';
+    }
+    text += strspn(text, " \t");
+    return format_text("%.*s", (int)strcspn(text, "\r\n"), text);
+}
+
+// The text goes as numbers, as a JSON string cannot hold a comment that is not UTF-8.
+json_t *kernel_file_json(const kernel_file *file) {
+    json_t *bytes = json_array();
+    for (const char *letter = file->text; *letter; letter++)
+        json_array_append_new(bytes, json_integer((unsigned char)*letter));
+    return json_pack("{s:s, s:o, s:s?, s:i, s:i}", "label", file->label, "bytes", bytes, "kernel",
+                     file->kernel, "items", file->items, "group_size", file->group_size);
+}
+
+kernel_file kernel_file_from_json(const json_t *packed) {
+    const json_t *bytes = json_object_get(packed, "bytes");
+    char *text = allocate(json_array_size(bytes) + 1, 1);
+    for (size_t i = 0; i < json_array_size(bytes); i++)
+        text[i] = (char)json_integer_value(json_array_get(bytes, i));
+    const char *kernel = text_field(packed, "kernel");
+    return (kernel_file){format_text("%s", text_field(packed, "label")), text,
+                         *kernel ? format_text("%s", kernel) : NULL,
+                         (unsigned)count_field(packed, "items"),
+                         (unsigned)count_field(packed, "group_size")};
+}

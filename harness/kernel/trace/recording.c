@@ -1,0 +1,241 @@
+// From the recorder's lines, which speak of bytes, to accesses of arrays' slots.
+#include "harness/base/support.h"
+#include "harness/kernel/trace/recorder.h"
+#include "harness/kernel/trace/trace.h"
+#include "reduce/operators.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *const trace_space_names[] = {"global", "local", "private"};
+const char *const access_kind_names[] = {"read", "write", "atomic"};
+
+typedef struct {
+    trace *run;
+    size_t capacity; // for accesses
+    unsigned group;  // Oclgrind finishes one before it starts the next
+    unsigned barriers;
+    bool has_read_input;
+    sf_accumulator slot; // the bytes of the latest access's slot
+} reading;
+
+static bool is_among(const char *name, const char *const *names) {
+    while (*names && strcmp(name, *names) != 0)
+        names++;
+    return *names != NULL;
+}
+#define IS_AMONG(name, ...) is_among(name, (const char *const[]){__VA_ARGS__, NULL})
+
+// A user's array has the type of its first access. The templates' arrays go by their names.
+static void choose_slots(const trace_request *request, trace_array *array, size_t access_bytes) {
+    const char *name = array->name;
+    array->holds = HOLDS_INTEGERS;
+    array->slot_bytes = access_bytes < sizeof(int64_t) ? access_bytes : sizeof(int64_t);
+    if (request->kind == TRACE_RANKING) {
+        if (IS_AMONG(name, "nodes", "next_nodes", "tile")) {
+            array->holds = HOLDS_NODES;
+            array->slot_bytes = 2 * sizeof(int32_t);
+        }
+    } else if (request->kind == TRACE_KERNEL_FILE || IS_AMONG(name, "elements", "partners")) {
+        if (access_bytes >= sf_type_bytes(array->type)) {
+            array->holds = HOLDS_ELEMENTS;
+            array->slot_bytes = sf_type_bytes(array->type);
+        }
+    } else if (IS_AMONG(name, "next")) {
+        array->holds = HOLDS_LINKS;
+    } else if (IS_AMONG(name, "slots", "lanes", "values", "partials", "results", "result")) {
+        array->holds = HOLDS_ACCUMULATORS;
+        array->slot_bytes = request->op->accumulator_bytes;
+    }
+}
+
+static size_t find_array(trace *run, trace_array wanted, const trace_access *access) {
+    // A sum by jumping keeps its links behind its values.
+    size_t values_bytes =
+        run->launches[access->launch].work_items * run->request.op->accumulator_bytes;
+    if (run->request.sums_by_jumping && wanted.space == SPACE_LOCAL &&
+        access->offset >= values_bytes) {
+        strcpy(wanted.name, "next");
+        wanted.first_byte = values_bytes;
+    }
+    for (size_t i = 0; i < run->array_count; i++)
+        if (run->arrays[i].launch == wanted.launch && run->arrays[i].space == wanted.space &&
+            strcmp(run->arrays[i].name, wanted.name) == 0)
+            return i;
+    choose_slots(&run->request, &wanted, access->bytes);
+    run->arrays = reallocate(run->arrays, (run->array_count + 1) * sizeof wanted);
+    run->arrays[run->array_count] = wanted;
+    return run->array_count++;
+}
+
+static sf_value value_of(sf_type type, const void *bytes) {
+    union {
+        float f32;
+        double f64;
+        int32_t i32;
+        int64_t i64;
+    } raw;
+    memcpy(&raw, bytes, sizeof raw);
+    if (sf_type_is_float(type))
+        return (sf_value){.type = type, .real = type == SF_F32 ? raw.f32 : raw.f64};
+    return (sf_value){.type = type, .integer = type == SF_I32 ? raw.i32 : raw.i64};
+}
+
+static void decode(const reading *state, const trace_array *array, trace_access *access) {
+    const sf_operator *op = state->run->request.op;
+    const char *bytes = (const char *)&state->slot;
+    sf_value value = value_of(array->slot_bytes == sizeof(int64_t) ? SF_I64 : SF_I32, bytes);
+    // Half a node may be read alone.
+    bool whole = access->bytes == array->slot_bytes,
+         at_start = access->offset % array->slot_bytes == 0;
+    bool is_node = array->holds == HOLDS_NODES;
+    access->has_link = array->holds == HOLDS_LINKS || (is_node && (whole || at_start));
+    access->link = access->has_link ? value_of(SF_I32, bytes).integer : TRACE_NO_LINK;
+    bool has_value = !is_node || whole || !at_start;
+    if (is_node)
+        value = value_of(SF_I32, bytes + sizeof(int32_t));
+    if (array->holds == HOLDS_ELEMENTS)
+        value = value_of(array->type, bytes);
+    // The identity of a minimum has none.
+    if (array->holds == HOLDS_ACCUMULATORS)
+        has_value = op->finish(&state->slot, &value) == SF_OK;
+    access->value = has_value ? value_text(value) : (short_text){"-"};
+}
+
+// A struct may be moved field by field, which is one access.
+static bool continues(const trace_access *last, const trace_access *access, size_t slot_bytes) {
+    return last->kind == access->kind && last->array == access->array &&
+           last->slot == access->slot && last->group == access->group &&
+           last->work_item == access->work_item && last->barriers == access->barriers &&
+           last->offset != access->offset && last->bytes + access->bytes <= slot_bytes;
+}
+
+static void add_access(reading *state, trace_access access, const char *digits) {
+    trace *run = state->run;
+    trace_array *array = &run->arrays[access.array];
+    if (run->access_count == state->capacity) {
+        state->capacity = 2 * state->capacity + 64;
+        run->accesses = reallocate(run->accesses, state->capacity * sizeof access);
+    }
+    trace_access *kept = &run->accesses[run->access_count];
+    if (run->access_count && continues(kept - 1, &access, array->slot_bytes)) {
+        (--kept)->bytes += access.bytes;
+    } else {
+        *kept = access;
+        kept->order = run->access_count++;
+        memset(&state->slot, 0, sizeof state->slot);
+    }
+    unsigned char *bytes =
+        (unsigned char *)&state->slot + (access.offset - array->first_byte) % array->slot_bytes;
+    for (size_t i = 0; i < access.bytes; i++)
+        bytes[i] = strtoul((char[]){digits[2 * i], digits[2 * i + 1], '\0'}, NULL, 16);
+    decode(state, array, kept);
+    if (access.slot >= array->slots)
+        array->slots = access.slot + 1;
+    array->copies = array->space == SPACE_GLOBAL ? 1 : access.group + 1;
+}
+
+// A vector's load is an access to each slot that it covers.
+static void add_slots(reading *state, trace_access access, const char *digits) {
+    const trace_array *array = &state->run->arrays[access.array];
+    for (size_t left = access.bytes; left > 0; left -= access.bytes) {
+        size_t offset = access.offset - array->first_byte;
+        size_t room = array->slot_bytes - offset % array->slot_bytes;
+        access.slot = offset / array->slot_bytes;
+        access.bytes = left < room ? left : room;
+        add_access(state, access, digits);
+        access.offset += access.bytes;
+        digits += 2 * access.bytes;
+    }
+}
+
+static unsigned position_of(const char *name, const char *const names[3]) {
+    return (strcmp(name, names[1]) == 0) + 2 * (strcmp(name, names[2]) == 0);
+}
+
+static void enter_group(reading *state, unsigned group) {
+    if (group != state->group)
+        state->barriers = 0;
+    state->group = group;
+}
+
+// A user's kernel may spell out its type, instead of T, and keep other types in local memory.
+static sf_type element_type(reading *state, trace_space space, access_kind kind, const char *name) {
+    trace_request *request = &state->run->request;
+    sf_type type;
+    if (request->kind != TRACE_KERNEL_FILE || sf_type_find(name, &type) != SF_OK)
+        return request->op->type;
+    if (space == SPACE_GLOBAL && kind == ACCESS_READ && !state->has_read_input) {
+        sf_operator_find(request->op->name, type, &request->op);
+        state->has_read_input = true;
+    }
+    // A float in the output may be swapped as an integer.
+    return space == SPACE_GLOBAL && kind == ACCESS_ATOMIC ? request->op->type : type;
+}
+
+static void read_access(reading *state, const char *line) {
+    trace *run = state->run;
+    trace_access access = {.launch = run->launch_count - 1};
+    trace_array array = {.launch = access.launch};
+    char kind[16], space[16], type[16];
+    int digits = 0;
+    if (sscanf(line, "%15s %15s %63s %15s", kind, space, array.name, type) != 4 ||
+        sscanf(line, "%*s %*s %*s %*s %zu %zu %u %u %n", &array.buffer, &access.offset,
+               &access.group, &access.work_item, &digits) != 4)
+        return;
+    access.kind = position_of(kind, access_kind_names);
+    array.space = position_of(space, trace_space_names);
+    if (array.space == SPACE_PRIVATE &&
+        !(run->request.has_vector_lanes && IS_AMONG(array.name, "lanes", "values", "next")))
+        return;
+    // A step's unused parameters point at the counters too, and lend them their names.
+    if (run->request.kind == TRACE_RANKING && access.kind == ACCESS_ATOMIC)
+        strcpy(array.name, "counters");
+    enter_group(state, access.group);
+    access.barriers = state->barriers;
+    access.bytes = strlen(line + digits) / 2;
+    array.type = element_type(state, array.space, access.kind, type);
+    access.array = find_array(run, array, &access);
+    add_slots(state, access, line + digits);
+}
+
+static void pass_barrier(reading *state, unsigned group, bool diverges) {
+    trace_launch *launch = &state->run->launches[state->run->launch_count - 1];
+    enter_group(state, group);
+    if (++state->barriers > launch->barriers) {
+        launch->barriers = state->barriers;
+        launch->diverges = reallocate(launch->diverges, launch->barriers * sizeof(bool));
+        launch->diverges[launch->barriers - 1] = false;
+    }
+    launch->diverges[state->barriers - 1] |= diverges;
+}
+
+static void read_line(reading *state, const char *line) {
+    trace *run = state->run;
+    trace_launch launch = {0};
+    unsigned group;
+    if (sscanf(line, "launch %63s", launch.kernel) == 1) {
+        launch.work_items = strtoul(strrchr(line, ' '), NULL, 10);
+        run->launches = reallocate(run->launches, (run->launch_count + 1) * sizeof launch);
+        run->launches[run->launch_count++] = launch;
+        state->barriers = 0;
+    } else if (strncmp(line, "finding ", strlen("finding ")) == 0) {
+        free(run->finding);
+        run->finding = format_text("%s", line + strlen("finding "));
+    } else if (sscanf(line, "barrier %u", &group) == 1) {
+        pass_barrier(state, group, strstr(line, "divergent") != NULL);
+    } else {
+        read_access(state, line);
+    }
+}
+
+void trace_read_recording(trace *run, FILE *recording) {
+    reading state = {.run = run};
+    char *line = NULL;
+    size_t capacity = 0;
+    while (getline(&line, &capacity, recording) > 0) {
+        line[strcspn(line, "\n")] = '\0';
+        read_line(&state, line);
+    }
+    free(line);
+}

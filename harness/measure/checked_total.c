@@ -1,0 +1,92 @@
+#include "harness/measure/checked_total.h"
+
+#include "harness/base/numbers.h"
+#include "harness/base/support.h"
+#include "reduce/pieces.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+checked_total *checked_total_create(const contender *who, sf_device *device,
+                                    const sf_operator *op) {
+    checked_total *total = allocate(1, sizeof *total);
+    total->entrant = (entrant){who, device, .op = op};
+    total->running.op = total->referee.op = op;
+    total->ran = json_object();
+    return total;
+}
+
+static void release_entrant(checked_total *total) {
+    if (total->is_prepared)
+        total->entrant.who->functions->release(&total->entrant);
+    total->entrant.state = NULL;
+    total->is_prepared = false;
+}
+
+void checked_total_destroy(checked_total *total) {
+    if (!total)
+        return;
+    release_entrant(total);
+    json_decref(total->ran);
+    free(total);
+}
+
+static sf_status prepare(checked_total *total, uint64_t count) {
+    release_entrant(total);
+    total->is_prepared = true;
+    total->entrant.count = count;
+    json_t *ran = json_object();
+    sf_status status = total->entrant.who->functions->prepare(&total->entrant, ran);
+    json_object_update_missing_new(total->ran, ran);
+    total->depth = total->entrant.depth > total->depth ? total->entrant.depth : total->depth;
+    return status;
+}
+
+static sf_status add_piece(void *context, const sf_buffer *inputs, uint64_t count) {
+    checked_total *total = context;
+    const contender_functions *functions = total->entrant.who->functions;
+    sf_accumulator piece;
+    if (!total->is_prepared || count != total->entrant.count)
+        SF_TRY(prepare(total, count));
+    SF_TRY(functions->poison(&total->entrant));
+    if (functions->copy_inputs)
+        SF_TRY(functions->copy_inputs(&total->entrant, inputs));
+    SF_TRY(functions->run(&total->entrant, inputs, &piece));
+    sf_running_add(&total->running, &piece, total->entrant.exact_sum, count);
+    total->pieces++;
+    return SF_OK;
+}
+
+sf_status checked_total_add(checked_total *total, const void *const inputs[SF_MAX_INPUTS],
+                            uint64_t count) {
+    sf_referee_add(&total->referee, inputs[0], inputs[1], count);
+    return sf_for_each_piece(total->entrant.device, total->entrant.op, inputs, count, add_piece,
+                             total);
+}
+
+sf_status checked_total_finish(checked_total *total, sf_value *value) {
+    const sf_operator *op = total->entrant.op;
+    const contender *who = total->entrant.who;
+    SF_TRY(who->functions->check(who, sf_device_describe(total->entrant.device), op));
+    json_object_set_new(total->ran, "pieces", json_integer((json_int_t)total->pieces));
+    sf_reference reference = sf_referee_result(&total->referee);
+    sf_status finished = sf_running_finish(&total->running, value);
+    if (finished != SF_OK && !reference.exists)
+        return finished;
+    uint64_t depth = total->depth + (total->depth > 0); // joining the pieces rounds once
+    if (finished == SF_OK && sf_reference_judge(&reference, *value, depth).right &&
+        (isfinite(value->real) || !reference.all_finite))
+        return SF_OK;
+    double largest = op->type == SF_F32 ? FLT_MAX : DBL_MAX;
+    if (!isfinite(value->real) && reference.magnitude > largest / 2)
+        return sf_fail(SF_INVALID, "%s does not fit in %s",
+                       op->inputs == 2                        ? "a product or a sum of products"
+                       : fabs(reference.value.real) > largest ? "the sum"
+                                                              : "a partial sum of this variant",
+                       sf_type_name(op->type));
+    total->wrong = true;
+    return sf_fail(SF_INVALID, "%s is wrong here: it gave %s, and the reference is %s", who->name,
+                   finished == SF_OK ? value_text(*value).text : "no result",
+                   value_text(reference.value).text);
+}

@@ -1,0 +1,30 @@
+// Writing a run folder, so that no run is ever lost:
+// - A run that would replace a finished one grows in the subfolder `next`, and moves up at its end.
+// - If it then holds fewer measurements, it moves to a subfolder `set-aside-N` instead.
+// - The finished one is set aside, not dropped, if its command or device was another.
+// - An unfinished run resumes if it has the same identity, and is set aside if not.
+#pragma once
+
+#include "harness/data/record.h"
+
+#include <stdio.h>
+
+typedef struct {
+    char *folder;
+    char *location;      // where this run is now
+    run_record run;      // with the rows so far
+    run_record previous; // the finished run in `folder`, if there is one
+    FILE *rows_file;
+    int lock;
+} run_store;
+
+// Fails, naming a cell, if the folder's finished run measured something that `keys` leaves out.
+sf_status store_check_coverage(const char *folder, const json_t *keys);
+
+// Close it even if this fails.
+sf_status store_open(run_store *store, const char *folder, json_t *header, const json_t *keys);
+// A picture in the row becomes a file beside it.
+sf_status store_append(run_store *store, json_t *row);
+sf_status store_save_header(const run_store *store);
+sf_status store_finish(run_store *store);
+void store_close(run_store *store);
