@@ -1,5 +1,6 @@
 #include "reduce/tuning_file.h"
 
+#include "kernels/runtime/draft.h"
 #include "kernels/runtime/files.h"
 #include "reduce/operators.h"
 
@@ -128,14 +129,16 @@ bool sf_winner_is_for(const sf_winner *entry, const sf_operator *op) {
 
 static sf_status write_file(const sf_device_info *device, const char *path, json_t *winners) {
     char setup[256];
-    char draft[PATH_MAX + 8];
     describe_setup(device, setup);
-    snprintf(draft, sizeof draft, "%s.new", path);
     json_t *content = json_pack("{s:i, s:o*, s:s, s:O}", "format", SF_TUNING_FORMAT, "device",
                                 json_string(device->name), "driver", setup, "winners", winners);
-    bool written = json_dump_file(content, draft, JSON_INDENT(2)) == 0 && rename(draft, path) == 0;
-    sf_status status =
-        written ? SF_OK : sf_fail(SF_INVALID, "cannot write %s: %s", path, strerror(errno));
+    sf_draft draft;
+    bool is_open = sf_draft_open(path, &draft);
+    if (is_open)
+        json_dumpf(content, draft.file, JSON_INDENT(2));
+    sf_status status = is_open && sf_draft_keep(&draft)
+                           ? SF_OK
+                           : sf_fail(SF_INVALID, "cannot write %s: %s", path, strerror(errno));
     json_decref(content);
     return status;
 }

@@ -4,100 +4,124 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
+#include <glib.h>
+#include <math.h>
+#include <poll.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
-enum { OUT, ERR, LOG, CAPTURES, MOST_ARGUMENTS = 96, MOST_BYTES = 1 << 20, NOT_STARTED = 127 };
+// The child's descriptors.
+enum { INPUT, OUT, ERR, LOG, RECORD };
+#define LOG_PATH "/proc/self/fd/3"
 
-static size_t append(const char **words, size_t count, const char *const *more) {
-    while (*more && count + 1 < MOST_ARGUMENTS)
-        words[count++] = *more++;
-    return count;
+// An endless printer must not fill the memory.
+enum { MOST_BYTES = 64 << 20, MOST_MESSAGE_BYTES = 1 << 20 };
+
+typedef struct {
+    int theirs[PROCESS_DESCRIPTORS];
+    struct pollfd ours[PROCESS_DESCRIPTORS];
+    GString *texts[PROCESS_DESCRIPTORS];
+} pipes;
+
+static void close_end(int *descriptor) {
+    if (*descriptor != NO_DESCRIPTOR)
+        close(*descriptor);
+    *descriptor = NO_DESCRIPTOR;
 }
 
-// Sealed at a fixed size, so that an endless printer fills no memory.
-static int open_capture(void) {
-    int file = memfd_create("capture", MFD_ALLOW_SEALING);
-    if (file >= 0 && ftruncate(file, MOST_BYTES) == 0)
-        fcntl(file, F_ADD_SEALS, F_SEAL_GROW);
-    return file;
+// The input is a file in memory, as a child may read it twice.
+static bool open_input(const char *input, int *descriptor) {
+    *descriptor = memfd_create("input", MFD_CLOEXEC);
+    return *descriptor >= 0 && dprintf(*descriptor, "%s", input ? input : "") >= 0 &&
+           lseek(*descriptor, 0, SEEK_SET) == 0;
 }
 
-static char *take_capture(int file) {
-    char *text = allocate(MOST_BYTES + 1, 1);
-    if (pread(file, text, MOST_BYTES, 0) < 0)
-        text[0] = '\0';
-    close(file);
-    return reallocate(text, strlen(text) + 1);
-}
-
-static pid_t start(const char *const *words, const int captures[CAPTURES]) {
-    pid_t process = fork();
-    if (process != 0)
-        return process;
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
-    dup2(captures[OUT], STDOUT_FILENO);
-    dup2(captures[ERR], STDERR_FILENO);
-    execvp(words[0], (char *const *)words);
-    _exit(NOT_STARTED);
-}
-
-static void await(pid_t process, double timeout_seconds, child_result *result) {
-    double deadline = now_ns() + 1e9 * timeout_seconds;
-    int ending = 0;
-    while (waitpid(process, &ending, WNOHANG) == 0) {
-        if (now_ns() > deadline) {
-            kill(process, SIGKILL);
-            waitpid(process, NULL, 0);
-            result->ending = CHILD_TIMED_OUT;
-            return;
-        }
-        nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
+static sf_status open_pipes(const char *input, pipes *all) {
+    bool are_open = open_input(input, &all->theirs[INPUT]);
+    all->ours[INPUT].fd = NO_DESCRIPTOR;
+    for (int i = OUT; i < PROCESS_DESCRIPTORS; i++) {
+        int ends[2] = {NO_DESCRIPTOR, NO_DESCRIPTOR};
+        are_open = are_open && pipe2(ends, O_CLOEXEC) == 0;
+        all->ours[i] = (struct pollfd){.fd = ends[0], .events = POLLIN};
+        all->theirs[i] = ends[1];
+        all->texts[i] = g_string_new("");
     }
-    result->ending = WIFEXITED(ending) ? CHILD_EXITED : CHILD_CRASHED;
-    result->code = WIFEXITED(ending) ? WEXITSTATUS(ending) : WTERMSIG(ending);
+    return are_open ? SF_OK
+                    : sf_fail(SF_DEVICE_ERROR, "cannot start a process: %s", strerror(errno));
+}
+
+static sf_status start(const child_request *request, const pipes *all, pid_t *process) {
+    if (!request->oclgrind)
+        return process_start(request->program, request->arguments, all->theirs, process);
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "--log", LOG_PATH, NULL);
+    g_strv_builder_addv(builder, (const char **)request->oclgrind);
+    g_strv_builder_add(builder, self);
+    g_strv_builder_addv(builder, (const char **)request->arguments);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    sf_status status = process_start("oclgrind", (const char *const *)words, all->theirs, process);
+    return status == SF_UNSUPPORTED
+               ? sf_fail(status, "Oclgrind is not installed (package oclgrind)")
+               : status;
+}
+
+static void collect(int *descriptor, GString *text, size_t most_bytes) {
+    char block[1 << 16];
+    ssize_t bytes = read(*descriptor, block, sizeof block);
+    if (bytes <= 0)
+        close_end(descriptor);
+    else if (text->len < most_bytes)
+        g_string_append_len(text, block, bytes);
+}
+
+// False once the child has closed all that it writes to.
+static bool read_pipes(pipes *all, int wait_ms) {
+    if (poll(all->ours, PROCESS_DESCRIPTORS, wait_ms) <= 0)
+        return true;
+    bool is_any_open = false;
+    for (int i = OUT; i < PROCESS_DESCRIPTORS; i++) {
+        if (all->ours[i].revents)
+            collect(&all->ours[i].fd, all->texts[i], i == ERR ? MOST_MESSAGE_BYTES : MOST_BYTES);
+        is_any_open |= all->ours[i].fd != NO_DESCRIPTOR;
+    }
+    return is_any_open;
+}
+
+static process_ending follow(pid_t process, pipes *all, double timeout_seconds) {
+    enum { WAIT_MS = 50 };
+    double deadline = now_ns() + 1e9 * timeout_seconds;
+    while (read_pipes(all, WAIT_MS) && now_ns() < deadline)
+        continue;
+    return process_end(process, fmax(0, (deadline - now_ns()) / 1e9));
 }
 
 sf_status run_child(const child_request *request, child_result *result) {
-    // Oclgrind opens its log by name and empties it, and stops by itself after 1000 errors.
-    int captures[CAPTURES] = {open_capture(), open_capture(), memfd_create("log", 0)};
-    char *self = realpath("/proc/self/exe", NULL);
-    char *log = format_text("/proc/self/fd/%d", captures[LOG]);
-    const char *words[MOST_ARGUMENTS] = {0};
-    size_t count = 0;
-    if (request->oclgrind) {
-        count = append(words, count, (const char *[]){"oclgrind", "--log", log, NULL});
-        count = append(words, count, request->oclgrind);
-    }
-    append(words, append(words, count, (const char *[]){self, NULL}), request->arguments);
-
-    *result = (child_result){0};
-    pid_t process = self ? start(words, captures) : -1;
-    sf_status status =
-        process < 0 ? sf_fail(SF_NO_MEMORY, "cannot start a process: %s", strerror(errno)) : SF_OK;
+    pipes all;
+    pid_t process = 0;
+    sf_status status = open_pipes(request->input, &all);
     if (status == SF_OK)
-        await(process, request->timeout_seconds, result);
-    if (request->oclgrind && result->ending == CHILD_EXITED && result->code == NOT_STARTED)
-        status = sf_fail(SF_UNSUPPORTED, "Oclgrind is not installed (package oclgrind)");
-    result->out = take_capture(captures[OUT]);
-    result->err = take_capture(captures[ERR]);
-    result->log = take_capture(captures[LOG]);
-    free(self);
-    free(log);
+        status = start(request, &all, &process);
+    for (int i = 0; i < PROCESS_DESCRIPTORS; i++)
+        close_end(&all.theirs[i]);
+    *result = (child_result){0};
+    if (status == SF_OK)
+        result->ending = follow(process, &all, request->timeout_seconds);
+    result->out_bytes = all.texts[OUT]->len;
+    char **texts[] = {[OUT] = &result->out, &result->err, &result->log, &result->record};
+    for (int i = OUT; i < PROCESS_DESCRIPTORS; i++) {
+        close_end(&all.ours[i].fd);
+        *texts[i] = g_string_free(all.texts[i], false);
+    }
     return status;
 }
 
 void child_result_release(child_result *result) {
-    free(result->out);
-    free(result->err);
-    free(result->log);
+    g_free(result->out);
+    g_free(result->err);
+    g_free(result->log);
+    g_free(result->record);
     *result = (child_result){0};
 }

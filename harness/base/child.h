@@ -1,24 +1,33 @@
-// Runs this same command again in another process, where a crash or an endless loop does no harm.
+// Runs a program to its end, where a crash or an endless loop does no harm, and collects what it
+// writes. None of that needs room on a disk.
 #pragma once
 
-#include "kernels/runtime/status.h"
+#include "harness/base/process.h"
+
+// Where a child finds its input by name, and where it can write its record.
+#define CHILD_INPUT_PATH "/proc/self/fd/0"
+#define CHILD_RECORD_PATH "/proc/self/fd/4"
 
 typedef struct {
-    const char *const *arguments; // after the command's name; NULL ends them
+    const char *const *arguments; // after the program's name; NULL ends them
     // Oclgrind's options, ended likewise, to run under it as device opencl:0. NULL to run without.
     const char *const *oclgrind;
     double timeout_seconds;
+    const char *input;   // may be NULL
+    const char *program; // NULL for this same command
 } child_request;
 
 typedef struct {
-    enum { CHILD_EXITED, CHILD_CRASHED, CHILD_TIMED_OUT } ending;
-    int code; // the exit code, or the signal
-    // The start of what it wrote, up to a megabyte each. Never NULL.
+    process_ending ending;
+    // What it wrote, cut off where it seems endless. Never NULL.
     char *out;
     char *err;
     char *log; // Oclgrind's, whose exit code says nothing
+    char *record;
+    size_t out_bytes;
 } child_result;
 
-// SF_UNSUPPORTED if Oclgrind is wanted and not installed. Release the result even if this fails.
+// SF_UNSUPPORTED if the program or Oclgrind is not installed. Release the result even if this
+// fails.
 sf_status run_child(const child_request *request, child_result *result);
 void child_result_release(child_result *result);

@@ -1,38 +1,24 @@
 #include "harness/base/output.h"
 
 #include "harness/base/support.h"
+#include "kernels/runtime/files.h"
 
 #include <errno.h>
-#include <signal.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static sf_status cannot_write(const output *target) {
-    return sf_fail(SF_INVALID, "cannot write %s: %s", target->path, strerror(errno));
+sf_status cannot_write(const char *path) {
+    return sf_fail(SF_INVALID, "cannot write %s: %s", path, strerror(errno));
 }
 
-static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
-static void (*earlier_handlers[SF_COUNT(endings)])(int);
-static const char *volatile open_draft;
-
-static void remove_draft_and_end(int signal_number) {
-    unlink(open_draft);
-    signal(signal_number, SIG_DFL);
-    raise(signal_number);
-}
-
-static void guard_draft(const char *draft) {
-    open_draft = draft;
-    for (size_t i = 0; i < SF_COUNT(endings); i++)
-        if ((earlier_handlers[i] = signal(endings[i], remove_draft_and_end)) == SIG_IGN)
-            signal(endings[i], SIG_IGN);
-}
-
-static void stop_guarding(void) {
-    for (size_t i = 0; i < SF_COUNT(endings); i++)
-        signal(endings[i], earlier_handlers[i]);
+sf_status make_writable_folder(const char *folder) {
+    g_autofree char *inside = g_build_filename(folder, ".", NULL);
+    if (sf_make_folders(folder) && access(inside, W_OK) == 0)
+        return SF_OK;
+    return sf_fail(SF_INVALID, "cannot write to %s: %s", folder, strerror(errno));
 }
 
 // As with /dev/stdout, where the shell may have opened a file to append to.
@@ -45,38 +31,52 @@ static bool is_open_as(const struct stat *facts, int descriptor) {
 sf_status output_begin(const char *path, output *target) {
     struct stat facts;
     bool exists = stat(path, &facts) == 0;
+    bool is_stream = exists && (!S_ISREG(facts.st_mode) || is_open_as(&facts, STDOUT_FILENO) ||
+                                is_open_as(&facts, STDERR_FILENO));
     // A link to a file stays a link.
-    char *resolved = exists ? realpath(path, NULL) : NULL;
+    char *resolved =
+        !is_stream && g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
     *target = (output){.path = resolved ? resolved : format_text("%s", path)};
     errno = ENOENT; // for a link to nowhere
     if (exists ? access(path, W_OK) != 0 : lstat(path, &facts) == 0)
-        return cannot_write(target);
-    if (exists && (!S_ISREG(facts.st_mode) || is_open_as(&facts, STDOUT_FILENO) ||
-                   is_open_as(&facts, STDERR_FILENO))) {
-        target->file = fopen(path, "a");
-    } else {
-        target->draft = format_text("%s.%d.part", target->path, (int)getpid());
-        guard_draft(target->draft);
-        target->file = fopen(target->draft, "wx");
-        if (target->file && exists)
-            fchmod(fileno(target->file), facts.st_mode & 0777);
-    }
-    return target->file ? SF_OK : cannot_write(target);
+        return cannot_write(target->path);
+    if (is_stream)
+        target->file = fopen(path, "ae");
+    else if (sf_draft_open(target->path, &target->draft))
+        target->file = target->draft.file;
+    return target->file ? SF_OK : cannot_write(target->path);
+}
+
+static bool close_stream(FILE *file) {
+    bool has_failed = ferror(file);
+    return fclose(file) == 0 && !has_failed;
 }
 
 sf_status output_end(output *target, sf_status status) {
-    if (target->file) {
-        bool failed = ferror(target->file);
-        if ((fclose(target->file) != 0 || failed) && status == SF_OK)
-            status = cannot_write(target);
-        if (status == SF_OK && target->draft && rename(target->draft, target->path) != 0)
-            status = cannot_write(target);
-        if (status != SF_OK && target->draft)
-            remove(target->draft);
-    }
-    if (target->draft)
-        stop_guarding();
+    bool is_written = false;
+    if (target->draft.file && status != SF_OK)
+        sf_draft_discard(&target->draft);
+    else if (target->draft.file)
+        is_written = sf_draft_keep(&target->draft);
+    else if (target->file)
+        is_written = close_stream(target->file);
+    if (status == SF_OK && !is_written)
+        status = cannot_write(target->path);
     free(target->path);
-    free(target->draft);
     return status;
+}
+
+sf_status output_bytes(const char *path, const void *bytes, size_t count) {
+    output target;
+    sf_status status = output_begin(path, &target);
+    if (status == SF_OK)
+        fwrite(bytes, 1, count, target.file);
+    return output_end(&target, status);
+}
+
+int flush_standard_output(void) {
+    static int first_failure;
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !first_failure)
+        first_failure = errno ? errno : EIO;
+    return first_failure;
 }

@@ -1,10 +1,10 @@
 #include "harness/cli/commands.h"
 
 #include "harness/base/build_info.h"
+#include "harness/base/endings.h"
 #include "harness/base/support.h"
 #include "harness/sweep/worker.h"
 
-#include <errno.h>
 #include <string.h>
 
 static const command *const commands[] = {&sweep_command,   &report_command,   &compare_command,
@@ -82,8 +82,8 @@ static int dispatch(int argc, char **argv) {
 }
 
 int run_command(int argc, char **argv) {
+    guard_process();
     int code = dispatch(argc, argv);
-    if (fflush(stdout) != 0 || ferror(stdout))
-        return exit_code_for(sf_fail(SF_INVALID, "cannot write the output: %s", strerror(errno)));
-    return code;
+    sf_status status = check_standard_output();
+    return status == SF_OK ? code : exit_code_for(status);
 }

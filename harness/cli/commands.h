@@ -1,10 +1,9 @@
 #pragma once
 
+#include "harness/base/exit_codes.h"
 #include "harness/cli/options.h"
 
 #include <jansson.h>
-
-enum { EXIT_FINE, EXIT_WRONG, EXIT_BAD_INPUT, EXIT_DEVICE_FAILURE };
 
 typedef struct {
     const char *name;

@@ -1,3 +1,4 @@
+#include "harness/base/endings.h"
 #include "harness/base/numbers.h"
 #include "harness/base/support.h"
 #include "harness/cli/commands.h"
@@ -11,9 +12,7 @@
 #include "harness/sweep/header.h"
 
 #include <limits.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 typedef struct {
     sweep_request request;
@@ -116,14 +115,6 @@ static sf_status open_store(sweep *job, const char *out) {
     return status;
 }
 
-static void say_how_to_resume(int signal_number) {
-    static const char message[] = "\nsyncfold: interrupted; the same command resumes\n";
-    if (write(STDERR_FILENO, message, sizeof message - 1) < 0)
-        _exit(128 + signal_number);
-    signal(signal_number, SIG_DFL);
-    raise(signal_number);
-}
-
 static bool names_a_companion(const sweep_request *request) {
     for (size_t i = 0; i < json_array_size(request->experiments); i++)
         if (experiment_find(json_string_value(json_array_get(request->experiments, i)))->companion)
@@ -147,9 +138,11 @@ static sf_status run_sweep(const command_line *line, sweep *job) {
     for (size_t i = 1; i + 1 < json_array_size(job->devices); i++)
         note("and %s (%s)", text_field(json_array_get(job->devices, i), "id"),
              text_field(json_array_get(job->devices, i), "name"));
-    signal(SIGINT, say_how_to_resume);
+    set_farewell("\nsyncfold: interrupted; the same command resumes\n");
     SF_TRY(supervise(&job->link, &job->store, job->keys, &job->request.settings));
     SF_TRY(store_finish(&job->store));
+    set_farewell(
+        "\nsyncfold: interrupted; the run is finished, and `syncfold report` reports it\n");
     return report_runs(&job->store.location, 1, job->store.location, true);
 }
 
@@ -168,6 +161,7 @@ static int exit_code_of_rows(const json_t *rows) {
 }
 
 static int run(const command_line *line) {
+    outlive_readers();
     sweep job = {.keys = json_array(), .store.lock = -1};
     sf_status status = run_sweep(line, &job);
     int code = status == SF_OK ? exit_code_of_rows(job.store.run.rows) : exit_code_for(status);

@@ -1,5 +1,7 @@
 #include "harness/sweep/tune.h"
+#include "harness/base/endings.h"
 #include "harness/base/numbers.h"
+#include "harness/base/output.h"
 #include "harness/base/support.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/sweep_options.h"
@@ -70,7 +72,7 @@ static sf_status tune_one(tuner *job, const json_t *key) {
            found.winner.group_size, found.winner.least_items, found.winner.wave,
            duration_text(found.winner_ns).text, duration_text(found.untuned_ns).text,
            found.candidates);
-    fflush(stdout);
+    flush_standard_output();
     return SF_OK;
 }
 
@@ -94,6 +96,7 @@ static sf_status tune(const command_line *line, tuner *job) {
 }
 
 static int run(const command_line *line) {
+    outlive_readers();
     tuner job = {.keys = json_array()};
     int code = exit_code_for(tune(line, &job));
     release_sweep_request(&job.request);

@@ -4,7 +4,7 @@
 #include "harness/base/support.h"
 #include "harness/kernel/check/findings.h"
 
-#include <stdio.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,22 +14,17 @@ enum { TIMEOUT_SECONDS = 50 };
 static int length_for(const json_t *key) { return field_is(key, "op", "rank") ? 8200 : 600; }
 
 static sf_status run_under_oclgrind(const json_t *key, child_result *result) {
-    FILE *numbers = tmpfile();
-    if (!numbers)
-        return sf_fail(SF_UNSUPPORTED, "there is no room for a temporary file");
+    g_autoptr(GString) numbers = g_string_new(""); // a list, and numbers to sum
     for (int node = 1; node <= length_for(key); node++)
-        fprintf(numbers, "%d\n", node < length_for(key) ? node : -1); // a list, and numbers to sum
-    fflush(numbers);
-    char *path = format_text("/proc/self/fd/%d", fileno(numbers));
+        g_string_append_printf(numbers, "%d\n", node < length_for(key) ? node : -1);
     bool ranks = field_is(key, "op", "rank");
-    child_request request = {
-        (const char *[]){ranks ? "rank" : "reduce", path, "--device", "opencl", "--variant",
-                         text_field(key, "variant"), ranks ? NULL : "--type", "i32", NULL},
-        (const char *[]){"--data-races", "--max-errors", "20", NULL}, TIMEOUT_SECONDS};
-    sf_status status = run_child(&request, result);
-    free(path);
-    fclose(numbers);
-    return status;
+    child_request request = {(const char *[]){ranks ? "rank" : "reduce", CHILD_INPUT_PATH,
+                                              "--device", "opencl", "--variant",
+                                              text_field(key, "variant"), ranks ? NULL : "--type",
+                                              "i32", NULL},
+                             (const char *[]){"--data-races", "--max-errors", "20", NULL},
+                             TIMEOUT_SECONDS, .input = numbers->str};
+    return run_child(&request, result);
 }
 
 static sf_status prepare(cell *self) {
@@ -40,7 +35,8 @@ static sf_status prepare(cell *self) {
     SF_TRY(run_under_oclgrind(self->key, result));
     // Exit code 1 is a wrong result, which is not the detector's finding.
     finding_list found = findings_from_oclgrind(result->log);
-    if (found.count || (!found.trouble[0] && result->ending == CHILD_EXITED && result->code <= 1))
+    if (found.count ||
+        (!found.trouble[0] && result->ending.how == PROCESS_EXITED && result->ending.code <= 1))
         return SF_OK;
     const char *cause = strstr(result->err, " needs ");
     return sf_fail(SF_UNSUPPORTED, "Oclgrind cannot run it%s%.*s", cause ? ": it" : "",

@@ -1,15 +1,16 @@
 #include "harness/report/report.h"
 
 #include "harness/base/output.h"
+#include "harness/base/ownership.h"
 #include "harness/base/support.h"
 #include "harness/report/formats/formats.h"
 #include "harness/report/formats/gnuplot.h"
 #include "harness/report/parts.h"
-#include "kernels/runtime/files.h"
+#include "harness/report/place.h"
 
-#include <errno.h>
-#include <stdlib.h>
+#include <glib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct {
     size_t count;
@@ -17,50 +18,76 @@ typedef struct {
     table_set sets[MOST_RUNS];
     json_t *document;
     const char *folder;
+    int turn; // to write there
 } report;
 
-static sf_status begin_output(const char *folder, const char *name, const char *extension,
-                              output *target) {
-    char *path = format_text("%s/%s.%s", folder, name, extension);
-    sf_status status = output_begin(path, target);
-    free(path);
+static const char *const figure_formats[] = {"svg", "pdf"};
+
+static char *path_of(const char *folder, const char *name, const char *extension) {
+    return g_strdup_printf("%s/%s.%s", folder, name, extension);
+}
+
+// A picture's name has the hash of its content, so a file of that name is this picture or not ours.
+static sf_status place_picture(const char *folder, const json_t *picture, bool only_checks) {
+    g_autofree char *path = path_of(folder, text_field(picture, "name"), "png");
+    g_autofree char *wanted = NULL;
+    g_autofree char *present = NULL;
+    size_t bytes, present_bytes;
+    g_autoptr(GError) error = NULL;
+    if (!g_file_get_contents(text_field(picture, "path"), &wanted, &bytes, &error))
+        return sf_fail(SF_INVALID, "%s", error->message);
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+        g_file_get_contents(path, &present, &present_bytes, NULL) && present_bytes == bytes &&
+        memcmp(present, wanted, bytes) == 0)
+        return SF_OK;
+    SF_TRY(check_replaceable(path, false));
+    return only_checks ? SF_OK : output_bytes(path, wanted, bytes);
+}
+
+static sf_status check_place(const report *job) {
+    SF_TRY(check_report_documents(job->folder));
+    size_t i, j;
+    json_t *part, *image;
+    json_array_foreach (job->document, i, part) {
+        json_array_foreach (json_object_get(part, "pictures"), j, image)
+            SF_TRY(place_picture(job->folder, image, true));
+        json_array_foreach (json_object_get(part, "figures"), j, image)
+            for (size_t k = 0; k < SF_COUNT(figure_formats); k++)
+                SF_TRY(
+                    check_report_file(job->folder, text_field(image, "name"), figure_formats[k]));
+    }
+    return SF_OK;
+}
+
+// The report is worth having without a figure that gnuplot cannot draw, so that is no failure.
+static sf_status write_figure(const char *folder, const json_t *figure, sf_status *drawing) {
+    sf_status status = SF_OK;
+    for (size_t i = 0; i < SF_COUNT(figure_formats) && *drawing == SF_OK && status == SF_OK; i++) {
+        g_autofree char *path = path_of(folder, text_field(figure, "name"), figure_formats[i]);
+        child_result drawn;
+        *drawing = draw_figure(figure, figure_formats[i], &drawn);
+        if (*drawing == SF_OK)
+            status = output_bytes(path, drawn.out, drawn.out_bytes);
+        else if (*drawing == SF_UNSUPPORTED)
+            note("no figures: %s. `syncfold report` draws them later", sf_last_error());
+        else if (*drawing == SF_INVALID)
+            note("no figure %s: %s", text_field(figure, "name"), sf_last_error());
+        else
+            status = *drawing;
+        child_result_release(&drawn);
+    }
     return status;
 }
 
-static sf_status write_figure(const char *folder, const json_t *figure, const char *format) {
-    output target;
-    sf_status status = begin_output(folder, text_field(figure, "name"), format, &target);
-    return output_end(&target, status == SF_OK ? draw_figure(figure, format, target.file) : status);
-}
-
-static sf_status copy_picture(const char *folder, const json_t *picture) {
-    FILE *source = fopen(text_field(picture, "path"), "rb");
-    if (!source)
-        return sf_fail(SF_INVALID, "cannot read %s: %s", text_field(picture, "path"),
-                       strerror(errno));
-    output target;
-    sf_status status = begin_output(folder, text_field(picture, "name"), "png", &target);
-    for (int byte; status == SF_OK && (byte = fgetc(source)) != EOF;)
-        fputc(byte, target.file);
-    fclose(source);
-    return output_end(&target, status);
-}
-
-// The report is worth having without a figure.
-static void write_figures(const char *folder, json_t *figures, bool *has_gnuplot) {
+static sf_status write_figures(const char *folder, json_t *figures, bool *has_gnuplot) {
     for (size_t i = json_array_size(figures); i-- > 0;) {
-        const json_t *figure = json_array_get(figures, i);
-        sf_status status = *has_gnuplot ? write_figure(folder, figure, "svg") : SF_UNSUPPORTED;
-        if (status == SF_OK)
-            status = write_figure(folder, figure, "pdf");
-        if (status == SF_UNSUPPORTED && *has_gnuplot)
-            note("no figures: %s. `syncfold report` draws them later", sf_last_error());
-        else if (status != SF_OK && *has_gnuplot)
-            note("no figure %s: %s", text_field(figure, "name"), sf_last_error());
-        *has_gnuplot &= status != SF_UNSUPPORTED;
-        if (status != SF_OK)
+        sf_status drawing = *has_gnuplot ? SF_OK : SF_UNSUPPORTED;
+        SF_TRY(write_figure(folder, json_array_get(figures, i), &drawing));
+        *has_gnuplot = drawing != SF_UNSUPPORTED;
+        if (drawing != SF_OK)
             json_array_remove(figures, i);
     }
+    return SF_OK;
 }
 
 static sf_status write_images(const report *job) {
@@ -69,8 +96,8 @@ static sf_status write_images(const report *job) {
     json_t *part, *picture;
     json_array_foreach (job->document, i, part) {
         json_array_foreach (json_object_get(part, "pictures"), j, picture)
-            SF_TRY(copy_picture(job->folder, picture));
-        write_figures(job->folder, json_object_get(part, "figures"), &has_gnuplot);
+            SF_TRY(place_picture(job->folder, picture, false));
+        SF_TRY(write_figures(job->folder, json_object_get(part, "figures"), &has_gnuplot));
     }
     return SF_OK;
 }
@@ -92,17 +119,15 @@ static sf_status write_files(const report *job) {
                  {"report", "html", as_html},
                  {"report", "tex", as_latex},
                  {"report-values", "tex", as_values}};
-    if (!sf_make_folders(job->folder))
-        return sf_fail(SF_INVALID, "cannot write to %s: %s", job->folder, strerror(errno));
     SF_TRY(write_images(job));
     for (size_t i = 0; i < SF_COUNT(files); i++) {
         output target;
-        sf_status status = begin_output(job->folder, files[i].name, files[i].extension, &target);
+        g_autofree char *path = path_of(job->folder, files[i].name, files[i].extension);
+        sf_status status = output_begin(path, &target);
         if (status == SF_OK)
             files[i].write(target.file, job);
         SF_TRY(output_end(&target, status));
     }
-    note("the full report is %s/report.html, with Markdown, CSV and LaTeX beside it", job->folder);
     return SF_OK;
 }
 
@@ -124,23 +149,41 @@ static json_t *document_of(report *job, char *const *folders) {
     return document;
 }
 
+static sf_status publish(report *job, char *const *folders, bool prints) {
+    SF_TRY(make_writable_folder(job->folder));
+    if (job->turn < 0)
+        job->turn = wait_for_turn(job->folder);
+    SF_TRY(check_place(job));
+    // The files come first: a pager that waits for its reader must not hold them up.
+    sf_status status = write_files(job);
+    close(job->turn);
+    job->turn = -1;
+    if (prints)
+        write_terminal(stdout, job->document);
+    flush_standard_output();
+    for (size_t run = 0; prints && run < job->count; run++)
+        note_if_incomplete(&job->runs[run], folders[run]);
+    if (status == SF_OK)
+        note("the full report is %s/report.html, with Markdown, CSV and LaTeX beside it",
+             job->folder);
+    return status;
+}
+
 sf_status report_runs(char *const *folders, size_t count, const char *out, bool prints) {
     if (count > MOST_RUNS)
         return sf_fail(SF_INVALID, "at most %d runs fit side by side, not %zu", MOST_RUNS, count);
-    report job = {count, .folder = out};
+    // Before the runs are read, or this report could replace one of more rows.
+    report job = {count, .folder = out, .turn = wait_for_turn(out)};
     sf_status status = SF_OK;
     for (size_t run = 0; run < count && status == SF_OK; run++)
         if ((status = run_load(folders[run], &job.runs[run])) == SF_OK)
             job.sets[run] = tables_from(&job.runs[run]);
     if (status == SF_OK) {
         job.document = document_of(&job, folders);
-        if (prints)
-            write_terminal(stdout, job.document);
-        fflush(stdout);
-        for (size_t run = 0; prints && run < count; run++)
-            note_if_incomplete(&job.runs[run], folders[run]);
-        status = write_files(&job);
+        status = publish(&job, folders, prints);
     }
+    if (job.turn >= 0)
+        close(job.turn);
     json_decref(job.document);
     for (size_t run = 0; run < count; run++) {
         tables_release(&job.sets[run]);

@@ -1,71 +1,47 @@
 #include "harness/sweep/link.h"
 
+#include "harness/base/process.h"
 #include "harness/base/support.h"
 #include "harness/sweep/worker.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
-
-static void become_worker(int socket, pid_t supervisor) {
-    // Ctrl-C is for the supervisor alone, or it would be recorded as a crash. The worker follows.
-    setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    dup2(STDERR_FILENO, STDOUT_FILENO);
-    dup2(socket, WORKER_DESCRIPTOR);
-    fcntl(WORKER_DESCRIPTOR, F_SETFD, 0);
-    if (getppid() == supervisor)
-        execl("/proc/self/exe", "syncfold", WORKER_COMMAND, (char *)NULL);
-    _exit(127);
-}
 
 static sf_status start(worker_link *link) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return sf_fail(SF_DEVICE_ERROR, "cannot start a worker: %s", strerror(errno));
-    pid_t supervisor = getpid();
-    pid_t process = fork();
-    if (process == 0)
-        become_worker(ends[1], supervisor);
+    // What a driver prints must not end up among the tables.
+    const int descriptors[PROCESS_DESCRIPTORS] = {
+        NO_DESCRIPTOR, STDERR_FILENO, STDERR_FILENO, [WORKER_DESCRIPTOR] = ends[1], NO_DESCRIPTOR};
+    pid_t process;
+    sf_status status =
+        process_start(NULL, (const char *[]){WORKER_COMMAND, NULL}, descriptors, &process);
     close(ends[1]);
-    if (process < 0) {
+    if (status == SF_OK)
+        *link = (worker_link){.process = process, .socket = ends[0]};
+    else
         close(ends[0]);
-        return sf_fail(SF_DEVICE_ERROR, "cannot start a worker: %s", strerror(errno));
-    }
-    *link = (worker_link){.process = process, .socket = ends[0]};
-    return SF_OK;
+    return status;
 }
 
-// Returns the status that `waitpid` gave.
-static int end_worker(worker_link *link, int patience_ms) {
-    int ending = 0;
+static process_ending end_worker(worker_link *link, double patience_seconds) {
     close(link->socket);
-    bool ended = false;
-    for (int waited = 0; waited < patience_ms && !ended; waited += 2) {
-        ended = waitpid(link->process, &ending, WNOHANG) != 0;
-        poll(NULL, 0, 2);
-    }
-    if (!ended) {
-        kill(link->process, SIGKILL);
-        waitpid(link->process, &ending, 0);
-    }
+    process_ending ending = process_end(link->process, patience_seconds);
     free(link->received);
     *link = (worker_link){0};
     return ending;
 }
 
-enum { PATIENCE_MS = 10000 };
+enum { PATIENCE_SECONDS = 10 };
 
 void link_close(worker_link *link) {
     if (link->process)
-        end_worker(link, PATIENCE_MS);
+        end_worker(link, PATIENCE_SECONDS);
 }
 
 void link_kill(worker_link *link) {
@@ -87,10 +63,12 @@ sf_status link_send(worker_link *link, const json_t *job) {
 }
 
 static sf_status explain_death(worker_link *link) {
-    int ending = end_worker(link, PATIENCE_MS);
-    if (WIFSIGNALED(ending))
-        return sf_fail(SF_DEVICE_ERROR, "crashed: %s", strsignal(WTERMSIG(ending)));
-    return sf_fail(SF_DEVICE_ERROR, "crashed: the worker exited with %d", WEXITSTATUS(ending));
+    process_ending ending = end_worker(link, PATIENCE_SECONDS);
+    if (ending.how == PROCESS_TIMED_OUT)
+        return sf_fail(SF_DEVICE_ERROR, "hung: the worker did not end");
+    if (ending.how == PROCESS_CRASHED)
+        return sf_fail(SF_DEVICE_ERROR, "crashed: %s", strsignal(ending.code));
+    return sf_fail(SF_DEVICE_ERROR, "crashed: the worker exited with %d", ending.code);
 }
 
 sf_status link_receive(worker_link *link, int wait_ms, json_t **message) {

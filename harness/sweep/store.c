@@ -1,6 +1,8 @@
 #include "harness/sweep/store.h"
 
 #include "harness/base/numbers.h"
+#include "harness/base/output.h"
+#include "harness/base/ownership.h"
 #include "harness/base/support.h"
 #include "harness/data/rows.h"
 #include "harness/sweep/picture_files.h"
@@ -8,6 +10,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -16,8 +19,11 @@
 
 #define STAGING_FOLDER "next"
 
-static sf_status cannot_write(const char *folder) {
-    return sf_fail(SF_INVALID, "cannot write to %s: %s", folder, strerror(errno));
+#define HEADER_MARK "^(?=.*\"format\":\\s*[1-9])(?=.*\"finished\":\\s*(true|false))"
+
+bool store_has_our_header(const char *folder) {
+    g_autofree char *path = g_build_filename(folder, RUN_HEADER_FILE, NULL);
+    return has_mark(path, HEADER_MARK);
 }
 
 static sf_status make_folders(const char *folder) {

@@ -18,6 +18,9 @@ typedef struct {
     int lock;
 } run_store;
 
+// Whether the folder has a run.json that syncfold wrote.
+bool store_has_our_header(const char *folder);
+
 // Fails, naming a cell, if the folder's finished run measured something that `keys` leaves out.
 sf_status store_check_coverage(const char *folder, const json_t *keys);
 

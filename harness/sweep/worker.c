@@ -1,5 +1,6 @@
 #include "harness/sweep/worker.h"
 
+#include "harness/base/endings.h"
 #include "harness/base/support.h"
 #include "harness/experiments/companions/companion.h"
 #include "harness/kernel/user_contender.h"
@@ -146,6 +147,7 @@ int run_worker(void) {
         note("workers are started by `syncfold sweep`");
         return 2;
     }
+    outlive_readers();
     json_t *job;
     while ((job = json_loadf(jobs, JSON_DISABLE_EOF_CHECK, NULL))) {
         const json_t *id = json_object_get(job, "describe");

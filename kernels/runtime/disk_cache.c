@@ -1,6 +1,7 @@
 // An entry is a checksum of the rest, the key with its terminating zero, and the image.
 #include "kernels/runtime/disk_cache.h"
 
+#include "kernels/runtime/draft.h"
 #include "kernels/runtime/files.h"
 
 #include <inttypes.h>
@@ -9,7 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 static bool entry_path(const char *key, char path[PATH_MAX]) {
     char name[32];
@@ -48,22 +48,14 @@ bool sf_disk_cache_load(const char *key, sf_image *image) {
 
 void sf_disk_cache_store(const char *key, const sf_image *image) {
     char path[PATH_MAX];
-    char draft[PATH_MAX + 8];
-    if (!entry_path(key, path))
-        return;
-    snprintf(draft, sizeof draft, "%s", path);
-    *strrchr(draft, '/') = '\0';
-    sf_make_folders(draft);
-    // Renamed when whole, since other processes read the cache at the same time.
-    snprintf(draft, sizeof draft, "%s.XXXXXX", path);
-    int file = mkstemp(draft);
-    if (file < 0)
+    sf_draft draft;
+    if (!sf_cache_path("kernels", path) || !sf_make_folders(path) || !entry_path(key, path) ||
+        !sf_draft_open(path, &draft))
         return;
     size_t key_bytes = strlen(key) + 1;
     uint64_t checksum = sf_hash(sf_hash(SF_HASH_START, key, key_bytes), image->bytes, image->size);
-    bool written = write(file, &checksum, sizeof checksum) == sizeof checksum &&
-                   write(file, key, key_bytes) == (ssize_t)key_bytes &&
-                   write(file, image->bytes, image->size) == (ssize_t)image->size;
-    if (close(file) != 0 || !written || rename(draft, path) != 0)
-        unlink(draft);
+    fwrite(&checksum, sizeof checksum, 1, draft.file);
+    fwrite(key, key_bytes, 1, draft.file);
+    fwrite(image->bytes, image->size, 1, draft.file);
+    sf_draft_keep(&draft);
 }

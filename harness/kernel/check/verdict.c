@@ -37,8 +37,8 @@ static sf_status run_in_child(const char *const *oclgrind, json_t *words, double
                                          oclgrind ? TRIALS_WATCHED : TRIALS_ON_DEVICE};
     for (size_t i = 0; i < json_array_size(words); i++)
         arguments[i + 2] = json_string_value(json_array_get(words, i));
-    sf_status status =
-        run_child(&(child_request){arguments, oclgrind, timeout_seconds}, &run->child);
+    sf_status status = run_child(
+        &(child_request){arguments, oclgrind, .timeout_seconds = timeout_seconds}, &run->child);
     json_decref(words);
     run->facts = json_object();
     for (char *rest = run->child.out; rest;)
@@ -47,7 +47,7 @@ static sf_status run_in_child(const char *const *oclgrind, json_t *words, double
 }
 
 static bool has_hung(const trial_run *run) {
-    return run->child.ending == CHILD_TIMED_OUT && !fact(run, "runs");
+    return run->child.ending.how == PROCESS_TIMED_OUT && !fact(run, "runs");
 }
 
 static json_t *why_unfinished(const trial_run *watched, const finding_list *findings) {
@@ -154,8 +154,8 @@ static json_t *explain_hang(const inquiry *job) {
 }
 
 static json_t *explain_crash(const trial_run *run) {
-    const char *cause =
-        run->child.ending == CHILD_CRASHED ? strsignal(run->child.code) : "the process ended early";
+    const char *cause = run->child.ending.how == PROCESS_CRASHED ? strsignal(run->child.ending.code)
+                                                                 : "the process ended early";
     return json_sprintf("The %s crashed (%s). The usual causes are an index far outside a buffer, "
                         "and a barrier that only some work-items reach.",
                         fact(run, "trying") ? "kernel" : "compiler",

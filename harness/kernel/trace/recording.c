@@ -229,13 +229,8 @@ static void read_line(reading *state, const char *line) {
     }
 }
 
-void trace_read_recording(trace *run, FILE *recording) {
+void trace_read_recording(trace *run, char *recording) {
     reading state = {.run = run};
-    char *line = NULL;
-    size_t capacity = 0;
-    while (getline(&line, &capacity, recording) > 0) {
-        line[strcspn(line, "\n")] = '\0';
-        read_line(&state, line);
-    }
-    free(line);
+    while (recording && *recording)
+        read_line(&state, strsep(&recording, "\n"));
 }

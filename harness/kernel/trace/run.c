@@ -1,31 +1,17 @@
 // Runs `reduce` or `rank` under Oclgrind, with the recorder plugged in.
 #include "harness/base/child.h"
+#include "harness/base/exit_codes.h"
 #include "harness/base/support.h"
-#include "harness/cli/commands.h"
 #include "harness/kernel/check/findings.h"
 #include "harness/kernel/trace/recorder.h"
 #include "harness/kernel/trace/trace.h"
 
-#include <errno.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 enum { TIMEOUT_SECONDS = 20, MOST_WORDS = 24 };
-
-// It lies in memory, and a child opens it by `path`.
-typedef struct {
-    FILE *file;
-    char path[32];
-} shared_file;
-
-static sf_status share_file(shared_file *shared) {
-    int descriptor = memfd_create("trace", 0);
-    shared->file = descriptor < 0 ? NULL : fdopen(descriptor, "r+");
-    snprintf(shared->path, sizeof shared->path, "/proc/self/fd/%d", descriptor);
-    return shared->file ? SF_OK : sf_fail(SF_NO_MEMORY, "cannot open a file: %s", strerror(errno));
-}
 
 static void add_option(const char **words, const char *name, const char *value) {
     while (*words)
@@ -36,14 +22,14 @@ static void add_option(const char **words, const char *name, const char *value) 
     }
 }
 
-static sf_status run_recorded(const char **words, child_result *result) {
+static sf_status run_recorded(const char **words, const char *input, child_result *result) {
     char *folder = executable_folder();
     char *plugin = format_text("%s/plugins/recorder.so", folder);
     const char *oclgrind[] = {"--plugins", plugin, "--data-races", NULL};
     add_option(words, "--device", "opencl:0");
     sf_status status =
         access(plugin, F_OK) == 0
-            ? run_child(&(child_request){words, oclgrind, TIMEOUT_SECONDS}, result)
+            ? run_child(&(child_request){words, oclgrind, TIMEOUT_SECONDS, .input = input}, result)
             : sf_fail(SF_UNSUPPORTED, "trace needs its Oclgrind plugin, which was not built: "
                                       "install liboclgrind-dev (make deps), and run make again");
     free(folder);
@@ -52,16 +38,14 @@ static sf_status run_recorded(const char **words, child_result *result) {
 }
 
 static sf_status run_reduction(const trace_request *request, child_result *result) {
-    shared_file input;
-    SF_TRY(share_file(&input));
+    g_autoptr(GString) input = g_string_new("");
     // A sum would hide the loss of a 0.
     for (unsigned value = 1; value <= request->size; value++)
-        fprintf(input.file, "%u\n", value);
-    fflush(input.file);
+        g_string_append_printf(input, "%u\n", value);
     short_text group_size;
     snprintf(group_size.text, sizeof group_size.text, "%u", (unsigned)request->group_size);
-    const char *words[MOST_WORDS] = {"reduce", "--json", input.path,
-                                     request->op->inputs == 2 ? input.path : NULL};
+    const char *words[MOST_WORDS] = {"reduce", "--json", CHILD_INPUT_PATH,
+                                     request->op->inputs == 2 ? CHILD_INPUT_PATH : NULL};
     add_option(words, request->kind == TRACE_VARIANT ? "--variant" : "--kernel-file",
                request->subject);
     add_option(words, "--op", request->op->name);
@@ -70,21 +54,15 @@ static sf_status run_reduction(const trace_request *request, child_result *resul
     add_option(words, "--group-size", request->group_size ? group_size.text : NULL);
     add_option(words, "--kernel", request->kernel);
     add_option(words, "--items", request->items);
-    sf_status status = run_recorded(words, result);
-    fclose(input.file);
-    return status;
+    return run_recorded(words, input->str, result);
 }
 
 static sf_status run_ranking(const trace_request *request, child_result *result) {
-    shared_file list;
-    SF_TRY(share_file(&list));
+    g_autoptr(GString) list = g_string_new("");
     for (size_t node = 0; node < request->size; node++)
-        fprintf(list.file, "%d\n", request->next[node]);
-    fflush(list.file);
-    const char *words[MOST_WORDS] = {"rank", list.path, "--variant", request->subject};
-    sf_status status = run_recorded(words, result);
-    fclose(list.file);
-    return status;
+        g_string_append_printf(list, "%d\n", request->next[node]);
+    const char *words[MOST_WORDS] = {"rank", CHILD_INPUT_PATH, "--variant", request->subject};
+    return run_recorded(words, list->str, result);
 }
 
 static const char *message_of(const child_result *result) {
@@ -133,20 +111,22 @@ static void take_finding(trace *run, const char *log) {
 // A wrong result is a trace like any other.
 static sf_status take_outcome(trace *run, const child_result *result) {
     const char *subject = run->request.subject;
-    if (result->ending == CHILD_TIMED_OUT)
+    if (result->ending.how == PROCESS_TIMED_OUT)
         return sf_fail(SF_INVALID, "%s did not end within %d s", subject, TIMEOUT_SECONDS);
-    if (result->ending == CHILD_CRASHED)
+    if (process_was_stopped(result->ending))
+        return sf_fail(SF_DEVICE_ERROR, "Oclgrind was stopped: %s", strsignal(result->ending.code));
+    if (result->ending.how == PROCESS_CRASHED)
         return sf_fail(SF_DEVICE_ERROR, "%s crashed Oclgrind: %s", subject,
-                       strsignal(result->code));
-    if (result->code == RECORDER_FULL)
+                       strsignal(result->ending.code));
+    if (result->ending.code == RECORDER_FULL)
         return sf_fail(SF_INVALID, "%s went past the limit of %d accesses and barriers", subject,
                        RECORDER_MOST_LINES);
     const char *message = message_of(result);
     int length = (int)strlen(message) - (*message != '\0');
-    if (result->code == EXIT_WRONG)
+    if (result->ending.code == EXIT_WRONG)
         run->outcome = format_text("%.*s", (int)strcspn(message, "\n"), message);
-    else if (result->code != EXIT_FINE)
-        return sf_fail(result->code == EXIT_BAD_INPUT ? SF_INVALID : SF_DEVICE_ERROR, "%.*s",
+    else if (result->ending.code != EXIT_FINE)
+        return sf_fail(result->ending.code == EXIT_BAD_INPUT ? SF_INVALID : SF_DEVICE_ERROR, "%.*s",
                        length, message);
     else if (run->request.kind == TRACE_RANKING)
         take_ranks(run, result->out);
@@ -156,9 +136,7 @@ static sf_status take_outcome(trace *run, const child_result *result) {
 }
 
 sf_status trace_run(trace *run) {
-    shared_file recording;
-    SF_TRY(share_file(&recording));
-    setenv(RECORDER_VARIABLE, recording.path, 1);
+    setenv(RECORDER_VARIABLE, CHILD_RECORD_PATH, 1);
     char *width = format_text("%u", (unsigned)run->request.warp_width);
     setenv("SYNCFOLD_OCLGRIND_WARP", width, 1);
     free(width);
@@ -168,11 +146,10 @@ sf_status trace_run(trace *run) {
     if (status == SF_OK)
         status = take_outcome(run, &result);
     if (status == SF_OK) {
-        trace_read_recording(run, recording.file);
+        trace_read_recording(run, result.record);
         take_finding(run, result.log);
     }
     child_result_release(&result);
-    fclose(recording.file);
     SF_TRY(status);
     if (run->access_count == 0)
         return sf_fail(SF_INVALID, "%s made no access to a device's memory: nothing to trace",

@@ -106,7 +106,7 @@ sf_status trace_run(trace *run);
 void trace_release(trace *run);
 
 // The stages of that, in order.
-void trace_read_recording(trace *run, FILE *recording);
+void trace_read_recording(trace *run, char *recording);
 void trace_find_links(trace *run);
 void trace_find_steps(trace *run);
 void trace_count(trace *run);

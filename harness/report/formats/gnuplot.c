@@ -2,13 +2,10 @@
 
 #include "harness/base/support.h"
 
-#include <errno.h>
+#include <glib.h>
 #include <math.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 // A title is centred over the plot, which is narrower than the figure.
 enum { PIXELS_PER_LETTER = 10, LONGEST_LABEL = 36 };
@@ -148,27 +145,26 @@ static void write_opening(FILE *script, const json_t *figure, const char *format
     fputc('\n', script);
 }
 
-sf_status draw_figure(const json_t *figure, const char *format, FILE *out) {
-    FILE *script = tmpfile();
-    if (!script)
-        return sf_fail(SF_INVALID, "cannot make a temporary file: %s", strerror(errno));
+sf_status draw_figure(const json_t *figure, const char *format, child_result *drawn) {
+    enum { TIMEOUT_SECONDS = 600 };
+    char *text = NULL;
+    size_t bytes = 0;
+    FILE *script = open_memstream(&text, &bytes);
     write_opening(script, figure, format);
     fputs(text_field(figure, "script"), script);
-    rewind(script);
-
-    posix_spawn_file_actions_t redirections;
-    posix_spawn_file_actions_init(&redirections);
-    posix_spawn_file_actions_adddup2(&redirections, fileno(script), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&redirections, fileno(out), STDOUT_FILENO);
-    pid_t process;
-    char *arguments[] = {"gnuplot", "--default-settings", NULL};
-    int failure = posix_spawnp(&process, arguments[0], &redirections, NULL, arguments, environ);
-    posix_spawn_file_actions_destroy(&redirections);
     fclose(script);
-    if (failure)
-        return sf_fail(SF_UNSUPPORTED, "gnuplot cannot be started: %s (package gnuplot-nox)",
-                       strerror(failure));
-    int ending = 0;
-    waitpid(process, &ending, 0);
-    return ending == 0 ? SF_OK : sf_fail(SF_INVALID, "gnuplot failed");
+    child_request request = {.program = "gnuplot",
+                             .arguments = (const char *[]){"--default-settings", NULL},
+                             .timeout_seconds = TIMEOUT_SECONDS,
+                             .input = text};
+    sf_status status = run_child(&request, drawn);
+    free(text);
+    if (status == SF_UNSUPPORTED)
+        return sf_fail(status, "%s (package gnuplot-nox)", sf_last_error());
+    SF_TRY(status);
+    if (process_was_stopped(drawn->ending))
+        return sf_fail(SF_DEVICE_ERROR, "gnuplot was stopped: %s", strsignal(drawn->ending.code));
+    if (drawn->ending.how != PROCESS_EXITED || drawn->ending.code != 0 || !drawn->out_bytes)
+        return sf_fail(SF_INVALID, "gnuplot failed: %s", g_strstrip(drawn->err));
+    return SF_OK;
 }

@@ -1,6 +1,7 @@
 // Drawing with gnuplot.
 #pragma once
 
+#include "harness/base/child.h"
 #include "harness/report/table.h"
 
 #include <stdio.h>
@@ -29,5 +30,6 @@ void end_figure(figure_draft *draft);
 void draw_bars(json_t *part, const table *grid, const char *subject, json_t *bars,
                const char *axis);
 
-// As "svg" or "pdf". SF_UNSUPPORTED if gnuplot is not installed.
-sf_status draw_figure(const json_t *figure, const char *format, FILE *out);
+// As "svg" or "pdf", in the result's `out`; release it even if this fails. SF_UNSUPPORTED if
+// gnuplot is not installed, and SF_INVALID if it cannot draw this figure.
+sf_status draw_figure(const json_t *figure, const char *format, child_result *drawn);

@@ -1,0 +1,3 @@
+#pragma once
+
+enum { EXIT_FINE, EXIT_WRONG, EXIT_BAD_INPUT, EXIT_DEVICE_FAILURE };
