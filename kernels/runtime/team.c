@@ -1,5 +1,7 @@
 #include "kernels/runtime/team.h"
 
+#include "kernels/runtime/memory_limits.h"
+
 #include <hwloc.h>
 #include <inttypes.h>
 #include <omp.h>
@@ -16,17 +18,6 @@ static hwloc_topology_t machine;
 static sf_topology summary;
 static pthread_once_t loaded = PTHREAD_ONCE_INIT;
 
-// A container's limit, which the kernel enforces by killing the process.
-static uint64_t control_group_limit(void) {
-    char text[32] = "";
-    FILE *file = fopen("/sys/fs/cgroup/memory.max", "r");
-    if (!file)
-        return UINT64_MAX;
-    uint64_t limit = fgets(text, sizeof text, file) ? strtoull(text, NULL, 10) : 0;
-    fclose(file);
-    return limit ? limit : UINT64_MAX;
-}
-
 static uint64_t last_level_cache_bytes(void) {
     static const hwloc_obj_type_t levels[] = {HWLOC_OBJ_L3CACHE, HWLOC_OBJ_L2CACHE};
     uint64_t bytes = 0;
@@ -39,7 +30,7 @@ static uint64_t last_level_cache_bytes(void) {
 
 static void load_topology(void) {
     uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    uint64_t limit = control_group_limit();
+    uint64_t limit = sf_memory_limits().limit;
     summary = (sf_topology){.model = "unknown CPU",
                             .cores = (unsigned)omp_get_num_procs(),
                             .memory_bytes = installed < limit ? installed : limit};
