@@ -85,7 +85,7 @@ $(OUT)/generated/templates.c: always
 	$(call replace_if_changed,scripts/embed.sh kernels/runtime/templates.h sf_template_text kernels/templates $(TEMPLATES))
 
 $(OUT)/generated/published.c: always
-	$(call replace_if_changed,scripts/embed.sh harness/report/claims/published.h published_text results/published \
+	$(call replace_if_changed,scripts/embed.sh harness/experiments/tables/published.h published_text results/published \
 	    $(wildcard results/published/*.csv))
 
 $(OUT)/generated/build_info.c: always

@@ -19,10 +19,6 @@ bool same_table(const json_t *one, const json_t *other) { return same_fields(one
 
 bool same_batch(const json_t *one, const json_t *other) { return same_fields(one, other, 0, 7); }
 
-bool same_but_params(const json_t *one, const json_t *other) {
-    return same_fields(one, other, 0, 5) && same_fields(one, other, 6, 7);
-}
-
 bool same_column(const json_t *one, const json_t *other) { return same_fields(one, other, 7, 9); }
 
 static char *key_text(const json_t *row) {

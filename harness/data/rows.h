@@ -7,7 +7,6 @@
 // Whether the cells belong in one table; and in one line of it, which makes them a batch.
 bool same_table(const json_t *one, const json_t *other);
 bool same_batch(const json_t *one, const json_t *other);
-bool same_but_params(const json_t *one, const json_t *other); // as a batch
 bool same_column(const json_t *one, const json_t *other);
 
 // An object from each row's key to the row, for `index_get`.

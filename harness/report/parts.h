@@ -1,16 +1,22 @@
 // What goes into a report.
 #pragma once
 
-#include "harness/report/table.h"
+#include "harness/data/run.h"
+#include "harness/experiments/tables/table.h"
+
+#define RUN_PART "run"
+// The second column of every sheet, where runs stand side by side.
+#define RUN_COLUMN "run"
 
 // The machine and the command, and what each experiment cost.
-void add_run_part(json_t *document, const run_record *run, const table_set *set);
-void add_claims_part(json_t *document, const run_record *run);
+void add_run_part(GPtrArray *document, const stored_run *run, const GPtrArray *tables);
 // `folder` holds the run's pictures.
-void add_table_part(json_t *document, const table *grid, const char *folder);
+void add_table_parts(GPtrArray *document, const GPtrArray *tables, const char *folder);
+void add_claims_part(GPtrArray *document, const stored_run *run);
 
-// One document, in which the lines of the runs' sheets take turns. The caller releases it.
-json_t *side_by_side(const json_t *documents, char *const *folders);
+// One document, in which the lines of the runs' sheets take turns. It takes their images.
+GPtrArray *side_by_side(GPtrArray *const *documents, const stored_run *runs, char *const *folders,
+                        size_t count);
 
 // A, B, ... for up to MOST_RUNS.
 enum { MOST_RUNS = 26 };

@@ -1,106 +1,98 @@
 #include "harness/report/parts.h"
 
-#include "harness/base/support.h"
+#include "harness/data/grouping.h"
 
-#include <stdlib.h>
+#include <math.h>
 
-static void add_fact(json_t *lines, const char *name, const char *text) {
-    json_t *line = add_line(lines);
-    add_text(line, "%s", name);
-    add_text(line, "%s", text);
+static void add_fact(document_sheet *sheet, const char *name, const char *text) {
+    add_line(sheet, name);
+    add_text(sheet, text);
 }
 
-static void add_facts(json_t *part, const run_record *run) {
-    json_t *lines = add_sheet(part, "Facts", "", true);
-    add_header(lines, "fact|value");
-    size_t i;
-    json_t *device;
-    json_array_foreach (json_object_get(run->header, "devices"), i, device) {
-        char *words = device_words(device);
-        add_fact(lines, i ? text_field(device, "id") : "device", words);
-        free(words);
-        if (json_object_get(device, "tuning"))
-            add_fact(lines, "tuning", "auto used the stored one, which run.json holds");
+static void add_facts(document_part *part, const stored_run *run) {
+    const run_header *header = &run->header;
+    document_sheet *sheet = add_sheet(part, "Facts", "", true);
+    add_header(sheet, "fact|value");
+    for (size_t i = 0; i < length_of(header->devices); i++) {
+        const run_device *device = device_at(header, i);
+        add_fact(sheet, i ? device->id : "device", describe_device(device));
+        if (device->tuning)
+            add_fact(sheet, "tuning", "auto used the stored one, which run.json holds");
     }
-    const json_t *topology = json_object_get(run->header, "topology");
-    add_fact(lines, "cores", size_text(count_field(topology, "cores")).text);
-    add_fact(lines, "topology", text_field(topology, "hwloc"));
-    static const char *const fields[] = {"compiler", "commit", "command", "started"};
-    for (i = 0; i < SF_COUNT(fields); i++)
-        add_fact(lines, fields[i], text_field(run->header, fields[i]));
-    add_fact(lines, "state", run_is_finished(run) && !run->is_torn ? "finished" : "unfinished");
+    add_fact(sheet, "cores", size_text(header->topology.cores.value).text);
+    add_fact(sheet, "topology", header->topology.hwloc);
+    add_fact(sheet, "compiler", header->compiler);
+    add_fact(sheet, "commit", header->commit);
+    add_fact(sheet, "command", header->command);
+    add_fact(sheet, "started", header->started);
+    add_fact(sheet, "state", run_is_complete(run) ? "finished" : "unfinished");
 }
 
-typedef struct {
-    size_t cells, timed, wrong, with_interval;
-    double *half_widths;
-} tally;
-
-static void count_cells(const table *grid, tally *sum) {
-    for (size_t i = 0; i < grid->size_count * grid->column_count; i++) {
-        const table_entry *entry = &grid->entries[i];
-        sum->cells += entry->row != NULL;
-        sum->timed += entry->timed;
-        sum->wrong += field_is(entry->row, "status", "wrong");
-        if (entry->time.has_interval)
-            sum->half_widths[sum->with_interval++] =
-                50 * (entry->time.high - entry->time.low) / entry->time.median;
+static void add_cost(document_sheet *sheet, const char *name, const GPtrArray *tables,
+                     const GPtrArray *costs) {
+    size_t cells = 0, timed = 0, wrong = 0;
+    g_autoptr(GArray) half_widths = g_array_new(false, false, sizeof(double));
+    for (size_t i = 0; i < tables->len; i++) {
+        const table *grid = tables->pdata[i];
+        cells += grid->entry_count;
+        for (const table_entry *entry = grid->entries; entry < grid->entries + grid->entry_count;
+             entry++) {
+            timed += entry->timed;
+            wrong += entry->row->status == ROW_WRONG;
+            if (!entry->time.has_interval)
+                continue;
+            double percent = 50 * (entry->time.high - entry->time.low) / entry->time.median;
+            g_array_append_val(half_widths, percent);
+        }
     }
-}
-
-// NULL for the whole run.
-static void add_cost(json_t *lines, const run_record *run, const table_set *set,
-                     const char *experiment) {
-    tally sum = {.half_widths = allocate(json_array_size(run->rows), sizeof(double))};
-    for (const table *grid = set->tables; grid < set->tables + set->count; grid++)
-        if (!experiment || field_is(grid->row, "experiment", experiment))
-            count_cells(grid, &sum);
     double seconds = 0, bytes = 0;
-    const char *name;
-    json_t *cost;
-    json_object_foreach (json_object_get(run->header, "costs"), name, cost) {
-        if (experiment &&
-            json_object_get(json_object_get(run->header, "costs"), experiment) != cost)
-            continue;
-        seconds += json_number_value(json_object_get(cost, "seconds"));
-        if ((double)count_field(cost, "peak_memory_bytes") > bytes)
-            bytes = (double)count_field(cost, "peak_memory_bytes");
+    for (size_t i = 0; costs && i < costs->len; i++) {
+        const run_cost *cost = costs->pdata[i];
+        seconds += cost->seconds.value;
+        bytes = fmax(bytes, (double)cost->peak_memory_bytes.value);
     }
-    json_t *line = add_line(lines);
-    add_text(line, "%s", experiment ? experiment : "all");
-    add_text(line, "%zu", sum.cells);
-    add_text(line, "%zu", sum.timed);
-    add_text(line, "%zu", sum.wrong);
-    add_text(line, "%s", seconds > 0 ? duration_text(seconds * 1e9).text : "");
-    add_text(line, "%s", bytes > 0 ? bytes_text(bytes).text : "");
-    if (sum.with_interval)
-        add_text(line, "%.1f%%", summarize(sum.half_widths, sum.with_interval).median);
-    free(sum.half_widths);
+    add_line(sheet, name);
+    add_text(sheet, intern_format("%zu", cells));
+    add_text(sheet, intern_format("%zu", timed));
+    add_text(sheet, intern_format("%zu", wrong));
+    add_text(sheet, seconds > 0 ? duration_text(seconds * 1e9).text : "");
+    add_text(sheet, bytes > 0 ? bytes_text(bytes).text : "");
+    summary variation = summarize((const double *)half_widths->data, half_widths->len);
+    add_text(sheet, variation.count ? intern_format("%.1f%%", variation.median) : "");
 }
 
-static void add_costs(json_t *part, const run_record *run, const table_set *set) {
-    json_t *lines = add_sheet(part, "Experiments",
-                              "Hazards are meant to be wrong. The variation is the median "
-                              "half-width of the cells' 95% intervals.",
-                              true);
-    add_header(lines, "experiment|cells|timed|wrong|time|peak memory|variation");
-    json_t *seen = json_object();
-    for (const table *grid = set->tables; grid < set->tables + set->count; grid++) {
-        const char *experiment = text_field(grid->row, "experiment");
-        if (!json_object_get(seen, experiment))
-            add_cost(lines, run, set, experiment);
-        json_object_set_new(seen, experiment, json_true());
+static void add_costs(document_part *part, const run_header *header, const GPtrArray *tables) {
+    document_sheet *sheet = add_sheet(part, "Experiments",
+                                      "Hazards are meant to be wrong. The variation is the median "
+                                      "half-width of the cells' 95% intervals.",
+                                      true);
+    add_header(sheet, "experiment|cells|timed|wrong|time|peak memory|variation");
+    g_auto(grouping) experiments = group_by_text();
+    for (size_t i = 0; i < tables->len; i++) {
+        const table *grid = tables->pdata[i];
+        add_under_text(&experiments, grid->key->experiment, grid);
     }
-    add_cost(lines, run, set, NULL);
-    json_decref(seen);
+    g_auto(grouping) costs = group_by_text();
+    g_autoptr(GPtrArray) all_costs = g_ptr_array_new();
+    for (size_t i = 0; i < length_of(header->costs); i++) {
+        run_cost *cost = &g_array_index(header->costs, run_cost, i);
+        add_under_text(&costs, cost->experiment, cost);
+        g_ptr_array_add(all_costs, cost);
+    }
+    for (size_t i = 0; i < group_count(&experiments); i++) {
+        const table *first = first_in(group_at(&experiments, i));
+        add_cost(sheet, first->key->experiment, group_at(&experiments, i),
+                 group_of_text(&costs, first->key->experiment));
+    }
+    add_cost(sheet, "all", tables, all_costs);
 }
 
-void add_run_part(json_t *document, const run_record *run, const table_set *set) {
-    json_t *part =
+void add_run_part(GPtrArray *document, const stored_run *run, const GPtrArray *tables) {
+    document_part *part =
         add_part(document, RUN_PART, "The run",
                  "Every time belongs to a checked result. The fastest is bold, and = marks a tie: "
                  "the 95% intervals overlap. The roof is the time to move the resident data and do "
                  "nothing else, or for ranks to make one independent jump per node.");
     add_facts(part, run);
-    add_costs(part, run, set);
+    add_costs(part, &run->header, tables);
 }

@@ -1,103 +1,110 @@
 #include "harness/report/parts.h"
 
 #include "harness/base/support.h"
+#include "harness/data/grouping.h"
 
-#include <stdlib.h>
-#include <string.h>
+// A run's part, one of its sheets, or one of that sheet's lines.
+typedef struct {
+    char letter;
+    document_part *part;
+    const document_sheet *sheet;
+    size_t line;
+} source;
 
-static json_t *find_by(const json_t *objects, const char *field, const json_t *like) {
-    size_t i;
-    json_t *object;
-    json_array_foreach (objects, i, object)
-        if (field_is(object, field, text_field(like, field)))
-            return object;
-    return NULL;
+// The grouping's items belong to `pool`.
+static void add_source(grouping *set, const char *name, source item, GPtrArray *pool) {
+    g_ptr_array_add(pool, g_memdup2(&item, sizeof item));
+    add_under_text(set, name, last_in(pool));
 }
 
-static size_t column_named(json_t *lines, const char *name) {
-    size_t column = 2;
-    while (column < column_count(lines) && strcmp(cell_text(lines, 0, column), name) != 0)
-        column++;
-    if (column == column_count(lines))
-        add_text(json_array_get(lines, 0), "%s", name);
-    return column;
+static void add_joint_line(document_sheet *joint, const source *from, grouping *columns) {
+    g_autofree sheet_cell *cells = allocate(group_count(columns), sizeof(sheet_cell));
+    for (size_t column = 1; column < column_count(from->sheet); column++)
+        cells[position_of_text(columns, cell_at(from->sheet, 0, column).text)] =
+            cell_at(from->sheet, from->line, column);
+    add_line(joint, cell_at(from->sheet, from->line, 0).text);
+    add_text(joint, (char[]){from->letter, '\0'});
+    for (size_t column = 0; column < group_count(columns); column++)
+        add_placed(joint, cells[column].text, cells[column].place);
 }
 
-// After the last line that starts alike, or at the end.
-static size_t place_for(const json_t *lines, const char *start) {
-    for (size_t line = json_array_size(lines); line-- > 1;)
-        if (strcmp(cell_text(lines, line, 0), start) == 0)
-            return line + 1;
-    return json_array_size(lines);
-}
-
-static void merge_lines(json_t *joint, const json_t *lines, char letter) {
-    if (json_array_size(joint) == 0)
-        json_array_append_new(joint, json_pack("[ss]", cell_text(lines, 0, 0), RUN_COLUMN));
-    for (size_t line = 1; line < json_array_size(lines); line++) {
-        json_t *cells = json_pack("[ss%]", cell_text(lines, line, 0), &letter, (size_t)1);
-        for (size_t column = 1; column < column_count(lines); column++) {
-            size_t target = column_named(joint, cell_text(lines, 0, column));
-            while (json_array_size(cells) <= target)
-                add_text(cells, "%s", "");
-            json_array_set(cells, target, json_array_get(json_array_get(lines, line), column));
+// Columns of one name become one, and lines that start alike follow each other.
+static void merge_sheets(document_part *part, const GPtrArray *sources) {
+    const document_sheet *first = ((const source *)first_in(sources))->sheet;
+    document_sheet *joint = add_sheet(part, first->heading, first->legend, true);
+    g_autoptr(GPtrArray) pool = g_ptr_array_new_with_free_func(g_free);
+    g_auto(grouping) columns = group_by_text();
+    g_auto(grouping) lines = group_by_text();
+    for (size_t i = 0; i < sources->len; i++) {
+        source from = *(const source *)sources->pdata[i];
+        joint->is_detail &= from.sheet->is_detail;
+        for (size_t column = 1; column < column_count(from.sheet); column++) {
+            const char *name = cell_at(from.sheet, 0, column).text;
+            add_under_text(&columns, name, name);
         }
-        json_array_insert_new(joint, place_for(joint, cell_text(lines, line, 0)), cells);
+        for (from.line = 1; from.line < line_count(from.sheet); from.line++)
+            add_source(&lines, cell_at(from.sheet, from.line, 0).text, from, pool);
+    }
+    add_line(joint, cell_at(first, 0, 0).text);
+    add_text(joint, RUN_COLUMN);
+    for (size_t column = 0; column < group_count(&columns); column++)
+        add_text(joint, first_in(group_at(&columns, column)));
+    for (size_t group = 0; group < group_count(&lines); group++)
+        for (size_t i = 0; i < group_at(&lines, group)->len; i++)
+            add_joint_line(joint, group_at(&lines, group)->pdata[i], &columns);
+}
+
+static void move_images(GPtrArray *joint, GPtrArray *images, char letter) {
+    while (images->len) {
+        document_image *image = g_ptr_array_steal_index(images, 0);
+        image->name = intern_format("%s-%c", image->name, letter);
+        image->caption = intern_format("%c: %s", letter, image->caption);
+        g_ptr_array_add(joint, image);
     }
 }
 
-static void merge_images(json_t *joint, const json_t *part, const char *kind, char letter) {
-    size_t i;
-    json_t *image;
-    json_array_foreach (json_object_get(part, kind), i, image) {
-        json_t *copy = json_copy(image);
-        json_object_set_new(copy, "name", json_sprintf("%s-%c", text_field(image, "name"), letter));
-        json_object_set_new(copy, "caption",
-                            json_sprintf("%c: %s", letter, text_field(image, "caption")));
-        json_array_append_new(json_object_get(joint, kind), copy);
+static void merge_parts(GPtrArray *document, const GPtrArray *sources) {
+    const document_part *first = ((const source *)first_in(sources))->part;
+    document_part *joint = add_part(document, first->id, first->title, first->subtitle);
+    g_autoptr(GPtrArray) pool = g_ptr_array_new_with_free_func(g_free);
+    g_auto(grouping) sheets = group_by_text();
+    for (size_t run = 0; run < sources->len; run++) {
+        source from = *(const source *)sources->pdata[run];
+        if (!text_is(from.part->subtitle, first->subtitle))
+            joint->subtitle = "on the devices of each run";
+        move_images(joint->figures, from.part->figures, from.letter);
+        move_images(joint->pictures, from.part->pictures, from.letter);
+        for (size_t i = 0; i < from.part->sheets->len; i++) {
+            from.sheet = from.part->sheets->pdata[i];
+            add_source(&sheets, from.sheet->heading, from, pool);
+        }
+        for (size_t i = 0; i < from.part->remarks->len; i++)
+            add_remark(joint, intern_format("%c: %s", from.letter,
+                                            (const char *)from.part->remarks->pdata[i]));
     }
+    for (size_t i = 0; i < group_count(&sheets); i++)
+        merge_sheets(joint, group_at(&sheets, i));
 }
 
-static void merge_part(json_t *document, const json_t *part, char letter) {
-    json_t *joint = find_by(document, "id", part);
-    const char *subtitle = text_field(part, "subtitle");
-    if (!joint)
-        joint = add_part(document, text_field(part, "id"), text_field(part, "title"), subtitle);
-    else if (!field_is(joint, "subtitle", subtitle))
-        json_object_set_new(joint, "subtitle", json_string("on the devices of each run"));
-    merge_images(joint, part, "figures", letter);
-    merge_images(joint, part, "pictures", letter);
-    size_t i;
-    json_t *item;
-    json_array_foreach (json_object_get(part, "sheets"), i, item) {
-        if (!find_by(json_object_get(joint, "sheets"), "heading", item))
-            add_sheet(joint, text_field(item, "heading"), text_field(item, "legend"), true);
-        json_t *sheet = find_by(json_object_get(joint, "sheets"), "heading", item);
-        if (json_is_false(json_object_get(item, "is_detail")))
-            json_object_set_new(sheet, "is_detail", json_false());
-        merge_lines(json_object_get(sheet, "lines"), json_object_get(item, "lines"), letter);
+GPtrArray *side_by_side(GPtrArray *const *documents, const stored_run *runs, char *const *folders,
+                        size_t count) {
+    GPtrArray *joint = document_new();
+    document_sheet *sheet =
+        add_sheet(add_part(joint, "runs", "Side by side", ""), "Runs", "", false);
+    add_header(sheet, RUN_COLUMN "|folder|device");
+    g_autoptr(GPtrArray) pool = g_ptr_array_new_with_free_func(g_free);
+    g_auto(grouping) parts = group_by_text();
+    for (size_t run = 0; run < count; run++) {
+        g_autofree char *path = realpath(folders[run], NULL);
+        add_line(sheet, (char[]){run_letter(run), '\0'});
+        add_text(sheet, path ? basename(path) : "");
+        add_text(sheet, describe_device(device_at(&runs[run].header, 0)));
+        for (size_t i = 0; i < documents[run]->len; i++) {
+            document_part *part = documents[run]->pdata[i];
+            add_source(&parts, part->id, (source){run_letter(run), .part = part}, pool);
+        }
     }
-    json_array_foreach (json_object_get(part, "remarks"), i, item)
-        add_text(json_object_get(joint, "remarks"), "%c: %s", letter, json_string_value(item));
-}
-
-json_t *side_by_side(const json_t *documents, char *const *folders) {
-    json_t *joint = json_array();
-    json_t *lines = add_sheet(add_part(joint, "runs", "Side by side", ""), "Runs", "", false);
-    add_header(lines, RUN_COLUMN "|folder|device");
-    size_t run, i;
-    json_t *document, *part;
-    json_array_foreach (documents, run, document) {
-        char *path = realpath(folders[run], NULL);
-        json_t *line = add_line(lines);
-        add_text(line, "%c", run_letter(run));
-        add_text(line, "%s", path ? basename(path) : "");
-        const json_t *facts =
-            json_array_get(json_object_get(json_array_get(document, 0), "sheets"), 0);
-        add_text(line, "%s", cell_text(json_object_get(facts, "lines"), 1, 1));
-        free(path);
-        json_array_foreach (document, i, part)
-            merge_part(joint, part, run_letter(run));
-    }
+    for (size_t i = 0; i < group_count(&parts); i++)
+        merge_parts(joint, group_at(&parts, i));
     return joint;
 }

@@ -1,93 +1,89 @@
 #include "harness/report/table_names.h"
 
 #include "harness/base/support.h"
+#include "harness/data/grouping.h"
+#include "harness/experiments/tables/presentation.h"
 #include "kernels/runtime/files.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 enum { LONGEST_ID = 120 };
 
-short_text line_text(const table *grid, size_t size) {
-    short_text text = size_text(grid->sizes[size]);
-    if (condition_of(grid->row))
-        snprintf(text.text, sizeof text.text, "1e%llu", (unsigned long long)grid->sizes[size]);
-    return text;
-}
-
+// A variant's one device goes without saying, unless that is the host.
 static void label_columns(table *grid) {
-    for (size_t column = 0; column < grid->column_count; column++) {
-        const json_t *row = grid->columns[column].row;
-        const char *name = text_field(row, "variant");
-        // A variant's one device goes without saying, unless that is the host.
-        bool names_device = false;
-        for (const table_column *other = grid->columns; other < grid->columns + grid->column_count;
-             other++)
-            names_device |= other->row != row && field_is(other->row, "variant", name) &&
-                            !field_is(other->row, "device", "host");
-        grid->columns[column].label =
-            printable(format_text("%s%s%s", name, names_device ? "@" : "",
-                                  names_device ? text_field(row, "device") : ""));
+    g_auto(grouping) on_devices = group_by_text();
+    table_column *end = grid->columns + grid->column_count;
+    for (const table_column *column = grid->columns; column < end; column++)
+        if (!is_on_host(column->key))
+            add_under_text(&on_devices, column->key->variant, column);
+    for (table_column *column = grid->columns; column < end; column++) {
+        const cell_key *key = column->key;
+        const GPtrArray *others = group_of_text(&on_devices, key->variant);
+        bool names_device = others && (is_on_host(key) || others->len > 1);
+        column->label = printable(names_device ? intern_format("%s@%s", key->variant, key->device)
+                                               : key->variant);
     }
 }
 
-char *title_of(const json_t *row) {
-    if (is_loop(row) || field_is(row, "experiment", "hazards"))
-        return printable(format_text("%s", text_field(row, "experiment")));
-    char *title = format_text("%s: %s of %s, %s, %s cache", text_field(row, "experiment"),
-                              text_field(row, "op"), text_field(row, "type"),
-                              text_field(row, "timing"), text_field(row, "cache"));
-    const char *name;
-    json_t *value;
-    json_object_foreach (condition_of(row) ? NULL : json_object_get(row, "params"), name, value) {
-        char *other = json_is_string(value) ? NULL : json_dumps(value, JSON_ENCODE_ANY);
-        char *longer =
-            format_text("%s, %s %s", title, name, other ? other : json_string_value(value));
-        free(other);
-        free(title);
-        title = longer;
+const char *title_of(const cell_key *key) {
+    if (is_loop(key) || presentation_of(key->experiment)->is_one_table)
+        return printable(key->experiment);
+    g_autoptr(GString) title = g_string_new(NULL);
+    g_string_printf(title, "%s: %s of %s, %s, %s cache", key->experiment, key->op, key->type,
+                    key->timing, key->cache);
+    const named_value *line_parameter = condition_of(key);
+    for (size_t i = 0; i < value_count(key->params); i++) {
+        const named_value *parameter = &key->params->items[i];
+        if (parameter != line_parameter)
+            g_string_append_printf(title, ", %s %s", parameter->name, parameter->text);
     }
-    return printable(title);
+    return printable(title->str);
 }
 
-static char *id_of(const json_t *row) {
-    char *params = condition_of(row) ? format_text("%s", size_text(count_field(row, "n")).text)
-                                     : json_dumps(json_object_get(row, "params"), JSON_SORT_KEYS);
-    char *words = format_text("%s %s %s %s %s %s", text_field(row, "experiment"),
-                              text_field(row, "op"), text_field(row, "type"),
-                              text_field(row, "timing"), text_field(row, "cache"), params);
-    char *id = slug_of(field_is(row, "experiment", "hazards") ? "hazards" : words);
+static const char *id_of(const cell_key *key) {
+    bool has_params = value_count(key->params) > (condition_of(key) ? 1 : 0);
+    g_autofree char *words = format_text(
+        "%s %s %s %s %s %s %s", key->experiment, key->op, key->type, key->timing, key->cache,
+        condition_of(key) ? size_text(key->n).text : "", has_params ? params_text(key) : "");
+    g_autofree char *id =
+        slug_of(presentation_of(key->experiment)->is_one_table ? key->experiment : words);
     if (strlen(id) > LONGEST_ID) // of a file's name; the hash keeps it apart from others
         snprintf(id + LONGEST_ID - 8, 9, "%08x",
                  (unsigned)sf_hash(SF_HASH_START, words, strlen(words)));
-    free(params);
-    free(words);
-    return id;
+    return intern(id);
 }
 
-// The chosen device, and any other that has a column, the host aside.
-static char *devices_of(const table *grid) {
-    const json_t *devices = json_object_get(grid->header, "devices");
-    char *all = device_words(json_array_get(devices, 0));
-    for (size_t i = 1; i < json_array_size(devices); i++) {
-        const char *id = text_field(json_array_get(devices, i), "id");
-        bool has_column = false;
-        for (size_t column = 0; column < grid->column_count; column++)
-            has_column |= field_is(grid->columns[column].row, "device", id);
-        if (!has_column || strcmp(id, "host") == 0)
-            continue;
-        char *words = device_words(json_array_get(devices, i));
-        char *longer = format_text("%s" BETWEEN_DEVICES "%s is %s", all, id, words);
-        free(words);
-        free(all);
-        all = longer;
+static int compare_addresses(const void *left, const void *right) {
+    const run_device *one = *(run_device *const *)left, *other = *(run_device *const *)right;
+    return (one > other) - (one < other);
+}
+
+// The chosen device, and then in the header's order any of the others that has a column.
+static const char *devices_of(const table *grid, const run_device *chosen, const grouping *others) {
+    g_autoptr(GPtrArray) used = g_ptr_array_new();
+    for (size_t column = 0; column < grid->column_count; column++) {
+        const cell_key *key = grid->columns[column].key;
+        if (!is_on_host(key) && group_of_text(others, key->device))
+            g_ptr_array_add(used, first_in(group_of_text(others, key->device)));
     }
-    return printable(all);
+    g_ptr_array_sort(used, compare_addresses);
+    g_autoptr(GString) words = g_string_new(describe_device(chosen));
+    for (size_t i = 0; i < used->len; i++) {
+        const run_device *device = used->pdata[i];
+        if (i == 0 || device != used->pdata[i - 1])
+            g_string_append_printf(words, BETWEEN_DEVICES "%s is %s", or_empty(device->id),
+                                   describe_device(device));
+    }
+    return printable(words->str);
 }
 
-void name_table(table *grid) {
-    label_columns(grid);
-    grid->id = id_of(grid->row);
-    grid->title = title_of(grid->row);
-    grid->devices = devices_of(grid);
+void name_tables(const GPtrArray *tables, const run_header *header) {
+    g_auto(grouping) others = group_by_text();
+    for (size_t i = 1; i < length_of(header->devices); i++)
+        add_under_text(&others, device_at(header, i)->id, device_at(header, i));
+    for (size_t i = 0; i < tables->len; i++) {
+        table *grid = tables->pdata[i];
+        label_columns(grid);
+        grid->id = id_of(grid->key);
+        grid->title = title_of(grid->key);
+        grid->devices = devices_of(grid, device_at(header, 0), &others);
+    }
 }

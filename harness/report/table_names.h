@@ -1,8 +1,9 @@
 #pragma once
 
-#include "harness/report/table.h"
+#include "harness/data/run_header.h"
+#include "harness/experiments/tables/table.h"
 
-// Fills in the id, the title, the devices and the columns' labels.
-void name_table(table *grid);
-// Of the table that the row belongs to. The caller frees it.
-char *title_of(const json_t *row);
+// Fills in each one's id, title, devices and labels.
+void name_tables(const GPtrArray *tables, const run_header *header);
+// Of the table that the cell belongs to.
+const char *title_of(const cell_key *key);

@@ -1,104 +1,159 @@
 #include "harness/report/parts.h"
 
-#include "harness/base/support.h"
-#include "harness/report/views/view.h"
+#include "harness/data/grouping.h"
+#include "harness/experiments/tables/presentation.h"
+#include "harness/report/views/ordinary.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
-static void add_statistics(json_t *part, const table *grid) {
-    json_t *lines = json_array();
-    for (size_t size = 0; size < grid->size_count; size++) {
-        for (size_t column = 0; column < grid->column_count; column++) {
-            const table_entry *entry = entry_at(grid, size, column);
-            if (!entry->timed)
-                continue;
-            json_t *line = add_line(lines);
-            add_text(line, "%s at %s", grid->columns[column].label, line_text(grid, size).text);
-            add_text(line, "%zu", entry->time.count);
-            add_text(line, "%s", duration_text(entry->time.median).text);
-            add_text(line, "%s", interval_text(entry->time, duration_text).text);
-            add_text(line, "%s", duration_text(entry->time.mean).text);
-            add_text(line, "%s",
-                     entry->time.count > 1 ? duration_text(entry->time.deviation).text : "");
-            add_text(line, "%zu", entry->time.outliers);
-        }
+// For one run. Beyond these a report would be too slow to make and to open, and nobody reads it.
+enum { MOST_SHEETS = 5000, MOST_FIGURES = 100, MOST_MARKS = 20000 };
+// For one figure. Beyond these it is a blot.
+enum { MOST_CURVES = 64, MOST_BARS = 400, MOST_MARKS_IN_A_FIGURE = 4000 };
+
+typedef struct {
+    size_t sheets, figures, marks;
+} amounts;
+
+static void add_statistics(document_part *part, const table *grid) {
+    document_sheet *sheet = add_sheet(part, "Statistics",
+                                      "An outlier lies more than 1.5 interquartile ranges beyond a "
+                                      "quartile. None is left out.",
+                                      true);
+    add_header(sheet, "cell|samples|median|95% interval|mean|standard deviation|outliers");
+    for (size_t i = 0; i < grid->entry_count; i++) {
+        const table_entry *entry = &grid->entries[i];
+        if (!entry->timed)
+            continue;
+        add_line(sheet, entry_name(grid, entry));
+        add_count(sheet, (gint64)entry->time.count);
+        add_text(sheet, duration_text(entry->time.median).text);
+        add_text(sheet, interval_text(entry->time, duration_text).text);
+        add_text(sheet, duration_text(entry->time.mean).text);
+        add_text(sheet, entry->time.count > 1 ? duration_text(entry->time.deviation).text : "");
+        add_text(sheet, intern_format("%zu", entry->time.outliers));
     }
-    if (json_array_size(lines)) {
-        json_t *sheet = add_sheet(part, "Statistics",
-                                  "An outlier lies more than 1.5 interquartile ranges beyond a "
-                                  "quartile. None is left out.",
-                                  true);
-        add_header(sheet, "cell|samples|median|95% interval|mean|standard deviation|outliers");
-        json_array_extend(sheet, lines);
-    }
-    json_decref(lines);
+    drop_empty_sheet(part);
 }
 
 static const char *remark_on(const table_entry *entry) {
-    const json_t *metrics = json_object_get(entry->row, "metrics");
-    if (json_is_false(json_object_get(metrics, "device_time_agrees")))
-        return "the device's clock disagrees with the wall clock, whose time stands";
-    return entry->row && !entry->timed ? text_field(entry->row, "reason") : NULL;
+    if (entry->row->metrics.device_time_agrees == FLAG_NO)
+        return intern_format("%s: the device's clock disagrees with the wall clock, whose time "
+                             "stands",
+                             status_text(entry->row));
+    return entry->timed
+               ? NULL
+               : intern_format("%s: %s", status_text(entry->row), or_empty(entry->row->reason));
 }
 
 // Cells with the same remark share a line.
-static void add_remarks(json_t *part, const table *grid) {
-    json_t *remarks = json_object();
-    for (size_t column = 0; column < grid->column_count; column++) {
-        for (size_t size = 0; size < grid->size_count; size++) {
-            const table_entry *entry = entry_at(grid, size, column);
-            if (!remark_on(entry))
-                continue;
-            char *remark =
-                format_text("%s: %s", text_field(entry->row, "status"), remark_on(entry));
-            if (!json_object_get(remarks, remark))
-                json_object_set_new(remarks, remark, json_array());
-            add_text(json_object_get(remarks, remark), "%s at %s", grid->columns[column].label,
-                     line_text(grid, size).text);
-            free(remark);
-        }
+static void add_remarks(document_part *part, const table *grid) {
+    g_auto(grouping) remarks = group_by_text();
+    for (size_t i = 0; i < grid->entry_count; i++) {
+        const char *remark = remark_on(grid->by_column[i]);
+        if (remark)
+            add_under_text(&remarks, remark, grid->by_column[i]);
     }
-    const char *remark;
-    json_t *cells;
-    json_object_foreach (remarks, remark, cells) {
-        const char *first = json_string_value(json_array_get(cells, 0));
-        if (json_array_size(cells) > 1)
-            add_text(json_object_get(part, "remarks"), "%s and %zu more, %s", first,
-                     json_array_size(cells) - 1, remark);
-        else
-            add_text(json_object_get(part, "remarks"), "%s, %s", first, remark);
+    for (size_t i = 0; i < group_count(&remarks); i++) {
+        const GPtrArray *entries = group_at(&remarks, i);
+        const char *more = entries->len > 1 ? intern_format(" and %u more", entries->len - 1) : "";
+        add_remark(part, intern_format("%s%s, %s", entry_name(grid, first_in(entries)), more,
+                                       remark_on(first_in(entries))));
     }
-    json_decref(remarks);
 }
 
 // That of the largest size. A row may name only a plain file of its own folder.
-static void add_picture(json_t *part, const table *grid, const char *folder) {
-    json_t *pictures = json_object_get(part, "pictures");
-    for (size_t i = grid->size_count * grid->column_count; i-- > 0 && !json_array_size(pictures);) {
-        const char *file = text_field(json_object_get(grid->entries[i].row, "metrics"), "picture");
+static void add_picture(document_part *part, const table *grid, const char *folder) {
+    for (size_t i = grid->entry_count; i-- > 0 && !part->pictures->len;) {
+        const char *file = or_empty(grid->entries[i].row->metrics.picture);
         size_t stem = strspn(file, "abcdefghijklmnopqrstuvwxyz0123456789-");
-        char *path = format_text("%s/%s", folder, file);
-        if (stem && strcmp(file + stem, ".png") == 0 && access(path, R_OK) == 0)
-            json_array_append_new(pictures,
-                                  json_pack("{s:s%, s:s++, s:o}", "name", file, stem, "caption",
-                                            grid->columns[i % grid->column_count].label, " at ",
-                                            line_text(grid, i / grid->column_count).text, "path",
-                                            json_string_nocheck(path)));
-        free(path);
+        if (!stem || !text_is(file + stem, ".png"))
+            continue;
+        document_image picture = {intern_format("%.*s", (int)stem, file),
+                                  entry_name(grid, &grid->entries[i]),
+                                  intern_format("%s/%s", folder, file)};
+        if (access(picture.path, R_OK) == 0)
+            g_ptr_array_add(part->pictures, g_memdup2(&picture, sizeof picture));
     }
 }
 
-void add_table_part(json_t *document, const table *grid, const char *folder) {
-    char *subtitle = format_text("on %s", grid->devices);
-    json_t *part = add_part(document, grid->id, grid->title, subtitle);
-    free(subtitle);
-    const view *form = view_of(grid);
-    form->add_sheets(grid, part);
-    if (form->add_figures)
-        form->add_figures(grid, part);
+// NULL if it can be drawn.
+static const char *obstacle_to(const document_figure *figure, const amounts *used) {
+    if (figure->curves->len > MOST_CURVES || figure->bars->len > MOST_BARS ||
+        mark_count(figure) + figure->sizes->len > MOST_MARKS_IN_A_FIGURE)
+        return "it would be too crowded to read";
+    if (used->figures == MOST_FIGURES || used->marks + mark_count(figure) > MOST_MARKS)
+        return "the run has more figures than a report draws";
+    return NULL;
+}
+
+static void choose_figures(document_part *part, amounts *used) {
+    const char *latest = NULL;
+    for (size_t i = 0; i < part->figures->len;) {
+        const document_figure *figure = part->figures->pdata[i];
+        const char *obstacle = mark_count(figure) ? obstacle_to(figure, used) : NULL;
+        if (obstacle && obstacle != latest)
+            add_remark(part, intern_format("A figure is left out: %s.", latest = obstacle));
+        if (obstacle || !mark_count(figure)) {
+            g_ptr_array_remove_index(part->figures, i);
+            continue;
+        }
+        used->figures++;
+        used->marks += mark_count(figure);
+        i++;
+    }
+}
+
+static document_sheet *begin_list(document_part *part, const char *legend) {
+    document_sheet *sheet = add_sheet(part, "Cells", legend, false);
+    add_header(sheet, "cell|time|rate|% of roof|reason");
+    return sheet;
+}
+
+static void list_cells(document_sheet *sheet, const table *grid, bool with_title) {
+    for (size_t i = 0; i < grid->entry_count; i++) {
+        const table_entry *entry = &grid->entries[i];
+        const char *name = entry_name(grid, entry);
+        add_line(sheet, with_title ? intern_format("%s: %s", grid->title, name) : name);
+        add_placed(sheet, time_text(entry).text, entry->place);
+        add_text(sheet, entry->rate > 0
+                            ? intern_format("%s %s", rate_text(entry).text, grid->rate_unit)
+                            : "");
+        add_text(sheet, percent_text(entry).text);
+        add_text(sheet, entry->row->reason);
+    }
+}
+
+static void add_table_part(GPtrArray *document, const table *grid, const char *folder,
+                           amounts *used) {
+    document_part *part =
+        add_part(document, grid->id, grid->title, intern_format("on %s", grid->devices));
+    const view *own = presentation_of(grid->key->experiment)->view;
+    const view *form = own ? own : &ordinary_view;
+    if (!is_sparse(grid->line_count, grid->column_count, grid->entry_count) && form->fits(grid))
+        form->show(grid, part);
+    else
+        list_cells(begin_list(part, "They are listed, with no figure, as a grid of them would be "
+                                    "too large or nearly empty."),
+                   grid, false);
+    choose_figures(part, used);
     add_picture(part, grid, folder);
     add_statistics(part, grid);
     add_remarks(part, grid);
+    used->sheets += part->sheets->len;
+}
+
+void add_table_parts(GPtrArray *document, const GPtrArray *tables, const char *folder) {
+    amounts used = {0};
+    size_t shown = 0;
+    while (shown < tables->len && used.sheets < MOST_SHEETS)
+        add_table_part(document, tables->pdata[shown++], folder, &used);
+    if (shown == tables->len)
+        return;
+    document_part *part = add_part(
+        document, "further-tables", "Further tables",
+        intern_format("The run has %u tables, and the first %zu are above.", tables->len, shown));
+    document_sheet *sheet = begin_list(part, "Their statistics are in report.csv.");
+    while (shown < tables->len)
+        list_cells(sheet, tables->pdata[shown++], true);
 }

@@ -1,5 +1,8 @@
 #include "harness/base/support.h"
-#include "harness/report/claims/published.h"
+#include "harness/data/row.h"
+#include "harness/experiments/experiment.h"
+#include "harness/experiments/tables/presentation.h"
+#include "harness/experiments/tables/published.h"
 #include "harness/report/claims/verdict.h"
 #include "tests/support/made_up_run.h"
 #include "tests/support/shell.h"
@@ -7,42 +10,49 @@
 
 #include <stdlib.h>
 
-// The source's times as rows of a run. The variants in `hastened` are made far faster.
-static json_t *rows_of_the_source(const claim *finding, const char *hastened) {
-    json_t *rows = published_rows(finding->experiment);
-    size_t i;
-    json_t *row;
-    json_array_foreach (rows, i, row) {
-        double ns = json_number_value(json_object_get(row, "ns"));
-        json_object_del(row, "ns");
-        bool is_hastened = hastened && strstr(hastened, text_field(row, "variant"));
-        if (is_hastened && count_field(row, "n") != finding->conditions->under_size)
+// On the source's times, as rows of a run. The variants in `hastened` are made far faster.
+static verdict judge_the_source(const char *experiment, const claim *finding, const char *device,
+                                const char *hastened) {
+    const GPtrArray *published = published_rows(experiment);
+    g_autofree run_row *copies = allocate(published->len, sizeof(run_row));
+    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)row_release);
+    for (size_t i = 0; i < published->len; i++) {
+        run_row *row = &copies[i];
+        *row = *(const run_row *)published->pdata[i];
+        row->key.op = finding->op;
+        row->key.type = finding->type;
+        row->key.timing = finding->timing;
+        row->key.cache = "warm";
+        double ns = row->median_ns.value;
+        if (strstr(hastened, row->key.variant) && row->key.n != finding->conditions->under_size)
             ns /= 1e4;
-        json_object_update_new(row, json_pack("{s:s, s:s, s:s, s:s, s:{}, s:s, s:[ffffff]}", "op",
-                                              finding->op, "type", finding->type, "timing",
-                                              finding->timing, "cache", "warm", "params", "status",
-                                              "ok", "samples_ns", ns, ns, ns, ns, ns, ns));
+        row->samples_ns = g_array_new(false, false, sizeof ns);
+        while (row->samples_ns->len < SAMPLES_FOR_AN_INTERVAL)
+            g_array_append_val(row->samples_ns, ns);
+        g_ptr_array_add(rows, row);
     }
-    return rows;
+    g_auto(grouping) timed = index_timed_rows(rows);
+    return judge_claim(experiment, finding, &timed, device).outcome;
 }
 
 TEST("harness", every_claim_holds_on_its_sources_times_and_can_fail) {
     size_t judged = 0;
-    const claim *finding;
-    for (size_t i = 0; (finding = claim_at(i)); i++) {
-        const char *device = finding->is_about_cpu ? "cpu" : "gpu";
-        json_t *theirs = rows_of_the_source(finding, NULL);
-        json_t *changed = rows_of_the_source(finding, finding->conditions->over);
-        if (json_array_size(theirs)) {
+    const presentation *study;
+    for (size_t i = 0; (study = presentation_at(i)); i++) {
+        const char *name = study->experiment;
+        ck_assert_msg(experiment_find(name), "there is no experiment %s", name);
+        for (const claim *finding = study->claims; is_claim(finding); finding++) {
+            const char *device = finding->is_about_cpu ? "cpu" : "gpu";
+            ck_assert_int_eq(judge_the_source(name, finding, "elsewhere", ""), NOT_MEASURED);
+            if (!published_rows(name)->len)
+                continue;
             judged++;
-            ck_assert_msg(judge_claim(finding, theirs, device).outcome == HOLDS, "%s",
+            ck_assert_msg(judge_the_source(name, finding, device, "") == HOLDS, "%s",
                           finding->statement);
-            ck_assert_msg(judge_claim(finding, changed, device).outcome == DOES_NOT_HOLD, "%s",
-                          finding->statement);
+            ck_assert_msg(judge_the_source(name, finding, device, finding->conditions->over) ==
+                              DOES_NOT_HOLD,
+                          "%s", finding->statement);
         }
-        ck_assert_int_eq(judge_claim(finding, theirs, "elsewhere").outcome, NOT_MEASURED);
-        json_decref(theirs);
-        json_decref(changed);
     }
     ck_assert_uint_eq(judged, 19);
 }

@@ -1,12 +1,9 @@
 #include "harness/report/claims/verdict.h"
 
-#include "harness/base/support.h"
-#include "harness/data/rows.h"
-#include "harness/report/claims/published.h"
+#include "harness/experiments/tables/published.h"
+#include "harness/experiments/tables/table.h"
 
 #include <fnmatch.h>
-#include <stdlib.h>
-#include <string.h>
 
 // The best of a few hand-picked settings is not the best of the grid.
 enum { LEAST_MATCHES_OF_A_PATTERN = 6 };
@@ -16,54 +13,51 @@ const char *verdict_text(verdict outcome) {
     return texts[outcome];
 }
 
-static json_t *rows_for(const claim *finding, const condition *rule, const json_t *rows) {
-    json_t *batch =
-        json_pack("{s:s, s:s, s:s, s:s, s:s, s:o}", "experiment", finding->experiment, "op",
-                  finding->op, "type", finding->type, "timing", finding->timing, "cache", "warm",
-                  "params", json_loads(rule->params ? rule->params : "{}", 0, NULL));
-    json_t *timed = json_array();
-    size_t i;
-    json_t *row;
-    json_array_foreach (rows, i, row)
-        if (field_is(row, "status", "ok") && same_table(row, batch))
-            json_array_append(timed, row);
-    json_decref(batch);
+grouping index_timed_rows(const GPtrArray *rows) {
+    grouping timed = group_by_key();
+    for (size_t i = 0; i < rows->len; i++) {
+        const run_row *row = rows->pdata[i];
+        cell_key place = row->key;
+        place.variant = NULL;
+        if (row->status == ROW_OK)
+            add_under_key(&timed, place, row);
+    }
     return timed;
 }
 
-static summary time_of(const json_t *row) {
-    double published = json_number_value(json_object_get(row, "ns"));
-    return published > 0 ? (summary){published, published, published, .count = 1}
-                         : summarize_row(row);
+const value_list *params_of(const condition *rule) {
+    return rule->parameter.name ? with_text(NULL, rule->parameter.name, rule->parameter.text)
+                                : NULL;
 }
 
 // Its count is 0 unless all the variants were measured.
-static summary fastest_of(const char *variants, const json_t *rows, const char *device,
-                          uint64_t n) {
+static summary fastest_of(const char *variants, const grouping *timed, cell_key place) {
     summary fastest = {0};
-    bool has_all = true;
-    char *names = format_text("%s", variants);
-    for (char *rest = names, *name; (name = strsep(&rest, " "));) {
-        size_t i, matches = 0;
-        json_t *row;
-        json_array_foreach (rows, i, row) {
-            if (count_field(row, "n") != n || fnmatch(name, text_field(row, "variant"), 0) != 0 ||
-                !field_is(row, "device", strcmp(name, "serial") == 0 ? "host" : device))
+    g_auto(GStrv) names = g_strsplit(variants, " ", 0);
+    for (char **name = names; *name; name++) {
+        cell_key own = place;
+        own.device = text_is(*name, "serial") ? "host" : place.device;
+        const GPtrArray *rows = group_of_key(timed, own);
+        size_t matches = 0;
+        for (size_t i = 0; rows && i < rows->len; i++) {
+            const run_row *row = rows->pdata[i];
+            if (fnmatch(*name, row->key.variant, 0) != 0)
                 continue;
             matches++;
             summary time = time_of(row);
             if (!fastest.count || time.median < fastest.median)
                 fastest = time;
         }
-        has_all &= matches >= (strchr(name, '*') ? LEAST_MATCHES_OF_A_PATTERN : 1);
+        if (matches < (strchr(*name, '*') ? LEAST_MATCHES_OF_A_PATTERN : 1))
+            return (summary){0};
     }
-    free(names);
-    return has_all ? fastest : (summary){0};
+    return fastest;
 }
 
-static summary ratio_in(const condition *rule, const json_t *rows, const char *device, uint64_t n) {
-    summary over = fastest_of(rule->over, rows, device, n);
-    summary under = fastest_of(rule->under, rows, device, rule->under_size ? rule->under_size : n);
+static summary ratio_in(const condition *rule, const grouping *timed, cell_key place) {
+    summary over = fastest_of(rule->over, timed, place);
+    place.n = rule->under_size ? rule->under_size : place.n;
+    summary under = fastest_of(rule->under, timed, place);
     return over.count && under.count ? ratio_of(over, under) : (summary){0};
 }
 
@@ -89,16 +83,26 @@ static bool is_met(const condition *rule, summary ratio) {
     }
 }
 
-judgement judge_claim(const claim *finding, const json_t *rows, const char *device) {
+judgement judge_claim(const char *experiment, const claim *finding, const grouping *timed,
+                      const char *device) {
     judgement result = {NOT_MEASURED};
-    json_t *published = published_rows(finding->experiment);
+    g_auto(grouping) published = index_timed_rows(published_rows(experiment));
+    cell_key source = {experiment, .device = finding->is_about_cpu ? "cpu" : "gpu"};
+    cell_key here = {experiment,
+                     .device = device,
+                     .op = finding->op,
+                     .type = finding->type,
+                     .timing = finding->timing,
+                     .cache = "warm"};
     for (const condition *rule = finding->conditions; rule->over; rule++) {
-        json_t *timed = rows_for(finding, rule, device ? rows : NULL);
+        here.params = params_of(rule);
         for (const uint64_t *n = rule->sizes; *n; n++) {
+            here.n = source.n = *n;
             evidence *point = &result.points[result.count++];
-            summary theirs = ratio_in(rule, published, finding->is_about_cpu ? "cpu" : "gpu", *n);
-            *point = (evidence){rule, *n, .ratio = ratio_in(rule, timed, device, *n),
-                                .published = theirs.count ? theirs.median : rule->reported_ratio};
+            summary theirs = ratio_in(rule, &published, source);
+            *point =
+                (evidence){rule, *n, .ratio = device ? ratio_in(rule, timed, here) : (summary){0},
+                           .published = theirs.count ? theirs.median : rule->reported_ratio};
             if (!can_decide(rule, point->ratio))
                 continue;
             result.measured++;
@@ -106,9 +110,7 @@ judgement judge_claim(const claim *finding, const json_t *rows, const char *devi
             if (point->outcome == DOES_NOT_HOLD)
                 result.outcome = DOES_NOT_HOLD;
         }
-        json_decref(timed);
     }
-    json_decref(published);
     if (result.outcome == NOT_MEASURED && result.measured == result.count)
         result.outcome = HOLDS;
     return result;

@@ -1,10 +1,9 @@
 // A claim, held against a run's rows.
 #pragma once
 
+#include "harness/data/grouping.h"
+#include "harness/experiments/tables/claim.h"
 #include "harness/measure/statistics.h"
-#include "harness/report/claims/claims.h"
-
-#include <jansson.h>
 
 typedef enum { NOT_MEASURED, HOLDS, DOES_NOT_HOLD } verdict;
 
@@ -25,7 +24,13 @@ typedef struct {
     evidence points[MOST_CONDITIONS * MOST_CLAIM_SIZES];
 } judgement;
 
+// The rows that are ok, by batch and device. They must outlast it.
+grouping index_timed_rows(const GPtrArray *rows);
+
 // With no `device`, only the published figures are filled in.
-judgement judge_claim(const claim *finding, const json_t *rows, const char *device);
+judgement judge_claim(const char *experiment, const claim *finding, const grouping *timed,
+                      const char *device);
+// The parameters of the rows that it is about.
+const value_list *params_of(const condition *rule);
 
 const char *verdict_text(verdict outcome);

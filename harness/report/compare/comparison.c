@@ -1,8 +1,7 @@
 #include "harness/report/compare/comparison.h"
 
-#include "harness/base/support.h"
-#include "harness/data/rows.h"
-#include "harness/experiments/experiment.h"
+#include "harness/data/grouping.h"
+#include "harness/experiments/tables/table.h"
 #include "sync/hazards.h"
 
 const char *change_text(change outcome) {
@@ -14,50 +13,79 @@ const char *change_text(change outcome) {
 
 // The roof shows the machine, and a hazard is wrong by luck.
 bool is_regression(const cell_pair *cell) {
-    const char *variant = text_field(key_of(cell), "variant");
-    return (cell->outcome == SLOWER || cell->outcome == BROKEN) && !sf_is_unsafe(variant) &&
-           !field_is(key_of(cell), "variant", ROOF_VARIANT);
+    return (cell->outcome == SLOWER || cell->outcome == BROKEN) &&
+           !sf_is_unsafe(key_of(cell)->variant) && !is_roof(key_of(cell));
+}
+
+static double value_or(optional_real real, double otherwise) {
+    return real.is_set ? real.value : otherwise;
 }
 
 // A primitive's loop is sized anew in every run, so only its round compares.
-static summary time_of(const json_t *row) {
-    if (!field_is(row, "status", "ok"))
+static summary comparable_time(const run_row *row) {
+    if (!row || row->status != ROW_OK)
         return (summary){0};
-    summary time = summarize_row(row);
-    json_t *metrics = json_object_get(row, "metrics");
-    json_unpack(metrics, "{s?F, s?F, s?F}", "round_ns", &time.median, "round_low_ns", &time.low,
-                "round_high_ns", &time.high);
+    summary time = time_of(row);
+    time.median = value_or(row->metrics.round_ns, time.median);
+    time.low = value_or(row->metrics.round_low_ns, time.low);
+    time.high = value_or(row->metrics.round_high_ns, time.high);
     time.has_interval &= time.low > 0;
     return time;
 }
 
-static json_t *chosen_device(const run_record *run) {
-    return json_object_get(json_array_get(json_object_get(run->header, "devices"), 0), "id");
+static grouping index_of(const stored_run *run) {
+    grouping index = group_by_key();
+    for (size_t i = 0; i < run->rows->len; i++) {
+        const run_row *row = run->rows->pdata[i];
+        add_under_key(&index, row->key, row);
+    }
+    return index;
 }
 
-// The two chosen devices stand for each other, whatever their ids.
-static json_t *counterpart_of(json_t *row, const run_record runs[2], const json_t *indexes[2]) {
-    json_t *other = index_get(indexes[1], row);
-    if (other || !json_equal(json_object_get(row, "device"), chosen_device(&runs[0])))
-        return other;
-    json_t *key = json_copy(row);
-    json_object_set(key, "device", chosen_device(&runs[1]));
-    other = index_get(indexes[0], key) ? NULL : index_get(indexes[1], key);
-    json_decref(key);
-    return other;
+// B's rows for a key of A. The two chosen devices stand for each other, whatever their ids.
+static GPtrArray *counterparts_of(cell_key key, const stored_run runs[2],
+                                  const grouping indexes[2]) {
+    GPtrArray *same = group_of_key(&indexes[1], key);
+    if (same || !text_is(key.device, device_at(&runs[0].header, 0)->id))
+        return same;
+    key.device = device_at(&runs[1].header, 0)->id;
+    return group_of_key(&indexes[0], key) ? NULL : group_of_key(&indexes[1], key);
 }
 
-static void add_pair(comparison *both, const json_t *before, const json_t *after) {
-    cell_pair cell = {{before, after}, .times = {time_of(before), time_of(after)}};
+static void add_pair(comparison *both, const run_row *before, const run_row *after,
+                     summary time_after) {
+    cell_pair cell = {{before, after}, .times = {comparable_time(before), time_after}};
     if (cell.times[0].median > 0 && cell.times[1].median > 0)
         cell.ratio = ratio_of(cell.times[1], cell.times[0]);
     if (cell.times[0].count || cell.times[1].count)
         both->cells[both->count++] = cell;
 }
 
+static void pair_cells(const stored_run runs[2], comparison *both) {
+    grouping indexes[] = {index_of(&runs[0]), index_of(&runs[1])};
+    // From B's rows of one key to the time of the last, which all of A's with that key share.
+    g_autoptr(GHashTable) matched = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (size_t i = 0; i < runs[0].rows->len; i++) {
+        const run_row *row = runs[0].rows->pdata[i];
+        GPtrArray *others = counterparts_of(row->key, runs, indexes);
+        if (!g_hash_table_contains(matched, others)) {
+            summary time = comparable_time(last_in(others));
+            g_hash_table_insert(matched, others, g_memdup2(&time, sizeof time));
+        }
+        add_pair(both, row, last_in(others), *(summary *)g_hash_table_lookup(matched, others));
+    }
+    for (size_t i = 0; i < runs[1].rows->len; i++) {
+        const run_row *row = runs[1].rows->pdata[i];
+        if (!g_hash_table_contains(matched, group_of_key(&indexes[1], row->key)))
+            add_pair(both, NULL, row, comparable_time(row));
+    }
+    grouping_release(&indexes[0]);
+    grouping_release(&indexes[1]);
+}
+
 static change outcome_of(const cell_pair *cell, double threshold) {
-    const json_t *after = cell->rows[1];
-    if (after && !field_is(after, "status", "ok") && !field_is(after, "status", "skipped"))
+    const run_row *after = cell->rows[1];
+    if (after && after->status != ROW_OK && after->status != ROW_SKIPPED)
         return BROKEN;
     if (!cell->times[0].count || !cell->times[1].count)
         return NOT_COMPARED;
@@ -68,29 +96,22 @@ static change outcome_of(const cell_pair *cell, double threshold) {
     return cell->ratio.has_interval ? NO_DIFFERENCE : TOO_FEW;
 }
 
-comparison compare_runs(const run_record runs[2], double threshold) {
-    size_t most = json_array_size(runs[0].rows) + json_array_size(runs[1].rows);
-    comparison both = {allocate(most, sizeof(cell_pair)), .is_one_machine = are_one_machine(runs)};
-    json_t *indexes[] = {index_rows(runs[0].rows), index_rows(runs[1].rows)};
-    json_t *matched = json_object();
-    size_t i;
-    json_t *row;
-    json_array_foreach (runs[0].rows, i, row) {
-        json_t *other = counterpart_of(row, runs, (const json_t **)indexes);
-        if (other)
-            index_add(matched, other);
-        add_pair(&both, row, other);
-    }
-    json_array_foreach (runs[1].rows, i, row)
-        if (!index_get(matched, row))
-            add_pair(&both, NULL, row);
-    json_decref(matched);
-    json_decref(indexes[0]);
-    json_decref(indexes[1]);
-
-    if (both.is_one_machine)
+comparison compare_runs(const stored_run runs[2], double threshold) {
+    comparison both = {.cells = g_new(cell_pair, runs[0].rows->len + runs[1].rows->len)};
+    compare_machines(runs, &both);
+    pair_cells(runs, &both);
+    if (both.is_one_machine && both.count)
         allow_for_drift(&both);
-    for (i = 0; i < both.count; i++)
-        both.cells[i].outcome = outcome_of(&both.cells[i], threshold);
+    for (size_t i = 0; i < both.count; i++) {
+        cell_pair *cell = &both.cells[i];
+        cell->outcome = outcome_of(cell, threshold);
+        both.counts[cell->outcome]++;
+        both.regressions += is_regression(cell);
+    }
     return both;
+}
+
+void comparison_release(comparison *both) {
+    g_free(both->cells);
+    g_array_unref(both->differences);
 }

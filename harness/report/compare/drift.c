@@ -3,11 +3,9 @@
 #include "harness/report/compare/comparison.h"
 
 #include "harness/base/support.h"
-#include "harness/data/rows.h"
-#include "harness/experiments/experiment.h"
+#include "harness/data/grouping.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { LEAST_CELLS_FOR_A_MEDIAN = 3, LEAST_CELLS_FOR_A_SCATTER = 6, LEAST_CELLS_FOR_A_CROWD = 6 };
 // In mean absolute deviations. That would cover 99% of a normal distribution, but drift has long
@@ -19,37 +17,50 @@ static const double MOST_NOISE = 1.2;
 // Nor must one that slows everything, as a fault in the harness could.
 static const double MOST_PACE = 1.1;
 
-typedef bool relation(const json_t *one, const json_t *other);
+static cell_key run_key(const cell_key *key G_GNUC_UNUSED) { return (cell_key){0}; }
 
-static bool in_one_run(const json_t *one, const json_t *other) { return one && other; }
-
-static bool in_one_column(const json_t *one, const json_t *other) {
-    return same_column(one, other) && same_table(one, other);
+static cell_key experiment_key(const cell_key *key) {
+    return (cell_key){.experiment = key->experiment};
 }
 
-static bool in_one_experiment(const json_t *one, const json_t *other) {
-    return field_is(one, "experiment", text_field(other, "experiment"));
-}
-
-static bool is_any_roof(const json_t *one, const json_t *other) {
-    return one && field_is(other, "variant", ROOF_VARIANT);
-}
-
-static bool is_its_roof(const json_t *one, const json_t *other) {
-    return is_any_roof(one, other) && same_batch(one, other);
-}
-
-// Of the figures of the cells that are so related to this one. NAN stands for no figure.
-static summary among(const comparison *both, size_t cell, relation *are_related,
-                     const double *figures) {
-    double *chosen = allocate(both->count, sizeof *chosen);
-    size_t count = 0;
+// For each cell, a summary of the figures of all that have the same `shared` with it. NAN stands
+// for no figure.
+static summary *among(const comparison *both, cell_key (*shared)(const cell_key *),
+                      const double *figures) {
+    g_auto(grouping) groups = group_by_key();
     for (size_t i = 0; i < both->count; i++)
-        if (!isnan(figures[i]) && are_related(key_of(&both->cells[cell]), key_of(&both->cells[i])))
-            chosen[count++] = figures[i];
-    summary result = summarize(chosen, count);
-    free(chosen);
-    return result;
+        add_under_key(&groups, shared(key_of(&both->cells[i])), &figures[i]);
+    summary *results = allocate(both->count, sizeof(summary));
+    g_autofree double *chosen = allocate(both->count, sizeof(double));
+    for (size_t group = 0; group < group_count(&groups); group++) {
+        const GPtrArray *members = group_at(&groups, group);
+        size_t count = 0;
+        for (size_t i = 0; i < members->len; i++)
+            if (!isnan(*(const double *)members->pdata[i]))
+                chosen[count++] = *(const double *)members->pdata[i];
+        summary result = summarize(chosen, count);
+        for (size_t i = 0; i < members->len; i++)
+            results[(const double *)members->pdata[i] - figures] = result;
+    }
+    return results;
+}
+
+// Most changes of code move a variant's sizes together. How far they scatter is drift.
+static double *noise_in(const comparison *both, const double *shifts) {
+    g_autofree summary *columns = among(both, column_key, shifts);
+    g_autofree double *scatters = allocate(both->count, sizeof(double));
+    for (size_t i = 0; i < both->count; i++)
+        scatters[i] = columns[i].count >= LEAST_CELLS_FOR_A_MEDIAN
+                          ? fabs(shifts[i] - columns[i].median)
+                          : NAN;
+    g_autofree summary *own = among(both, column_key, scatters);
+    g_autofree summary *wider = among(both, experiment_key, scatters);
+    double *noise = allocate(both->count, sizeof(double));
+    for (size_t i = 0; i < both->count; i++) {
+        double scatter = own[i].count >= LEAST_CELLS_FOR_A_SCATTER ? own[i].mean : wider[i].mean;
+        noise[i] = fmin(SCATTERS_ALLOWED * scatter, log(MOST_NOISE));
+    }
+    return noise;
 }
 
 // The roof shares no code with the variants. So as far as it and most of them moved the same way,
@@ -67,41 +78,35 @@ static double reach(double sampled, double noise, double pace, double moved) {
 }
 
 void allow_for_drift(comparison *both) {
-    double *shifts = allocate(both->count, sizeof *shifts);
-    double *scatters = allocate(both->count, sizeof *scatters);
-    double *times = allocate(both->count, sizeof *times);
+    g_autofree double *shifts = allocate(both->count, sizeof(double));
+    g_autofree double *roof_shifts = allocate(both->count, sizeof(double));
+    g_autofree double *roof_times = allocate(both->count, sizeof(double));
     for (size_t i = 0; i < both->count; i++) {
-        shifts[i] = both->cells[i].ratio.has_interval ? log(both->cells[i].ratio.median) : NAN;
-        times[i] = both->cells[i].times[0].median;
+        const cell_pair *cell = &both->cells[i];
+        shifts[i] = cell->ratio.has_interval ? log(cell->ratio.median) : NAN;
+        roof_shifts[i] = is_roof(key_of(cell)) ? shifts[i] : NAN;
+        roof_times[i] = is_roof(key_of(cell)) ? cell->times[0].median : NAN;
     }
-    // Most changes of code move a variant's sizes together. How far they scatter is drift.
-    for (size_t i = 0; i < both->count; i++) {
-        summary column = among(both, i, in_one_column, shifts);
-        scatters[i] =
-            column.count >= LEAST_CELLS_FOR_A_MEDIAN ? fabs(shifts[i] - column.median) : NAN;
-    }
-    summary usual = among(both, 0, in_one_run, shifts);
-    double pace = common_shift(among(both, 0, is_any_roof, shifts), usual, 0);
+    g_autofree double *noise = noise_in(both, shifts);
+    g_autofree summary *usual = among(both, run_key, shifts);
+    g_autofree summary *all_roofs = among(both, run_key, roof_shifts);
+    g_autofree summary *batches = among(both, batch_key, shifts);
+    g_autofree summary *roofs = among(both, batch_key, roof_shifts);
+    g_autofree summary *roof_ns = among(both, batch_key, roof_times);
+    double pace = common_shift(*all_roofs, *usual, 0);
     pace = copysign(fmin(fabs(pace), log(MOST_PACE)), pace);
     for (size_t i = 0; i < both->count; i++) {
         summary *ratio = &both->cells[i].ratio;
         if (!ratio->has_interval)
             continue;
-        summary own = among(both, i, in_one_column, scatters);
-        if (own.count < LEAST_CELLS_FOR_A_SCATTER)
-            own = among(both, i, in_one_experiment, scatters);
-        double noise = fmin(SCATTERS_ALLOWED * own.mean, log(MOST_NOISE));
-        summary roof = among(both, i, is_its_roof, shifts);
-        double moved = common_shift(roof, among(both, i, same_batch, shifts), usual.median);
+        double moved = common_shift(roofs[i], batches[i], usual->median);
         // What else moved the roof reaches the part of a cell's time that the roof takes too.
-        double share = fmin(1, among(both, i, is_its_roof, times).median / times[i]);
-        moved += roof.count ? log1p(share * expm1(roof.median - usual.median - moved)) : 0;
+        double share = fmin(1, roof_ns[i].median / both->cells[i].times[0].median);
+        if (roofs[i].count)
+            moved += log1p(share * expm1(roofs[i].median - usual->median - moved));
         ratio->low =
-            ratio->median / exp(reach(log(ratio->median / ratio->low), noise, pace, moved));
+            ratio->median / exp(reach(log(ratio->median / ratio->low), noise[i], pace, moved));
         ratio->high =
-            ratio->median * exp(reach(log(ratio->high / ratio->median), noise, -pace, -moved));
+            ratio->median * exp(reach(log(ratio->high / ratio->median), noise[i], -pace, -moved));
     }
-    free(shifts);
-    free(scatters);
-    free(times);
 }

@@ -1,61 +1,34 @@
 #include "harness/report/compare/comparison.h"
 
 #include "harness/base/support.h"
+#include "harness/data/grouping.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-static void add_if_different(json_t *differences, const char *prefix, const char *name, json_t *one,
-                             json_t *other) {
-    if (one == other || json_equal(one, other))
-        return;
-    char *full = format_text("%s%s", prefix, name);
-    json_object_set_new(differences, full, json_pack("[O?O?]", one, other));
-    free(full);
-}
-
-static void add_fields(json_t *differences, const char *prefix, json_t *one, json_t *other) {
-    json_t *names = json_object();
-    json_object_update(names, one);
-    json_object_update(names, other);
-    for (void *at = json_object_iter(names); at; at = json_object_iter_next(names, at)) {
-        const char *name = json_object_iter_key(at);
-        add_if_different(differences, prefix, name, json_object_get(one, name),
-                         json_object_get(other, name));
+static void add_differences(comparison *both, const char *prefix, const value_list *facts[2]) {
+    g_auto(grouping) names = group_by_text();
+    size_t most = value_count(facts[0]) + value_count(facts[1]);
+    g_autofree run_difference *pairs = allocate(most + 1, sizeof(run_difference));
+    for (int run = 0; run < 2; run++) {
+        for (size_t i = 0; i < value_count(facts[run]); i++) {
+            const named_value *fact = &facts[run]->items[i];
+            run_difference *pair = &pairs[add_under_text(&names, fact->name, fact)];
+            pair->name = intern_format("%s%s", prefix, fact->name);
+            pair->values[run] = fact;
+        }
     }
-    json_decref(names);
+    for (size_t i = 0; i < group_count(&names); i++)
+        if (!values_equal(pairs[i].values[0], pairs[i].values[1]))
+            g_array_append_val(both->differences, pairs[i]);
 }
 
-// The chosen one, or the host.
-static json_t *device_of(const run_record *run, bool wants_host) {
-    size_t i;
-    json_t *device;
-    json_array_foreach (json_object_get(run->header, "devices"), i, device)
-        if (!wants_host || field_is(device, "id", "host"))
-            return device;
-    return NULL;
-}
-
-json_t *differences_between(const run_record runs[2]) {
-    static const char *const objects[] = {"topology", "environment"};
-    static const char *const fields[] = {"compiler", "flags", "commit", "command", "seed"};
-    json_t *differences = json_object();
-    add_fields(differences, "device ", device_of(&runs[0], false), device_of(&runs[1], false));
-    add_fields(differences, "host ", device_of(&runs[0], true), device_of(&runs[1], true));
-    for (size_t i = 0; i < SF_COUNT(objects); i++)
-        add_fields(differences, "", json_object_get(runs[0].header, objects[i]),
-                   json_object_get(runs[1].header, objects[i]));
-    for (size_t i = 0; i < SF_COUNT(fields); i++)
-        add_if_different(differences, "", fields[i], json_object_get(runs[0].header, fields[i]),
-                         json_object_get(runs[1].header, fields[i]));
-    return differences;
-}
-
-bool are_one_machine(const run_record runs[2]) {
-    json_t *differences = differences_between(runs);
-    bool is_one = !json_object_get(differences, "device name") &&
-                  !json_object_get(differences, "host name") &&
-                  !json_object_get(differences, "cores");
-    json_decref(differences);
-    return is_one;
+void compare_machines(const stored_run runs[2], comparison *both) {
+    static const char *const prefixes[FACT_KINDS] = {
+        [FACTS_OF_DEVICE] = "device ", [FACTS_OF_HOST] = "host "};
+    const run_header *one = &runs[0].header, *other = &runs[1].header;
+    both->differences = g_array_new(false, false, sizeof(run_difference));
+    for (fact_kind kind = 0; kind < FACT_KINDS; kind++)
+        add_differences(both, or_empty(prefixes[kind]),
+                        (const value_list *[]){facts_of(one, kind), facts_of(other, kind)});
+    both->is_one_machine = text_is(device_at(one, 0)->name, device_at(other, 0)->name) &&
+                           text_is(host_of(one)->name, host_of(other)->name) &&
+                           one->topology.cores.value == other->topology.cores.value;
 }

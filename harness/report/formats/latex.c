@@ -1,37 +1,36 @@
 #include "harness/report/formats/formats.h"
 
 #include "harness/base/markup.h"
-#include "harness/base/support.h"
 #include "harness/report/formats/latex_text.h"
 
-static void write_images(FILE *out, const json_t *images, const char *size, const char *extension) {
-    size_t i;
-    json_t *image;
-    json_array_foreach (images, i, image)
-        fprintf(out, "\\includegraphics[%s,keepaspectratio]{%s.%s}\\par\n", size,
-                text_field(image, "name"), extension);
-}
-
-static void write_parts(FILE *out, const char *name, const void *document) {
-    (void)name;
-    size_t i, j;
-    json_t *part, *item;
-    json_array_foreach ((const json_t *)document, i, part) {
-        write_latex_text(out, "\n\\subsection{", text_field(part, "title"), "}\n");
-        write_latex_text(out, "", text_field(part, "subtitle"), "\\par\\nopagebreak\n");
-        write_images(out, json_object_get(part, "figures"),
-                     "width=\\linewidth,height=0.8\\textheight", "pdf");
-        write_images(out, json_object_get(part, "pictures"), "width=\\linewidth,height=7cm", "png");
-        json_array_foreach (json_object_get(part, "sheets"), j, item) {
-            write_latex_text(out, "\n\\subsubsection{", text_field(item, "heading"), "}\n");
-            write_latex_text(out, "", text_field(item, "legend"), "\\par\\nopagebreak\n");
-            write_latex_tabulars(out, json_object_get(item, "lines"));
-        }
-        json_array_foreach (json_object_get(part, "remarks"), j, item)
-            write_latex_text(out, "", json_string_value(item), "\\par\n");
+static void write_images(FILE *out, const GPtrArray *images, const char *height,
+                         const char *extension) {
+    for (size_t i = 0; i < images->len; i++) {
+        const document_image *image = images->pdata[i];
+        fprintf(out, "\\includegraphics[width=\\linewidth,height=%s,keepaspectratio]{%s.%s}\\par\n",
+                height, image->name, extension);
     }
 }
 
-void write_latex(FILE *out, const json_t *document) {
+static void write_parts(FILE *out, const char *name G_GNUC_UNUSED, const void *context) {
+    const GPtrArray *document = context;
+    for (size_t i = 0; i < document->len; i++) {
+        const document_part *part = document->pdata[i];
+        write_latex_text(out, "\n\\subsection{", part->title, "}\n");
+        write_latex_text(out, "", part->subtitle, "\\par\\nopagebreak\n");
+        write_images(out, part->figures, "0.8\\textheight", "pdf");
+        write_images(out, part->pictures, "7cm", "png");
+        for (size_t j = 0; j < part->sheets->len; j++) {
+            const document_sheet *sheet = part->sheets->pdata[j];
+            write_latex_text(out, "\n\\subsubsection{", sheet->heading, "}\n");
+            write_latex_text(out, "", sheet->legend, "\\par\\nopagebreak\n");
+            write_latex_tabulars(out, sheet);
+        }
+        for (size_t j = 0; j < part->remarks->len; j++)
+            write_latex_text(out, "", part->remarks->pdata[j], "\\par\n");
+    }
+}
+
+void write_latex(FILE *out, const GPtrArray *document) {
     write_markup(out, "report.tex", write_parts, document);
 }

@@ -1,7 +1,7 @@
 #include "harness/report/formats/latex_text.h"
 
-#include "harness/base/support.h"
-#include "harness/report/document.h"
+#include "harness/report/formats/layout.h"
+#include "harness/report/parts.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -62,83 +62,82 @@ void write_latex_text(FILE *out, const char *before, const char *text, const cha
         } else if (strchr("-,", *text) && text[1] == *text) { // they would form a ligature
             fprintf(out, "%c{}", *text);
         } else {
-            fprintf(out, strchr("{}$&#_%", *text) ? "\\%c" : "%c", *text);
+            if (strchr("{}$&#_%", *text))
+                fputc('\\', out);
+            fputc(*text, out);
         }
     }
     fputs(after, out);
 }
 
+// Of a sheet, the columns that one tabular shows.
 typedef struct {
-    const json_t *lines;
+    const document_sheet *sheet;
+    const column_layout *columns;
     size_t wraps_at;
     size_t keys; // the columns that every tabular repeats
     size_t first, end;
 } slice;
 
-static bool shows(const slice *part, size_t column) {
-    return column < part->keys || column >= part->first;
+static size_t next_column(const slice *part, size_t column) {
+    return column + 1 == part->keys ? part->first : column + 1;
 }
 
 static size_t width_of(const slice *part, size_t column) {
-    size_t width = column_width(part->lines, column);
-    for (size_t line = 0; line < json_array_size(part->lines); line++) {
-        size_t bold_width = strlen(cell_text(part->lines, line, column)) + 3;
-        if (cell_place(part->lines, line, column) != PLACE_BEHIND && bold_width > width)
-            width = bold_width;
-    }
-    return width > part->wraps_at ? part->wraps_at : width;
+    const column_layout *layout = &part->columns[column];
+    size_t bold_width = layout->fastest_width ? layout->fastest_width + 3 : 0;
+    size_t width = MAX(layout->width, bold_width);
+    return MIN(width, part->wraps_at);
 }
 
 static size_t width_up_to(const slice *part, size_t end) {
     size_t width = 0;
-    for (size_t column = 0; column < end; column++)
-        if (shows(part, column))
-            width += width_of(part, column) + (column ? GAP : 0);
+    for (size_t column = 0; column < end; column = next_column(part, column))
+        width += width_of(part, column) + (column ? GAP : 0);
     return width;
 }
 
 static void write_line(FILE *out, const slice *part, size_t line) {
     static const char *const endings[] = {"", "}", "}\\,="};
-    for (size_t column = 0; column < part->end; column++) {
-        if (!shows(part, column))
-            continue;
-        placing place = cell_place(part->lines, line, column);
+    for (size_t column = 0; column < part->end; column = next_column(part, column)) {
+        sheet_cell cell = cell_at(part->sheet, line, column);
         fputs(column ? " & " : "", out);
-        write_latex_text(out, place == PLACE_BEHIND ? "" : "\\textbf{",
-                         cell_text(part->lines, line, column), endings[place]);
+        write_latex_text(out, cell.place == PLACE_BEHIND ? "" : "\\textbf{", cell.text,
+                         endings[cell.place]);
     }
     fputs(" \\\\\n", out);
 }
 
 static void write_tabular(FILE *out, const slice *part, size_t first_line) {
     fputs("\\begin{tabular}[t]{@{}", out);
-    for (size_t column = 0; column < part->end; column++) {
+    for (size_t column = 0; column < part->end; column = next_column(part, column)) {
         size_t width = width_of(part, column);
-        if (shows(part, column) && width < column_width(part->lines, column))
+        if (width < part->columns[column].width)
             fprintf(out, ">{\\raggedright\\arraybackslash}p{%.1fem}", 0.47 * (double)width);
-        else if (shows(part, column))
-            fputc(column_has_words(part->lines, column) ? 'l' : 'r', out);
+        else
+            fputc(part->columns[column].has_words ? 'l' : 'r', out);
     }
     fputs("@{}}\n\\toprule\n", out);
     write_line(out, part, 0);
     fputs("\\midrule\n", out);
-    for (size_t line = first_line;
-         line < json_array_size(part->lines) && line < first_line + MOST_LINES; line++)
+    for (size_t line = first_line; line < line_count(part->sheet) && line < first_line + MOST_LINES;
+         line++)
         write_line(out, part, line);
     fputs("\\bottomrule\n\\end{tabular}\\par\\medskip\n", out);
 }
 
-void write_latex_tabulars(FILE *out, const json_t *lines) {
-    slice part = {lines, WIDEST_COLUMN,
-                  .keys = strcmp(cell_text(lines, 0, 1), RUN_COLUMN) == 0 ? 2 : 1};
-    while (part.wraps_at > NARROWEST_WRAPPED &&
-           width_up_to(&part, column_count(lines)) > PAGE_WIDTH)
+void write_latex_tabulars(FILE *out, const document_sheet *sheet) {
+    g_autofree column_layout *columns = layout_of(sheet);
+    size_t count = column_count(sheet);
+    size_t keys = text_is(cell_at(sheet, 0, 1).text, RUN_COLUMN) ? 2 : 1;
+    slice part = {sheet, columns, WIDEST_COLUMN, keys, .first = keys};
+    while (part.wraps_at > NARROWEST_WRAPPED && width_up_to(&part, count) > PAGE_WIDTH)
         part.wraps_at -= 2;
-    for (part.end = part.keys; (part.first = part.end) < column_count(lines);) {
+    for (part.end = keys; (part.first = part.end) < count;) {
         do
             part.end++;
-        while (part.end < column_count(lines) && width_up_to(&part, part.end + 1) <= PAGE_WIDTH);
-        for (size_t line = 1; line < json_array_size(lines); line += MOST_LINES)
+        while (part.end < count && width_up_to(&part, part.end + 1) <= PAGE_WIDTH);
+        for (size_t line = 1; line < line_count(sheet); line += MOST_LINES)
             write_tabular(out, &part, line);
     }
 }

@@ -1,7 +1,8 @@
 // Text and tables in LaTeX.
 #pragma once
 
-#include <jansson.h>
+#include "harness/experiments/tables/document.h"
+
 #include <stdio.h>
 
 // `text` stays text, whatever it holds.
@@ -9,4 +10,4 @@ void write_latex_text(FILE *out, const char *before, const char *text, const cha
 
 // As booktabs tabulars that fit 16 cm in a small font. A wide sheet is cut into several, each with
 // the first column, and so is a long one.
-void write_latex_tabulars(FILE *out, const json_t *lines);
+void write_latex_tabulars(FILE *out, const document_sheet *sheet);

@@ -1,13 +1,14 @@
 #include "harness/report/formats/formats.h"
 
-#include "harness/base/support.h"
-
-#include <string.h>
+#include "harness/report/formats/layout.h"
 
 static void write_text(FILE *out, const char *before, const char *text, const char *after) {
     fputs(before, out);
-    for (; *text; text++)
-        fprintf(out, strchr("\\`*_[]<>|&#~$", *text) ? "\\%c" : "%c", *text);
+    for (; *text; text++) {
+        if (strchr("\\`*_[]<>|&#~$", *text))
+            fputc('\\', out);
+        fputc(*text, out);
+    }
     fputs(after, out);
 }
 
@@ -16,46 +17,43 @@ static void write_paragraph(FILE *out, const char *text) {
         write_text(out, "\n", text, "\n");
 }
 
-static void write_sheet(FILE *out, const json_t *sheet) {
+static void write_sheet(FILE *out, const document_sheet *sheet) {
     static const char *const endings[] = {" |", "** |", "** = |"};
-    const json_t *lines = json_object_get(sheet, "lines");
-    write_text(out, "\n### ", text_field(sheet, "heading"), "\n");
-    write_paragraph(out, text_field(sheet, "legend"));
-    for (size_t line = 0; line < json_array_size(lines); line++) {
+    g_autofree column_layout *columns = layout_of(sheet);
+    write_text(out, "\n### ", sheet->heading, "\n");
+    write_paragraph(out, sheet->legend);
+    for (size_t line = 0; line < line_count(sheet); line++) {
         fputs("\n|", out);
-        for (size_t column = 0; column < column_count(lines); column++) {
-            placing place = cell_place(lines, line, column);
-            write_text(out, place == PLACE_BEHIND ? " " : " **", cell_text(lines, line, column),
-                       endings[place]);
+        for (size_t column = 0; column < column_count(sheet); column++) {
+            sheet_cell cell = cell_at(sheet, line, column);
+            write_text(out, cell.place == PLACE_BEHIND ? " " : " **", cell.text,
+                       endings[cell.place]);
         }
-        for (size_t column = 0; line == 0 && column < column_count(lines); column++)
-            fprintf(out, "%s%s|", column ? "" : "\n|",
-                    column_has_words(lines, column) ? "---" : "--:");
+        for (size_t column = 0; line == 0 && column < column_count(sheet); column++)
+            fprintf(out, "%s%s|", column ? "" : "\n|", columns[column].has_words ? "---" : "--:");
     }
     fputc('\n', out);
 }
 
-static void write_images(FILE *out, const json_t *images, const char *extension) {
-    size_t i;
-    json_t *image;
-    json_array_foreach (images, i, image) {
-        write_text(out, "\n![", text_field(image, "caption"), "](");
-        fprintf(out, "%s.%s)\n", text_field(image, "name"), extension);
+static void write_images(FILE *out, const GPtrArray *images, const char *extension) {
+    for (size_t i = 0; i < images->len; i++) {
+        const document_image *image = images->pdata[i];
+        write_text(out, "\n![", image->caption, "](");
+        fprintf(out, "%s.%s)\n", image->name, extension);
     }
 }
 
-void write_markdown(FILE *out, const json_t *document) {
+void write_markdown(FILE *out, const GPtrArray *document) {
     fputs("# " DOCUMENT_TITLE "\n", out);
-    size_t i, j;
-    json_t *part, *item;
-    json_array_foreach (document, i, part) {
-        write_text(out, "\n## ", text_field(part, "title"), "\n");
-        write_paragraph(out, text_field(part, "subtitle"));
-        write_images(out, json_object_get(part, "figures"), "svg");
-        write_images(out, json_object_get(part, "pictures"), "png");
-        json_array_foreach (json_object_get(part, "sheets"), j, item)
-            write_sheet(out, item);
-        json_array_foreach (json_object_get(part, "remarks"), j, item)
-            write_text(out, j ? "- " : "\n### Remarks\n\n- ", json_string_value(item), "\n");
+    for (size_t i = 0; i < document->len; i++) {
+        const document_part *part = document->pdata[i];
+        write_text(out, "\n## ", part->title, "\n");
+        write_paragraph(out, part->subtitle);
+        write_images(out, part->figures, "svg");
+        write_images(out, part->pictures, "png");
+        for (size_t j = 0; j < part->sheets->len; j++)
+            write_sheet(out, part->sheets->pdata[j]);
+        for (size_t j = 0; j < part->remarks->len; j++)
+            write_text(out, j ? "- " : "\n### Remarks\n\n- ", part->remarks->pdata[j], "\n");
     }
 }

@@ -1,47 +1,46 @@
 #include "harness/report/formats/formats.h"
 
-#include "harness/base/support.h"
+#include "harness/report/formats/layout.h"
 
-#include <stdlib.h>
+// One long text must not lengthen every line of its sheet.
+enum { WIDEST_PADDING = 250 };
 
-static void write_lines(FILE *out, const json_t *lines, bool *has_marks) {
+static void write_lines(FILE *out, const document_sheet *sheet, bool *has_marks) {
     static const char marks[] = {[PLACE_BEHIND] = ' ', [PLACE_WINNER] = '*', [PLACE_TIED] = '='};
-    size_t count = column_count(lines);
-    int *widths = allocate(count, sizeof *widths);
-    for (size_t column = 0; column < count; column++)
-        widths[column] =
-            (int)column_width(lines, column) * (column_has_words(lines, column) ? -1 : 1);
-    for (size_t line = 0; line < json_array_size(lines); line++) {
+    size_t count = column_count(sheet);
+    g_autofree column_layout *columns = layout_of(sheet);
+    for (size_t line = 0; line < line_count(sheet); line++) {
         for (size_t column = 0; column < count; column++) {
             bool is_last = column + 1 == count;
-            placing place = cell_place(lines, line, column);
-            fprintf(out, "%*s%c%c", is_last && widths[column] < 0 ? 0 : widths[column],
-                    cell_text(lines, line, column), marks[place], is_last ? '\n' : ' ');
-            *has_marks |= place != PLACE_BEHIND;
+            int width = (int)MIN(columns[column].width, WIDEST_PADDING);
+            if (columns[column].has_words)
+                width = is_last ? 0 : -width;
+            sheet_cell cell = cell_at(sheet, line, column);
+            fprintf(out, "%*s%c%c", width, cell.text, marks[cell.place], is_last ? '\n' : ' ');
+            *has_marks |= cell.place != PLACE_BEHIND;
         }
     }
     fputc('\n', out);
-    free(widths);
 }
 
 static void write_titled(FILE *out, const char *title, const char *between, const char *more) {
     fprintf(out, "%s%s%s\n", title, *more ? between : "", more);
 }
 
-void write_terminal(FILE *out, const json_t *document) {
+void write_terminal(FILE *out, const GPtrArray *document) {
     bool has_marks = false;
-    size_t i, j;
-    json_t *part, *sheet;
-    json_array_foreach (document, i, part) {
+    for (size_t i = 0; i < document->len; i++) {
+        const document_part *part = document->pdata[i];
         bool has_title = false;
-        json_array_foreach (json_object_get(part, "sheets"), j, sheet) {
-            if (json_is_true(json_object_get(sheet, "is_detail")))
+        for (size_t j = 0; j < part->sheets->len; j++) {
+            const document_sheet *sheet = part->sheets->pdata[j];
+            if (sheet->is_detail)
                 continue;
             if (!has_title)
-                write_titled(out, text_field(part, "title"), "\n", text_field(part, "subtitle"));
+                write_titled(out, part->title, "\n", part->subtitle);
             has_title = true;
-            write_titled(out, text_field(sheet, "heading"), ". ", text_field(sheet, "legend"));
-            write_lines(out, json_object_get(sheet, "lines"), &has_marks);
+            write_titled(out, sheet->heading, ". ", sheet->legend);
+            write_lines(out, sheet, &has_marks);
         }
     }
     if (has_marks)

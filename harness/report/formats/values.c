@@ -3,10 +3,7 @@
 
 #include "harness/base/support.h"
 #include "harness/report/formats/latex_text.h"
-
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
+#include "harness/report/parts.h"
 
 static void begin_value(FILE *out, const char *part, const char *line, const char *column,
                         const char *figure) {
@@ -15,76 +12,80 @@ static void begin_value(FILE *out, const char *part, const char *line, const cha
     for (size_t i = 0; i < SF_COUNT(words) && words[i]; i++) {
         fputs(i ? "/" : "", out);
         for (const char *letter = words[i]; *letter; letter++)
-            fputc(isalnum((unsigned char)*letter) || strchr("+@.", *letter) ? *letter : '-', out);
+            fputc(g_ascii_isalnum(*letter) || strchr("+@.", *letter) ? *letter : '-', out);
     }
     fputs("}{", out);
 }
 
-static void write_entry(FILE *out, const table *grid, size_t size, size_t column) {
-    const table_entry *entry = entry_at(grid, size, column);
-    short_text n = line_text(grid, size);
-    const json_t *chosen = json_array_get(json_object_get(grid->header, "devices"), 0);
-    const char *label = field_is(entry->row, "device", text_field(chosen, "id"))
-                            ? text_field(entry->row, "variant")
-                            : grid->columns[column].label;
-    begin_value(out, grid->id, label, n.text, "time");
-    write_latex_text(out, "", time_text(entry).text, "}\n");
-    if (entry->rate > 0) {
-        begin_value(out, grid->id, label, n.text, "rate");
-        fprintf(out, "%s}\n", rate_text(entry).text);
-    }
-    if (entry->percent_of_roof > 0) {
-        begin_value(out, grid->id, label, n.text, "roof");
-        fprintf(out, "%s}\n", percent_text(entry).text);
-    }
-    json_t *numbers = entry->timed ? json_pack("{s:f}", "ns", entry->time.median) : json_object();
-    json_t *metrics = json_object_get(entry->row, "metrics");
-    json_object_update_missing(numbers, metrics);
-    json_object_update_missing(numbers, json_object_get(metrics, "counts"));
-    json_object_update_missing(numbers, json_object_get(metrics, "parts_ns"));
-    json_object_update_missing(numbers,
-                               json_object_get(json_object_get(entry->row, "ran"), "counts"));
-    const char *name;
-    json_t *number;
-    json_object_foreach (numbers, name, number) {
-        if (!json_is_number(number))
-            continue;
-        begin_value(out, grid->id, label, n.text, name);
-        fprintf(out, "%.12g}\n", json_number_value(number));
-    }
-    json_decref(numbers);
+typedef struct {
+    FILE *out;
+    const char *table, *variant, *line;
+    GHashTable *names; // so far; of two numbers with one name, the first counts
+} cell_values;
+
+static void write_text(const cell_values *cell, const char *name, const char *text) {
+    begin_value(cell->out, cell->table, cell->variant, cell->line, name);
+    write_latex_text(cell->out, "", text, "}\n");
 }
 
-static void write_sheet(FILE *out, const json_t *part, const json_t *sheet, bool with_cells) {
-    const json_t *lines = json_object_get(sheet, "lines");
-    char *name = slug_of(text_field(sheet, "heading"));
-    begin_value(out, text_field(part, "id"), name, NULL, NULL);
+static void write_number(const char *name, double number, void *context) {
+    const cell_values *cell = context;
+    if (!g_hash_table_add(cell->names, (void *)name))
+        return;
+    begin_value(cell->out, cell->table, cell->variant, cell->line, name);
+    fprintf(cell->out, "%.12g}\n", number);
+}
+
+static void write_entry(FILE *out, const table *grid, const table_entry *entry,
+                        const char *chosen_device) {
+    const run_row *row = entry->row;
+    short_text line = line_text(grid, entry->line);
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    cell_values cell = {out, grid->id, grid->columns[entry->column].label, line.text, names};
+    if (text_is(row->key.device, chosen_device))
+        cell.variant = row->key.variant;
+    write_text(&cell, "time", time_text(entry).text);
+    if (entry->rate > 0)
+        write_text(&cell, "rate", rate_text(entry).text);
+    if (entry->percent_of_roof > 0)
+        write_text(&cell, "roof", percent_text(entry).text);
+    if (entry->timed)
+        write_number("ns", entry->time.median, &cell);
+    visit_metrics(&row->metrics, write_number, &cell);
+    visit_numbers(row->metrics.counts, write_number, &cell);
+    visit_numbers(row->metrics.parts_ns, write_number, &cell);
+    visit_numbers(row->ran.counts, write_number, &cell);
+}
+
+static void write_sheet(FILE *out, const document_part *part, const document_sheet *sheet) {
+    g_autofree char *name = slug_of(sheet->heading);
+    begin_value(out, part->id, name, NULL, NULL);
     fputs("%\n", out);
-    write_latex_tabulars(out, lines);
+    write_latex_tabulars(out, sheet);
     fputs("}\n", out);
-    for (size_t line = 1; with_cells && line < json_array_size(lines); line++) {
-        for (size_t column = 1; column < column_count(lines); column++) {
-            begin_value(out, text_field(part, "id"), name, cell_text(lines, line, 0),
-                        cell_text(lines, 0, column));
-            write_latex_text(out, "", cell_text(lines, line, column), "}\n");
+    if (sheet->is_detail && !text_is(part->id, RUN_PART))
+        return;
+    for (size_t line = 1; line < line_count(sheet); line++) {
+        for (size_t column = 1; column < column_count(sheet); column++) {
+            begin_value(out, part->id, name, cell_at(sheet, line, 0).text,
+                        cell_at(sheet, 0, column).text);
+            write_latex_text(out, "", cell_at(sheet, line, column).text, "}\n");
         }
     }
-    free(name);
 }
 
-void write_latex_values(FILE *out, const json_t *document, const table_set *set) {
+void write_latex_values(FILE *out, const GPtrArray *document, const GPtrArray *tables,
+                        const char *chosen_device) {
     fputs("% Written by syncfold report. Define \\SetValue{key}{value}, then read this file.\n",
           out);
-    size_t i, j;
-    json_t *part, *sheet;
-    json_array_foreach (document, i, part)
-        json_array_foreach (json_object_get(part, "sheets"), j, sheet)
-            write_sheet(out, part, sheet,
-                        field_is(part, "id", RUN_PART) ||
-                            json_is_false(json_object_get(sheet, "is_detail")));
-    for (const table *grid = set->tables; grid < set->tables + set->count; grid++)
-        for (size_t size = 0; size < grid->size_count; size++)
-            for (size_t column = 0; column < grid->column_count; column++)
-                if (entry_at(grid, size, column)->row)
-                    write_entry(out, grid, size, column);
+    for (size_t i = 0; i < document->len; i++) {
+        const document_part *part = document->pdata[i];
+        for (size_t j = 0; j < part->sheets->len; j++)
+            write_sheet(out, part, part->sheets->pdata[j]);
+    }
+    for (size_t i = 0; tables && i < tables->len; i++) {
+        const table *grid = tables->pdata[i];
+        for (size_t j = 0; j < grid->entry_count; j++)
+            write_entry(out, grid, &grid->entries[j], chosen_device);
+    }
 }

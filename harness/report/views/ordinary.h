@@ -1,10 +1,14 @@
-// The pieces of the ordinary view.
+// The view of a table whose experiment has none of its own, and its pieces.
 #pragma once
 
-#include "harness/report/table.h"
+#include "harness/experiments/tables/view.h"
 
-void add_rates_figure(const table *grid, json_t *part);
+extern const view ordinary_view;
 
-// These add nothing to a table that has no serial loop, or that reproduces no published one.
-void add_speed_up_sheet(const table *grid, json_t *part);
-void add_published_sheet(const table *grid, json_t *part);
+void add_rates_figure(const table *grid, document_part *part);
+
+// These add nothing to a table that has no serial loop, that reproduces no published one, or whose
+// rows have no parts and counts.
+void add_speed_up_sheet(const table *grid, document_part *part);
+void add_published_sheet(const table *grid, document_part *part);
+void add_detail_sheets(const table *grid, document_part *part);

@@ -1,7 +1,7 @@
 // Each variant against the serial loop, here and in the source.
 #include "harness/base/support.h"
-#include "harness/report/claims/claims.h"
-#include "harness/report/claims/published.h"
+#include "harness/experiments/tables/presentation.h"
+#include "harness/experiments/tables/published.h"
 #include "harness/report/views/ordinary.h"
 #include "sync/hazards.h"
 
@@ -15,12 +15,9 @@ typedef struct {
 } baseline;
 
 static bool find_baseline(const table *grid, baseline *base) {
-    *base = (baseline){.grid = grid};
-    while (base->serial < grid->column_count &&
-           !field_is(grid->columns[base->serial].row, "variant", "serial"))
-        base->serial++;
+    *base = (baseline){grid, .serial = column_of(grid, "serial")};
     bool found = false;
-    for (size_t size = 0; base->serial < grid->column_count && size < grid->size_count; size++) {
+    for (size_t size = 0; size < grid->line_count; size++) {
         if (!entry_at(grid, size, base->serial)->timed)
             continue;
         base->ends[0] = found ? base->ends[0] : size;
@@ -33,7 +30,7 @@ static bool find_baseline(const table *grid, baseline *base) {
 // The size from which it is surely ahead at every size that both were timed at.
 static short_text break_even_text(const baseline *base, size_t column) {
     short_text text = {"-"};
-    for (size_t size = base->grid->size_count; size-- > 0;) {
+    for (size_t size = base->grid->line_count; size-- > 0;) {
         const table_entry *serial = entry_at(base->grid, size, base->serial);
         const table_entry *entry = entry_at(base->grid, size, column);
         if (!serial->timed || !entry->timed)
@@ -54,7 +51,7 @@ static int faster_first(const void *left, const void *right, void *context) {
     double times[2];
     for (int i = 0; i < 2; i++) {
         const table_entry *entry = entry_at(base->grid, base->ends[1], columns[i]);
-        bool is_ranked = entry->timed && !sf_is_unsafe(text_field(entry->row, "variant"));
+        bool is_ranked = entry->timed && !sf_is_unsafe(entry->row->key.variant);
         times[i] = is_ranked ? entry->time.median : INFINITY;
     }
     if (times[0] == times[1])
@@ -62,83 +59,74 @@ static int faster_first(const void *left, const void *right, void *context) {
     return times[0] < times[1] ? -1 : 1;
 }
 
-static void add_variant(const baseline *base, size_t column, json_t *line) {
-    add_text(line, "%s", base->grid->columns[column].label);
-    add_text(line, "%s", text_field(base->grid->columns[column].row, "device"));
+static void add_variant(const baseline *base, size_t column, document_sheet *sheet) {
+    add_line(sheet, base->grid->columns[column].label);
+    add_text(sheet, base->grid->columns[column].key->device);
     for (size_t end = base->ends[0] == base->ends[1]; end < 2; end++) {
         const table_entry *entry = entry_at(base->grid, base->ends[end], column);
         double serial_ns = entry_at(base->grid, base->ends[end], base->serial)->time.median;
-        add_text(line, "%s", time_text(entry).text);
-        add_text(line, "%s", entry->timed ? figure_text(serial_ns / entry->time.median).text : "");
+        add_text(sheet, time_text(entry).text);
+        add_text(sheet, entry->timed ? figure_text(serial_ns / entry->time.median).text : "");
     }
-    add_text(line, "%s", break_even_text(base, column).text);
+    add_text(sheet, break_even_text(base, column).text);
 }
 
-void add_speed_up_sheet(const table *grid, json_t *part) {
+void add_speed_up_sheet(const table *grid, document_part *part) {
     baseline base;
     if (!find_baseline(grid, &base))
         return;
-    const json_t *metrics =
-        json_object_get(entry_at(grid, base.ends[1], base.serial)->row, "metrics");
-    json_t *lines = add_sheet(part, "Against the serial loop",
-                              "Fastest first. From the break-even size on, a variant is ahead by "
-                              "more than the 95% interval.",
-                              !json_object_get(metrics, "work"));
-    add_header(lines, "variant|device");
-    json_t *header = json_array_get(lines, 0);
+    document_sheet *sheet =
+        add_sheet(part, "Against the serial loop",
+                  "Fastest first. From the break-even size on, a variant is ahead by more than the "
+                  "95% interval.",
+                  !entry_at(grid, base.ends[1], base.serial)->row->metrics.work.is_set);
+    add_header(sheet, "variant|device");
     for (size_t end = base.ends[0] == base.ends[1]; end < 2; end++) {
-        add_text(header, "time at %s", line_text(grid, base.ends[end]).text);
-        add_text(header, "speed-up at %s", line_text(grid, base.ends[end]).text);
+        add_text(sheet, intern_format("time at %s", line_text(grid, base.ends[end]).text));
+        add_text(sheet, intern_format("speed-up at %s", line_text(grid, base.ends[end]).text));
     }
-    add_text(header, "%s", "break-even");
-    size_t *order = allocate(grid->column_count, sizeof *order);
+    add_text(sheet, "break-even");
+    g_autofree size_t *order = allocate(grid->column_count, sizeof(size_t));
     for (size_t column = 0; column < grid->column_count; column++)
         order[column] = column;
     qsort_r(order, grid->column_count, sizeof *order, faster_first, &base);
     for (size_t i = 0; i < grid->column_count; i++)
-        if (!grid->columns[order[i]].is_roof)
-            add_variant(&base, order[i], add_line(lines));
-    free(order);
+        if (!is_roof(grid->columns[order[i]].key))
+            add_variant(&base, order[i], sheet);
 }
 
-static bool reproduces_a_source(const json_t *row) {
-    const claim *finding;
-    for (size_t i = 0; (finding = claim_at(i)); i++)
-        if (field_is(row, "experiment", finding->experiment) && field_is(row, "op", finding->op) &&
-            field_is(row, "type", finding->type) && field_is(row, "timing", finding->timing))
+static bool reproduces_a_source(const cell_key *key) {
+    for (const claim *finding = presentation_of(key->experiment)->claims; is_claim(finding);
+         finding++)
+        if (text_is(key->op, finding->op) && text_is(key->type, finding->type) &&
+            text_is(key->timing, finding->timing))
             return true;
     return false;
 }
 
-static double published_serial_ns(const json_t *rows, uint64_t n) {
-    size_t i;
-    json_t *row;
-    json_array_foreach (rows, i, row)
-        if (field_is(row, "variant", "serial") && count_field(row, "n") == n)
-            return json_number_value(json_object_get(row, "ns"));
+static double published_serial_ns(const GPtrArray *rows, uint64_t n) {
+    for (size_t i = 0; i < rows->len; i++) {
+        const run_row *row = rows->pdata[i];
+        if (text_is(row->key.variant, "serial") && row->key.n == n)
+            return row->median_ns.value;
+    }
     return 0;
 }
 
-void add_published_sheet(const table *grid, json_t *part) {
-    json_t *rows = published_rows(text_field(grid->row, "experiment"));
-    if (json_array_size(rows) && reproduces_a_source(grid->row)) {
-        json_t *lines = add_sheet(part, "Published",
-                                  "Others' measurements, on their hardware. results/published "
-                                  "names the sources.",
-                                  true);
-        add_header(lines, "what ran|device|time|speed-up");
-        size_t i;
-        json_t *row;
-        json_array_foreach (rows, i, row) {
-            double ns = json_number_value(json_object_get(row, "ns"));
-            json_t *line = add_line(lines);
-            add_text(line, "%s at %s", text_field(row, "label"),
-                     size_text(count_field(row, "n")).text);
-            add_text(line, "%s", text_field(row, "device"));
-            add_text(line, "%s", duration_text(ns).text);
-            add_text(line, "%s",
-                     figure_text(published_serial_ns(rows, count_field(row, "n")) / ns).text);
-        }
+void add_published_sheet(const table *grid, document_part *part) {
+    const GPtrArray *rows = published_rows(grid->key->experiment);
+    if (!rows->len || !reproduces_a_source(grid->key))
+        return;
+    document_sheet *sheet = add_sheet(
+        part, "Published",
+        "Others' measurements, on their hardware. results/published names the sources.", true);
+    add_header(sheet, "what ran|device|time|speed-up");
+    for (size_t i = 0; i < rows->len; i++) {
+        const run_row *row = rows->pdata[i];
+        double ns = row->median_ns.value;
+        add_line(sheet, intern_format("%s at %s", row->ran.method, size_text(row->key.n).text));
+        add_text(sheet, row->key.device);
+        add_text(sheet, duration_text(ns).text);
+        add_text(sheet, figure_text(published_serial_ns(rows, row->key.n) / ns).text);
     }
-    json_decref(rows);
 }

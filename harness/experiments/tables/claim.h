@@ -25,14 +25,15 @@ typedef struct {
     uint64_t sizes[MOST_CLAIM_SIZES + 1]; // up to the first 0
     double ratio;
     double factor;
-    uint64_t under_size;   // if it is another
-    const char *params;    // the rows', as compact JSON; NULL for none
+    uint64_t under_size; // if it is another
+    struct {
+        const char *name, *text;
+    } parameter;           // the rows', if they have one
     double reported_ratio; // where the source gives no times
 } condition;
 
 typedef struct {
-    const char *group;
-    const char *experiment;
+    const char *group; // a group's claims are next to each other
     const char *op;
     const char *type;
     const char *timing;
@@ -40,6 +41,3 @@ typedef struct {
     condition conditions[MOST_CONDITIONS + 1]; // up to the first empty one
     bool is_about_cpu;                         // or else about a GPU
 } claim;
-
-// NULL past the last. A group's claims are next to each other.
-const claim *claim_at(size_t position);

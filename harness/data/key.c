@@ -1,0 +1,61 @@
+#include "harness/data/key.h"
+
+#include "kernels/runtime/files.h"
+#include "kernels/runtime/status.h"
+
+#include <string.h>
+
+cell_key table_key(const cell_key *key) {
+    cell_key common = batch_key(key);
+    common.n = 0;
+    return common;
+}
+
+cell_key batch_key(const cell_key *key) {
+    cell_key common = *key;
+    common.variant = common.device = NULL;
+    return common;
+}
+
+cell_key column_key(const cell_key *key) {
+    cell_key common = *key;
+    common.n = 0;
+    return common;
+}
+
+typedef struct {
+    const char *all[8];
+} key_texts;
+
+static key_texts texts_of(const cell_key *key) {
+    return (key_texts){{key->experiment, key->variant, key->device, key->op, key->type, key->timing,
+                        key->cache, params_text(key)}};
+}
+
+bool keys_equal(const cell_key *one, const cell_key *other) {
+    key_texts ones = texts_of(one), others = texts_of(other);
+    for (size_t i = 0; i < SF_COUNT(ones.all); i++)
+        if (!text_is(ones.all[i], others.all[i]))
+            return false;
+    return one->n == other->n;
+}
+
+uint64_t key_hash(const cell_key *key) {
+    key_texts texts = texts_of(key);
+    uint64_t hash = sf_hash(SF_HASH_START, &key->n, sizeof key->n);
+    for (size_t i = 0; i < SF_COUNT(texts.all); i++)
+        hash = sf_hash(hash, or_empty(texts.all[i]), strlen(or_empty(texts.all[i])) + 1);
+    return hash;
+}
+
+bool is_roof(const cell_key *key) { return text_is(key->variant, ROOF_VARIANT); }
+
+bool is_on_host(const cell_key *key) { return text_is(key->device, "host"); }
+
+const named_value *condition_of(const cell_key *key) {
+    return find_value(key->params, CONDITION_PARAMETER);
+}
+
+const char *params_text(const cell_key *key) {
+    return key->params ? key->params->sorted_json : "{}";
+}

@@ -1,0 +1,162 @@
+#include "harness/data/row.h"
+
+#include "harness/data/schema.h"
+
+static const char *const status_names[] = {[ROW_OK] = "ok",
+                                           [ROW_WRONG] = "wrong",
+                                           [ROW_UNSUPPORTED] = "unsupported",
+                                           [ROW_SKIPPED] = "skipped",
+                                           [ROW_ERROR] = "error"};
+
+static bool read_status(const json_t *value, void *member) {
+    for (row_status status = ROW_OK; status < SF_COUNT(status_names); status++)
+        if (text_is(json_string_value(value), status_names[status]))
+            *(row_status *)member = status;
+    return *(row_status *)member != ROW_UNKNOWN;
+}
+
+static json_t *write_status(const void *member) {
+    return json_string(status_names[*(const row_status *)member]);
+}
+
+static bool read_size(const json_t *value, void *member) {
+    *(uint64_t *)member = (uint64_t)json_integer_value(value);
+    return true;
+}
+
+static json_t *write_size(const void *member) {
+    return json_integer((json_int_t)(*(const uint64_t *)member));
+}
+
+static bool read_params(const json_t *value, void *member) {
+    return json_object_size(value) == 0 || list_type.read(value, member);
+}
+
+static json_t *write_params(const void *member) {
+    return values_to_json(*(const value_list *const *)member);
+}
+
+static bool read_samples(const json_t *value, void *member) {
+    g_autoptr(GArray) samples =
+        g_array_sized_new(false, false, sizeof(double), json_array_size(value));
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        double ns = json_number_value(json_array_get(value, i));
+        if (ns <= 0)
+            return false;
+        g_array_append_val(samples, ns);
+    }
+    if (samples->len)
+        *(GArray **)member = g_array_ref(samples);
+    return samples->len > 0;
+}
+
+static json_t *write_samples(const void *member) {
+    const GArray *samples = *(GArray *const *)member;
+    json_t *array = samples ? json_array() : NULL;
+    for (size_t i = 0; samples && i < samples->len; i++)
+        json_array_append_new(array, number_to_json(g_array_index(samples, double, i)));
+    return array;
+}
+
+static const field_type status_type = {read_status, write_status};
+static const field_type size_type = {read_size, write_size};
+static const field_type params_type = {read_params, write_params};
+static const field_type samples_type = {read_samples, write_samples};
+
+static const schema_field ran_fields[] = {
+    FIELD(what_ran, stages, text),      FIELD(what_ran, method, text),
+    FIELD(what_ran, library, text),     FIELD(what_ran, kernel, text),
+    FIELD(what_ran, source_hash, text), FIELD(what_ran, lanes, text),
+    FIELD(what_ran, warp_width, count), FIELD(what_ran, group_size, count),
+    FIELD(what_ran, items, count),      FIELD(what_ran, groups, count),
+    FIELD(what_ran, passes, count),     FIELD(what_ran, rounds, count),
+    FIELD(what_ran, bits_repeat, flag), FIELD(what_ran, tuned, flag),
+    FIELD(what_ran, detector, text),    FIELD(what_ran, finding, text),
+    FIELD(what_ran, counts, list),
+};
+static const schema ran_schema = {ran_fields, SF_COUNT(ran_fields), offsetof(what_ran, other)};
+
+static const schema_field metric_fields[] = {
+    FIELD(row_metrics, counts, list),
+    FIELD(row_metrics, error, real),
+    FIELD(row_metrics, relative_error, real),
+    FIELD(row_metrics, condition, real),
+    FIELD(row_metrics, error_bound, real),
+    FIELD(row_metrics, bits_repeated, flag),
+    FIELD(row_metrics, parts_ns, list),
+    FIELD(row_metrics, fewest_members, count),
+    FIELD(row_metrics, rounds, count),
+    FIELD(row_metrics, jumps, count),
+    FIELD(row_metrics, bytes, count),
+    FIELD(row_metrics, device_ns, number),
+    FIELD(row_metrics, device_time_agrees, flag),
+    FIELD(row_metrics, round_ns, real),
+    FIELD(row_metrics, round_low_ns, real),
+    FIELD(row_metrics, round_high_ns, real),
+    FIELD(row_metrics, short_loop_ns, real),
+    FIELD(row_metrics, work, number),
+    FIELD(row_metrics, work_unit, text),
+    FIELD(row_metrics, picture, text),
+};
+static const schema metrics_schema = {metric_fields, SF_COUNT(metric_fields),
+                                      offsetof(row_metrics, other)};
+
+// A row starts with its key, so the key's offsets are the row's too.
+static const schema_field row_fields[] = {
+    FIELD(cell_key, experiment, text),     FIELD(cell_key, variant, text),
+    FIELD(cell_key, device, text),         FIELD(cell_key, op, text),
+    FIELD(cell_key, type, text),           FIELD(cell_key, n, size),
+    FIELD(cell_key, timing, text),         FIELD(cell_key, cache, text),
+    FIELD(cell_key, params, params),       FIELD(run_row, status, status),
+    FIELD(run_row, reason, text),          FIELD(run_row, median_ns, number),
+    FIELD(run_row, samples_ns, samples),   INNER_FIELD(run_row, metrics, metrics_schema),
+    INNER_FIELD(run_row, ran, ran_schema),
+};
+static const schema row_schema = {row_fields, SF_COUNT(row_fields), offsetof(run_row, other)};
+
+sf_status row_from_json(const json_t *object, run_row *row) {
+    *row = (run_row){0};
+    json_error_t error;
+    if (json_unpack_ex((json_t *)object, &error, JSON_VALIDATE_ONLY,
+                       "{s:s, s:s, s:s, s:s, s:s, s:I, s:s, s:s, s:{}, s:s}", "experiment",
+                       "variant", "device", "op", "type", "n", "timing", "cache", "params",
+                       "status") != 0)
+        return sf_fail(SF_INVALID, "%s", error.text);
+    struct_from_json(&row_schema, object, row);
+    if (row->key.n > INT64_MAX)
+        return sf_fail(SF_INVALID, "n is negative");
+    if (row->status == ROW_OK && !row->samples_ns)
+        return sf_fail(SF_INVALID, "an ok row needs positive samples_ns");
+    return SF_OK;
+}
+
+json_t *row_to_json(const run_row *row) { return struct_to_json(&row_schema, row); }
+
+json_t *key_to_json(const cell_key *key) { return row_to_json(&(run_row){.key = *key}); }
+
+void row_release(run_row *row) { g_clear_pointer(&row->samples_ns, g_array_unref); }
+
+const char *status_text(const run_row *row) {
+    const named_value *unknown = find_value(row->other, "status");
+    return unknown ? unknown->text : or_empty(status_names[row->status]);
+}
+
+void visit_numbers(const value_list *list, number_visitor *visit, void *context) {
+    for (size_t i = 0; i < value_count(list); i++)
+        if (list->items[i].kind == VALUE_NUMBER)
+            visit(list->items[i].name, list->items[i].number, context);
+}
+
+void visit_metrics(const row_metrics *metrics, number_visitor *visit, void *context) {
+    for (size_t i = 0; i < SF_COUNT(metric_fields); i++) {
+        const schema_field *field = &metric_fields[i];
+        const void *member = (const char *)metrics + field->offset;
+        const optional_count *count = member;
+        const optional_real *real = member;
+        if (field->type == &count_type && count->is_set)
+            visit(field->name, (double)count->value, context);
+        if ((field->type == &real_type || field->type == &number_type) && real->is_set)
+            visit(field->name, real->value, context);
+    }
+    visit_numbers(metrics->other, visit, context);
+}

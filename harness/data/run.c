@@ -1,0 +1,110 @@
+#include "harness/data/run.h"
+
+#include "harness/base/support.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+bool run_exists(const char *folder) {
+    g_autofree char *path = format_text("%s/" RUN_HEADER_FILE, folder);
+    return access(path, F_OK) == 0;
+}
+
+bool run_is_complete(const stored_run *run) {
+    return run->header.finished == FLAG_YES && !run->is_torn;
+}
+
+void note_if_incomplete(const stored_run *run, const char *folder) {
+    if (run->is_torn)
+        note("the last line of %s/" RUN_ROWS_FILE " is cut short, and is left out", folder);
+    if (run->header.finished != FLAG_YES)
+        note("the run in %s is unfinished; its command resumes it", folder);
+}
+
+// Editors on Windows put a byte order mark in front of what they save.
+static json_t *parse(const char *text, json_error_t *error) {
+    return json_loads(g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text, 0, error);
+}
+
+static sf_status read_header(FILE *file, const char *path, stored_run *run) {
+    g_autofree char *text = NULL;
+    size_t capacity = 0;
+    json_error_t error;
+    json_auto_t *object = parse(getdelim(&text, &capacity, '\0', file) > 0 ? text : "", &error);
+    if (!object)
+        return sf_fail(SF_INVALID, "%s, line %d: %s", path, error.line, error.text);
+    run->header = header_from_json(object);
+    long long format = run->header.format.value;
+    if (format <= 0)
+        return sf_fail(SF_INVALID, "%s is not a syncfold run: it has no format version", path);
+    if (format > RUN_FORMAT)
+        return sf_fail(SF_INVALID, "%s has format %lld, from a newer syncfold; this one reads %d",
+                       path, format, RUN_FORMAT);
+    return SF_OK;
+}
+
+static sf_status add_row(const char *line, stored_run *run) {
+    json_error_t error;
+    json_auto_t *object = parse(line, &error);
+    if (!object)
+        return sf_fail(SF_INVALID, "%s", error.text);
+    g_ptr_array_add(run->rows, g_new(run_row, 1));
+    return row_from_json(object, run->rows->pdata[run->rows->len - 1]);
+}
+
+// Rows are appended to an unfinished run, so its last one is whole only with its line break.
+static bool is_torn(const char *line, size_t length, FILE *file, const stored_run *run) {
+    if (ungetc(fgetc(file), file) != EOF || strspn(line, "\r\n") == length)
+        return false;
+    json_auto_t *row = parse(line, NULL);
+    return !row || (line[length - 1] != '\n' && run->header.finished != FLAG_YES);
+}
+
+static sf_status read_rows(FILE *file, const char *path, stored_run *run) {
+    char *line = NULL;
+    size_t capacity = 0;
+    sf_status status = SF_OK;
+    ssize_t length;
+    for (size_t number = 1; status == SF_OK && (length = getline(&line, &capacity, file)) > 0;
+         number++) {
+        run->is_torn = is_torn(line, (size_t)length, file, run);
+        if (run->is_torn)
+            break;
+        if (strspn(line, " \t\r\n") < (size_t)length && add_row(line, run) != SF_OK)
+            status = sf_fail(SF_INVALID, "%s, line %zu: %s", path, number, sf_last_error());
+        run->intact_bytes += (size_t)length;
+    }
+    free(line);
+    return status;
+}
+
+static sf_status read_file(const char *folder, const char *name,
+                           sf_status (*read_from)(FILE *, const char *, stored_run *),
+                           stored_run *run) {
+    g_autofree char *path = format_text("%s/%s", folder, name);
+    FILE *file = fopen(path, "r");
+    sf_status status = file ? read_from(file, path, run)
+                            : sf_fail(SF_INVALID, "cannot read %s: %s", path, strerror(errno));
+    if (file)
+        fclose(file);
+    return status;
+}
+
+static void free_row(void *row) {
+    row_release(row);
+    g_free(row);
+}
+
+sf_status run_open(const char *folder, stored_run *run) {
+    *run = (stored_run){.rows = g_ptr_array_new_with_free_func(free_row)};
+    SF_TRY(read_file(folder, RUN_HEADER_FILE, read_header, run));
+    return read_file(folder, RUN_ROWS_FILE, read_rows, run);
+}
+
+void run_close(stored_run *run) {
+    header_release(&run->header);
+    g_clear_pointer(&run->rows, g_ptr_array_unref);
+}

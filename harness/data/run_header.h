@@ -1,0 +1,76 @@
+// What a run says about itself: run.json, as docs/runs.md describes it. Each `other` holds the
+// fields that have no member, such as those of a newer build.
+#pragma once
+
+#include "harness/data/values.h"
+
+#include <glib.h>
+
+typedef struct {
+    const char *id, *backend, *name, *driver, *kind, *lanes;
+    optional_count warp_width, compute_units, max_group_size;
+    optional_flag f64;
+    optional_count memory_bytes, max_buffer_bytes, cache_bytes;
+    const char *tuning; // the JSON of the library's winners, which only the library reads
+    const value_list *other;
+} run_device;
+
+typedef struct {
+    const char *hwloc;
+    optional_count cores;
+    const value_list *other;
+} run_topology;
+
+// Rows arrive in the order in which they finish, so the order of the columns is kept apart.
+typedef struct {
+    const char *experiment;
+    const char *variant;
+} run_column;
+
+typedef struct {
+    const char *experiment;
+    optional_real seconds;
+    optional_count peak_memory_bytes;
+    const value_list *other;
+} run_cost;
+
+typedef struct {
+    optional_count format;
+    optional_flag finished;
+    const char *started, *commit, *command;
+    optional_count seed;
+    GArray *devices; // of run_device; the chosen one is first
+    const char *compiler, *flags;
+    run_topology topology;
+    const value_list *environment;
+    GArray *columns; // of run_column
+    optional_count cells;
+    const char *identity;
+    GArray *costs; // of run_cost
+    const value_list *other;
+} run_header;
+
+run_header header_from_json(const json_t *object);
+json_t *header_to_json(const run_header *header);
+void header_release(run_header *header);
+
+// Of an array that may be absent.
+static inline size_t length_of(const GArray *array) { return array ? array->len : 0; }
+
+// Past the last, a device with no fields.
+const run_device *device_at(const run_header *header, size_t position);
+const run_device *host_of(const run_header *header);
+// Its name, driver and kind.
+const char *describe_device(const run_device *device);
+
+// What can make two runs' times differ, by the names that it has in the file.
+typedef enum {
+    FACTS_OF_DEVICE,
+    FACTS_OF_HOST,
+    FACTS_OF_TOPOLOGY,
+    FACTS_OF_ENVIRONMENT,
+    FACTS_OF_BUILD, // with the command and the seed
+    FACT_KINDS,
+} fact_kind;
+
+const value_list *facts_of(const run_header *header, fact_kind kind);

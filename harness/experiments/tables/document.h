@@ -1,0 +1,54 @@
+// What a report says, apart from its format. A document is an array of parts, and all its texts are
+// interned.
+#pragma once
+
+#include "harness/experiments/tables/figure.h"
+
+typedef enum { PLACE_BEHIND, PLACE_WINNER, PLACE_TIED } placing;
+
+typedef struct {
+    const char *text;
+    placing place;
+} sheet_cell;
+
+// Lines of texts. The first line names the columns.
+typedef struct {
+    const char *heading, *legend;
+    bool is_detail; // the terminal leaves it out
+    GArray *cells;
+    GArray *line_starts;
+} document_sheet;
+
+typedef struct {
+    const char *id; // for files and macros
+    const char *title, *subtitle;
+    GPtrArray *figures, *pictures, *sheets, *remarks;
+} document_part;
+
+GPtrArray *document_new(void);
+
+// These return what they add, which its container owns.
+document_part *add_part(GPtrArray *document, const char *id, const char *title,
+                        const char *subtitle);
+document_sheet *add_sheet(document_part *part, const char *heading, const char *legend,
+                          bool is_detail);
+void add_remark(document_part *part, const char *text);
+// Takes the latest sheet back if it has only its header.
+void drop_empty_sheet(document_part *part);
+
+// These begin a line: with the names of the columns between bars, or with its first cell.
+void add_header(document_sheet *sheet, const char *names);
+void add_line(document_sheet *sheet, const char *text);
+// These continue it. NULL is an empty text.
+void add_text(document_sheet *sheet, const char *text);
+void add_placed(document_sheet *sheet, const char *text, placing place);
+// 0 leaves the cell empty.
+void add_count(document_sheet *sheet, gint64 count);
+
+size_t line_count(const document_sheet *sheet);
+size_t column_count(const document_sheet *sheet);
+// A line may be shorter than the header; its other cells are empty.
+sheet_cell cell_at(const document_sheet *sheet, size_t line, size_t column);
+
+// A run's text may hold anything. This is one line of UTF-8 with no control characters.
+const char *printable(const char *text);

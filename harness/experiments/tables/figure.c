@@ -1,0 +1,45 @@
+#include "harness/experiments/tables/figure.h"
+
+#include <stdint.h>
+
+document_figure *figure_new(figure_kind kind) {
+    document_figure figure = {.kind = kind,
+                              .curves = g_array_new(false, false, sizeof(figure_curve)),
+                              .points = g_array_new(false, false, sizeof(figure_point)),
+                              .sizes = g_array_new(false, false, sizeof(uint64_t)),
+                              .bars = g_array_new(false, false, sizeof(figure_bar)),
+                              .across = g_ptr_array_new(),
+                              .down = g_ptr_array_new(),
+                              .tiles = g_array_new(false, false, sizeof(figure_tile))};
+    return g_memdup2(&figure, sizeof figure);
+}
+
+void figure_free(document_figure *figure) {
+    g_array_unref(figure->curves);
+    g_array_unref(figure->points);
+    g_array_unref(figure->sizes);
+    g_array_unref(figure->bars);
+    g_ptr_array_unref(figure->across);
+    g_ptr_array_unref(figure->down);
+    g_array_unref(figure->tiles);
+    g_free(figure);
+}
+
+static figure_curve *last_curve(const document_figure *figure) {
+    return &g_array_index(figure->curves, figure_curve, figure->curves->len - 1);
+}
+
+void add_point(document_figure *figure, figure_curve curve, figure_point point) {
+    if (!figure->curves->len || strcmp(last_curve(figure)->label, curve.label) != 0) {
+        curve.first_point = figure->points->len;
+        g_array_append_val(figure->curves, curve);
+    }
+    last_curve(figure)->point_count++;
+    g_array_append_val(figure->points, point);
+}
+
+void add_bar(document_figure *figure, figure_bar bar) { g_array_append_val(figure->bars, bar); }
+
+size_t mark_count(const document_figure *figure) {
+    return figure->points->len + figure->bars->len + figure->tiles->len;
+}

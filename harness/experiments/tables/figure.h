@@ -1,0 +1,69 @@
+// What a figure shows, apart from the program that draws it.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    const char *name; // of its file, without the extension
+    const char *caption;
+    const char *path; // of a picture, which is copied and not drawn
+} document_image;
+
+typedef enum {
+    FIGURE_RATES,    // curves over sizes, with intervals
+    FIGURE_ERRORS,   // curves over condition numbers, and beside that over times
+    FIGURE_BARS,     // horizontal, on a logarithmic axis
+    FIGURE_HEAT_MAP, // tiles
+} figure_kind;
+
+typedef struct {
+    const char *label;
+    bool is_roof, is_on_host;
+    size_t first_point, point_count;
+} figure_curve;
+
+typedef struct {
+    double x, y;
+    double y_ends[2]; // of a rate's interval
+    double ns;        // the time that an error took
+} figure_point;
+
+typedef struct {
+    const char *label;
+    const char *text; // at its end
+    double value;
+    bool stands_out;
+} figure_bar;
+
+typedef struct {
+    const char *text;
+    double ratio; // decides the colour; 0 for none
+} figure_tile;
+
+typedef struct {
+    document_image image; // first, so that a figure also serves as an image
+    figure_kind kind;
+    const char *devices;
+    const char *x_label, *y_label;
+
+    GArray *curves, *points;
+    GArray *sizes;        // the uint64_t that the x axis of rates marks
+    double y_low, y_high; // the range of the rates; an error of zero is drawn at y_low
+    int x_step;           // between the marked condition numbers, in powers of ten
+
+    GArray *bars;
+
+    GPtrArray *across, *down; // the names of a heat map's columns and lines
+    GArray *tiles;            // line by line
+} document_figure;
+
+document_figure *figure_new(figure_kind kind);
+void figure_free(document_figure *figure);
+
+// A curve begins with its first point, and ends where the label changes.
+void add_point(document_figure *figure, figure_curve curve, figure_point point);
+void add_bar(document_figure *figure, figure_bar bar);
+
+// Its points, bars or tiles.
+size_t mark_count(const document_figure *figure);

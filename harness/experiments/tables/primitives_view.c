@@ -1,0 +1,47 @@
+// The time of one round of each primitive's loop.
+#include "harness/experiments/tables/view.h"
+
+// If the long loop is not surely slower, the difference is noise. A grid barrier needs two groups.
+static bool is_resolved(const table_entry *entry) {
+    const row_metrics *metrics = &entry->row->metrics;
+    return entry->time.has_interval && metrics->round_low_ns.value > 0 &&
+           metrics->fewest_members.value != 1;
+}
+
+static void add_entry(const table *grid, const table_entry *entry, document_sheet *sheet,
+                      document_figure *figure) {
+    const row_metrics *metrics = &entry->row->metrics;
+    const char *label = grid->columns[entry->column].label;
+    unsigned long long threads = grid->lines[entry->line];
+    long long groups = metrics->fewest_members.value > 0 ? metrics->fewest_members.value
+                                                         : entry->row->ran.groups.value;
+    add_line(sheet, intern_format("%s in %llu", label, threads));
+    add_count(sheet, groups);
+    if (!is_resolved(entry)) {
+        add_text(sheet, entry->timed ? "not resolved" : time_text(entry).text);
+        return;
+    }
+    double ns = metrics->round_ns.value;
+    add_text(sheet, figure_text(ns).text);
+    add_text(sheet, intern_format("%s to %s", figure_text(metrics->round_low_ns.value).text,
+                                  figure_text(metrics->round_high_ns.value).text));
+    add_text(sheet, figure_text(ns / ((double)threads * (double)groups)).text);
+    add_text(sheet, intern_format("%.1f", entry->time.median / metrics->short_loop_ns.value));
+    if (ns > 0)
+        add_bar(figure, (figure_bar){intern_format("%s, %lld x %llu", label, groups, threads),
+                                     intern(duration_text(ns).text), ns, false});
+}
+
+static void show(const table *grid, document_part *part) {
+    document_sheet *sheet = add_sheet(part, "Cost of a round, in ns",
+                                      "Every thread does the operation once per round. The long "
+                                      "loop has 4 times the rounds of the short one.",
+                                      false);
+    add_header(sheet, "primitive and group size|groups|round|95% interval|per thread|long / short");
+    document_figure *figure = add_figure(part, grid, FIGURE_BARS, "");
+    figure->x_label = "ns per round, in which each of groups x threads does the operation once";
+    for (size_t i = 0; i < grid->entry_count; i++)
+        add_entry(grid, grid->by_column[i], sheet, figure);
+}
+
+const view primitives_view = {has_few_lines, show};

@@ -1,0 +1,98 @@
+#include "harness/experiments/tables/table.h"
+
+#include "harness/base/support.h"
+
+const table_entry *no_entry(void) {
+    static const run_row empty;
+    static const table_entry none = {.row = &empty};
+    return &none;
+}
+
+int compare_entries(const void *left, const void *right) {
+    const table_entry *one = left, *other = right;
+    if (one->line != other->line)
+        return one->line < other->line ? -1 : 1;
+    return (one->column > other->column) - (one->column < other->column);
+}
+
+const table_entry *entry_at(const table *grid, size_t line, size_t column) {
+    const table_entry *found =
+        bsearch(&(table_entry){.line = line, .column = column}, grid->entries, grid->entry_count,
+                sizeof *found, compare_entries);
+    return found ? found : no_entry();
+}
+
+size_t column_of(const table *grid, const char *variant) {
+    size_t column = 0;
+    while (column < grid->column_count && !text_is(grid->columns[column].key->variant, variant))
+        column++;
+    return column;
+}
+
+summary time_of(const run_row *row) {
+    if (row->status != ROW_OK)
+        return (summary){0};
+    return summarize(&g_array_index(row->samples_ns, double, 0), row->samples_ns->len);
+}
+
+bool is_per_node(const cell_key *key) { return text_is(key->op, "rank"); }
+
+bool is_loop(const cell_key *key) { return text_is(key->op, "loop"); }
+
+double rate_of(const run_row *row, double nanoseconds) {
+    const cell_key *key = &row->key;
+    if (is_per_node(key))
+        return key->n ? nanoseconds / (double)key->n : 0;
+    if (row->metrics.work.is_set)
+        return row->metrics.work.value / nanoseconds;
+    sf_type type;
+    if (is_loop(key) || sf_type_find(key->type, &type) != SF_OK)
+        return 0;
+    double inputs = text_is(key->op, "dot") ? 2 : 1;
+    return inputs * (double)key->n * (double)sf_type_bytes(type) / nanoseconds;
+}
+
+short_text time_text(const table_entry *entry) {
+    if (entry->timed)
+        return duration_text(entry->time.median);
+    short_text status;
+    g_strlcpy(status.text, has_row(entry) ? printable(status_text(entry->row)) : "-",
+              sizeof status.text);
+    return status;
+}
+
+short_text rate_text(const table_entry *entry) {
+    return entry->timed ? figure_text(entry->rate) : (short_text){""};
+}
+
+short_text percent_text(const table_entry *entry) {
+    short_text text = {""};
+    if (entry->percent_of_roof > 0)
+        snprintf(text.text, sizeof text.text, "%.*f", entry->percent_of_roof < 10,
+                 entry->percent_of_roof);
+    return text;
+}
+
+short_text line_text(const table *grid, size_t line) {
+    short_text text = size_text(grid->lines[line]);
+    if (condition_of(grid->key))
+        snprintf(text.text, sizeof text.text, "1e%llu", (unsigned long long)grid->lines[line]);
+    return text;
+}
+
+const char *entry_name(const table *grid, const table_entry *entry) {
+    return intern_format("%s at %s", grid->columns[entry->column].label,
+                         line_text(grid, entry->line).text);
+}
+
+document_figure *add_figure(document_part *part, const table *grid, figure_kind kind,
+                            const char *subject) {
+    g_autofree char *name = slug_of(intern_format("%s %s", grid->id, subject));
+    document_figure *figure = figure_new(kind);
+    figure->image.name = intern(name);
+    figure->image.caption =
+        printable(intern_format("%s%s%s", grid->title, *subject ? ", " : "", subject));
+    figure->devices = grid->devices;
+    g_ptr_array_add(part->figures, figure);
+    return figure;
+}

@@ -1,0 +1,70 @@
+// The rows that belong together, arranged as a table: sizes down, variants across.
+#pragma once
+
+#include "harness/base/numbers.h"
+#include "harness/data/row.h"
+#include "harness/experiments/tables/document.h"
+#include "harness/measure/statistics.h"
+
+#define BETWEEN_DEVICES "; "
+
+typedef struct {
+    const run_row *row; // an empty one where the run has none
+    size_t line, column;
+    bool timed;
+    summary time;
+    double rate;            // as rate_of gives it
+    double percent_of_roof; // 0 without a roof
+    placing place;
+} table_entry;
+
+typedef struct {
+    const cell_key *key; // of any of its rows
+    const char *label;
+} table_column;
+
+typedef struct {
+    const cell_key *key; // of any of its rows
+    const char *id;
+    const char *title;
+    const char *devices; // what the device columns ran on, in words
+    const char *rate_unit;
+    double lowest_rate, highest_rate; // for the axis
+    size_t line_count, column_count, entry_count;
+    uint64_t *lines; // ascending sizes, or else the conditions of one size
+    table_column *columns;
+    // Only the cells that have a row take room, as a table may be nearly empty.
+    table_entry *entries;    // line by line
+    table_entry **by_column; // the same, column by column
+} table;
+
+const table_entry *entry_at(const table *grid, size_t line, size_t column);
+const table_entry *no_entry(void);
+static inline bool has_row(const table_entry *entry) { return entry != no_entry(); }
+// Orders entries line by line.
+int compare_entries(const void *left, const void *right);
+// The first of this variant, or else `column_count`.
+size_t column_of(const table *grid, const char *variant);
+
+// Its count is 0 unless the row is ok.
+summary time_of(const run_row *row);
+
+// Ranks are compared in ns per node, reductions in GB/s of input, and all else by the row's `work`.
+bool is_per_node(const cell_key *key);
+// A loop around a primitive has no rate, and no rivals.
+bool is_loop(const cell_key *key);
+double rate_of(const run_row *row, double nanoseconds);
+
+// A time, or the status of a cell that has none.
+short_text time_text(const table_entry *entry);
+short_text rate_text(const table_entry *entry);
+short_text percent_text(const table_entry *entry);
+// The size or the condition of a line.
+short_text line_text(const table *grid, size_t line);
+// Such as "auto at 4M".
+const char *entry_name(const table *grid, const table_entry *entry);
+
+// It is named and titled after the table and `subject`, which may be "". One that stays empty is
+// not drawn.
+document_figure *add_figure(document_part *part, const table *grid, figure_kind kind,
+                            const char *subject);
