@@ -1,20 +1,45 @@
 #!/bin/sh
 # Usage: [RUN=DIR] [COMPANIONS=DIR] build.sh SYNCFOLD FOLDER
-# Builds FOLDER/paper.pdf. The companion experiments come from RUN too, unless COMPANIONS is set.
+# Builds FOLDER/paper.pdf, and touches nothing else there. The companion experiments come from RUN
+# too, unless COMPANIONS is set.
 set -eu
 syncfold=$1 out=$2
 source=$(dirname "$0")
 recorded=$source/../results/opencl-pthread-skylake-avx512-amd-epyc
 companions=${COMPANIONS:-${RUN:-$recorded-companions}}
+paper=$out/paper.pdf
+mark='/Syncfold (paper)'
 
-# Nothing of an earlier run may reach this paper.
-rm -rf "$out/main" "$out/companions" "$out/paper.pdf" "$out/paper.aux"
-"$syncfold" report --out "$out/main" -- "${RUN:-$recorded}" >/dev/null
-"$syncfold" report --out "$out/companions" -- "$companions" >/dev/null
-cp "$source"/*.tex "$out"
-cd "$out"
+# An older paper has no mark, but lies beside the report that it was made from.
+is_ours() {
+    [ -f "$paper" ] && [ ! -L "$paper" ] && {
+        grep -qaF "$mark" "$paper" ||
+            { [ -f "$out/pdflatex.out" ] && grep -qs '^% Written by syncfold' "$out/main/report.tex"; }
+    }
+}
+
+if { [ -e "$paper" ] || [ -L "$paper" ]; } && ! is_ours; then
+    echo "$paper exists, and syncfold did not write it; move it away" >&2
+    exit 2
+fi
+
+# A new folder, so that nothing of an earlier run reaches this paper. Beside the paper, which then
+# takes its place in one step.
+work=
+trap '[ -z "$work" ] || rm -rf -- "$work"' EXIT
+trap 'exit 129' HUP
+trap 'exit 130' INT
+trap 'exit 141' PIPE
+trap 'exit 143' TERM
+mkdir -p -- "$out"
+work=$(mktemp -d -- "$out/.syncfold-XXXXXX")
+"$syncfold" report --out "$work/main" -- "${RUN:-$recorded}" >/dev/null
+"$syncfold" report --out "$work/companions" -- "$companions" >/dev/null
+cp -- "$source"/*.tex "$work"
 for _ in references numbers; do
-    pdflatex -no-shell-escape -interaction=nonstopmode -halt-on-error paper.tex >pdflatex.out ||
-        { tail -n 25 pdflatex.out >&2; exit 1; }
+    log=$(cd -- "$work" && pdflatex -no-shell-escape -interaction=nonstopmode -halt-on-error \
+        -jobname paper "\\pdfinfo{$mark}\\input{paper.tex}") ||
+        { printf '%s\n' "$log" | tail -n 25 >&2; exit 1; }
 done
-echo "the paper is $out/paper.pdf"
+mv -- "$work/paper.pdf" "$paper"
+echo "the paper is $paper"

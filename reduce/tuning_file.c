@@ -118,7 +118,7 @@ void sf_tuning_set_aside(const char *path) {
     unsigned number = 0;
     do
         snprintf(target, sizeof target, "%s.set-aside-%u", path, ++number);
-    while (access(target, F_OK) == 0);
+    while (faccessat(AT_FDCWD, target, F_OK, AT_SYMLINK_NOFOLLOW) == 0);
     if (rename(path, target) == 0)
         sf_set_error("%s. It is set aside as %s", sf_last_error(), strrchr(target, '/') + 1);
 }

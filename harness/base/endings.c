@@ -24,9 +24,13 @@ static void hold_closed_descriptors(void) {
             open(stand_ins[descriptor].path, stand_ins[descriptor].mode);
 }
 
-static void clean_up_and_end(int signal_number) {
+void leave_nothing_behind(void) {
     process_kill_all();
     sf_draft_remove_latest();
+}
+
+static void clean_up_and_end(int signal_number) {
+    leave_nothing_behind();
     const char *message = farewell;
     if (message && write(STDERR_FILENO, message, strlen(message)) < 0)
         farewell = NULL;
@@ -34,20 +38,30 @@ static void clean_up_and_end(int signal_number) {
     raise(signal_number);
 }
 
+// Other signals wait meanwhile, or a second Ctrl-C could cut the cleaning short.
+static void clean_up_at(int signal_number) {
+    struct sigaction action = {.sa_handler = clean_up_and_end};
+    sigfillset(&action.sa_mask);
+    sigaction(signal_number, &action, NULL);
+}
+
 void guard_process(void) {
     static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU};
     hold_closed_descriptors();
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGCHLD, SIG_DFL); // if it is ignored, no child's exit code can be had
-    for (size_t i = 0; i < SF_COUNT(endings); i++)
-        if (signal(endings[i], clean_up_and_end) == SIG_IGN)
-            signal(endings[i], SIG_IGN); // as by nohup
+    for (size_t i = 0; i < SF_COUNT(endings); i++) {
+        struct sigaction given;
+        sigaction(endings[i], NULL, &given);
+        if (given.sa_handler != SIG_IGN) // as under nohup
+            clean_up_at(endings[i]);
+    }
 }
 
 void set_farewell(const char *message) {
     farewell = message;
     // A script's background jobs start with it ignored, and it must be able to interrupt them.
-    signal(SIGINT, clean_up_and_end);
+    clean_up_at(SIGINT);
 }
 
 void outlive_readers(void) {

@@ -8,6 +8,9 @@
 // a process nor a draft.
 void guard_process(void);
 
+// Ends our processes and removes the open draft. Safe in the handler of a signal.
+void leave_nothing_behind(void);
+
 // The message goes to standard error if a signal ends the command. NULL for none.
 void set_farewell(const char *message);
 

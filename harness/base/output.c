@@ -33,10 +33,7 @@ sf_status output_begin(const char *path, output *target) {
     bool exists = stat(path, &facts) == 0;
     bool is_stream = exists && (!S_ISREG(facts.st_mode) || is_open_as(&facts, STDOUT_FILENO) ||
                                 is_open_as(&facts, STDERR_FILENO));
-    // A link to a file stays a link.
-    char *resolved =
-        !is_stream && g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
-    *target = (output){.path = resolved ? resolved : format_text("%s", path)};
+    *target = (output){.path = format_text("%s", path)};
     errno = ENOENT; // for a link to nowhere
     if (exists ? access(path, W_OK) != 0 : lstat(path, &facts) == 0)
         return cannot_write(target->path);
@@ -72,6 +69,17 @@ sf_status output_bytes(const char *path, const void *bytes, size_t count) {
     if (status == SF_OK)
         fwrite(bytes, 1, count, target.file);
     return output_end(&target, status);
+}
+
+sf_status check_output(const char *path) {
+    // Opening a named pipe would wait for its reader, and closing it would send that away.
+    if (g_file_test(path, G_FILE_TEST_EXISTS) &&
+        !g_file_test(path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR))
+        return SF_OK;
+    output target;
+    sf_status status = output_begin(path, &target);
+    output_end(&target, SF_INVALID);
+    return status;
 }
 
 int flush_standard_output(void) {

@@ -19,6 +19,9 @@ sf_status output_end(output *target, sf_status status);
 // Both steps, for a file that is in memory.
 sf_status output_bytes(const char *path, const void *bytes, size_t count);
 
+// Whether `output_begin` would succeed, to be asked before the work. It changes nothing.
+sf_status check_output(const char *path);
+
 // With its parents.
 sf_status make_writable_folder(const char *folder);
 

@@ -31,8 +31,6 @@ sf_status check_replaceable(const char *path, bool is_ours) {
         return SF_OK;
     if (!is_ours)
         return sf_fail(SF_INVALID,
-                       "%s exists, and syncfold did not write it; move it, or choose another place "
-                       "with --out",
-                       path);
+                       "%s exists, and syncfold did not write it; " CHOOSE_ANOTHER_PLACE, path);
     return access(path, W_OK) == 0 ? SF_OK : cannot_write(path);
 }

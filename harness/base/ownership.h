@@ -4,6 +4,10 @@
 
 #include "kernels/runtime/status.h"
 
+#include <stdbool.h>
+
+#define CHOOSE_ANOTHER_PLACE "move it, or choose another place with --out"
+
 // Whether anything has this name, even a link to nowhere.
 bool is_taken(const char *path);
 // A regular file itself, and no link to one.

@@ -1,9 +1,11 @@
 #include "harness/base/process.h"
 
 #include "harness/base/support.h"
+#include "kernels/runtime/memory_limits.h"
 
 #include <glib.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -19,6 +21,10 @@ static void replace_running(pid_t from, pid_t to) {
             return;
         }
 }
+
+// The system counts the processes that it kills for want of memory, under any limit.
+static uint64_t memory_kills(void) { return sf_labelled_number("/proc", "vmstat", "oom_kill ", 0); }
+static uint64_t memory_kills_before;
 
 static void tie_to_parent(void *parent) {
     setpgid(0, 0);
@@ -43,6 +49,7 @@ sf_status process_start(const char *program, const char *const *arguments,
             sources[count] = descriptors[i];
             targets[count++] = i;
         }
+    memory_kills_before = memory_kills();
     pid_t parent = getpid();
     g_autoptr(GError) error = NULL;
     if (!g_spawn_async_with_pipes_and_fds(
@@ -80,9 +87,16 @@ process_ending process_end(pid_t process, double patience_seconds) {
     bool is_late = !has_ended(process);
     int status = kill_and_collect(process);
     if (is_late)
-        return (process_ending){PROCESS_TIMED_OUT, 0};
-    return WIFEXITED(status) ? (process_ending){PROCESS_EXITED, WEXITSTATUS(status)}
-                             : (process_ending){PROCESS_CRASHED, WTERMSIG(status)};
+        return (process_ending){.how = PROCESS_TIMED_OUT};
+    if (WIFEXITED(status))
+        return (process_ending){PROCESS_EXITED, .code = WEXITSTATUS(status)};
+    return (process_ending){PROCESS_CRASHED, WTERMSIG(status),
+                            WTERMSIG(status) == SIGKILL && memory_kills() > memory_kills_before};
+}
+
+const char *process_cause(process_ending ending) {
+    return ending.lacked_memory ? "the system ran out of memory, and killed it"
+                                : strsignal(ending.code);
 }
 
 bool process_was_stopped(process_ending ending) {

@@ -4,13 +4,15 @@
 
 #include "kernels/runtime/status.h"
 
+#include <stdbool.h>
 #include <sys/types.h>
 
 enum { PROCESS_DESCRIPTORS = 5, NO_DESCRIPTOR = -1 };
 
 typedef struct {
     enum { PROCESS_EXITED, PROCESS_CRASHED, PROCESS_TIMED_OUT } how;
-    int code; // the exit code, or the signal
+    int code;           // the exit code, or the signal
+    bool lacked_memory; // the system killed it for that
 } process_ending;
 
 // `program` is looked for on the path; NULL stands for this same command. The
@@ -21,7 +23,10 @@ sf_status process_start(const char *program, const char *const *arguments,
 // Waits so long for it to end by itself, and then kills it.
 process_ending process_end(pid_t process, double patience_seconds);
 
-// Whether a user or the system ended it, as for want of memory, rather than a fault of its own.
+// Of one that crashed, in words.
+const char *process_cause(process_ending ending);
+
+// Whether a user or the system ended it, rather than a fault of its own.
 bool process_was_stopped(process_ending ending);
 
 // For the handler of a signal that ends this process.

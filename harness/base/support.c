@@ -1,4 +1,6 @@
 #include "harness/base/support.h"
+#include "harness/base/exit_codes.h"
+#include "kernels/runtime/draft.h"
 #include "kernels/runtime/files.h"
 #include "reduce/tuning.h"
 
@@ -13,7 +15,8 @@ static void *or_exit(void *memory) {
     if (memory)
         return memory;
     note("out of host memory");
-    exit(2);
+    sf_draft_remove_latest();
+    exit(EXIT_BAD_INPUT);
 }
 
 void *allocate(size_t count, size_t bytes) { return or_exit(calloc(count ? count : 1, bytes)); }
@@ -93,13 +96,6 @@ char *executable_folder(void) {
         return format_text(".");
     *strrchr(path, '/') = '\0';
     return path;
-}
-
-sf_status open_chosen_device(const char *id, sf_device **device) {
-    SF_TRY(sf_device_open(id, device));
-    if (*sf_device_describe(*device)->passed_over)
-        note("%s", sf_device_describe(*device)->passed_over);
-    return SF_OK;
 }
 
 void note_unused_tuning(const sf_device *device) {

@@ -31,7 +31,7 @@ uint64_t hash_json(const json_t *value);
 // The folder that the running executable lies in. The caller frees it.
 char *executable_folder(void);
 
-// Says so if a better default device could not be used.
+// Under the guard of runtime_guard.c. Says so if a better default device could not be used.
 sf_status open_chosen_device(const char *id, sf_device **device);
 
 // Says why, if the device has a stored tuning that `auto` does not use.

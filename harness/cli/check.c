@@ -3,6 +3,7 @@
 #include "harness/cli/kernel_options.h"
 #include "harness/kernel/check/trials.h"
 #include "harness/kernel/check/verdict.h"
+#include "harness/kernel/control.h"
 #include "reduce/operators.h"
 
 #include <string.h>
@@ -65,6 +66,11 @@ static int run(const command_line *line) {
 static int run_as_child(const command_line *line) {
     check_request request;
     sf_status status = parse_request(line, &request);
+    if (status == SF_OK && strcmp(line->operands[0], TRIALS_CONTROL) == 0) {
+        kernel_file control = control_kernel_for(&request.file);
+        kernel_file_release(&request.file);
+        request.file = control;
+    }
     if (status == SF_OK)
         run_trials(&request, strcmp(line->operands[0], TRIALS_WATCHED) == 0);
     kernel_file_release(&request.file);

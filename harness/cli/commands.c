@@ -2,9 +2,12 @@
 
 #include "harness/base/build_info.h"
 #include "harness/base/endings.h"
+#include "harness/base/runtime_guard.h"
+#include "harness/base/shortage.h"
 #include "harness/base/support.h"
 #include "harness/sweep/worker.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const command *const commands[] = {&sweep_command,   &report_command,   &compare_command,
@@ -15,8 +18,12 @@ static const command *const commands[] = {&sweep_command,   &report_command,   &
 int exit_code_for(sf_status status) {
     if (status == SF_OK)
         return EXIT_FINE;
+    if (status == SF_DEVICE_ERROR) {
+        note_runtime_failure(sf_last_error());
+        return EXIT_DEVICE_FAILURE;
+    }
     note("%s", sf_last_error());
-    return status == SF_DEVICE_ERROR ? EXIT_DEVICE_FAILURE : EXIT_BAD_INPUT;
+    return EXIT_BAD_INPUT;
 }
 
 void print_json(json_t *value) {
@@ -75,15 +82,22 @@ static int dispatch(int argc, char **argv) {
         return run_worker();
     if (strcmp(name, check_trials_command.name) == 0)
         return run_named(&check_trials_command, argc - 1, argv + 1);
+    // Those two have a parent that watches how they end.
+    guard_against_runtimes(true);
     for (size_t i = 0; i < SF_COUNT(commands); i++)
         if (strcmp(name, commands[i]->name) == 0)
             return run_named(commands[i], argc - 1, argv + 1);
     return exit_code_for(sf_fail(SF_INVALID, "unknown command '%s'; see `syncfold --help`", name));
 }
 
+// Jansson would otherwise drop what it has no memory for, and a table would lack it unnoticed.
+static void *allocate_json(size_t bytes) { return reallocate(NULL, bytes); }
+
 int run_command(int argc, char **argv) {
     guard_process();
+    json_set_alloc_funcs(allocate_json, free);
     int code = dispatch(argc, argv);
+    guard_against_runtimes(false);
     sf_status status = check_standard_output();
     return status == SF_OK ? code : exit_code_for(status);
 }

@@ -1,4 +1,5 @@
 #include "harness/base/numbers.h"
+#include "harness/base/support.h"
 #include "harness/cli/commands.h"
 #include "harness/measure/contender.h"
 #include "reduce/method.h"
@@ -33,7 +34,7 @@ static sf_status describe_target(const command_line *line, sf_lanes lanes, sf_de
         return SF_OK;
     }
     sf_device *device;
-    SF_TRY(sf_device_open(line->options[OPTION_DEVICE], &device));
+    SF_TRY(open_chosen_device(line->options[OPTION_DEVICE], &device));
     *target = *sf_device_describe(device);
     sf_device_close(device);
     if (backend && strcmp(backend, target->backend) != 0)

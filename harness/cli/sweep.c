@@ -6,6 +6,7 @@
 #include "harness/data/rows.h"
 #include "harness/measure/conditions.h"
 #include "harness/measure/contender.h"
+#include "harness/report/place.h"
 #include "harness/report/report.h"
 #include "harness/sweep/budget.h"
 #include "harness/sweep/devices.h"
@@ -109,7 +110,9 @@ static sf_status open_store(sweep *job, const char *out) {
     char *folder = out ? format_text("%s", out) : default_folder(job);
     json_t *header =
         make_run_header(job->request.command, job->devices, job->keys, &job->request.settings);
-    sf_status status = store_open(&job->store, folder, header, job->keys);
+    sf_status status = check_report_place(folder, job->keys);
+    if (status == SF_OK)
+        status = store_open(&job->store, folder, header, job->keys);
     json_decref(header);
     free(folder);
     return status;
@@ -162,7 +165,7 @@ static int exit_code_of_rows(const json_t *rows) {
 
 static int run(const command_line *line) {
     outlive_readers();
-    sweep job = {.keys = json_array(), .store.lock = -1};
+    sweep job = {.keys = json_array(), .store = CLOSED_STORE};
     sf_status status = run_sweep(line, &job);
     int code = status == SF_OK ? exit_code_of_rows(job.store.run.rows) : exit_code_for(status);
     link_close(&job.link);

@@ -1,4 +1,5 @@
 #include "harness/kernel/trace/trace.h"
+#include "harness/base/endings.h"
 #include "harness/base/support.h"
 #include "harness/cli/commands.h"
 #include "harness/data/reader.h"
@@ -19,6 +20,7 @@ enum { UNEVEN_SIZE = 12 };
 typedef struct {
     const command_line *line;
     trace run;
+    trace_files files;
     int32_t next[TRACE_MOST_ELEMENTS];
 } tracing;
 
@@ -160,8 +162,10 @@ static sf_status read_request(tracing *job) {
 
 static sf_status trace_and_show(tracing *job) {
     SF_TRY(read_request(job));
+    SF_TRY(trace_choose_files(job->run.request.subject, job->line->options[OPTION_OUT_PREFIX],
+                              &job->files));
     SF_TRY(trace_run(&job->run));
-    SF_TRY(trace_write_files(&job->run, job->line->options[OPTION_OUT_PREFIX]));
+    SF_TRY(trace_write_files(&job->run, &job->files));
     if (job->line->options[OPTION_JSON])
         print_json(trace_json(&job->run));
     else
@@ -170,8 +174,10 @@ static sf_status trace_and_show(tracing *job) {
 }
 
 static int run(const command_line *line) {
+    outlive_readers();
     tracing job = {.line = line};
     int code = exit_code_for(trace_and_show(&job));
+    trace_files_release(&job.files);
     trace_release(&job.run);
     return code;
 }

@@ -1,7 +1,10 @@
 #include "harness/kernel/user_program.h"
 
+#include "harness/kernel/check/findings.h"
+#include "harness/kernel/control.h"
 #include "reduce/operators.h"
 
+#include <glib.h>
 #include <string.h>
 
 #define EXPECTED_PARAMETERS                                                                        \
@@ -84,6 +87,23 @@ static sf_status find_type(const user_program *program, bool is_stated, sf_type 
     return SF_OK;
 }
 
+// A compiler that names a line has read the kernel. One that does not may be unable to work at all.
+static sf_status check_compiler(const kernel_file *file, sf_device *device, const char *log) {
+    if (findings_from_compiler(log).count)
+        return SF_OK;
+    kernel_file control = control_kernel_for(file);
+    sf_plain_kernel plain;
+    sf_status status = sf_plain_kernel_build(
+        device, &(sf_plain_source){control.text, NULL, SF_I32, USUAL_GROUP_SIZE}, &plain);
+    sf_plain_kernel_release(&plain);
+    kernel_file_release(&control);
+    if (status == SF_OK)
+        return SF_OK;
+    g_autofree char *cause = g_strstrip(g_strdup(sf_last_error()));
+    return sf_fail(SF_DEVICE_ERROR, "%s cannot compile any kernel (%s)",
+                   sf_device_describe(device)->id, cause);
+}
+
 static sf_status compile(const kernel_file *file, sf_device *device, user_program *program) {
     const sf_device_info *info = sf_device_describe(device);
     if (program->group_size > info->max_group_size)
@@ -92,10 +112,12 @@ static sf_status compile(const kernel_file *file, sf_device *device, user_progra
     sf_plain_kernel_release(&program->plain);
     sf_plain_source source = {file->text, file->kernel, program->op->type, program->group_size};
     sf_status status = sf_plain_kernel_build(device, &source, &program->plain);
-    program->is_rejected = status == SF_DEVICE_ERROR && !program->plain.program;
-    if (program->is_rejected)
-        return sf_fail(SF_INVALID, "%s does not compile: %s", file->label, sf_last_error());
-    return status == SF_OK ? assign_roles(program) : status;
+    if (status != SF_DEVICE_ERROR || program->plain.program)
+        return status == SF_OK ? assign_roles(program) : status;
+    g_autofree char *log = g_strdup(sf_last_error());
+    SF_TRY(check_compiler(file, device, log));
+    program->is_rejected = true;
+    return sf_fail(SF_INVALID, "%s does not compile: %s", file->label, log);
 }
 
 static sf_status check_group_size(const user_program *program) {

@@ -1,7 +1,9 @@
 #include "harness/report/place.h"
 
 #include "harness/base/ownership.h"
-#include "harness/sweep/store.h"
+#include "harness/base/support.h"
+#include "harness/data/rows.h"
+#include "harness/sweep/run_files.h"
 
 #include <fcntl.h>
 #include <glib.h>
@@ -41,7 +43,7 @@ static bool looks_like_ours(const char *folder, const char *name, const char *ex
 
 sf_status check_report_file(const char *folder, const char *name, const char *extension) {
     g_autofree char *path = g_strdup_printf("%s/%s.%s", folder, name, extension);
-    return check_replaceable(path, (is_plain_file(path) && store_has_our_header(folder)) ||
+    return check_replaceable(path, (is_plain_file(path) && has_our_header(folder)) ||
                                        looks_like_ours(folder, name, extension));
 }
 
@@ -51,7 +53,7 @@ sf_status check_report_documents(const char *folder) {
     return SF_OK;
 }
 
-sf_status check_report_figures(const char *folder, const char *start) {
+static sf_status check_figures(const char *folder, const char *start) {
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     for (const char *entry; entries && (entry = g_dir_read_name(entries));) {
         if (!g_str_has_prefix(entry, start) ||
@@ -60,6 +62,22 @@ sf_status check_report_figures(const char *folder, const char *start) {
         const char *dot = strrchr(entry, '.');
         g_autofree char *name = g_strndup(entry, (size_t)(dot - entry));
         SF_TRY(check_report_file(folder, name, dot + 1));
+    }
+    return SF_OK;
+}
+
+// A figure's name starts with its table's. The rest depends on what is measured.
+sf_status check_report_place(const char *folder, const json_t *keys) {
+    SF_TRY(check_report_documents(folder));
+    for (size_t i = 0; i < json_array_size(keys); i++) {
+        const json_t *key = json_array_get(keys, i);
+        if (i && same_table(key, json_array_get(keys, i - 1)))
+            continue;
+        g_autofree char *words = g_strjoin(
+            " ", text_field(key, "experiment"), text_field(key, "op"), text_field(key, "type"),
+            text_field(key, "timing"), text_field(key, "cache"), NULL);
+        g_autofree char *start = slug_of(words);
+        SF_TRY(check_figures(folder, start));
     }
     return SF_OK;
 }

@@ -3,6 +3,8 @@
 
 #include "kernels/runtime/status.h"
 
+#include <jansson.h>
+
 // Passes if a report may write this file. Beside a run of ours every plain file with a report's
 // name is ours; anywhere else the content must show it.
 sf_status check_report_file(const char *folder, const char *name, const char *extension);
@@ -10,8 +12,8 @@ sf_status check_report_file(const char *folder, const char *name, const char *ex
 // The same for the five files that every report has.
 sf_status check_report_documents(const char *folder);
 
-// The same for every figure whose name starts so, as a sweep cannot know the rest beforehand.
-sf_status check_report_figures(const char *folder, const char *start);
+// The same for all that the report on a sweep of these cells may come to write.
+sf_status check_report_place(const char *folder, const json_t *keys);
 
 // Waits until no other report is being written there. Closing the descriptor ends the turn. It is
 // negative if the folder does not exist.

@@ -8,16 +8,20 @@
 
 #include <math.h>
 
+double bytes_needed(const json_t *key, const json_t *device) {
+    const experiment *study = experiment_of(key);
+    return study->host_bytes_needed ? study->host_bytes_needed(key, device) : 0;
+}
+
 sf_status check_memory(const json_t *key, const json_t *device) {
     // The rest is for the runtimes' compilers and the system.
     double usable = 0.9 * (double)sf_host_topology()->memory_bytes;
-    const experiment *study = experiment_of(key);
-    double needed = study->host_bytes_needed ? study->host_bytes_needed(key, device) : 0;
+    double needed = bytes_needed(key, device);
     if (needed <= usable)
         return SF_OK;
     return sf_fail(
         SF_NO_MEMORY,
-        "size %s is beyond memory: %s, %s, needs %s, and %s of this machine's %s can be used",
+        "size %s is beyond memory: %s, %s, needs %s, and %s of this process's %s can be used",
         size_text(count_field(key, "n")).text, text_field(key, "type"), text_field(key, "timing"),
         bytes_text(needed).text, bytes_text(usable).text,
         bytes_text((double)sf_host_topology()->memory_bytes).text);

@@ -14,6 +14,7 @@ typedef struct {
     json_t *done; // an index of the rows
     progress progress;
     const experiment *study;
+    bool is_near_ulimit; // the worker is, in this batch
     double study_start_ns;
     double counted_ns; // the time up to here is in the header's costs
 } supervision;
@@ -21,6 +22,9 @@ typedef struct {
 static inline const experiment *experiment_of(const json_t *key) {
     return experiment_find(text_field(key, "experiment"));
 }
+
+// Of the host's memory.
+double bytes_needed(const json_t *key, const json_t *device);
 
 // SF_NO_MEMORY if the host has too little for the cell.
 sf_status check_memory(const json_t *key, const json_t *device);

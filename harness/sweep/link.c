@@ -1,6 +1,5 @@
 #include "harness/sweep/link.h"
 
-#include "harness/base/process.h"
 #include "harness/base/support.h"
 #include "harness/sweep/worker.h"
 
@@ -33,7 +32,7 @@ static process_ending end_worker(worker_link *link, double patience_seconds) {
     close(link->socket);
     process_ending ending = process_end(link->process, patience_seconds);
     free(link->received);
-    *link = (worker_link){0};
+    *link = (worker_link){.ending = ending};
     return ending;
 }
 
@@ -67,7 +66,7 @@ static sf_status explain_death(worker_link *link) {
     if (ending.how == PROCESS_TIMED_OUT)
         return sf_fail(SF_DEVICE_ERROR, "hung: the worker did not end");
     if (ending.how == PROCESS_CRASHED)
-        return sf_fail(SF_DEVICE_ERROR, "crashed: %s", strsignal(ending.code));
+        return sf_fail(SF_DEVICE_ERROR, "crashed: %s", process_cause(ending));
     return sf_fail(SF_DEVICE_ERROR, "crashed: the worker exited with %d", ending.code);
 }
 

@@ -1,17 +1,18 @@
 // The supervisor's end of a worker.
 #pragma once
 
-#include "kernels/runtime/status.h"
+#include "harness/base/process.h"
 
 #include <jansson.h>
 #include <sys/types.h>
 
-// All zero while no worker runs.
+// All zero before the first worker runs.
 typedef struct {
     pid_t process;
     int socket;
     char *received;
     size_t received_bytes;
+    process_ending ending; // of the latest, until the next one starts
 } worker_link;
 
 // Starts a worker if none runs.

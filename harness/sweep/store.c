@@ -6,7 +6,7 @@
 #include "harness/base/support.h"
 #include "harness/data/rows.h"
 #include "harness/sweep/picture_files.h"
-#include "kernels/runtime/files.h"
+#include "harness/sweep/run_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,17 +19,6 @@
 
 #define STAGING_FOLDER "next"
 
-#define HEADER_MARK "^(?=.*\"format\":\\s*[1-9])(?=.*\"finished\":\\s*(true|false))"
-
-bool store_has_our_header(const char *folder) {
-    g_autofree char *path = g_build_filename(folder, RUN_HEADER_FILE, NULL);
-    return has_mark(path, HEADER_MARK);
-}
-
-static sf_status make_folders(const char *folder) {
-    return sf_make_folders(folder) ? SF_OK : cannot_write(folder);
-}
-
 typedef int file_transfer(const char *source, const char *target);
 
 // A file that is not there has moved already.
@@ -37,14 +26,21 @@ static int move_if_present(const char *source, const char *target) {
     return rename(source, target) == 0 || errno == ENOENT ? 0 : -1;
 }
 
+// Some file systems have no links.
+static int link_or_copy(const char *source, const char *target) {
+    g_autofree char *content = NULL;
+    size_t bytes;
+    return link(source, target) == 0 || (g_file_get_contents(source, &content, &bytes, NULL) &&
+                                         output_bytes(target, content, bytes) == SF_OK)
+               ? 0
+               : -1;
+}
+
 static sf_status transfer_file(file_transfer *transfer, const char *name, const char *from,
                                const char *to) {
-    char *source = format_text("%s/%s", from, name);
-    char *target = format_text("%s/%s", to, name);
-    sf_status status = transfer(source, target) == 0 ? SF_OK : cannot_write(to);
-    free(source);
-    free(target);
-    return status;
+    g_autofree char *source = g_build_filename(from, name, NULL);
+    g_autofree char *target = g_build_filename(to, name, NULL);
+    return transfer(source, target) == 0 ? SF_OK : cannot_write(target);
 }
 
 // The header goes last: while it is left, a move can be taken up again.
@@ -92,7 +88,7 @@ static sf_status keep_previous_if_different(const run_store *store) {
     char *target;
     sf_status status = make_side_folder(store, &target);
     if (status == SF_OK)
-        status = transfer_run(link, store->folder, target);
+        status = transfer_run(link_or_copy, store->folder, target);
     if (status == SF_OK)
         note("the earlier run had another command or device, and is now in %s", target);
     free(target);
@@ -100,27 +96,20 @@ static sf_status keep_previous_if_different(const run_store *store) {
 }
 
 static bool has_rows_file(const char *folder, bool with_content) {
-    char *path = format_text("%s/" RUN_ROWS_FILE, folder);
+    g_autofree char *path = g_build_filename(folder, RUN_ROWS_FILE, NULL);
     struct stat facts;
-    bool exists = stat(path, &facts) == 0 && (!with_content || facts.st_size > 0);
-    free(path);
-    return exists;
+    return stat(path, &facts) == 0 && (!with_content || facts.st_size > 0);
 }
 
 sf_status store_save_header(const run_store *store) {
-    char *draft = format_text("%s/" RUN_HEADER_FILE ".new", store->location);
-    char *path = format_text("%s/" RUN_HEADER_FILE, store->location);
-    FILE *file = fopen(draft, "w");
-    bool written =
-        file && json_dumpf(store->run.header, file, JSON_INDENT(2) | JSON_REAL_PRECISION(6)) == 0 &&
-        fputc('\n', file) != EOF && fflush(file) == 0 && fsync(fileno(file)) == 0 &&
-        rename(draft, path) == 0;
-    sf_status status = written ? SF_OK : cannot_write(store->location);
-    if (file)
-        fclose(file);
-    free(draft);
-    free(path);
-    return status;
+    g_autofree char *path = g_build_filename(store->location, RUN_HEADER_FILE, NULL);
+    output target;
+    sf_status status = output_begin(path, &target);
+    if (status == SF_OK) {
+        json_dumpf(store->run.header, target.file, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
+        fputc('\n', target.file);
+    }
+    return output_end(&target, status);
 }
 
 static sf_status check_covered(const char *folder, const run_record *previous, const json_t *keys) {
@@ -143,9 +132,9 @@ sf_status store_check_coverage(const char *folder, const json_t *keys) {
 }
 
 static sf_status lock_folder(run_store *store) {
-    SF_TRY(make_folders(store->folder));
+    SF_TRY(make_writable_folder(store->folder));
     store->lock = open(store->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (store->lock < 0 || access(store->folder, W_OK) != 0)
+    if (store->lock < 0)
         return cannot_write(store->folder);
     // Some network file systems have no locks; only a lock that is held stops us.
     if (flock(store->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
@@ -153,12 +142,38 @@ static sf_status lock_folder(run_store *store) {
     return SF_OK;
 }
 
+// A kill can leave a header without rows: before they are made, or while the run is moved.
+static bool has_run(const char *folder) {
+    return run_exists(folder) && has_rows_file(folder, false);
+}
+
+// A kill between the two renames of a replacement leaves the new header behind.
+static sf_status complete_replacement(const run_store *store) {
+    if (has_rows_file(store->location, false) || !has_rows_file(store->folder, false) ||
+        !has_finished_header(store->location))
+        return SF_OK;
+    SF_TRY(move_run(store->location, store->folder));
+    rmdir(store->location);
+    return SF_OK;
+}
+
+static bool is_plain_folder(const char *path) {
+    return g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK);
+}
+
+static sf_status check_files(const char *folder, const json_t *keys) {
+    SF_TRY(check_run_files(folder));
+    return check_picture_names(folder, keys);
+}
+
 static sf_status choose_location(run_store *store, const json_t *keys) {
     store->location = format_text("%s/" STAGING_FOLDER, store->folder);
-    // A kill between the two renames of a replacement leaves the new header behind.
-    if (run_exists(store->location) && !has_rows_file(store->location, false))
-        SF_TRY(move_run(store->location, store->folder));
-    if (run_exists(store->folder))
+    SF_TRY(check_files(store->folder, keys));
+    if (is_plain_folder(store->location)) {
+        SF_TRY(check_files(store->location, keys));
+        SF_TRY(complete_replacement(store));
+    }
+    if (has_run(store->folder) || has_finished_header(store->folder))
         SF_TRY(run_load(store->folder, &store->previous));
     if (!run_is_finished(&store->previous)) {
         run_release(&store->previous);
@@ -168,11 +183,13 @@ static sf_status choose_location(run_store *store, const json_t *keys) {
     }
     if (check_covered(store->folder, &store->previous, keys) != SF_OK)
         return sf_fail(SF_INVALID, "%s; choose another --out", sf_last_error());
-    return make_folders(store->location);
+    SF_TRY(check_replaceable(store->location, is_plain_folder(store->location)));
+    store->leaves_staging = is_taken(store->location) && !run_exists(store->location);
+    return make_writable_folder(store->location);
 }
 
 static sf_status resume_or_start(run_store *store, json_t *header) {
-    if (run_exists(store->location)) {
+    if (has_run(store->location)) {
         SF_TRY(run_load(store->location, &store->run));
         if (field_is(store->run.header, "identity", text_field(header, "identity")))
             return SF_OK;
@@ -190,31 +207,45 @@ static sf_status resume_or_start(run_store *store, json_t *header) {
 }
 
 sf_status store_open(run_store *store, const char *folder, json_t *header, const json_t *keys) {
-    *store = (run_store){.folder = format_text("%s", folder), .lock = -1};
+    *store = CLOSED_STORE;
+    store->folder = format_text("%s", folder);
     SF_TRY(lock_folder(store));
     SF_TRY(choose_location(store, keys));
     SF_TRY(resume_or_start(store, header));
-    char *path = format_text("%s/" RUN_ROWS_FILE, store->location);
-    store->rows_file = fopen(path, "ae");
-    free(path);
-    if (!store->rows_file ||
-        ftruncate(fileno(store->rows_file), (off_t)store->run.intact_bytes) != 0)
-        return cannot_write(store->location);
-    return store_save_header(store);
+    // The header comes first, as only it shows that an empty file of rows is ours.
+    SF_TRY(store_save_header(store));
+    store->rows_path = format_text("%s/" RUN_ROWS_FILE, store->location);
+    store->rows_file = open(store->rows_path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+    if (store->rows_file < 0 || ftruncate(store->rows_file, (off_t)store->run.intact_bytes) != 0)
+        return cannot_write(store->rows_path);
+    return SF_OK;
+}
+
+// In one call as far as possible, so that a signal does not tear it.
+static bool append_line(int file, const char *line) {
+    for (ssize_t written; *line; line += written)
+        if ((written = write(file, line, strlen(line))) < 0)
+            return false;
+    return true;
 }
 
 sf_status store_append(run_store *store, json_t *row) {
     json_array_append(store->run.rows, row);
-    if (!unpack_picture(row, store->location) ||
-        json_dumpf(row, store->rows_file, JSON_COMPACT | JSON_REAL_PRECISION(6)) != 0 ||
-        fputc('\n', store->rows_file) == EOF || fflush(store->rows_file) != 0)
-        return cannot_write(store->location);
-    return SF_OK;
+    SF_TRY(unpack_picture(row, store->location));
+    char *text = json_dumps(row, JSON_COMPACT | JSON_REAL_PRECISION(6));
+    g_autofree char *line = g_strconcat(text, "\n", NULL);
+    free(text);
+    off_t whole_bytes = lseek(store->rows_file, 0, SEEK_END);
+    if (append_line(store->rows_file, line))
+        return SF_OK;
+    sf_status status = cannot_write(store->rows_path);
+    // A full disk leaves no half of a row.
+    return ftruncate(store->rows_file, whole_bytes) == 0 ? status : cannot_write(store->rows_path);
 }
 
 sf_status store_finish(run_store *store) {
-    if (fsync(fileno(store->rows_file)) != 0)
-        return cannot_write(store->location);
+    if (fsync(store->rows_file) != 0)
+        return cannot_write(store->rows_path);
     json_object_set_new(store->run.header, "finished", json_true());
     SF_TRY(store_save_header(store));
     remove_other_pictures(store->location, store->run.rows);
@@ -236,19 +267,21 @@ sf_status store_finish(run_store *store) {
         status = set_aside(store, &target);
     }
     json_decref(measured);
-    rmdir(store->location);
+    if (!store->leaves_staging)
+        rmdir(store->location);
     free(store->location);
     store->location = target;
     return status;
 }
 
 void store_close(run_store *store) {
-    if (store->rows_file)
-        fclose(store->rows_file);
+    if (store->rows_file >= 0)
+        close(store->rows_file);
     if (store->lock >= 0)
         close(store->lock);
     run_release(&store->run);
     run_release(&store->previous);
+    free(store->rows_path);
     free(store->folder);
     free(store->location);
 }

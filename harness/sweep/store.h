@@ -3,23 +3,25 @@
 // - If it then holds fewer measurements, it moves to a subfolder `set-aside-N` instead.
 // - The finished one is set aside, not dropped, if its command or device was another.
 // - An unfinished run resumes if it has the same identity, and is set aside if not.
+// Nothing but a run's own files is ever replaced, moved or removed.
 #pragma once
 
 #include "harness/data/record.h"
 
-#include <stdio.h>
+#include <stdbool.h>
 
 typedef struct {
     char *folder;
     char *location;      // where this run is now
     run_record run;      // with the rows so far
     run_record previous; // the finished run in `folder`, if there is one
-    FILE *rows_file;
+    char *rows_path;
+    int rows_file;
+    bool leaves_staging; // the folder `next` was there before, with no run in it
     int lock;
 } run_store;
 
-// Whether the folder has a run.json that syncfold wrote.
-bool store_has_our_header(const char *folder);
+#define CLOSED_STORE ((run_store){.rows_file = -1, .lock = -1})
 
 // Fails, naming a cell, if the folder's finished run measured something that `keys` leaves out.
 sf_status store_check_coverage(const char *folder, const json_t *keys);

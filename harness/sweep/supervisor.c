@@ -1,11 +1,14 @@
 #include "harness/sweep/supervisor.h"
 
 #include "harness/base/numbers.h"
+#include "harness/base/shortage.h"
 #include "harness/data/rows.h"
 #include "harness/measure/measure.h"
 #include "harness/sweep/budget.h"
 
+#include <glib.h>
 #include <math.h>
+#include <signal.h>
 
 enum { POLL_MS = 1000, START_TIMEOUT_MS = 120000 };
 
@@ -25,7 +28,34 @@ sf_status ask_for_devices(worker_link *link, const char *id, json_t **devices) {
     return status;
 }
 
+// An error that is the machine's says nothing about the cell. For want of memory it is skipped. Any
+// other such cause would hit the cells after it too, so the sweep stops where it can resume.
+static sf_status excuse_error(const supervision *sweep, json_t *row) {
+    process_ending ending = sweep->link->ending;
+    if (ending.lacked_memory || sweep->is_near_ulimit) {
+        if (ending.lacked_memory)
+            sf_set_error("beyond memory: %s", process_cause(ending));
+        else
+            sf_set_error("beyond memory: %s; %s", memory_ulimit(), text_field(row, "reason"));
+        json_object_update_new(row, failure_row(row, SF_NO_MEMORY));
+        return SF_OK;
+    }
+    // After SIGKILL the sweep goes on, as that is how a user ends a cell that hangs.
+    if (process_was_stopped(ending) && ending.code != SIGKILL)
+        return sf_fail(SF_DEVICE_ERROR, "the worker was stopped (%s); the same command resumes",
+                       process_cause(ending));
+    const char *shortage = disk_shortage();
+    return shortage
+               ? sf_fail(SF_DEVICE_ERROR, "%s. Make room, and the same command resumes", shortage)
+               : SF_OK;
+}
+
 static sf_status record(supervision *sweep, json_t *row) {
+    sf_status status = field_is(row, "status", "error") ? excuse_error(sweep, row) : SF_OK;
+    if (status != SF_OK) {
+        json_decref(row);
+        return status;
+    }
     bool is_expected = field_is(row, "experiment", "hazards") && cell_may_fail(row);
     if (!is_expected && (field_is(row, "status", "wrong") || field_is(row, "status", "error"))) {
         progress_clear();
@@ -35,7 +65,7 @@ static sf_status record(supervision *sweep, json_t *row) {
     }
     index_add(sweep->done, row);
     sweep->progress.done_cells++;
-    sf_status status = store_append(sweep->store, row);
+    status = store_append(sweep->store, row);
     json_decref(row);
     return status;
 }
@@ -61,10 +91,11 @@ static sf_status skip_over_budget(supervision *sweep, const json_t *pending) {
 // With no cell announced, the shared input is at fault, and that is the end for all of them. A cell
 // that has its row already fell while being released, and keeps the row.
 static sf_status blame(supervision *sweep, const json_t *pending, const json_t *announced) {
+    g_autofree char *cause = g_strdup(sf_last_error());
     for (size_t i = 0; i < json_array_size(pending); i++) {
         const json_t *key = json_array_get(pending, i);
         if ((!announced || key == announced) && !index_get(sweep->done, key))
-            SF_TRY(record(sweep, failure_row(key, SF_DEVICE_ERROR)));
+            SF_TRY(record(sweep, untimed_row(key, "error", cause)));
     }
     return SF_OK;
 }
@@ -91,6 +122,7 @@ static sf_status follow_worker(supervision *sweep, const json_t *pending) {
     double timeout_ns = timeout ? timeout * 1e9 : 60e9 + 500 * n;
     double heard_ns = now_ns();
     const json_t *announced = NULL;
+    sweep->is_near_ulimit = false;
     sf_status status = SF_OK;
     for (bool done = false; !done && status == SF_OK;) {
         json_t *message;
@@ -104,6 +136,7 @@ static sf_status follow_worker(supervision *sweep, const json_t *pending) {
             sf_set_error("hung: no answer within %s", duration_text(timeout_ns).text);
             return blame(sweep, pending, announced);
         }
+        sweep->is_near_ulimit |= json_is_true(json_object_get(message, "near_ulimit"));
         if (json_object_get(message, "at"))
             announced = json_array_get(pending, count_field(message, "at"));
         if (json_object_get(message, "row"))

@@ -1,11 +1,16 @@
 #include "harness/sweep/worker.h"
 
 #include "harness/base/endings.h"
+#include "harness/base/numbers.h"
+#include "harness/base/shortage.h"
 #include "harness/base/support.h"
 #include "harness/experiments/companions/companion.h"
 #include "harness/kernel/user_contender.h"
 #include "harness/measure/measure.h"
+#include "harness/sweep/budget.h"
+#include "kernels/runtime/memory_limits.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +27,11 @@ static void send_message(json_t *message) {
 }
 
 static void announce(size_t cell_index) { send_message(json_pack("{s:i}", "at", (int)cell_index)); }
+
+static void warn_if_near_ulimit(double needed_bytes) {
+    if (is_near_memory_ulimit(needed_bytes))
+        send_message(json_pack("{s:b}", "near_ulimit", true));
+}
 
 static void deliver(json_t *row) {
     const companion *plan = experiment_find(text_field(row, "experiment"))->companion;
@@ -56,8 +66,10 @@ static json_t *describe(const char *id) {
     if (chosen != host)
         json_array_append_new(devices, device_json(sf_device_describe(host)));
     unsigned count;
-    if (!id && chosen == host && sf_device_count("opencl", &count) != SF_OK)
-        note("%s. Only the host variants run.", sf_last_error());
+    if (!id && chosen == host && sf_device_count("opencl", &count) != SF_OK) {
+        sf_set_error("%s. Only the host variants run", sf_last_error());
+        note_runtime_failure(sf_last_error());
+    }
     return json_pack("{s:o}", "devices", devices);
 }
 
@@ -89,6 +101,26 @@ static bool open_devices_of(const json_t *keys, cell *cells) {
     }
     announce(json_array_size(keys));
     return true;
+}
+
+// Only here is it known what the runtimes and other processes leave of a limit. If a cell does not
+// fit, it gets its row, and the supervisor sends the others again.
+static bool have_room(const cell *cells, size_t count) {
+    double left = (double)sf_memory_limits().left;
+    double most = 0;
+    for (const cell *each = cells; each < cells + count; each++) {
+        json_t *device = device_json(sf_device_describe(each->device));
+        double needed = bytes_needed(each->key, device);
+        json_decref(device);
+        most = fmax(most, needed);
+        if (needed > left) {
+            sf_set_error("beyond memory: it needs %s, and the limit leaves %s",
+                         bytes_text(needed).text, bytes_text(left).text);
+            deliver(failure_row(each->key, SF_NO_MEMORY));
+        }
+    }
+    warn_if_near_ulimit(most);
+    return most <= left;
 }
 
 static measure_settings settings_for(const experiment *study, const json_t *job) {
@@ -131,7 +163,10 @@ static bool measure_cells(const json_t *job, cell *cells, size_t count) {
 static json_t *run_batch(const json_t *job) {
     const json_t *keys = json_object_get(job, "cells");
     cell *cells = allocate(json_array_size(keys), sizeof *cells);
-    bool healthy = open_devices_of(keys, cells) && measure_cells(job, cells, json_array_size(keys));
+    size_t count = json_array_size(keys);
+    warn_if_near_ulimit(0);
+    bool healthy =
+        open_devices_of(keys, cells) && have_room(cells, count) && measure_cells(job, cells, count);
     free(cells);
 
     struct rusage usage;

@@ -5,7 +5,8 @@
 //   {"describe": ID or null}        -> {"devices": [...]} or {"failure", "status"}
 //   {"cells", "seed", "repeat"}     -> {"at": INDEX} and {"row": ...}, then {"done": HEALTHY, ...}
 //
-// An INDEX past the last cell stands for the input that they share.
+// An INDEX past the last cell stands for the input that they share. {"near_ulimit": true} warns
+// that whatever fails in the rest of the batch may do so for want of memory.
 #pragma once
 
 #define WORKER_COMMAND "worker"

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -49,10 +50,12 @@ static void forget_name(sf_draft *draft) {
 }
 
 bool sf_draft_open(const char *path, sf_draft *draft) {
-    *draft = (sf_draft){.path = path};
+    *draft = (sf_draft){0};
+    if (!realpath(path, draft->path) && snprintf(draft->path, PATH_MAX, "%s", path) >= PATH_MAX)
+        return false;
     char folder[PATH_MAX];
     int descriptor = -1;
-    if (access("/proc/self/fd", X_OK) == 0 && name_beside(path, ".", folder))
+    if (access("/proc/self/fd", X_OK) == 0 && name_beside(draft->path, ".", folder))
         descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
     if (descriptor < 0)
         descriptor = take_free_name(draft, -1);

@@ -9,11 +9,11 @@
 
 typedef struct {
     FILE *file;
-    const char *path;
+    char path[PATH_MAX];
     char name[PATH_MAX]; // "" while it has none
 } sf_draft;
 
-// On failure, errno has the cause, here and in `sf_draft_keep`. `path` must outlive the draft.
+// On failure, errno has the cause, here and in `sf_draft_keep`. A link to a file stays a link.
 bool sf_draft_open(const char *path, sf_draft *draft);
 
 // Either of these ends the draft. If anything was not written, the file at `path` stays as it was.

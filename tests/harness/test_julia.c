@@ -47,12 +47,10 @@ static void assert_pictures(const char *folder, int count) {
 }
 
 TEST("harness", pictures_follow_their_runs) {
-    shell(HOST_SWEEP "--sizes 100; echo mine >run/photo.png; "
-                     "touch run/picture-stale-0123456789abcdef.png");
+    shell(HOST_SWEEP "--sizes 100; echo mine >run/photo.png");
     outcome result = shell(HOST_SWEEP "--sizes 100,400 && test ! -e run/next -a -s run/photo.png");
     assert_exit(result, 0);
     assert_pictures("run", 2);
-    shell("rm run/set-aside-1/picture-stale-*");
     assert_pictures("run/set-aside-1", 1);
 
     shell("sed -i 's/\"finished\": true/\"finished\": false/' run/run.json");

@@ -1,8 +1,8 @@
 #include "harness/experiments/companions/picture.h"
 
 #include "harness/base/support.h"
-#include "harness/sweep/picture_files.h"
 
+#include <glib.h>
 #include <png.h>
 #include <stdlib.h>
 
@@ -38,8 +38,10 @@ sf_status attach_picture(cell *self, const picture *drawn) {
     png_alloc_size_t bytes = PNG_IMAGE_PNG_SIZE_MAX(image);
     uint8_t *file = allocate(bytes, 1);
     bool is_encoded = png_image_write_to_memory(&image, file, &bytes, 0, drawn->shades, 0, map);
-    if (is_encoded)
-        json_object_set_new(self->metrics, PACKED_PICTURE, pack_picture(file, bytes));
+    if (is_encoded) {
+        g_autofree char *packed = g_base64_encode(file, bytes);
+        json_object_set_new(self->metrics, PACKED_PICTURE, json_string(packed));
+    }
     free(file);
     return is_encoded ? SF_OK : sf_fail(SF_INVALID, "cannot encode a picture: %s", image.message);
 }

@@ -3,6 +3,9 @@
 
 #include "harness/measure/cell.h"
 
+// The field of `metrics` that holds the PNG, in Base64, until the supervisor makes it a file.
+#define PACKED_PICTURE "packed_picture"
+
 typedef enum {
     PALETTE_GLOW,   // from black through red to pale yellow, for counts
     PALETTE_SIGNED, // from blue through white, at 128, to red

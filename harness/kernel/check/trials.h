@@ -8,12 +8,14 @@
 
 #include "harness/kernel/check/request.h"
 
-// Followed by one of the two modes, the file, and the options of `check`.
+// Followed by one of the three modes, the file, and the options of `check`.
 #define TRIALS_COMMAND "check-trials"
 #define TRIALS_ON_DEVICE "device"
+// Under Oclgrind: a few small sizes on buffers with no slack, and no shrinking.
 #define TRIALS_WATCHED "watched"
+// One run of the control kernel in the place of the user's.
+#define TRIALS_CONTROL "control"
 
-// Watched by Oclgrind, it runs a few small sizes on buffers with no slack, and shrinks nothing.
 void run_trials(const check_request *request, bool is_watched);
 
 // The explanation of a wrong result where nothing points to a cause.

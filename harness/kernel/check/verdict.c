@@ -1,12 +1,14 @@
 #include "harness/kernel/check/verdict.h"
 
 #include "harness/base/child.h"
+#include "harness/base/shortage.h"
 #include "harness/base/support.h"
 #include "harness/kernel/check/command_words.h"
 #include "harness/kernel/check/findings.h"
 #include "harness/kernel/check/trials.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,10 +33,9 @@ static const json_t *fact(const trial_run *run, const char *name) {
 }
 
 // Takes the words over.
-static sf_status run_in_child(const char *const *oclgrind, json_t *words, double timeout_seconds,
-                              trial_run *run) {
-    const char *arguments[MOST_WORDS] = {TRIALS_COMMAND,
-                                         oclgrind ? TRIALS_WATCHED : TRIALS_ON_DEVICE};
+static sf_status run_in_child(const char *mode, const char *const *oclgrind, json_t *words,
+                              double timeout_seconds, trial_run *run) {
+    const char *arguments[MOST_WORDS] = {TRIALS_COMMAND, mode};
     for (size_t i = 0; i < json_array_size(words); i++)
         arguments[i + 2] = json_string_value(json_array_get(words, i));
     sf_status status = run_child(
@@ -48,6 +49,45 @@ static sf_status run_in_child(const char *const *oclgrind, json_t *words, double
 
 static bool has_hung(const trial_run *run) {
     return run->child.ending.how == PROCESS_TIMED_OUT && !fact(run, "runs");
+}
+
+static void trial_run_release(trial_run *run) {
+    child_result_release(&run->child);
+    json_decref(run->facts);
+}
+
+// A runtime that lacks disk or memory often says so with its last words. NULL if it did not.
+static char *complaint_of(const trial_run *run) {
+    g_auto(GStrv) parts = g_regex_split_simple(
+        "(\\N*(?:bad_alloc|out of (?:host )?memory|not enough memory|cannot allocate memory|"
+        "no space left|quota exceeded|file too large)\\N*)",
+        run->child.err, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+    return g_strv_length(parts) > 1 ? g_strstrip(g_strdup(parts[1])) : NULL;
+}
+
+// Before a crash is held against the kernel, the machine must show that it can run one at that
+// size.
+static sf_status check_machine(const check_request *request, const char *const *oclgrind,
+                               const trial_run *run) {
+    const char *device = oclgrind ? "Oclgrind" : request->device;
+    if (fact(run, "runs") || fact(run, "rejected") || has_hung(run))
+        return SF_OK;
+    g_autofree char *complaint = complaint_of(run);
+    if (complaint || process_was_stopped(run->child.ending))
+        return sf_fail(SF_DEVICE_ERROR, "no verdict, as %s could not go on (%s)", device,
+                       complaint ? complaint : process_cause(run->child.ending));
+    if (oclgrind && !memory_ulimit()) // it needs no disk, and has many limits of its own
+        return SF_OK;
+    uint64_t size = count_field(fact(run, "trying"), "size");
+    trial_run control = {0};
+    sf_status status =
+        run_in_child(TRIALS_CONTROL, oclgrind,
+                     check_words(request, oclgrind ? "opencl:0" : device, size ? size : 1, 1),
+                     request->timeout_seconds, &control);
+    if (status == SF_OK && !fact(&control, "runs") && !has_hung(&control))
+        status = sf_fail(SF_DEVICE_ERROR, "no verdict, as %s fails on a sound kernel too", device);
+    trial_run_release(&control);
+    return status;
 }
 
 static json_t *why_unfinished(const trial_run *watched, const finding_list *findings) {
@@ -67,30 +107,35 @@ static json_t *why_unfinished(const trial_run *watched, const finding_list *find
     return json_string(has_hung(watched) ? "it ran out of time" : "it crashed");
 }
 
-static void watch(inquiry *job) {
+static sf_status watch(inquiry *job) {
     static const char *const options[] = {"--data-races", "--uninitialized", "--num-threads", "1",
                                           NULL};
     const check_request *request = job->request;
     if (strcmp(kernel_file_backend(&request->file), "opencl") != 0) {
         job->unchecked = json_string("Oclgrind runs only OpenCL kernels");
-        return;
+        return SF_OK;
     }
     // It may still explain a hang, such as one at a barrier, but most hang there as well.
     double seconds = has_hung(&job->on_device)
                          ? fmin(request->timeout_seconds, SECONDS_AFTER_A_HANG)
                          : request->timeout_seconds;
     uint64_t size = request->size <= LARGEST_WATCHED_SIZE ? request->size : 0;
-    if (run_in_child(options, check_words(request, "opencl:0", size, request->seed), seconds,
-                     &job->watched) != SF_OK) {
+    sf_status status =
+        run_in_child(TRIALS_WATCHED, options, check_words(request, "opencl:0", size, request->seed),
+                     seconds, &job->watched);
+    if (status == SF_UNSUPPORTED) {
         job->unchecked = reason_json(sf_last_error());
-        return;
+        return SF_OK;
     }
+    SF_TRY(status);
+    SF_TRY(check_machine(request, options, &job->watched));
     job->findings = findings_from_oclgrind(job->watched.child.log);
     json_t *cause = why_unfinished(&job->watched, &job->findings);
     if (cause)
         job->unchecked =
             json_sprintf("Oclgrind could not run the kernel: %s", json_string_value(cause));
     json_decref(cause);
+    return SF_OK;
 }
 
 static json_t *place_json(const kernel_file *file, unsigned line) {
@@ -227,7 +272,8 @@ static json_t *verdict_json(const inquiry *job) {
 static sf_status inquire(inquiry *job, json_t **verdict) {
     const check_request *request = job->request;
     trial_run *run = &job->on_device;
-    SF_TRY(run_in_child(NULL, check_words(request, request->device, request->size, request->seed),
+    SF_TRY(run_in_child(TRIALS_ON_DEVICE, NULL,
+                        check_words(request, request->device, request->size, request->seed),
                         request->timeout_seconds, run));
     const json_t *refusal = fact(run, "refused");
     if (refusal)
@@ -235,11 +281,12 @@ static sf_status inquire(inquiry *job, json_t **verdict) {
     if (!fact(run, "device"))
         return sf_fail(SF_DEVICE_ERROR, "the driver %s while it opened %s",
                        has_hung(run) ? "ran out of time" : "crashed", request->device);
+    SF_TRY(check_machine(request, NULL, run));
     if (fact(run, "rejected")) {
         job->findings = findings_from_compiler(text_field(run->facts, "rejected"));
         job->unchecked = json_string("the kernel does not compile");
     } else {
-        watch(job);
+        SF_TRY(watch(job));
     }
     *verdict = verdict_json(job);
     return SF_OK;
@@ -248,10 +295,8 @@ static sf_status inquire(inquiry *job, json_t **verdict) {
 sf_status check_kernel(const check_request *request, json_t **verdict) {
     inquiry job = {.request = request};
     sf_status status = inquire(&job, verdict);
-    child_result_release(&job.on_device.child);
-    child_result_release(&job.watched.child);
-    json_decref(job.on_device.facts);
-    json_decref(job.watched.facts);
+    trial_run_release(&job.on_device);
+    trial_run_release(&job.watched);
     json_decref(job.unchecked);
     return status;
 }

@@ -1,16 +1,19 @@
 #include "harness/kernel/trace/files.h"
 
 #include "harness/base/output.h"
+#include "harness/base/ownership.h"
 #include "harness/base/support.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-// The slide and the page have this near their start, so that a new trace replaces no other file.
-#define TRACE_SIGNATURE "<!-- written by syncfold trace -->"
+// The slide's and the page's second line. Further down, it is a slide within a page of the user's.
+#define TRACE_MARK "^<(svg |!DOCTYPE)\\N*\\n<!-- written by syncfold trace -->"
 
 // Letters of other alphabets stay, or all names in them would be the same.
 static char *file_name_for(const char *subject) {
@@ -34,33 +37,36 @@ static char *without_ending(const char *path) {
     return format_text("%.*s", (int)(has_ending ? (size_t)(dot - path) : strlen(path)), path);
 }
 
-static char *prefix_for(const trace *run, const char *place) {
+static char *prefix_for(const char *subject, const char *place) {
     struct stat facts;
     bool ends_in_slash = place && place[strlen(place) - 1] == '/';
-    if (ends_in_slash)
-        mkdir(place, 0777); // if this fails, writing says why
     if (place && !ends_in_slash && !(stat(place, &facts) == 0 && S_ISDIR(facts.st_mode)))
         return without_ending(place);
-    char *name = file_name_for(basename(run->request.subject));
+    char *name = file_name_for(basename(subject));
     char *prefix =
         format_text("%s%strace-%s", place ? place : "", place && !ends_in_slash ? "/" : "", name);
     free(name);
     return prefix;
 }
 
-static sf_status check_replaceable(const char *path) {
-    struct stat facts;
-    if (stat(path, &facts) != 0)
+static sf_status check_file(const char *path) {
+    if (is_taken(path) && !has_mark(path, TRACE_MARK))
+        return sf_fail(SF_INVALID, "%s exists and is no trace; " CHOOSE_ANOTHER_PLACE, path);
+    return check_output(path);
+}
+
+sf_status trace_choose_files(const char *subject, const char *place, trace_files *files) {
+    char *prefix = prefix_for(subject, place);
+    *files = (trace_files){NULL, format_text("%s.svg", prefix), format_text("%s.html", prefix)};
+    free(prefix);
+    // Made for good only when there is something to put in it.
+    if (place && g_str_has_suffix(place, "/") && mkdir(place, 0777) == 0) {
+        files->new_folder = place;
+        rmdir(place);
         return SF_OK;
-    char start[512] = "";
-    FILE *file = S_ISREG(facts.st_mode) ? fopen(path, "r") : NULL;
-    if (file) {
-        start[fread(start, 1, sizeof start - 1, file)] = '\0';
-        fclose(file);
     }
-    if (strstr(start, TRACE_SIGNATURE))
-        return SF_OK;
-    return sf_fail(SF_INVALID, "%s exists and is no trace; choose another place with --out", path);
+    SF_TRY(check_file(files->slide));
+    return check_file(files->page);
 }
 
 static sf_status write_one(const trace *run, const char *path,
@@ -72,21 +78,16 @@ static sf_status write_one(const trace *run, const char *path,
     return output_end(&target, status);
 }
 
-static sf_status write_both(const trace *run, const char *slide, const char *page) {
-    SF_TRY(check_replaceable(slide));
-    SF_TRY(check_replaceable(page));
-    SF_TRY(write_one(run, slide, trace_write_svg));
-    SF_TRY(write_one(run, page, trace_write_page));
-    note("wrote %s and %s", slide, page);
+sf_status trace_write_files(const trace *run, const trace_files *files) {
+    if (files->new_folder)
+        SF_TRY(make_writable_folder(files->new_folder));
+    SF_TRY(write_one(run, files->page, trace_write_page));
+    SF_TRY(write_one(run, files->slide, trace_write_svg));
+    note("wrote %s and %s", files->slide, files->page);
     return SF_OK;
 }
 
-sf_status trace_write_files(const trace *run, const char *place) {
-    char *prefix = prefix_for(run, place);
-    char *slide = format_text("%s.svg", prefix), *page = format_text("%s.html", prefix);
-    sf_status status = write_both(run, slide, page);
-    free(prefix);
-    free(slide);
-    free(page);
-    return status;
+void trace_files_release(trace_files *files) {
+    free(files->slide);
+    free(files->page);
 }

@@ -114,7 +114,7 @@ static sf_status take_outcome(trace *run, const child_result *result) {
     if (result->ending.how == PROCESS_TIMED_OUT)
         return sf_fail(SF_INVALID, "%s did not end within %d s", subject, TIMEOUT_SECONDS);
     if (process_was_stopped(result->ending))
-        return sf_fail(SF_DEVICE_ERROR, "Oclgrind was stopped: %s", strsignal(result->ending.code));
+        return sf_fail(SF_DEVICE_ERROR, "Oclgrind was stopped: %s", process_cause(result->ending));
     if (result->ending.how == PROCESS_CRASHED)
         return sf_fail(SF_DEVICE_ERROR, "%s crashed Oclgrind: %s", subject,
                        strsignal(result->ending.code));
