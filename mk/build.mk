@@ -31,7 +31,8 @@ per_type_objects = $(foreach type,$(2),$(patsubst %.c,$(OUT)/objects/%.$(type).o
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(call per_type_objects,reduce,$(TYPES)) \
     $(call per_type_objects,pointer_jump,i32 i64 f64) \
     $(OUT)/generated/templates.o
-HARNESS_PARTS := $(call objects,$(HARNESS_SOURCES)) $(OUT)/generated/build_info.o \
+HARNESS_PARTS := $(call objects,$(HARNESS_SOURCES)) $(OUT)/objects/harness/data/fast_real.o \
+    $(OUT)/generated/build_info.o \
     $(OUT)/generated/published.o $(OUT)/generated/markup.o $(OUT)/libsyncfold.a
 COMMAND_PARTS := $(call objects,harness/cli/main.c) $(HARNESS_PARTS)
 
@@ -61,6 +62,12 @@ $(OUT)/objects/harness/experiments/companions/%.o: EXTRA = $(TIMED) -fno-math-er
 $(OUT)/objects/%.o: %.c $(OUT)/generated/flags
 	mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
+
+# Only for fast_float's headers. The object needs no C++ library, so the C compiler still links.
+CXX_LANGUAGE := -std=c++17 -fno-exceptions -fno-rtti
+$(OUT)/objects/%.o: %.cpp $(OUT)/generated/flags
+	mkdir -p $(@D)
+	$(CXX) $(CXX_LANGUAGE) $(WARNINGS) -I. $(CPPFLAGS) $(CXXFLAGS) -fPIC -MMD -MP -c -o $@ $<
 
 # The templates' functions share their signatures, so some ignore a parameter.
 PER_TYPE_FLAGS := -Wno-unused-parameter

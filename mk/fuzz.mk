@@ -5,9 +5,10 @@ FUZZ := $(OUT)/fuzz
 FUZZED := tests/harness/fuzz/readers.c $(wildcard harness/data/*.c) harness/base/numbers.c harness/base/support.c
 # Small buffers, so that short inputs cross their ends.
 FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-    -DSOURCE_BUFFER_BYTES=61 -DTILE_BYTES=40
+    -DSOURCE_BUFFER_BYTES=251 -DTILE_BYTES=40
 
-$(FUZZ)/readers: $(FUZZED) $(wildcard harness/data/*.h) $(OUT)/libsyncfold.a
+$(FUZZ)/readers: $(FUZZED) $(wildcard harness/data/*.h) $(OUT)/objects/harness/data/fast_real.o \
+    $(OUT)/libsyncfold.a
 	echo "link $@"
 	mkdir -p $(FUZZ)
 	clang $(filter-out -fopenmp,$(LANGUAGE)) $(WARNINGS) $(INCLUDES) $(FUZZ_FLAGS) -o $@ \

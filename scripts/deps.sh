@@ -7,6 +7,7 @@ set -eu
 table() {
     cat <<'END'
 build gcc command -v ${CC:-cc}
+build g++ command -v ${CXX:-g++}
 build libc6-dev has_header stdio.h
 build pkg-config command -v pkg-config
 build ocl-icd-opencl-dev pkg-config --exists OpenCL
@@ -16,11 +17,11 @@ build libpng-dev pkg-config --exists libpng
 build libglib2.0-dev pkg-config --exists gio-unix-2.0
 build zlib1g-dev pkg-config --exists zlib
 build libzip-dev pkg-config --exists libzip
+build libfast-float-dev echo | ${CXX:-g++} -include fast_float/fast_float.h -E -x c++ -
 sweep gnuplot-nox command -v gnuplot
 peers pocl-opencl-icd grep -rqi pocl /etc/OpenCL/vendors
 peers libopenblas-dev pkg-config --exists openblas
 peers libclblast-dev pkg-config --exists clblast
-peers g++ command -v ${CXX:-g++}
 peers libboost-dev test -e /usr/include/boost/compute.hpp
 peers libfftw3-dev pkg-config --exists fftw3 fftw3f
 peers libvkfft-dev test -e /usr/include/vkFFT.h
@@ -29,6 +30,7 @@ test libmpfr-dev pkg-config --exists mpfr
 test oclgrind command -v oclgrind
 trace liboclgrind-dev echo | ${CXX:-g++} -include oclgrind/Plugin.h -E -x c++ -
 browser chromium-headless-shell command -v chromium-headless-shell
+browser mesa-opencl-icd test -e /etc/OpenCL/vendors/rusticl.icd
 paper texlive-latex-base command -v pdflatex
 paper texlive-latex-recommended kpsewhich booktabs.sty xfp.sty microtype.sty
 paper lmodern kpsewhich lmodern.sty

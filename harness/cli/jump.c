@@ -4,6 +4,8 @@
 #include "harness/base/output.h"
 #include "harness/base/support.h"
 #include "harness/cli/commands.h"
+#include "harness/cli/input_options.h"
+#include "harness/data/links.h"
 #include "harness/data/writer.h"
 #include "pointer_jump/reference.h"
 
@@ -14,57 +16,71 @@ typedef struct {
     const command_line *line;
     sf_jump_task task;
     const char *variant;
-    number_list next;
-    number_list weights;
+    node_table nodes;
     sf_device *device;
     number_list results;
     bool wrong;
 } jumping;
 
-static bool is_raw(const char *path) { return path && format_by_name(path) == FORMAT_RAW; }
-
-static sf_status collect_per_node(number_reader *reader, bool are_links, number_list *numbers) {
-    const input_facts *facts = reader_facts(reader);
-    if (are_links)
-        reader_convert(reader, SF_I32);
-    else if (!facts->undecided)
-        reader_convert(reader, sf_type_is_float(facts->type) ? SF_F64 : SF_I64);
-    SF_TRY(collect_numbers(reader, SF_MAX_NODES, numbers));
-    if (facts->has_two_columns)
-        return sf_fail(
-            SF_INVALID,
-            "%s has two columns, which may be a table of nodes and their values or a list of "
-            "values: give the values alone, in the nodes' order, one per line",
-            facts->name);
+static sf_status describe_column(const command_line *line, const char *path, const char *other_path,
+                                 option_id column, input_request *request) {
+    SF_TRY(option_input(line, path, other_path, request));
+    request->column = line->options[column];
+    request->column_option = option_name(column);
     return SF_OK;
 }
 
 // Only a raw file needs to be told its type.
-static sf_status read_per_node(const char *path, const char *raw_type, bool are_links,
-                               number_list *numbers) {
-    sf_type type = SF_I32;
-    if (raw_type)
-        SF_TRY(sf_type_find(raw_type, &type));
-    number_reader *reader;
-    sf_status status = reader_open(path, raw_type && is_raw(path) ? &type : NULL, &reader);
-    if (status == SF_OK)
-        status = collect_per_node(reader, are_links, numbers);
-    reader_close(reader);
-    return status;
+static sf_status describe_type(const char *name, sf_type *type, input_request *request) {
+    request->type = name ? type : NULL;
+    return name ? sf_type_find(name, type) : SF_OK;
 }
 
-static sf_status read_weights(jumping *job, const char *path) {
-    if (strcmp(path, "-") == 0 && strcmp(job->line->operands[0], "-") == 0)
-        return sf_fail(SF_INVALID,
-                       "the links and the weights cannot both come from standard input");
-    const char *raw_type =
-        option_or(job->line, OPTION_WEIGHTS_TYPE, job->line->options[OPTION_RAW_TYPE]);
-    SF_TRY(read_per_node(path, raw_type, false, &job->weights));
-    if (job->weights.count != job->next.count)
-        return sf_fail(SF_INVALID, "%s has %llu weights, but there are %llu nodes", path,
-                       (unsigned long long)job->weights.count, (unsigned long long)job->next.count);
-    job->task = job->weights.type == SF_F64 ? SF_F64_WEIGHTED_RANKS : SF_I64_WEIGHTED_RANKS;
+static void note_idle_types(const command_line *line, const node_request *request) {
+    bool raw_weights = request->weights.path && request_format(&request->weights) == FORMAT_RAW;
+    bool own_type = line->options[OPTION_WEIGHTS_TYPE] != NULL;
+    if (own_type && !raw_weights)
+        note("--weights-type has no effect: it is for weights in a raw file");
+    if (line->options[OPTION_RAW_TYPE] && request_format(&request->links) != FORMAT_RAW &&
+        (own_type || !raw_weights))
+        note("--type has no effect: it is for raw files");
+}
+
+static sf_status read_nodes(jumping *job) {
+    const command_line *line = job->line;
+    const char *path = line->operands[0];
+    const char *weights = line->options[OPTION_WEIGHTS];
+    const char *raw_type = line->options[OPTION_RAW_TYPE];
+    node_request request = {0};
+    sf_type link_type;
+    sf_type weight_type;
+    SF_TRY(describe_column(line, path, weights, OPTION_COLUMN, &request.links));
+    SF_TRY(describe_column(line, path, weights, OPTION_ID_COLUMN, &request.ids));
+    if (weights || line->options[OPTION_WEIGHTS_COLUMN])
+        SF_TRY(describe_column(line, weights ? weights : path, weights ? path : NULL,
+                               OPTION_WEIGHTS_COLUMN, &request.weights));
+    SF_TRY(describe_type(raw_type, &link_type, &request.links));
+    SF_TRY(describe_type(option_or(line, OPTION_WEIGHTS_TYPE, raw_type), &weight_type,
+                         &request.weights));
+    SF_TRY(node_table_read(&request, &job->nodes));
+    note_idle_types(line, &request);
+    if (request.weights.path)
+        job->task =
+            job->nodes.weights.type == SF_F64 ? SF_F64_WEIGHTED_RANKS : SF_I64_WEIGHTED_RANKS;
     return SF_OK;
+}
+
+// The library's messages name a node by its index.
+static sf_status name_node_by_id(const jumping *job, sf_status status) {
+    const char *mention = status == SF_OK ? NULL : strstr(sf_last_error(), "node ");
+    const number_list *ids = &job->nodes.ids;
+    if (!mention || !g_ascii_isdigit(mention[5]))
+        return status;
+    uint64_t node = g_ascii_strtoull(mention + 5, NULL, 10);
+    if (node >= ids->count)
+        return status;
+    return sf_fail(status, "%s; that node, counted from 0, has the id %s", sf_last_error(),
+                   value_text(number_at(ids, node)).text);
 }
 
 static size_t value_bytes(const jumping *job) {
@@ -72,21 +88,21 @@ static size_t value_bytes(const jumping *job) {
 }
 
 static sf_status solve(jumping *job) {
-    uint64_t count = job->next.count;
+    uint64_t count = job->nodes.next.count;
     const char *id = job->line->options[OPTION_DEVICE];
     SF_TRY(open_chosen_device(!id && sf_jump_variant_find(job->variant)->on_host ? "host" : id,
                               &job->device));
     job->results =
         (number_list){sf_jump_result_type(job->task), count, allocate(count, value_bytes(job))};
-    return sf_jump_solve(job->device, job->task, job->variant, job->next.elements,
-                         job->weights.elements, count, job->results.elements);
+    return sf_jump_solve(job->device, job->task, job->variant, job->nodes.next.elements,
+                         job->nodes.weights.elements, count, job->results.elements);
 }
 
 static sf_status check_results(jumping *job) {
     uint64_t node = 0;
-    SF_TRY(sf_jump_compare(job->task, job->next.elements, job->weights.elements, job->next.count,
-                           job->results.elements, &node));
-    if (node == job->next.count)
+    SF_TRY(sf_jump_compare(job->task, job->nodes.next.elements, job->nodes.weights.elements,
+                           job->nodes.next.count, job->results.elements, &node));
+    if (node == job->nodes.next.count)
         return SF_OK;
     job->wrong = true;
     return sf_fail(SF_INVALID, "%s is wrong here: %s for node %llu disagrees with the reference",
@@ -94,24 +110,12 @@ static sf_status check_results(jumping *job) {
                    (unsigned long long)node);
 }
 
-static void note_idle_types(const command_line *line) {
-    bool raw_weights = is_raw(line->options[OPTION_WEIGHTS]);
-    bool own_type = line->options[OPTION_WEIGHTS_TYPE] != NULL;
-    if (own_type && !raw_weights)
-        note("--weights-type has no effect: it is for weights in a raw file");
-    if (line->options[OPTION_RAW_TYPE] && !is_raw(line->operands[0]) && (own_type || !raw_weights))
-        note("--type has no effect: it is for raw files");
-}
-
 static sf_status answer(jumping *job, FILE *out, file_format format) {
-    const char *weights = job->line->options[OPTION_WEIGHTS];
-    SF_TRY(read_per_node(job->line->operands[0], job->line->options[OPTION_RAW_TYPE], true,
-                         &job->next));
-    if (weights)
-        SF_TRY(read_weights(job, weights));
-    note_idle_types(job->line);
-    SF_TRY(solve(job));
+    SF_TRY(read_nodes(job));
+    SF_TRY(name_node_by_id(job, solve(job)));
     SF_TRY(check_results(job));
+    if (job->task == SF_ROOTS && job->nodes.ids.elements)
+        indices_to_ids(&job->nodes, &job->results);
     write_numbers(out, format, &job->results);
     return SF_OK;
 }
@@ -133,8 +137,7 @@ static int run(const command_line *line, sf_jump_task task) {
     jumping job = {line, task, .variant = option_or(line, OPTION_JUMP_VARIANT, "auto")};
     int code = exit_code_for(answer_where_asked(&job));
     sf_device_close(job.device);
-    free(job.next.elements);
-    free(job.weights.elements);
+    node_table_release(&job.nodes);
     free(job.results.elements);
     return job.wrong ? EXIT_WRONG : code;
 }
@@ -144,11 +147,9 @@ static int run_rank(const command_line *line) { return run(line, SF_RANKS); }
 static int run_roots(const command_line *line) { return run(line, SF_ROOTS); }
 
 static void explain_file(void) {
-    puts("\nNumber i of the file, from 0, is node i's successor or parent. A tail or root has -1 "
-         "or its own\n"
-         "index. The limit is 2^30 nodes. Files are text, NumPy's .npy, or raw .bin; the ending of "
-         "--out\n"
-         "chooses among the same.");
+    puts("\nNumber i of the file, from 0, is node i's successor or parent. A tail or root has a\n"
+         "negative number or its own index. With --id-column, links and roots are ids. The limit\n"
+         "is 2^30 nodes. Files are as for reduce; the ending of --out chooses .npy, .bin or text.");
 }
 
 const command rank_command = {
@@ -157,8 +158,9 @@ const command rank_command = {
     .summary = "Print each node's distance to the end of its list, or to its root.",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {OPTION_WEIGHTS, OPTION_RAW_TYPE, OPTION_WEIGHTS_TYPE, OPTION_JUMP_VARIANT,
-                OPTION_DEVICE, OPTION_OUT_FILE},
+    .options = {INPUT_OPTIONS, OPTION_ID_COLUMN, OPTION_WEIGHTS, OPTION_WEIGHTS_COLUMN,
+                OPTION_RAW_TYPE, OPTION_WEIGHTS_TYPE, OPTION_JUMP_VARIANT, OPTION_DEVICE,
+                OPTION_OUT_FILE},
     .run = run_rank,
     .print_more_help = explain_file,
 };
@@ -169,7 +171,8 @@ const command roots_command = {
     .summary = "Print the last node of each node's list, or the root of its tree.",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {OPTION_RAW_TYPE, OPTION_JUMP_VARIANT, OPTION_DEVICE, OPTION_OUT_FILE},
+    .options = {INPUT_OPTIONS, OPTION_ID_COLUMN, OPTION_RAW_TYPE, OPTION_JUMP_VARIANT,
+                OPTION_DEVICE, OPTION_OUT_FILE},
     .run = run_roots,
     .print_more_help = explain_file,
 };

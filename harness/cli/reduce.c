@@ -1,6 +1,7 @@
 #include "harness/base/numbers.h"
 #include "harness/base/support.h"
 #include "harness/cli/commands.h"
+#include "harness/cli/input_options.h"
 #include "harness/cli/kernel_options.h"
 #include "harness/data/operands.h"
 #include "harness/kernel/user_contender.h"
@@ -27,6 +28,7 @@ typedef struct {
     sf_device *host;
     sf_device *device;  // as the user chose it; NULL until something needs it
     kernel_file kernel; // empty unless the user brings one
+    char **columns;     // one for each input, or one for both
     operands source;
     reading readings[SF_TYPE_COUNT];
     bool wrong;
@@ -51,19 +53,40 @@ static sf_status generate_input(reduction *job) {
     return operands_generate(&job->source, job->host, recipe, job->op->inputs);
 }
 
+static sf_status open_files(reduction *job) {
+    const command_line *line = job->line;
+    unsigned inputs = job->op->inputs;
+    unsigned files = (unsigned)line->operand_count;
+    job->columns = g_strsplit(option_or(line, OPTION_COLUMN, ""), ",", (int)inputs);
+    unsigned columns = g_strv_length(job->columns);
+    if (files != inputs && (inputs == 1 || columns != 2))
+        return sf_fail(SF_INVALID, "%s takes %s", job->op->name,
+                       inputs == 2 ? "two files, or two columns of one: --column A,B" : "one file");
+    input_request requests[SF_MAX_INPUTS];
+    for (unsigned i = 0; i < inputs; i++) {
+        SF_TRY(option_input(line, line->operands[i % files],
+                            files == 2 ? line->operands[1 - i] : NULL, &requests[i]));
+        requests[i].column =
+            columns && *job->columns[i % columns] ? job->columns[i % columns] : NULL;
+        requests[i].type = line->options[OPTION_TYPE] || job->kernel.text ? &job->op->type : NULL;
+    }
+    return operands_open(&job->source, requests, inputs, job->op->move_index != NULL);
+}
+
 static sf_status open_input(reduction *job) {
     const command_line *line = job->line;
     if ((line->operand_count > 0) == (line->options[OPTION_GENERATE] != NULL))
         return sf_fail(SF_INVALID, "give either a file (- for standard input) or --generate");
+    static const option_id for_files[] = {INPUT_OPTIONS};
+    for (size_t i = 0; line->options[OPTION_GENERATE] && i < SF_COUNT(for_files); i++)
+        if (line->options[for_files[i]])
+            return sf_fail(SF_INVALID, "--%s goes with a file, not with --generate",
+                           option_name(for_files[i]));
     if (line->options[OPTION_GENERATE])
         return generate_input(job);
     if (line->options[OPTION_SIZE] || line->options[OPTION_SEED])
         return sf_fail(SF_INVALID, "--size and --seed go with --generate, not with a file");
-    if ((unsigned)line->operand_count != job->op->inputs)
-        return sf_fail(SF_INVALID, "%s takes %s", job->op->name,
-                       job->op->inputs == 2 ? "two files" : "one file");
-    return operands_open(&job->source, line->operands, job->op->inputs,
-                         line->options[OPTION_TYPE] || job->kernel.text ? &job->op->type : NULL);
+    return open_files(job);
 }
 
 static sf_status find_contender(const reduction *job, const sf_operator *op, contender *who) {
@@ -105,12 +128,13 @@ static sf_status begin_reading(reduction *job, sf_type type, reading *own) {
     return SF_OK;
 }
 
-static void add_batch(reduction *job, sf_type type, const void *const inputs[SF_MAX_INPUTS]) {
+static void add_batch(reduction *job, sf_type type, const void *const inputs[SF_MAX_INPUTS],
+                      uint64_t count) {
     reading *own = &job->readings[type];
     if (own->status == SF_OK && !own->total)
         own->status = begin_reading(job, type, own);
     if (own->status == SF_OK)
-        own->status = checked_total_add(own->total, inputs, job->source.count);
+        own->status = checked_total_add(own->total, inputs, count);
     if (own->status != SF_OK && !own->failure)
         own->failure = format_text("%s", sf_last_error());
 }
@@ -119,9 +143,12 @@ static sf_status read_all(reduction *job) {
     operands *source = &job->source;
     do {
         SF_TRY(operands_next(source));
-        add_batch(job, source->type, source->elements);
+        add_batch(job, source->type, source->elements, source->count);
         if (source->may_turn_f64)
-            add_batch(job, SF_F64, source->as_f64);
+            add_batch(job, SF_F64, source->as_f64, source->count);
+        if (source->remainder_count > 0)
+            add_batch(job, SF_F64, (const void *[]){source->remainders[0], source->remainders[1]},
+                      source->remainder_count);
         const reading *own = &job->readings[source->type];
         if (own->status != SF_OK &&
             (!source->may_turn_f64 || job->readings[SF_F64].status != SF_OK))
@@ -140,7 +167,7 @@ static void print_result(const reduction *job, const checked_total *total, sf_va
         !sf_type_is_float(value.type) ? json_integer(value.integer) : json_real(value.real);
     print_json(json_pack("{s:o?, s:s, s:s, s:s, s:I, s:s, s:s, s:O}", "value", number, "text",
                          value_text(value).text, "op", job->op->name, "type",
-                         sf_type_name(job->source.type), "n", (json_int_t)total->running.count,
+                         sf_type_name(job->source.type), "n", (json_int_t)job->source.total_count,
                          "variant", total->entrant.who->name, "device",
                          sf_device_describe(total->entrant.device)->id, "ran", total->ran));
 }
@@ -174,6 +201,8 @@ static sf_status reduce(reduction *job) {
     sf_value value;
     sf_status status = checked_total_finish(total, &value);
     job->wrong = total->wrong;
+    if (status == SF_OK && job->op->move_index)
+        value.integer += (int64_t)job->source.gaps.leading;
     if (status == SF_OK)
         print_result(job, total, value);
     return status;
@@ -188,13 +217,16 @@ static int run(const command_line *line) {
     }
     kernel_file_release(&job.kernel);
     operands_close(&job.source);
+    g_strfreev(job.columns);
     sf_device_close(job.device);
     sf_device_close(job.host);
     return job.wrong ? EXIT_WRONG : code;
 }
 
 static void explain_files(void) {
-    puts("\nFiles are text, NumPy's .npy, or raw .bin with --type, of any length. dot takes two.");
+    puts("\nFiles are lists or tables in text, NumPy's .npy or .npz, or raw .bin with --type. They "
+         "may\n"
+         "be packed with gzip, and have any length. dot takes two files, or --column A,B of one.");
 }
 
 const command reduce_command = {
@@ -202,8 +234,8 @@ const command reduce_command = {
     .operands = "FILE [FILE2] ",
     .summary = "Reduce a file of numbers, or a generated input, and check the result.",
     .most_operands = 2,
-    .options = {OPTION_OP, OPTION_TYPE, OPTION_VARIANT, OPTION_GROUP_SIZE, OPTION_LANES,
-                OPTION_DEVICE, OPTION_GENERATE, OPTION_SIZE, OPTION_SEED, OPTION_JSON,
+    .options = {OPTION_OP, INPUT_OPTIONS, OPTION_TYPE, OPTION_VARIANT, OPTION_GROUP_SIZE,
+                OPTION_LANES, OPTION_DEVICE, OPTION_GENERATE, OPTION_SIZE, OPTION_SEED, OPTION_JSON,
                 OPTION_KERNEL_FILE, OPTION_KERNEL, OPTION_ITEMS},
     .run = run,
     .print_more_help = explain_files,

@@ -7,8 +7,9 @@
 typedef struct binary_reader binary_reader;
 
 // These fill in the type and the count of `facts`. The type may change until the first batch.
-sf_status binary_open_npy(byte_source *source, input_facts *facts, binary_reader **reader);
-sf_status binary_open_raw(byte_source *source, sf_type type, input_facts *facts,
+sf_status binary_open_npy(byte_source *source, const input_request *request, input_facts *facts,
+                          binary_reader **reader);
+sf_status binary_open_raw(byte_source *source, const input_request *request, input_facts *facts,
                           binary_reader **reader);
 
 sf_status binary_next(binary_reader *binary, number_batch *batch);

@@ -14,6 +14,7 @@ typedef struct {
     const input_facts *facts;
     number_list *numbers;
     uint64_t capacity;
+    int64_t for_missing;
     // A bit per element: an i64 forgets the sign of -0, which it needs if it turns into f64.
     unsigned char *negative;
 } collection;
@@ -57,16 +58,28 @@ static void widen_to_f64(const collection *list) {
     numbers->type = SF_F64;
 }
 
+static void fill_gaps(const collection *list, const number_batch *batch) {
+    for (size_t i = 0; i < batch->count; i++) {
+        if (batch->missing[i] && batch->type == SF_I32)
+            ((int32_t *)batch->elements)[i] = (int32_t)list->for_missing;
+        else if (batch->missing[i] && batch->type == SF_I64)
+            ((int64_t *)batch->elements)[i] = list->for_missing;
+    }
+}
+
 static sf_status collect(number_reader *reader, uint64_t most, collection *list) {
     number_list *numbers = list->numbers;
     double as_f64[BATCH_COUNT];
-    number_batch batch = {.capacity = BATCH_COUNT, .as_f64 = as_f64};
+    bool missing[BATCH_COUNT];
+    number_batch batch = {.capacity = BATCH_COUNT, .as_f64 = as_f64, .missing = missing};
     do {
         SF_TRY(make_room(list));
         batch.elements = (char *)numbers->elements + numbers->count * sf_type_bytes(numbers->type);
         SF_TRY(reader_next(reader, &batch));
         if (batch.count > most - numbers->count)
             return fail_on_limit(list->facts, most);
+        if (reader_skips_missing(reader))
+            fill_gaps(list, &batch);
         if (list->negative && batch.undecided)
             keep_signs(list, &batch);
         else if (list->negative && batch.type != numbers->type)
@@ -76,10 +89,12 @@ static sf_status collect(number_reader *reader, uint64_t most, collection *list)
     return SF_OK;
 }
 
-sf_status collect_numbers(number_reader *reader, uint64_t most, number_list *numbers) {
-    collection list = {.facts = reader_facts(reader), .numbers = numbers};
+sf_status collect_numbers(number_reader *reader, uint64_t most, int64_t for_missing,
+                          number_list *numbers) {
+    collection list = {
+        .facts = reader_facts(reader), .numbers = numbers, .for_missing = for_missing};
     *numbers = (number_list){.type = list.facts->type};
-    if (reader_surely_exceeds(reader, most))
+    if (list.facts->knows_count && list.facts->count > most)
         return fail_on_limit(list.facts, most);
     sf_status status = collect(reader, most, &list);
     free(list.negative);
@@ -89,9 +104,9 @@ sf_status collect_numbers(number_reader *reader, uint64_t most, number_list *num
 sf_status read_numbers(const char *path, const sf_type *type, uint64_t most, number_list *numbers) {
     *numbers = (number_list){0};
     number_reader *reader;
-    sf_status status = reader_open(path, type, &reader);
+    sf_status status = reader_open(&(input_request){path, .type = type}, &reader);
     if (status == SF_OK)
-        status = collect_numbers(reader, most, numbers);
+        status = collect_numbers(reader, most, 0, numbers);
     reader_close(reader);
     return status;
 }

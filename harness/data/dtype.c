@@ -6,7 +6,7 @@
 #include <string.h>
 
 dtype dtype_of(sf_type type) {
-    return (dtype){sf_type_is_float(type) ? 'f' : 'i', (unsigned)sf_type_bytes(type), false};
+    return (dtype){sf_type_is_float(type) ? 'f' : 'i', .bytes = (unsigned)sf_type_bytes(type)};
 }
 
 bool dtype_is(dtype stored, sf_type type) {
@@ -92,6 +92,8 @@ static inline bool put_real(double real, sf_type type, void *into, size_t index)
 static inline bool put_bits(dtype stored, uint64_t bits, sf_type type, void *into, size_t index) {
     if (stored.kind == 'f')
         return put_real(real_value(stored, bits), type, into, index);
+    if (stored.wraps_largest && bits == UINT64_MAX >> (64 - 8 * stored.bytes))
+        return put_as_integer(-1, type, into, index);
     if (stored.kind == 'u' && bits > INT64_MAX) // an f64 this large has 11 zeros below it
         return bits % (1 << 11) == 0 && put_real((double)bits, type, into, index);
     int64_t integer = integer_value(stored, bits);
@@ -107,6 +109,10 @@ size_t dtype_convert(dtype stored, const void *from, size_t count, sf_type type,
         if (!put_bits(stored, load_bits(stored, element), type, into, index))
             return index;
     return count;
+}
+
+bool dtype_is_nan(dtype stored, const void *element) {
+    return stored.kind == 'f' && isnan(real_value(stored, load_bits(stored, element)));
 }
 
 short_text dtype_value_text(dtype stored, const void *element) {

@@ -8,7 +8,8 @@
 typedef struct {
     char kind; // as NumPy names it: b, i, u or f
     unsigned bytes;
-    bool swapped; // against this machine's byte order
+    bool swapped;       // against this machine's byte order
+    bool wraps_largest; // of an unsigned type, to -1
 } dtype;
 
 dtype dtype_of(sf_type type);
@@ -19,5 +20,7 @@ sf_type dtype_widened(dtype stored);
 
 // Returns how many it converted: fewer than `count` if the next one's value would change.
 size_t dtype_convert(dtype stored, const void *from, size_t count, sf_type type, void *into);
+
+bool dtype_is_nan(dtype stored, const void *element);
 
 short_text dtype_value_text(dtype stored, const void *element);

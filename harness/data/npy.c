@@ -18,15 +18,7 @@ typedef struct {
     array_layout *layout;
 } header_parser;
 
-static bool starts_with(const byte_source *source, const char *magic) {
-    return strncmp(source->cursor, magic, strlen(magic)) == 0;
-}
-
-bool npy_has_magic(const byte_source *source) { return starts_with(source, MAGIC); }
-
-bool npy_is_archive(const byte_source *source) {
-    return starts_with(source, "PK\3\4") || starts_with(source, "PK\5\6");
-}
+bool npy_has_magic(const byte_source *source) { return source_starts_with(source, MAGIC); }
 
 static sf_status expected(const header_parser *header, const char *what) {
     return sf_fail(SF_INVALID, "%s, byte %" PRIu64 ": the .npy header should have %s here",
@@ -91,7 +83,7 @@ static sf_status parse_dtype(header_parser *header) {
         if (strcmp(code, usable[i]) == 0) {
             header->layout->stored =
                 (dtype){code[0], (unsigned)(code[1] - '0'),
-                        (order == '<' || order == '>') && order != NATIVE_ORDER};
+                        .swapped = (order == '<' || order == '>') && order != NATIVE_ORDER};
             return SF_OK;
         }
     }
@@ -119,6 +111,7 @@ static sf_status parse_shape(header_parser *header) {
         char *end;
         uint64_t length = strtoull(header->cursor, &end, 10); // stops at its largest
         header->cursor = end + (*end == 'L');                 // from Python 2
+        layout->columns = axis == 1 ? length : 0;
         if (length != 1)
             layout->shape[layout->axes++] = length;
         if (!take(header, ",") && *header->cursor != ')')

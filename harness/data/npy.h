@@ -11,12 +11,12 @@ typedef struct {
     bool fortran_order;
     unsigned axes; // leaves out those of length 1, which change no order
     uint64_t shape[MOST_AXES];
-    uint64_t count; // their bytes are below 2^63
+    uint64_t count;   // their bytes are below 2^63
+    uint64_t columns; // of an array saved with two axes, or else 0
 } array_layout;
 
-// These look at the start of a source that has just been opened.
+// Looks at the start of a source that has just been opened.
 bool npy_has_magic(const byte_source *source);
-bool npy_is_archive(const byte_source *source);
 
 // Leaves the source at the first element.
 sf_status npy_read_header(byte_source *source, array_layout *layout);

@@ -1,52 +1,59 @@
 #include "harness/data/reader.h"
 
 #include "harness/base/support.h"
+#include "harness/data/archive.h"
 #include "harness/data/binary.h"
 #include "harness/data/format.h"
 #include "harness/data/npy.h"
 #include "harness/data/text.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 struct number_reader {
+    input_request request;
     input_facts facts;
     text_reader *text; // one of these two
     binary_reader *binary;
     byte_source source;
 };
 
-static sf_status open_contents(number_reader *reader, file_format named, const sf_type *wanted) {
+static sf_status open_contents(number_reader *reader, file_format named) {
     byte_source *source = &reader->source;
     input_facts *facts = &reader->facts;
+    const input_request *request = &reader->request;
+    if (named != FORMAT_RAW && archive_has_magic(source))
+        SF_TRY(archive_enter(source, &reader->request));
     if (npy_has_magic(source))
-        return binary_open_npy(source, facts, &reader->binary);
-    if (named == FORMAT_RAW && !wanted)
+        return binary_open_npy(source, request, facts, &reader->binary);
+    if (named == FORMAT_RAW && !request->type)
         return sf_fail(
             SF_INVALID,
             "%s is raw, so it does not say what it holds: give --type f32, f64, i32 or i64",
             facts->name);
     if (named == FORMAT_RAW)
-        return binary_open_raw(source, *wanted, facts, &reader->binary);
-    if (npy_is_archive(source))
-        return sf_fail(SF_INVALID,
-                       "%s is a zip archive, such as .npz or .xlsx; give one array as .npy or text",
-                       facts->name);
-    if (named == FORMAT_NPY)
-        return sf_fail(SF_INVALID, "%s does not start with \\x93NUMPY, so it is %s", facts->name,
-                       source->end - source->cursor < 6 ? "truncated, or no .npy file"
-                                                        : "no .npy file");
+        return binary_open_raw(source, request, facts, &reader->binary);
+    if (named == FORMAT_NPY || named == FORMAT_NPZ)
+        return sf_fail(SF_INVALID, "%s does not start as NumPy's files do, so it is %s .%s file",
+                       facts->name, source->end - source->cursor < 6 ? "truncated, or no" : "no",
+                       named == FORMAT_NPY ? "npy" : "npz");
     facts->type = SF_I64;
     facts->undecided = true;
-    return text_open(source, facts, &reader->text);
+    return text_open(source, request, facts, &reader->text);
 }
 
-sf_status reader_open(const char *path, const sf_type *wanted, number_reader **reader) {
+sf_status reader_open(const input_request *request, number_reader **reader) {
     number_reader *opened = *reader = allocate(1, sizeof *opened);
-    SF_TRY(source_open(path, &opened->source));
+    opened->request = *request;
+    file_format named = request_format(request);
+    // Raw numbers may start with any bytes, so only their name can say that they are packed.
+    bool may_be_gzip = named != FORMAT_RAW || has_gzip_ending(request->path);
+    SF_TRY(source_open(request->copy ? request->copy : request->path, request_name(request),
+                       may_be_gzip, &opened->source));
     opened->facts.name = opened->source.name;
-    SF_TRY(open_contents(opened, format_by_name(path), wanted));
-    if (wanted)
-        reader_convert(opened, *wanted);
+    SF_TRY(open_contents(opened, named));
+    if (request->type)
+        reader_convert(opened, *request->type);
     return SF_OK;
 }
 
@@ -57,6 +64,8 @@ void reader_convert(number_reader *reader, sf_type type) {
 
 sf_status reader_next(number_reader *reader, number_batch *batch) {
     batch->count = 0;
+    if (reader->request.skips_missing)
+        memset(batch->missing, false, batch->capacity);
     SF_TRY(reader->text ? text_next(reader->text, batch) : binary_next(reader->binary, batch));
     batch->type = reader->facts.type;
     batch->undecided = reader->facts.undecided;
@@ -65,10 +74,24 @@ sf_status reader_next(number_reader *reader, number_batch *batch) {
 
 const input_facts *reader_facts(const number_reader *reader) { return &reader->facts; }
 
-bool reader_surely_exceeds(const number_reader *reader, uint64_t most) {
-    if (reader->text)
-        return text_surely_exceeds(reader->text, most);
-    return reader->facts.knows_count && reader->facts.count > most;
+bool reader_skips_missing(const number_reader *reader) { return reader->request.skips_missing; }
+
+short_text place_of_number(const input_request *request, uint64_t index) {
+    input_request again = *request;
+    again.tracks_lines = again.is_repeat = again.is_per_node = true;
+    number_reader *reader;
+    number_batch one = {1, &(any_element){0}, &(double){0}, .missing = &(bool){false}};
+    again.type = NULL;
+    sf_status status = reader_open(&again, &reader);
+    for (uint64_t read = 0; status == SF_OK && reader->text && read <= index; read++)
+        status = reader_next(reader, &one);
+    short_text place;
+    if (status == SF_OK && reader->text)
+        snprintf(place.text, sizeof place.text, "line %lu", reader->facts.line);
+    else
+        snprintf(place.text, sizeof place.text, "row %" PRIu64, index);
+    reader_close(reader);
+    return place;
 }
 
 void reader_close(number_reader *reader) {

@@ -1,305 +1,249 @@
 #include "harness/data/text.h"
 
 #include "harness/base/support.h"
-#include "harness/data/decimal.h"
-#include "harness/data/words.h"
+#include "harness/data/scan_ahead.h"
+#include "harness/data/table_row.h"
 
-#include <errno.h>
-#include <float.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-
-// The longest exact decimal form of an f64 has about 1100 characters.
-enum { LONGEST_WORD = 2000 };
 
 struct text_reader {
-    byte_source *source;
+    const input_request *request;
     input_facts *facts;
     number_batch *batch; // being filled
-    locale_t plain_locale;
-    uint64_t count;
+    splitter cells;
+    text_layout layout;
     bool ended;
+
+    // Read, but not yet in a batch: from the quick scan, or else from the careful way.
+    scan_ahead *ahead;
+    scanned_run run;
+    table_row row;
+    GArray *values;
+    size_t values_delivered;
+
+    uint64_t count;
+    double sum;
+    double sum_at_total; // the latest
+    size_t totals;
+    unsigned long first_total_line;
     bool all_integers;
-    unsigned long line;
-    unsigned long latest_number_line;
-    bool pairs_so_far;
-    unsigned long first_title_line;
-    unsigned long title_lines;
     unsigned long turning_line; // where an inferred i64 first did not do
-    char word[LONGEST_WORD + 1];
+
+    // Of a list that may be a table.
+    uint64_t rows;
+    size_t row_width;
+    size_t first_width;
 };
 
-static bool is_space(int letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
-
-static sf_status reject_as_binary(const text_reader *text) {
-    return sf_fail(SF_INVALID,
-                   "%s, line %lu: a NUL byte, so this is UTF-16 or binary; save text as UTF-8, or "
-                   "give raw numbers the ending .bin and a --type",
-                   text->facts->name, text->line);
-}
-
-static sf_status reject(text_reader *text, const char *why) {
-    const char *hint = mask_binary(text->word);
-    return sf_fail(SF_INVALID, "%s, line %lu: '%.40s' %s%s", text->facts->name, text->line,
-                   text->word, why, hint);
-}
-
-// Also stops at a NUL, which the next word then reports.
-static void skip_line(const text_reader *text) {
-    byte_source *source = text->source;
-    do
-        source->cursor += strcspn(source->cursor, "\r\n");
-    while (source->cursor == source->end && source_refill(source));
-}
-
-static inline void skip_space(text_reader *text) {
-    for (int previous = 0, letter; is_space(letter = source_peek(text->source));
-         previous = letter) {
-        text->line += letter == '\r' || (letter == '\n' && previous != '\r');
-        text->source->cursor++;
-    }
-}
-
-// Leaves the word empty at the end of the file, and after a lone byte-order mark.
-static sf_status read_word(text_reader *text) {
-    size_t length = 0;
-    for (int letter; (letter = source_peek(text->source)) != EOF && !is_space(letter);) {
-        if (letter == '\0')
-            return reject_as_binary(text);
-        if (length == LONGEST_WORD && strchr(text->word, '#')) // a comment, whose rest is skipped
-            break;
-        if (length == LONGEST_WORD)
-            return reject(text, "goes on for more than 2000 characters");
-        text->word[length++] = (char)letter;
-        text->source->cursor++;
-        // A byte-order mark; joined files have one each.
-        if (length == 3 && memcmp(text->word, "\xef\xbb\xbf", 3) == 0)
-            length = 0;
-    }
-    text->word[length] = '\0';
-    return source_check(text->source);
-}
-
-static inline void count_number(text_reader *text, bool is_integer) {
-    text->pairs_so_far &= (text->line == text->latest_number_line) == (text->count % 2 == 1);
-    text->latest_number_line = text->line;
-    text->all_integers &= is_integer;
-    text->count++;
-    text->batch->count++;
-}
-
-static void put_integer(const text_reader *text, int64_t integer) {
-    if (text->facts->type == SF_I32)
-        ((int32_t *)text->batch->elements)[text->batch->count] = (int32_t)integer;
-    else
-        ((int64_t *)text->batch->elements)[text->batch->count] = integer;
-}
-
-static void put_real(const text_reader *text, double real) {
-    if (text->facts->type == SF_F32)
-        ((float *)text->batch->elements)[text->batch->count] = (float)real;
-    else
-        ((double *)text->batch->elements)[text->batch->count] = real;
-}
-
-static bool put_decimal(const text_reader *text, const decimal *number) {
-    sf_type type = text->facts->type;
-    if (type == SF_F64 || type == SF_F32) {
-        double real = type == SF_F64 ? decimal_to_f64(number) : decimal_to_f32(number);
-        if (type == SF_F32 && fabs(real) > FLT_MAX)
-            return false;
-        put_real(text, real);
-        return true;
-    }
-    if (!number->is_integer || number->digits > (type == SF_I32 ? INT32_MAX : INT64_MAX))
-        return false;
-    int64_t sign = 1 - 2 * number->negative;
-    put_integer(text, sign * (int64_t)number->digits);
-    if (text->facts->undecided) // in this order, -0 keeps its sign
-        text->batch->as_f64[text->batch->count] = (double)sign * (double)(int64_t)number->digits;
-    return true;
-}
-
-// Leaves alone whatever is unusual, wrong, or cut by the buffer's end.
-static bool take_usual_number(text_reader *text) {
-    decimal number;
-    const char *end = scan_decimal(text->source->cursor, &number);
-    if (!end || !is_space(*end) || !put_decimal(text, &number))
-        return false;
-    text->source->cursor = end;
-    count_number(text, number.is_integer);
-    return true;
-}
-
-// Spreadsheets and NumPy write whole numbers as 3.0 or 3.000e+00, which an f64 holds up to 2^53.
-static sf_status parse_integer(text_reader *text, int64_t *integer) {
-    bool fits;
-    if (is_integer_word(text->word)) {
-        errno = 0;
-        *integer = strtoll(text->word, NULL, 10);
-        fits = errno == 0;
-    } else {
-        long double real = strtold(text->word, NULL);
-        if (real != floorl(real) || !(fabsl(real) <= 0x1p53))
-            return reject(text, "is not written as an integer");
-        *integer = (int64_t)real;
-        fits = true;
-    }
-    if (text->facts->type == SF_I32 && (!fits || *integer != (int32_t)*integer))
-        return reject(text, "is outside the range of i32");
-    return fits ? SF_OK : reject(text, "is outside the range of i64");
-}
-
-static sf_status store_integer(text_reader *text) {
-    int64_t integer = 0;
-    SF_TRY(parse_integer(text, &integer));
-    put_integer(text, integer);
-    return SF_OK;
-}
-
-static sf_status store_real(text_reader *text) {
-    bool narrow = text->facts->type == SF_F32;
-    errno = 0;
-    // Straight to f32, since by way of f64 it would round twice.
-    double real = narrow ? strtof(text->word, NULL) : strtod(text->word, NULL);
-    if (errno == ERANGE && isinf(real))
-        return reject(text, narrow ? "is outside the range of f32" : "is outside the range of f64");
-    put_real(text, real);
-    return SF_OK;
-}
-
-static sf_status store_undecided(text_reader *text) {
+static void deliver_run(text_reader *text) {
     number_batch *batch = text->batch;
-    if (is_integer_word(text->word) && store_integer(text) == SF_OK) {
-        batch->as_f64[batch->count] = strtod(text->word, NULL);
-        return SF_OK;
+    scanned_run *run = &text->run;
+    size_t bytes = sf_type_bytes(text->facts->type);
+    size_t count = MIN(run->count, batch->capacity - batch->count);
+    memcpy((char *)batch->elements + batch->count * bytes, run->values, count * bytes);
+    if (text->facts->undecided) {
+        double *as_f64 = batch->as_f64 + batch->count;
+        for (size_t i = 0; i < count; i++)
+            as_f64[i] = (double)((const int64_t *)run->values)[i];
     }
-    text->turning_line = text->line;
+    run->values = (char *)run->values + count * bytes;
+    run->count -= count;
+    batch->count += count;
+}
+
+static void deliver_value(text_reader *text) {
+    const cell_value *value = &g_array_index(text->values, cell_value, text->values_delivered++);
+    number_batch *batch = text->batch;
+    size_t index = batch->count++;
+    if (value->is_missing)
+        batch->missing[index] = true;
+    if (text->facts->undecided)
+        batch->as_f64[index] = value->real;
+    if (text->facts->type == SF_F64)
+        ((double *)batch->elements)[index] = value->real;
+    else if (text->facts->type == SF_F32)
+        ((float *)batch->elements)[index] = (float)value->real;
+    else if (text->facts->type == SF_I64)
+        ((int64_t *)batch->elements)[index] = value->integer;
+    else
+        ((int32_t *)batch->elements)[index] = (int32_t)value->integer;
+}
+
+static bool scan_quickly(text_reader *text) {
+    const text_layout *layout = &text->layout;
+    // After an integer beyond i64, each number's spelling counts, until one is no integer.
+    if (text->request->tracks_lines || (text->turning_line && text->all_integers) ||
+        layout->is_wider || (layout->is_list && layout->separator != WHITE_SPACE) ||
+        (layout->may_be_table && !text->cells.in_row))
+        return false;
+    const char *start = text->cells.source->cursor;
+    text->run = scan_ahead_next(text->ahead, text->cells.source, text->facts->type);
+    text->cells.line += text->run.lines;
+    text->cells.in_row &= text->run.lines == 0;
+    text->row_width += text->run.count;
+    text->count += text->run.count;
+    text->sum += text->run.sum;
+    return text->run.stop > start;
+}
+
+static sf_status read_value(text_reader *text, size_t index, cell_value *value) {
+    return read_cell_value(&g_array_index(text->row.cells, text_cell, index), text->request,
+                           text->facts->undecided ? NULL : &text->facts->type, &text->layout,
+                           value);
+}
+
+static bool is_near(double total, double sum, double tolerance) {
+    return fabs(total - sum) <= tolerance * fabs(sum);
+}
+
+// A row that adds up the rows above it would count them twice.
+static sf_status recognize_total(text_reader *text, bool *is_total) {
+    const table_row *row = &text->row;
+    double total = 0;
+    size_t numbers = 0;
+    for (size_t i = 0; i < row->cells->len; i++) {
+        cell_value value;
+        const text_cell *cell = &g_array_index(row->cells, text_cell, i);
+        if (read_cell_value(cell, text->request, NULL, &text->layout, &value) == SF_OK &&
+            !value.is_missing) {
+            total += value.real;
+            numbers++;
+        }
+    }
+    // A spreadsheet shows rounded numbers, but adds up the full ones.
+    bool is_sure = row->total == SURELY_TOTAL;
+    double tolerance = is_sure ? 0.01 : 1e-9;
+    bool adds_up = is_near(total, text->sum, tolerance) ||
+                   is_near(total, text->sum - text->sum_at_total, tolerance) ||
+                   (is_sure && fabs(total - text->sum) < 1e-9);
+    *is_total = is_sure ? adds_up || numbers == 0 : adds_up && text->count > 1 && total != 0;
+    if (is_sure && !*is_total)
+        return sf_fail(SF_INVALID,
+                       "%s, line %lu is called a total, but is not the sum of the rows above; put "
+                       "# and a space before it, or give it another label",
+                       text->facts->name, row->line);
+    if (*is_total && row->total == NO_TOTAL)
+        return sf_fail(SF_INVALID,
+                       "%s, line %lu is ambiguous: it has no label, and is the sum of the rows "
+                       "above; label it Total to leave it out, or give it another label",
+                       text->facts->name, row->line);
+    if (*is_total && text->totals++ == 0)
+        text->first_total_line = row->line;
+    text->sum_at_total = *is_total ? text->sum : text->sum_at_total;
+    return SF_OK;
+}
+
+static void turn_into_f64(text_reader *text) {
+    text->turning_line = text->row.line;
     text->facts->type = SF_F64;
     text->facts->undecided = false;
-    memcpy(batch->elements, batch->as_f64, batch->count * sizeof(double));
-    return store_real(text);
+    memcpy(text->batch->elements, text->batch->as_f64, text->batch->count * sizeof(double));
 }
 
-static sf_status store_number(text_reader *text) {
-    if (text->facts->undecided)
-        SF_TRY(store_undecided(text));
-    else
-        SF_TRY(sf_type_is_float(text->facts->type) ? store_real(text) : store_integer(text));
-    count_number(text, is_integer_word(text->word));
+static sf_status take_row(text_reader *text) {
+    bool is_total = false;
+    if (text->row.total != NO_TOTAL || text->row.lacks_label)
+        SF_TRY(recognize_total(text, &is_total));
+    g_array_set_size(text->values, is_total ? 0 : text->row.cells->len);
+    text->values_delivered = 0;
+    text->facts->line = text->row.line;
+    for (size_t i = 0; i < text->values->len; i++) {
+        cell_value *value = &g_array_index(text->values, cell_value, i);
+        SF_TRY(read_value(text, i, value));
+        if (text->facts->undecided && !value->fits_i64 && !value->is_missing)
+            turn_into_f64(text);
+        text->all_integers &= value->is_integer || value->is_missing;
+        text->sum += value->real;
+        text->count++;
+        text->row_width++;
+    }
     return SF_OK;
 }
 
-static sf_status take_word(text_reader *text) {
-    if (stands_for_a_value(text->word))
-        return reject(
-            text,
-            "marks a missing value; write a number for it, such as nan in a sum or -1 for a root");
-    if (cut_comment(text->word))
-        skip_line(text);
-    if (!text->word[0])
-        return SF_OK;
-    if (is_integer_word(text->word) || is_number_word(text->word))
-        return store_number(text);
-    if (text->count == 0 && starts_title(text->word)) {
-        if (!text->title_lines++)
-            text->first_title_line = text->line;
-        skip_line(text);
-        return SF_OK;
-    }
-    if (strpbrk(text->word, ",;"))
-        return reject(text,
-                      "is ambiguous: a comma or semicolon may separate numbers, decimals or "
-                      "thousands. Put white space between numbers, and a point before decimals");
-    return reject(text, text->count ? "is not a number"
-                                    : "is not a number; if it starts a title, put # before it");
+static void compare_widths(text_reader *text) {
+    if (text->row_width > 0 && text->rows++ == 0)
+        text->first_width = text->row_width;
+    if (text->row_width > 0 && text->row_width != text->first_width)
+        text->layout.may_be_table = false;
+    text->row_width = 0;
+}
+
+static void note_skipped(const text_reader *text, size_t count, const char *what,
+                         unsigned long first_line) {
+    if (count > 0 && !text->request->is_repeat)
+        note("%s: skipped %zu %s%s, from line %lu", text->facts->name, count, what,
+             count == 1 ? "" : "s", first_line);
 }
 
 static sf_status finish(text_reader *text) {
-    const char *name = text->facts->name;
     text->ended = true;
-    SF_TRY(source_check(text->source));
-    text->facts->has_two_columns = text->pairs_so_far && text->count > 2 && text->count % 2 == 0;
+    SF_TRY(splitter_check(&text->cells));
+    if (text->layout.may_be_table && text->rows > 1 && text->first_width > 1) {
+        column_list columns = text->layout.columns;
+        if (columns.count != text->first_width)
+            columns = (column_list){columns.file, columns.noun, .count = text->first_width};
+        columns.is_data = NULL;
+        return choose_column(&columns, text->request, &(size_t){0});
+    }
     if (text->turning_line && text->all_integers)
         return sf_fail(SF_INVALID,
                        "%s, line %lu: an integer is outside the range of i64; write it with a "
                        "decimal point to have it rounded",
-                       name, text->turning_line);
-    if (text->title_lines && text->count == 0)
-        return sf_fail(SF_INVALID,
-                       "%s, line %lu: there are words, but no line starts with a number%s", name,
-                       text->first_title_line, mask_binary(text->word));
-    if (text->title_lines)
-        note("%s: skipped %lu title line%s, from line %lu", name, text->title_lines,
-             text->title_lines == 1 ? "" : "s", text->first_title_line);
+                       text->facts->name, text->turning_line);
+    note_skipped(text, text->layout.titles, "title line", text->layout.first_title_line);
+    note_skipped(text, text->totals, "total", text->first_total_line);
     return SF_OK;
 }
 
-static sf_status fill_batch(text_reader *text) {
-    while (!text->ended && text->batch->count < text->batch->capacity) {
-        skip_space(text);
-        if (take_usual_number(text))
-            continue;
-        if (source_peek(text->source) == EOF)
+static sf_status read_carefully(text_reader *text) {
+    if (!text->cells.in_row) {
+        compare_widths(text);
+        if (!splitter_next_row(&text->cells))
             return finish(text);
-        SF_TRY(read_word(text));
-        SF_TRY(take_word(text));
     }
-    return SF_OK;
+    if (text->layout.is_list)
+        table_row_read_listed(&text->cells, &text->row);
+    else
+        SF_TRY(table_row_read(&text->cells, &text->layout, &text->row));
+    SF_TRY(splitter_check(&text->cells));
+    return take_row(text);
 }
 
 sf_status text_next(text_reader *text, number_batch *batch) {
     text->batch = batch;
-    // A driver or a peer may have set a locale with a decimal comma.
-    locale_t earlier = uselocale(text->plain_locale);
-    sf_status status = fill_batch(text);
-    uselocale(earlier);
-    return status;
+    while (!text->ended && batch->count < batch->capacity) {
+        if (text->run.count > 0)
+            deliver_run(text);
+        else if (text->values_delivered < text->values->len)
+            deliver_value(text);
+        else if (!scan_quickly(text))
+            SF_TRY(read_carefully(text));
+    }
+    return SF_OK;
 }
 
-sf_status text_open(byte_source *source, input_facts *facts, text_reader **reader) {
+sf_status text_open(byte_source *source, const input_request *request, input_facts *facts,
+                    text_reader **reader) {
     text_reader *text = *reader = allocate(1, sizeof *text);
-    *text = (text_reader){source,
+    *text = (text_reader){request,
                           facts,
-                          .plain_locale = newlocale(LC_ALL_MASK, "C", NULL),
-                          .all_integers = true,
-                          .line = 1,
-                          .pairs_so_far = true};
-    if (source->cursor + strlen(source->cursor) == source->end)
-        return SF_OK;
-    // Binary data would else be blamed on its first odd word.
-    for (const char *letter = source->cursor; *letter; letter++)
-        text->line += *letter == '\n' || (*letter == '\r' && letter[1] != '\n');
-    return reject_as_binary(text);
+                          .cells = {source, .line = 1},
+                          .ahead = scan_ahead_create(&text->layout),
+                          .values = g_array_new(false, false, sizeof(cell_value)),
+                          .all_integers = true};
+    table_row_create(&text->row);
+    if (source_starts_with(source, "\xff\xfe") || source_starts_with(source, "\xfe\xff"))
+        source_decode_utf16(source);
+    return layout_find(&text->cells, request, &text->layout);
 }
 
 void text_close(text_reader *text) {
-    if (text && text->plain_locale)
-        freelocale(text->plain_locale);
+    if (!text)
+        return;
+    layout_release(&text->layout);
+    scan_ahead_destroy(text->ahead);
+    table_row_release(&text->row);
+    g_array_unref(text->values);
     free(text);
-}
-
-bool text_surely_exceeds(const text_reader *text, uint64_t most) {
-    const byte_source *source = text->source;
-    if (!source->seekable || source->size / 2 < most)
-        return false;
-    unsigned char block[1 << 16];
-    uint64_t count = 0;
-    bool after_space = true;
-    bool in_words = false; // of a comment or a title, to the end of the line
-    for (uint64_t offset = source_offset(source); count <= most && offset < source->size;
-         offset += sizeof block) {
-        size_t bytes = source->size - offset < sizeof block ? source->size - offset : sizeof block;
-        if (source_read_at(source, offset, block, bytes) != SF_OK)
-            return false;
-        for (size_t i = 0; i < bytes; i++) {
-            in_words = (in_words | (block[i] == '#') | (after_space & (block[i] > '9'))) &
-                       (block[i] != '\n');
-            count += after_space & !in_words & (block[i] > ' ');
-            after_space = block[i] <= ' ';
-        }
-    }
-    return count > most;
 }

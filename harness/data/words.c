@@ -1,64 +1,124 @@
 #include "harness/data/words.h"
 
-#include "harness/base/support.h"
+#include "kernels/runtime/status.h"
 
-#include <ctype.h>
-#include <stdlib.h>
+#include <glib.h>
 #include <string.h>
 
-const char *mask_binary(char *word) {
-    json_t *as_utf8 = json_string(word);
-    bool masked = false;
-    for (char *letter = word; *letter; letter++) {
-        if (iscntrl((unsigned char)*letter) || (!as_utf8 && !isascii(*letter))) {
-            *letter = '?';
-            masked = true;
-        }
-    }
-    json_decref(as_utf8);
-    return masked ? "; the file looks binary, or like text other than UTF-8" : "";
+#define DIGITS "0123456789"
+
+unsigned number_readings(const char *word) {
+    plain_number with_point;
+    plain_number with_comma;
+    unsigned readings = (respell_number(word, '.', &with_point) ? WITH_POINT : 0) |
+                        (respell_number(word, ',', &with_comma) ? WITH_COMMA : 0);
+    if (readings == (WITH_POINT | WITH_COMMA) && strcmp(with_point.text, with_comma.text) != 0)
+        readings |= MARK_MATTERS;
+    return readings;
 }
 
-bool is_integer_word(const char *word) {
-    const char *digits = word + (*word == '+' || *word == '-');
-    return *digits && digits[strspn(digits, "0123456789")] == '\0';
-}
-
-bool is_number_word(const char *word) {
-    char *end;
-    (void)strtod(word, &end);
-    return *end == '\0';
-}
-
-// In UTF-8. Spaces, currency and mathematical signs and full-width forms lie behind these bytes.
-static bool starts_with_sign(const char *word) {
-    return (word[0] == '\xc2' && word[1] != '\xb5') || word[0] == '\xe2' || word[0] == '\xef' ||
-           strncmp(word, "\xe3\x80", 2) == 0;
-}
-
-bool starts_title(const char *word) {
-    const char *start = word + strspn(word, "\"'([");
-    if (starts_with_sign(start + (*start == '-' || *start == '+')))
-        return false;
-    return isalpha((unsigned char)*start) || (unsigned char)*start > 127 ||
-           !strpbrk(word, "0123456789");
-}
-
-bool stands_for_a_value(const char *word) {
-    static const char *const words[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",  "#NAME?",
-                                        "#NUM!", "#NULL!",  "#SPILL!", "#CALC!", "#ERROR!",
-                                        "NA",    "N/A",     "<NA>",    "NULL",   "None",
-                                        "\"\"",  "-",       ".",       "?"};
-    for (size_t i = 0; i < SF_COUNT(words); i++)
-        if (strcasecmp(word, words[i]) == 0)
+bool starts_with_failed_value(const char *text) {
+    static const char *const failures[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",  "#NAME?",
+                                           "#NUM!", "#NULL!",  "#SPILL!", "#CALC!", "#ERROR!"};
+    for (size_t i = 0; *text == '#' && i < SF_COUNT(failures); i++)
+        if (g_ascii_strncasecmp(text, failures[i], strlen(failures[i])) == 0)
             return true;
     return false;
 }
 
-bool cut_comment(char *word) {
-    char *mark = strchr(word, '#');
-    if (!mark || (mark > word && mark[-1] == '.'))
+static bool marks_missing_value(const char *word) {
+    static const char *const marks[] = {"NA",           "N/A",         "<NA>", "NULL", "None",
+                                        "\\N",          "-",           ".",    "?",    "n.a.",
+                                        "\xe2\x80\x93", "\xe2\x80\x94"};
+    for (size_t i = 0; i < SF_COUNT(marks); i++)
+        if (g_ascii_strcasecmp(word, marks[i]) == 0)
+            return true;
+    return starts_with_failed_value(word);
+}
+
+// In UTF-8. Spaces, currency and mathematical signs and full-width forms lie behind these bytes.
+static bool starts_with_sign(const char *word) {
+    return (word[0] == '\xc2' && word[1] != '\xb5' && word[1] != '\xb0') || word[0] == '\xe2' ||
+           word[0] == '\xef' || strncmp(word, "\xe3\x80", 2) == 0;
+}
+
+// What starts with no letter may be a number in another spelling, such as $5, or be a space that
+// has numbers after it. A rule of dashes is neither.
+static bool starts_title(const char *word) {
+    const char *start = word + strspn(word, "\"'([#");
+    if (starts_with_sign(start + (*start == '-' || *start == '+')))
         return false;
-    *mark = '\0';
-    return true;
+    return g_ascii_isalpha(*start) || (unsigned char)*start > 127 || !strpbrk(word, DIGITS);
+}
+
+// One number with a sign before it or a unit after it, unlike a date or a name such as 2b.
+static bool is_amount(const char *word) {
+    const char *first = word + strcspn(word, DIGITS);
+    const char *after = first + strspn(first, DIGITS ".,");
+    if (!*first || strpbrk(after, DIGITS) || *word == '#')
+        return false;
+    for (const char *letter = word; letter < first; letter++)
+        if (g_ascii_isalpha(*letter))
+            return false;
+    bool has_sign = first > word && ((unsigned char)*word < 128 || starts_with_sign(word));
+    return has_sign || (first == word && *after && !g_ascii_isalpha(*after));
+}
+
+word_kind kind_of_word(const char *word) {
+    if (!*word)
+        return WORD_EMPTY;
+    if (marks_missing_value(word))
+        return WORD_MISSING;
+    if (g_ascii_strcasecmp(word, "true") == 0 || g_ascii_strcasecmp(word, "false") == 0)
+        return WORD_TRUTH;
+    if (is_amount(word))
+        return WORD_AMOUNT;
+    return starts_title(word) ? WORD_NAME : WORD_OTHER;
+}
+
+// The first three letters, in lower case.
+static inline uint32_t initials_of(const char *word) {
+    const unsigned char *letters = (const unsigned char *)word;
+    return letters[0] | letters[1] << 8 | letters[2] << 16 | 0x202020;
+}
+
+total_sign total_sign_of(const char *label, size_t length) {
+#define LABEL(text, sign)                                                                          \
+    { text, sizeof(text) - 1, sign }
+    static const struct {
+        const char *text;
+        size_t length;
+        total_sign sign;
+    } labels[] = {LABEL("total", SURELY_TOTAL),    LABEL("totals", SURELY_TOTAL),
+                  LABEL("subtotal", SURELY_TOTAL), LABEL("grand total", SURELY_TOTAL),
+                  LABEL("summe", SURELY_TOTAL),    LABEL("gesamt", SURELY_TOTAL),
+                  LABEL("totale", SURELY_TOTAL),   LABEL("totaal", SURELY_TOTAL),
+                  LABEL("sum", MAYBE_TOTAL),       LABEL("all", MAYBE_TOTAL)};
+    // Each row of a table comes here, so most must leave at one branch that is easy to predict.
+    bool may_be = false;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < SF_COUNT(labels); i++)
+        may_be |= length >= 3 && initials_of(label) == initials_of(labels[i].text);
+    if (!may_be)
+        return NO_TOTAL;
+    length -= label[length - 1] == ':';
+    for (size_t i = 0; i < SF_COUNT(labels); i++)
+        if (length == labels[i].length && g_ascii_strncasecmp(label, labels[i].text, length) == 0)
+            return labels[i].sign;
+    // As in "Total (kg)" or "Total sales".
+    return length > 6 && g_ascii_strncasecmp(label, "total ", 6) == 0 ? MAYBE_TOTAL : NO_TOTAL;
+}
+
+shown_text shown_word(const char *word) {
+    shown_text shown = {.is_masked = false};
+    size_t length = 0;
+    while (*word && length + 4 < sizeof shown.text) {
+        gunichar letter = g_utf8_get_char_validated(word, -1);
+        bool is_valid = g_unichar_validate(letter);
+        bool is_masked = !is_valid || (g_unichar_iscntrl(letter) && !g_unichar_isspace(letter));
+        shown.is_masked |= is_masked;
+        length += g_unichar_to_utf8(is_masked ? '?' : MAX(letter, ' '), shown.text + length);
+        word = is_valid ? g_utf8_next_char(word) : word + 1;
+    }
+    return shown;
 }

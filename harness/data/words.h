@@ -1,16 +1,38 @@
-// What a word of a text file is.
+// What a cell of a text file is.
 #pragma once
 
-#include <stdbool.h>
+#include "harness/data/spelling.h"
 
-// Binary data need not have a NUL. If the word is not readable, this masks it and gives a hint.
-const char *mask_binary(char *word);
-bool is_integer_word(const char *word);
-bool is_number_word(const char *word);
-// What starts with no letter may be a number in another spelling, such as $5, or be a space that
-// has numbers after it. A rule of dashes is neither.
-bool starts_title(const char *word);
-// These would pass for a comment or a title, but stand where a value failed or is missing.
-bool stands_for_a_value(const char *word);
-// Cuts off a comment that follows a number with no space between; 1.#INF is none.
-bool cut_comment(char *word);
+#include <stddef.h>
+
+typedef enum {
+    WORD_EMPTY,
+    WORD_MISSING, // NA and the like
+    WORD_NUMBER,
+    WORD_TRUTH,  // True or False
+    WORD_AMOUNT, // no number, but meant as one: $5, 5%, <5, 5 kg
+    WORD_NAME,   // could start a title
+    WORD_OTHER,  // such as a date
+    WORD_KINDS,
+} word_kind;
+
+// With which decimal marks a word is a number. MARK_MATTERS joins both if the values differ.
+enum { WITH_POINT = 1, WITH_COMMA = 2, MARK_MATTERS = 4 };
+unsigned number_readings(const char *word);
+
+// For a word that is no number.
+word_kind kind_of_word(const char *word);
+
+// A spreadsheet's #N/A and the like would pass for a comment.
+bool starts_with_failed_value(const char *text);
+
+// "Total" says what a row is. "Sum" or "All" may as well be a row's own name.
+typedef enum { NO_TOTAL, MAYBE_TOTAL, SURELY_TOTAL } total_sign;
+total_sign total_sign_of(const char *label, size_t length);
+
+// For a message: short, on one line, and valid UTF-8.
+typedef struct {
+    char text[44];
+    bool is_masked;
+} shown_text;
+shown_text shown_word(const char *word);

@@ -14,7 +14,7 @@ sf_type stream(const char *path, size_t capacity, void *into, uint64_t *count) {
     static int64_t as_given[MOST];
     static double as_f64[MOST];
     number_reader *reader;
-    assert_ok(reader_open(path, NULL, &reader));
+    assert_ok(reader_open(&(input_request){.path = path}, &reader));
     size_t bytes = sf_type_bytes(reader_facts(reader)->type);
     number_batch batch = {.capacity = capacity};
     *count = 0;

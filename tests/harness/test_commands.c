@@ -41,7 +41,7 @@ static const struct {
 } unreadable[] = {
     {"1\n2\nthree\n", "", "line 3: 'three' is not a number"},
     {"1\r\n\r\n1,5\r\n", "", "line 3: '1,5' is ambiguous"},
-    {"1;2", "", "line 1: '1;2' is ambiguous"},
+    {"1;2", "", "several columns"},
     {"$5\n6", "", "line 1: '$5' is not a number"},
     {"1\n#N/A\n3", "", "line 2: '#N/A' marks a missing value"},
     {"NA\n5", "", "line 1: 'NA' marks a missing value"},
@@ -74,7 +74,7 @@ TEST("harness", reduce_names_what_is_wrong_with_its_input) {
         assert_refused(shell("syncfold reduce numbers.txt --device host %s", unreadable[i].options),
                        unreadable[i].cause);
     }
-    assert_refused(shell("printf '\\377\\3761\\0002\\000' | syncfold reduce -"), "UTF-16");
+    assert_refused(shell("printf '1\\0002\\000' | syncfold reduce -"), "UTF-16");
     assert_refused(shell("syncfold reduce missing.txt"), "No such file");
     assert_refused(shell("syncfold reduce ."), "Is a directory");
     assert_refused(shell("syncfold reduce --generate ones --size 100000G"), "above the limit");

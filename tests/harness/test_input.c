@@ -10,6 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
+#include <zip.h>
 
 // Spelled out here, so that the product's writer and reader cannot share a mistake.
 static void write_npy(const char *path, int version, const char *dictionary, const void *data,
@@ -122,7 +123,7 @@ TEST("harness", a_bad_npy_is_refused_from_a_file_and_from_a_pipe) {
     write_npy("huge.npy", 1, FORTRAN("<i4", "(1000000, 1000000)"), BYTES("1234"));
     assert_refused(shell("syncfold rank huge.npy"),
                    "need 4000000000000 bytes of data, and it has 4");
-    assert_refused(shell("cat huge.npy | syncfold rank -"), "limit of 2^30");
+    assert_refused(shell("cat huge.npy | syncfold rank - --column all"), "limit of 2^30");
     write_npy("later.npy", 4, C_ORDER("<i4", "(0,)"), BYTES(""));
     assert_refused(shell("syncfold reduce later.npy"), "version 4.0");
     assert_refused(shell("printf '\\223NUMPY\\2\\0\\0\\0\\0\\177' | syncfold reduce -"),
@@ -135,7 +136,8 @@ TEST("harness", an_npy_cut_anywhere_is_truncated) {
     for (off_t size = 12 + sizeof dictionary - 1 + 4; size-- > 0;) {
         ck_assert_int_eq(truncate("cut.npy", size), 0);
         number_reader *reader;
-        assert_fails(reader_open("cut.npy", NULL, &reader), SF_INVALID, "truncated");
+        assert_fails(reader_open(&(input_request){.path = "cut.npy"}, &reader), SF_INVALID,
+                     "truncated");
         reader_close(reader);
     }
 }
@@ -145,6 +147,9 @@ TEST("harness", a_file_of_the_wrong_kind_or_length_is_refused) {
     ck_assert_str_eq(shell("syncfold reduce pair.bin --type f64").out, "0.6\n");
     assert_refused(shell("syncfold reduce pair.bin"), "pair.bin is raw, so it does not say");
     assert_refused(shell("cp pair.bin pair.dat; syncfold reduce pair.dat --type f64"), "binary");
+    ck_assert_str_eq(shell("syncfold reduce pair.dat --format raw --type f64").out, "0.6\n");
+    ck_assert_str_eq(shell("cat pair.bin | syncfold reduce - --format raw --type f64").out,
+                     "0.6\n");
     assert_refused(shell("head -c 8 pair.bin | syncfold reduce -"), "looks binary");
     assert_refused(shell("head -c 11 pair.bin >odd.RAW; syncfold reduce odd.RAW --type i32"),
                    "odd.RAW has 11 bytes, which is no multiple of the 4 bytes of an i32: 3 left");
@@ -192,8 +197,9 @@ TEST("harness", fortran_order_comes_out_in_c_order_with_tiles_of_any_size) {
                 index;
         write_bytes("data", "w", stored, sizeof stored);
         byte_source source;
-        assert_ok(source_open("data", &source));
-        array_layout layout = {{'u', 4, false}, true, 3, {shape[0], shape[1], shape[2]}, COUNT};
+        assert_ok(source_open("data", "data", true, &source));
+        array_layout layout = {
+            {'u', .bytes = 4}, true, 3, {shape[0], shape[1], shape[2]}, .count = COUNT};
         transposer *array =
             transposer_open(&source, &layout, 4 * tile_counts[i / SF_COUNT(shapes)]);
         assert_ok(transposer_read(array, delivered, 11));
@@ -208,7 +214,7 @@ TEST("harness", fortran_order_comes_out_in_c_order_with_tiles_of_any_size) {
 }
 
 TEST("harness", rank_and_roots_read_and_write_every_format) {
-    write_npy("next.npy", 1, FORTRAN("|i1", "(2, 2)"), BYTES("\1\3\2\xff"));
+    write_npy("next.npy", 1, FORTRAN("|i1", "(2, 2, 1)"), BYTES("\1\3\2\xff"));
     write_npy("halves.npy", 1, C_ORDER(">f2", "(4,)"), BYTES("\x38\0\x3c\0\x40\0\x44\0"));
     write_bytes("next.bin", "w", (int64_t[]){1, 2, 3, -1}, 4 * sizeof(int64_t));
     write_bytes("weights.bin", "w", (float[]){0.5F, 1, 2, 4}, 4 * sizeof(float));
@@ -237,4 +243,63 @@ TEST("harness", rank_and_roots_read_and_write_every_format) {
                            "syncfold rank next.npy --device host --out ranks.bin && "
                            "cmp ranks.npy expected && tail -c 16 expected | cmp - ranks.bin");
     assert_exit(result, 0);
+}
+
+static void write_two_by_three(const char *path) {
+    write_npy(path, 1, C_ORDER("|i1", "(2, 3)"), BYTES("\1\2\3\4\5\6"));
+}
+
+TEST("harness", an_array_with_two_axes_has_columns_and_a_shape) {
+    write_two_by_three("wide.npy");
+    write_npy("tall.npy", 1, FORTRAN("|i1", "(3, 2)"), BYTES("\7\5\6\xff\6\7"));
+    write_npy("gaps.npy", 1, C_ORDER("=f4", "(4,)"), (float[]){NAN, 4, NAN, 6}, 4 * sizeof(float));
+    ck_assert_str_eq(shell("syncfold reduce wide.npy --device host --column 2").out, "7\n");
+    ck_assert_str_eq(shell("syncfold reduce wide.npy --device host --op dot --column 1,3").out,
+                     "27\n");
+    ck_assert_str_eq(shell("syncfold reduce gaps.npy --device host --op argmax --skip-missing").out,
+                     "3\n");
+    assert_refused(shell("syncfold reduce wide.npy tall.npy --op dot"),
+                   "wide.npy is 2x3, and tall.npy is 3x2");
+    assert_refused(shell("syncfold rank tall.npy"), "several columns of numbers: 1, 2");
+    ck_assert_str_eq(shell("syncfold rank tall.npy --device host --id-column 1").out, "0\n2\n1\n");
+}
+
+TEST("harness", the_largest_unsigned_value_marks_a_root) {
+    write_npy("four.npy", 1, C_ORDER("=u4", "(3,)"), (uint32_t[]){UINT32_MAX, 0, 1}, 12);
+    write_npy("eight.npy", 1, C_ORDER("=u8", "(3,)"), (uint64_t[]){UINT64_MAX, 0, 1}, 24);
+    ck_assert_str_eq(shell("syncfold rank four.npy --device host").out, "0\n1\n2\n");
+    ck_assert_str_eq(shell("syncfold rank eight.npy --device host").out, "0\n1\n2\n");
+    // Among 256 nodes, 255 is an index.
+    uint8_t star[256];
+    write_npy("star.npy", 1, C_ORDER("|u1", "(256,)"), memset(star, 255, sizeof star), sizeof star);
+    ck_assert_str_eq(shell("syncfold roots star.npy --device host | uniq").out, "255\n");
+}
+
+static void write_archive(const char *path, const char *const *members, size_t count) {
+    zip_t *archive = zip_open(path, ZIP_CREATE, NULL);
+    for (size_t i = 0; i < count; i++)
+        ck_assert_int_eq(
+            zip_file_add(archive, members[i], zip_source_file(archive, members[i], 0, 0), 0), i);
+    ck_assert_int_eq(zip_close(archive), 0);
+}
+
+TEST("harness", packed_files_read_as_unpacked) {
+    write_two_by_three("wide.npy");
+    write_npy("w.npy", 1, C_ORDER("|i1", "(2,)"), BYTES("\12\24"));
+    write_archive("one.npz", (const char *[]){"wide.npy"}, 1);
+    write_archive("two.npz", (const char *[]){"wide.npy", "w.npy"}, 2);
+    write_bytes("pair.bin", "w", (int32_t[]){20, 1}, 8);
+    static const char *const commands[] = {
+        "{ seq 3 | gzip; seq 4 6 | gzip; } >a.txt.gz; syncfold reduce a.txt.gz",
+        "printf 'name,n\\na,20\\nb,1\\n' | gzip >a.csv.gz; syncfold reduce a.csv.gz",
+        "gzip <wide.npy | syncfold reduce -",
+        "gzip pair.bin; syncfold reduce pair.bin.gz --type i32",
+        "syncfold reduce one.npz",
+        "cat two.npz | syncfold reduce - --column wide"};
+    for (size_t i = 0; i < SF_COUNT(commands); i++)
+        ck_assert_str_eq(shell("%s --device host 2>&1", commands[i]).out, "21\n");
+    ck_assert_str_eq(shell("syncfold reduce two.npz --device host --op dot --column wide:1,w").out,
+                     "90\n");
+    assert_refused(shell("syncfold reduce two.npz"), "several arrays of numbers: 1 'wide', 2 'w'");
+    assert_refused(shell("seq 9999 | gzip | head -c 9000 | syncfold reduce -"), "truncated");
 }

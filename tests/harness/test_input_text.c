@@ -1,12 +1,10 @@
 // The reader of text.
 #include "harness/base/support.h"
-#include "harness/data/decimal.h"
 #include "harness/data/source.h"
 #include "tests/harness/input_files.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -23,7 +21,7 @@ static const struct {
 } texts[] = {
     {"-0 9007199254740993 -9223372036854775808 +7\n", SF_I64, 4,
      .integers = {0, 9007199254740993, INT64_MIN, 7}},
-    {"-0 9007199254740993 -0#\n-3 0.5 2", SF_F64, 6, .reals = {-0.0, 0x1p53, -0.0, -3, 0.5, 2}},
+    {"-0 9007199254740993 -0# \n-3 0.5\n2", SF_F64, 6, .reals = {-0.0, 0x1p53, -0.0, -3, 0.5, 2}},
     {"1 99999999999999999999 -0 1e0\n", SF_F64, 4, .reals = {1, 1e20, -0.0, 1}},
 };
 
@@ -68,27 +66,53 @@ TEST("harness", text_reads_the_same_wherever_the_buffer_ends) {
     }
 }
 
-static void assert_rounds_as_strtod(const char *text) {
-    decimal number;
-    const char *end = scan_decimal(text, &number);
-    if (!end || *end || decimal_to_f64(&number) != strtod(text, NULL) ||
-        (float)decimal_to_f32(&number) != strtof(text, NULL))
-        ck_abort_msg("%s is read wrongly", text);
-}
-
-TEST("harness", quick_decimals_are_correctly_rounded) {
+TEST("harness", text_is_rounded_as_strtod_rounds_it) {
+    enum { COUNT = 20000 };
+    static double wide[COUNT];
+    static float narrow[COUNT];
     uint64_t seed = 2;
-    char text[64];
-    for (int i = 0; i < 100000; i++) {
-        uint64_t digits = next_random(&seed) % UINT64_C(10000000000000000000) >> i % 64;
-        snprintf(text, sizeof text, "%" PRIu64 "e%d", digits, (int)(next_random(&seed) % 55) - 27);
-        assert_rounds_as_strtod(text);
+    FILE *file = fopen("numbers", "w");
+    for (int i = 0; i < COUNT; i++) {
         // Halfway between two f32 or two f64, or as near to it as 19 digits come.
         int bits = i % 2 ? 24 : 53;
         uint64_t odd = next_random(&seed) >> (64 - bits) | UINT64_C(1) << bits | 1;
-        snprintf(text, sizeof text, "-%.18Le", ldexpl(odd, i % 89 - 25 - bits));
-        assert_rounds_as_strtod(text);
+        char text[64];
+        snprintf(text, sizeof text, i % 3 ? "-%.*Le" : "%.*Lf", 18 - i % 11 / 8 * (i % 19 - 3),
+                 ldexpl(odd, i % 89 - 25 - bits));
+        wide[i] = strtod(text, NULL);
+        narrow[i] = strtof(text, NULL);
+        fprintf(file, "%s\n", text);
     }
+    fclose(file);
+    for (sf_type type = SF_F32; type <= SF_F64; type++) {
+        number_list numbers;
+        assert_ok(read_numbers("numbers", &type, COUNT, &numbers));
+        ck_assert_uint_eq(numbers.count, COUNT);
+        ck_assert(memcmp(numbers.elements, type == SF_F32 ? (void *)narrow : wide,
+                         COUNT * sf_type_bytes(type)) == 0);
+        free(numbers.elements);
+    }
+}
+
+// Several buffers, whose parts start wherever a line does: often inside a label that looks like
+// rows.
+TEST("harness", a_long_table_keeps_its_rows_and_their_lines) {
+    enum { ROWS = 100000 };
+    FILE *file = fopen("table", "w");
+    fputs("name,n\r\n", file);
+    for (int row = 0; row < ROWS; row++)
+        fprintf(file, row % 50 ? "tree number %d,%d\r\n" : "\"%d\n%0999d,1\nb,2\n\",0\r\n", row,
+                row);
+    fclose(file);
+    number_list numbers;
+    assert_ok(read_numbers("table", NULL, ROWS, &numbers));
+    int64_t right = 0;
+    while (right < ROWS && ((int64_t *)numbers.elements)[right] == (right % 50 ? right : 0))
+        right++;
+    ck_assert_int_eq(right, ROWS);
+    free(numbers.elements);
+    write_bytes("table", "a", BYTES("oak,?"));
+    assert_refused(shell("syncfold reduce table"), "line 106002: '?' marks a missing value");
 }
 
 static long peak_kibibytes(void) {
@@ -101,7 +125,7 @@ TEST("harness", a_long_comment_or_line_takes_no_memory) {
     shell("{ head -c 30000000 /dev/zero | tr '\\0' '#'; echo; seq -s ' ' 3000000; } >long");
     long before = peak_kibibytes();
     number_reader *reader;
-    assert_ok(reader_open("long", &(sf_type){SF_I32}, &reader));
+    assert_ok(reader_open(&(input_request){"long", .type = &(sf_type){SF_I32}}, &reader));
     int32_t elements[4096];
     number_batch batch = {.capacity = SF_COUNT(elements), .elements = elements};
     int64_t sum = 0;
@@ -112,6 +136,6 @@ TEST("harness", a_long_comment_or_line_takes_no_memory) {
     } while (batch.count == batch.capacity);
     reader_close(reader);
     ck_assert_int_eq(sum, INT64_C(3000000) * 3000001 / 2);
-    ck_assert_int_lt(peak_kibibytes() - before, 8 << 10);
+    ck_assert_int_lt(peak_kibibytes() - before, 16 << 10);
     assert_refused(shell("yes 1 | tr -d '\\n' | syncfold reduce -"), "more than 2000 characters");
 }

@@ -21,6 +21,14 @@ static const struct {
     {"echo 2 -1 1 | syncfold rank - --out a.npy; echo 0.5 0 2 | syncfold reduce a.npy - --op dot "
      "--device host",
      "3\n"},
+    {"echo 9007199254740993 -9007199254740992 >a; echo 1.0 1.0 | syncfold reduce a - --op dot "
+     "--device host --json | grep -E '\"(text|n)\"' | tr -d ' \\n'",
+     "\"text\":\"1\",\"n\":2,"},
+    {"echo 9007199254740993 -9007199254740992 >a; echo inf 1 | syncfold reduce - a --op dot",
+     "inf\n"},
+    {"{ echo NA 7; " PAST_A_BATCH "; echo NA 7.5; } | syncfold reduce - --op argmax --skip-missing "
+     "--device host",
+     "2100003\n"},
     {"echo 1e16 1 -1e16 | syncfold reduce - --device opencl", "1\n"},
     {"echo 1e16 1 -1e16 | syncfold reduce - --device host --variant compensated", "1\n"},
     {"echo inf 1 | syncfold reduce - --device host --variant compensated", "inf\n"},

@@ -1,7 +1,7 @@
 // The libFuzzer target of `make fuzz`. An input is a byte for the name and the type, a byte for the
-// batch size, and a file. Read whole from a file, or in batches from a pipe, it must give the same.
+// batch size and the options, and a file. Read whole and quickly from a file, or in batches and
+// cell by cell from a pipe, it must give the same.
 #include "harness/base/support.h"
-#include "harness/data/decimal.h"
 #include "harness/data/npy.h"
 #include "harness/data/reader.h"
 
@@ -33,13 +33,32 @@ static void write_text_seeds(void) {
     static const char *const texts[] = {
         "1 -0 +3\n9223372036854775807 -9223372036854775808 99999999999999999999 0.5\n",
         "\xef\xbb\xbfRun 7\r\n# volts\r\n1.5e-3 2#two\r\ninf nan 0x1p3 3.000e+00\r\n",
-        "1.234567890123456789e-09 16777217 3.4028236e38 .5 5. 1,5 #N/A NA 1.#INF "};
+        "1.234567890123456789e-09 16777217 3.4028236e38 .5 5. 1,5 #N/A NA 1.#INF ",
+        "Trees,,\r\n,name,mass\r\n0,\"a, "
+        "\"\"b\n\",\"1,234.5\"\r\n1,c,\r\n2,d,2\r\nTotal,,1236.5\r\n",
+        "sep=;\nx;y;z\na;1,5;True\n;;\nb;1.234,5;False\n#c;(4);\n",
+        "# t x\n1.0D+00 1.0+100\n2 \xe2\x88\x92"
+        "3\n",
+        "\"t\"\t\"x\"\n\"1\"\t1\t10\n\"2\"\tNA\t20\n"};
     for (size_t i = 0; i < SF_COUNT(texts); i++) {
         for (unsigned type = 0; type <= NO_TYPE; type++) {
             FILE *seed = open_seed(i == 0 && type != NO_TYPE ? 2 : 0, type);
             fputs(texts[i], seed);
             fclose(seed);
         }
+    }
+}
+
+static void write_packed_seeds(void) {
+    static const char *const commands[] = {"seq 200 | gzip", "seq 200 | iconv -t UTF-16",
+                                           "seq -f 'row,%g,2.5' 200"};
+    for (size_t i = 0; i < SF_COUNT(commands); i++) {
+        FILE *seed = open_seed(0, NO_TYPE);
+        FILE *made = popen(commands[i], "r");
+        for (int byte; (byte = fgetc(made)) != EOF;)
+            fputc(byte, seed);
+        pclose(made);
+        fclose(seed);
     }
 }
 
@@ -64,6 +83,7 @@ int LLVMFuzzerInitialize(int *argument_count, char ***arguments) {
     (void)argument_count;
     (void)arguments;
     write_text_seeds();
+    write_packed_seeds();
     write_npy_seeds();
     char *target = format_text("/dev/fd/%d", DESCRIPTOR);
     for (size_t i = 0; i < SF_COUNT(names); i++) {
@@ -87,7 +107,8 @@ static sf_status compare_batches(number_reader *reader, size_t capacity, const n
     size_t bytes = sf_type_bytes(reader_facts(reader)->type);
     number_batch batch = {.capacity = capacity,
                           .elements = allocate(capacity, bytes),
-                          .as_f64 = allocate(capacity, sizeof(double))};
+                          .as_f64 = allocate(capacity, sizeof(double)),
+                          .missing = allocate(capacity, sizeof(bool))};
     uint64_t count = 0;
     sf_status status;
     do {
@@ -103,17 +124,8 @@ static sf_status compare_batches(number_reader *reader, size_t capacity, const n
     require(!whole || (count == whole->count && batch.type == whole->type));
     free(batch.elements);
     free(batch.as_f64);
+    free(batch.missing);
     return status;
-}
-
-static void compare_with_strtod(const uint8_t *bytes, size_t size) {
-    char *text = strndup((const char *)bytes, size);
-    decimal number;
-    if (scan_decimal(text, &number) && !strpbrk(text, "xX")) {
-        require(decimal_to_f64(&number) == strtod(text, NULL));
-        require((float)decimal_to_f32(&number) == strtof(text, NULL));
-    }
-    free(text);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *input, size_t input_size) {
@@ -124,21 +136,30 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t input_size) {
     const sf_type *wanted = type == (sf_type)NO_TYPE ? NULL : &type;
     const uint8_t *bytes = input + 2;
     size_t size = input_size - 2;
-    compare_with_strtod(bytes, size);
+    static const char *const columns[] = {NULL, "all", "2", "x"};
+    input_request request = {name,
+                             .type = wanted,
+                             .column = columns[input[1] / 8 % 4],
+                             .has_header = input[1] & 32,
+                             .skips_missing = input[1] & 64,
+                             .decimal_mark = input[1] & 128 ? ',' : 0};
 
     int file = memfd_create("input", 0);
     offer(bytes, size, file, file);
-    number_list whole;
-    bool readable = read_numbers(name, wanted, LONGEST_FILE, &whole) == SF_OK;
+    number_list whole = {0};
+    number_reader *reader;
+    bool readable = reader_open(&request, &reader) == SF_OK &&
+                    collect_numbers(reader, 1 << 30, 0, &whole) == SF_OK;
+    reader_close(reader);
     require(readable || strstr(sf_last_error(), name));
 
     int ends[2];
     require(pipe(ends) == 0);
     offer(bytes, size, ends[0], ends[1]);
-    number_reader *reader;
-    sf_status status = reader_open(name, wanted, &reader);
+    request.tracks_lines = true;
+    sf_status status = reader_open(&request, &reader);
     if (status == SF_OK)
-        status = compare_batches(reader, 1 + input[1] % 32, readable ? &whole : NULL);
+        status = compare_batches(reader, 1 + input[1] % 8, readable ? &whole : NULL);
     require((status == SF_OK) == readable);
     reader_close(reader);
     free(whole.elements);

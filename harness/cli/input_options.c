@@ -1,0 +1,22 @@
+#include "harness/cli/input_options.h"
+
+#include <string.h>
+
+sf_status option_input(const command_line *line, const char *path, const char *other_path,
+                       input_request *request) {
+    *request = (input_request){path, .has_header = line->options[OPTION_HEADER] != NULL,
+                               .skips_missing = line->options[OPTION_SKIP_MISSING] != NULL};
+    if (other_path && strcmp(path, "-") == 0 && strcmp(other_path, "-") == 0)
+        return sf_fail(SF_INVALID, "the two inputs cannot both come from standard input");
+    const char *mark = line->options[OPTION_DECIMAL];
+    if (mark && strcmp(mark, "point") != 0 && strcmp(mark, "comma") != 0)
+        return sf_fail(SF_INVALID, "--decimal takes point or comma, not '%s'", mark);
+    if (mark)
+        request->decimal_mark = *mark == 'p' ? '.' : ',';
+    if (line->options[OPTION_FORMAT])
+        SF_TRY(format_find(line->options[OPTION_FORMAT], &request->format));
+    // Of two files, --format is for the one whose name does not tell.
+    if (other_path && format_once_unpacked(path) && !format_once_unpacked(other_path))
+        request->format = FORMAT_UNKNOWN;
+    return SF_OK;
+}

@@ -1,0 +1,12 @@
+// The options that say how to read a file of numbers.
+#pragma once
+
+#include "harness/cli/options.h"
+#include "harness/data/request.h"
+
+#define INPUT_OPTIONS                                                                              \
+    OPTION_COLUMN, OPTION_HEADER, OPTION_SKIP_MISSING, OPTION_DECIMAL, OPTION_FORMAT
+
+// All but the column and the type. `other_path` is the command's other file, or NULL.
+sf_status option_input(const command_line *line, const char *path, const char *other_path,
+                       input_request *request);

@@ -1,0 +1,56 @@
+#include "harness/data/fast_real.h"
+
+#include "harness/data/digits.h"
+
+#include <fast_float/fast_float.h>
+
+// from_chars branches on the sign, on the count of digits and on their size, and on random data
+// that takes half of its time. So the usual spelling goes straight to the rounding.
+template <typename Real>
+static inline const char *scan_usual(const char *text, char decimal_mark, Real *value) {
+    const bool negative = *text == '-';
+    const char *first = text + negative;
+    uint64_t digits = 0;
+    const char *end = first;
+    for (; static_cast<unsigned char>(*end - '0') < 10; end++)
+        digits = digits * 10 + static_cast<uint64_t>(*end - '0');
+    if (end == first || *end != decimal_mark)
+        return nullptr;
+    const char *fraction = end + 1;
+    const bool starts_with_zero = *first == '0';
+    end = append_digits(fraction, &digits);
+    if (end - first - starts_with_zero > 20) // 19 digits fit, and the mark is among them
+        return nullptr;
+    int64_t exponent = fraction - end;
+    if ((*end | ' ') == 'e') {
+        const char *size_start = end + 1 + ((end[1] == '-') | (end[1] == '+'));
+        uint64_t size = 0;
+        const size_t count = append_word(load_word(size_start), &size);
+        if (count == 0 || count > 3)
+            return nullptr;
+        exponent += end[1] == '-' ? -static_cast<int64_t>(size) : static_cast<int64_t>(size);
+        end = size_start + count;
+    }
+    const auto rounded =
+        fast_float::compute_float<fast_float::binary_format<Real>>(exponent, digits);
+    fast_float::to_float(negative, rounded, *value);
+    return rounded.power2 < 0 ? nullptr : end;
+}
+
+template <typename Real>
+static const char *scan(const char *text, const char *end, char decimal_mark, Real *value) {
+    if (const char *usual_end = scan_usual(text, decimal_mark, value))
+        return usual_end;
+    text += *text == '+' && text[1] != '-';
+    const fast_float::parse_options options{fast_float::chars_format::general, decimal_mark};
+    const auto result = fast_float::from_chars_advanced(text, end, *value, options);
+    return result.ec == std::errc() ? result.ptr : nullptr;
+}
+
+const char *scan_f64(const char *text, const char *end, char decimal_mark, double *value) {
+    return scan(text, end, decimal_mark, value);
+}
+
+const char *scan_f32(const char *text, const char *end, char decimal_mark, float *value) {
+    return scan(text, end, decimal_mark, value);
+}

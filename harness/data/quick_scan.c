@@ -1,0 +1,175 @@
+#include "harness/data/quick_scan.h"
+
+#include "harness/data/digits.h"
+#include "harness/data/fast_real.h"
+
+#include <math.h>
+
+// So that the compiler makes a loop for each type.
+#define INLINED static inline __attribute__((always_inline))
+
+// Never passes the last byte of the buffer, where it is not known whether LF follows CR.
+INLINED const char *skip_gap(const char *text, bool with_blanks, unsigned long *lines) {
+    for (;; text++) {
+        if (*text == '\n')
+            ++*lines;
+        else if (*text == '\r' && text[1])
+            *lines += text[1] != '\n';
+        else if (!with_blanks || (*text != ' ' && *text != '\t'))
+            return text;
+    }
+}
+
+INLINED const char *skip_blanks(const char *text, char separator) {
+    while (*text == ' ' || (*text == '\t' && separator != '\t'))
+        text++;
+    return text;
+}
+
+// Up to 18 digits cannot overflow. -0 is left alone, as it may need its sign later.
+INLINED const char *scan_integer(const char *text, int64_t *value) {
+    bool negative = *text == '-';
+    const char *first = text + negative;
+    uint64_t magnitude = 0;
+    text = append_digits(first, &magnitude);
+    if (text == first || text - first > 18 || (negative & (magnitude == 0)))
+        return NULL;
+    *value = negative ? -(int64_t)magnitude : (int64_t)magnitude;
+    return text;
+}
+
+// Stores the value at `index`, and also in `real`.
+INLINED const char *scan_value(const scan_rules *rules, sf_type type, const char *text,
+                               void *values, size_t index, double *real) {
+    if (type == SF_I32 || type == SF_I64) {
+        int64_t integer = 0;
+        text = scan_integer(text, &integer);
+        *real = (double)integer;
+        if (type == SF_I64)
+            ((int64_t *)values)[index] = integer;
+        else
+            ((int32_t *)values)[index] = (int32_t)integer;
+        return type == SF_I64 || integer == (int32_t)integer ? text : NULL;
+    }
+    // While the mark is unknown, a number that has one stops at it.
+    char mark = rules->layout->decimal_mark ? rules->layout->decimal_mark : '\x7f';
+    if (mark == ',' && (rules->layout->is_bare || (rules->layout->separator == ',')))
+        mark = '\x7f';
+    text = type == SF_F64 ? scan_f64(text, rules->text_end, mark, (double *)values + index)
+                          : scan_f32(text, rules->text_end, mark, (float *)values + index);
+    if (!text)
+        return NULL;
+    *real = type == SF_F64 ? ((double *)values)[index] : ((float *)values)[index];
+    return isfinite(*real) ? text : NULL;
+}
+
+INLINED void scan_list(const scan_rules *rules, sf_type type, const char *text, const char *limit,
+                       size_t room, scanned_run *run) {
+    // The reader has to see where rows end while it compares their widths.
+    bool stays_in_line = rules->layout->may_be_table;
+    void *values = run->values;
+    unsigned long lines = 0;
+    size_t count = 0;
+    double sum = 0;
+    for (;; count++) {
+        text = stays_in_line ? skip_blanks(text, WHITE_SPACE) : skip_gap(text, true, &lines);
+        if (text >= limit || count == room)
+            break;
+        double real;
+        const char *end = scan_value(rules, type, text, values, count, &real);
+        if (!end || !(*end == '\n' || *end == ' ' || *end == '\r' || *end == '\t'))
+            break;
+        sum += real;
+        text = end;
+    }
+    *run = (scanned_run){text, lines, count, sum, values};
+}
+
+// Eight bytes at a time, to the first that is one of the two, or is a control character.
+INLINED const char *find_stop(const char *text, char one, char other) {
+    const uint64_t ones = UINT64_MAX / 255;
+    for (;; text += sizeof(uint64_t)) {
+        uint64_t word = load_word(text);
+        uint64_t below = (word - ones * ' ') | ((word ^ ones * (unsigned char)one) - ones) |
+                         ((word ^ ones * (unsigned char)other) - ones);
+        uint64_t found = below & ~word & ones << 7;
+        if (found)
+            return text + __builtin_ctzll(found) / 8;
+    }
+}
+
+INLINED bool is_usual_label(const char *text, const char *end, size_t column) {
+    while (end > text && end[-1] == ' ')
+        end--;
+    if (end == text)
+        return column > 0;
+    return *text != '`' && *text != '\xef' && total_sign_of(text, (size_t)(end - text)) == NO_TOTAL;
+}
+
+// Returns the row's end, or NULL if it is unusual. Adds to `run` either way.
+INLINED const char *scan_row(const scan_rules *rules, sf_type type, const char *text,
+                             scanned_run *run) {
+    const text_layout *layout = rules->layout;
+    char separator = layout->separator;
+    for (size_t column = 0; column < layout->width; column++) {
+        column_role role = layout->roles[column];
+        text = skip_blanks(text, separator);
+        bool is_quoted = *text == '"';
+        text += is_quoted;
+        double real = 0;
+        const char *end = role == ROLE_READ
+                              ? scan_value(rules, type, text, run->values, run->count++, &real)
+                          : is_quoted ? find_stop(text, '"', '\\')
+                                      : find_stop(text, separator, '#');
+        if (!end || (is_quoted && *end != '"') || (role == ROLE_BLANK && end > text) ||
+            (role == ROLE_LABEL && !is_usual_label(text, end, column)))
+            return NULL;
+        run->sum += real;
+        end += is_quoted;
+        text = skip_blanks(end, separator);
+        if (is_line_end(*text))
+            return column + 1 == layout->width ? text : NULL;
+        if (separator == WHITE_SPACE ? text == end : *text++ != separator)
+            return NULL;
+    }
+    return is_line_end(*text) ? text : NULL; // after a trailing separator
+}
+
+INLINED void scan_table(const scan_rules *rules, sf_type type, const char *text, const char *limit,
+                        size_t room, scanned_run *run) {
+    scanned_run done = {.values = run->values};
+    for (;;) {
+        done.stop = skip_gap(text, false, &done.lines);
+        scanned_run longer = done;
+        if (done.stop >= limit || done.count + rules->layout->width > room ||
+            !(text = scan_row(rules, type, done.stop, &longer)))
+            break;
+        done = longer;
+    }
+    *run = done;
+}
+
+INLINED void scan_as(const scan_rules *rules, sf_type type, const char *text, const char *limit,
+                     size_t room, scanned_run *run) {
+    if (rules->layout->is_list)
+        scan_list(rules, type, text, limit, room, run);
+    else
+        scan_table(rules, type, text, limit, room, run);
+}
+
+void quick_scan(const scan_rules *rules, const char *text, const char *limit, size_t room,
+                scanned_run *run) {
+    if (rules->type == SF_F64)
+        scan_as(rules, SF_F64, text, limit, room, run);
+    else if (rules->type == SF_I64)
+        scan_as(rules, SF_I64, text, limit, room, run);
+    else
+        scan_as(rules, rules->type, text, limit, room, run);
+}
+
+const char *next_scan_start(const scan_rules *rules, const char *text, const char *limit) {
+    bool is_list = rules->layout->is_list;
+    unsigned long lines = 0;
+    text = skip_gap(text + strcspn(text, is_list ? "\r\n \t" : "\r\n"), is_list, &lines);
+    return text < limit ? text : NULL;
+}

@@ -1,0 +1,136 @@
+#include "harness/data/titles.h"
+
+#include "harness/data/columns.h"
+
+typedef struct {
+    const text_sample *sample;
+    const column_kind *kinds;
+    const input_request *request;
+    const sampled_row *header; // the latest row with a name above all of the data
+} title_search;
+
+bool has_asked_name(const text_sample *sample, const sampled_row *row,
+                    const input_request *request) {
+    for (size_t column = 0; column < row->width; column++) {
+        const sampled_cell *cell = cell_in(sample, row, column);
+        if (cell->kind != WORD_NUMBER && (is_same_name(cell->text, request->column) ||
+                                          is_same_name(cell->text, request->taken[0]) ||
+                                          is_same_name(cell->text, request->taken[1])))
+            return true;
+    }
+    return false;
+}
+
+typedef struct {
+    size_t data_columns;
+    size_t names;   // in those
+    size_t numbers; // in those
+    size_t labels;  // plain words in the columns of labels
+} row_profile;
+
+static row_profile profile_of(const title_search *search, const sampled_row *row) {
+    row_profile profile = {0};
+    for (size_t column = 0; column < search->sample->width; column++) {
+        const sampled_cell *cell = cell_in(search->sample, row, column);
+        if (search->kinds[column] >= COLUMN_TRUTHS) {
+            profile.data_columns++;
+            profile.names += cell->kind == WORD_NAME;
+            profile.numbers += cell->kind == WORD_NUMBER || cell->kind == WORD_TRUTH;
+        } else if (search->kinds[column] == COLUMN_LABELS) {
+            profile.labels += cell->kind >= WORD_NAME && !strchr("([-=:", *cell->text);
+        }
+    }
+    return profile;
+}
+
+static bool has_only_dashes(const text_sample *sample, const sampled_row *row) {
+    for (size_t column = 0; column < row->width; column++)
+        if (cell_in(sample, row, column)->kind == WORD_MISSING &&
+            strcmp(cell_in(sample, row, column)->text, "-") != 0)
+            return false;
+    return true;
+}
+
+// For a row with no numbers.
+static bool is_heading(const title_search *search, const sampled_row *row) {
+    row_profile profile = profile_of(search, row);
+    bool fits = row->width == search->sample->width;
+    // A dash is the unit of a pure number, in a row that has no label.
+    if (search->header && search->header + 1 == row && search->kinds[0] == COLUMN_LABELS &&
+        row->counts[WORD_MISSING] > 0 && !*cell_in(search->sample, row, 0)->text &&
+        has_only_dashes(search->sample, row))
+        return true;
+    if (row->counts[WORD_NAME] == 0 ||
+        (search->sample->width == 1 && cell_in(search->sample, row, 0)->kind != WORD_NAME))
+        return false;
+    if (!search->header)
+        return profile.names > 0 || !fits;
+    // Right under a header, "ash,unknown" is a row that lacks its number, and ",kg" has units.
+    bool is_apart = row->line > search->header->end_line + 1;
+    bool has_gap = row->counts[WORD_MISSING] > 0 && profile.names == 0;
+    return !has_gap && (profile.labels == 0 || (profile.names > 0 && is_apart) ||
+                        has_asked_name(search->sample, row, search->request));
+}
+
+// Words, and then as many numbers as the rows below have. "n = 3" and "seed: 1" describe the file.
+static bool looks_labelled(const text_sample *sample, const sampled_row *row) {
+    size_t words = row->width - row->counts[WORD_NUMBER];
+    if (words == 0 || row->counts[WORD_NUMBER] != sample->width)
+        return false;
+    for (size_t column = 0; column < words; column++) {
+        const sampled_cell *cell = cell_in(sample, row, column);
+        if (cell->kind == WORD_NUMBER || strpbrk(cell->text, ":="))
+            return false;
+    }
+    return true;
+}
+
+// "Run 7" alone above several rows is a title. Otherwise its number may be one of the data.
+static bool may_be_labelled_row(const title_search *search, const sampled_row *row) {
+    const text_sample *sample = search->sample;
+    if (!looks_labelled(sample, row))
+        return false;
+    bool is_numbered = g_ascii_isupper(*cell_in(sample, row, 0)->text) &&
+                       g_ascii_string_to_unsigned(cell_in(sample, row, row->width - 1)->text, 10, 0,
+                                                  UINT64_MAX, NULL, NULL);
+    size_t below = sample->row_count - (size_t)(row - sample->rows) - 1;
+    if (below > 1 && count_numbers(row + 1) == 0 && is_heading(search, row + 1))
+        return false;
+    return !is_numbered || search->header || below < 2 || looks_labelled(sample, row + 1);
+}
+
+sf_status count_titles(const text_sample *sample, const column_kind *kinds,
+                       const input_request *request, size_t *count) {
+    title_search search = {sample, kinds, request, .header = NULL};
+    *count = 0;
+    for (size_t i = 0; i < sample->row_count; i++) {
+        const sampled_row *row = &sample->rows[i];
+        row_profile profile = profile_of(&search, row);
+        bool fits = row->width == sample->width;
+        if (count_numbers(row) == 0) {
+            if (!is_heading(&search, row) && search.header && profile.labels > 0)
+                break;
+            if (!is_heading(&search, row))
+                continue; // a row of missing values, unless a header follows
+        } else if (cell_in(sample, row, 0)->kind != WORD_NAME) {
+            break;
+        } else if (kinds[0] >= COLUMN_TRUTHS && may_be_labelled_row(&search, row)) {
+            return sf_fail(SF_INVALID,
+                           "%s, line %lu is ambiguous: it may be a title, or a number with a "
+                           "label; put # before it, or remove the label",
+                           sample->text.source->name, row->line);
+        } else if (search.header && (fits || kinds[0] < COLUMN_TRUTHS)) {
+            break;
+        } else if (kinds[0] < COLUMN_TRUTHS &&
+                   !(fits && has_asked_name(sample, row, request) && profile.names > 0)) {
+            bool is_apart = i + 1 < sample->row_count && row[1].line > row->end_line + 1;
+            if (fits && profile.numbers == profile.data_columns && !is_apart)
+                break;
+            continue; // a row of data, unless a header follows
+        }
+        *count = i + 1;
+        if (fits && profile.names == profile.data_columns)
+            search.header = row;
+    }
+    return SF_OK;
+}
