@@ -70,7 +70,7 @@ TEST_EACH("harness", a_report_grows_with_its_rows_and_loses_none, SF_COUNT(shape
                      ROWS * MOST_BYTES_PER_ROW);
 }
 
-// In quadratic time this would take a quarter of an hour, which the runner does not wait for.
+// In quadratic time this would take many minutes, which the runner does not wait for.
 TEST("harness", two_large_runs_are_compared) {
     make_up_rows(20000, vary_size);
     assert_contains(shell("syncfold compare . . | tail -n 1").out,

@@ -4,9 +4,6 @@
 
 #define COMPILE_PART "compile"
 
-// With more names than this, each value gets a line.
-enum { MOST_NAMES_ACROSS = 32 };
-
 static const value_list *details_of(const run_row *row, bool are_times) {
     if (are_times)
         return row->metrics.parts_ns;
@@ -32,10 +29,11 @@ static const char *detail_text(const named_value *detail, bool is_time, double t
     return detail->number > 0 ? intern(time.text) : "";
 }
 
+// With no `names` for columns, each value gets a line.
 static void add_entry(document_sheet *sheet, const char *cell, const value_list *details,
                       bool are_times, const grouping *names) {
     double total = sampled_total(details);
-    if (group_count(names) <= MOST_NAMES_ACROSS) {
+    if (names) {
         add_line(sheet, cell);
         for (size_t i = 0; i < group_count(names); i++)
             add_text(sheet, detail_text(find_value(details, first_in(group_at(names, i))),
@@ -51,8 +49,11 @@ static void add_entry(document_sheet *sheet, const char *cell, const value_list 
 static void add_details(const table *grid, document_part *part, const char *heading,
                         bool are_times) {
     g_auto(grouping) names = group_by_text();
+    size_t lines = 0, values = 0;
     for (size_t i = 0; i < grid->entry_count; i++) {
         const value_list *details = details_of(grid->entries[i].row, are_times);
+        lines += details != NULL;
+        values += value_count(details);
         for (size_t j = 0; j < value_count(details); j++)
             add_under_text(&names, details->items[j].name, details->items[j].name);
     }
@@ -60,14 +61,16 @@ static void add_details(const table *grid, document_part *part, const char *head
         return;
     document_sheet *sheet =
         add_sheet(part, heading, "", !are_times && group_of_text(&names, "launches"));
-    bool is_across = group_count(&names) <= MOST_NAMES_ACROSS;
+    bool is_across =
+        group_count(&names) <= MOST_ACROSS && !is_sparse(lines, group_count(&names), values);
     add_header(sheet, is_across ? "cell" : "cell|value");
     for (size_t i = 0; is_across && i < group_count(&names); i++)
         add_text(sheet, first_in(group_at(&names, i)));
     for (size_t i = 0; i < grid->entry_count; i++) {
         const value_list *details = details_of(grid->by_column[i]->row, are_times);
         if (details)
-            add_entry(sheet, entry_name(grid, grid->by_column[i]), details, are_times, &names);
+            add_entry(sheet, entry_name(grid, grid->by_column[i]), details, are_times,
+                      is_across ? &names : NULL);
     }
 }
 
