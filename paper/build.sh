@@ -18,6 +18,14 @@ is_ours() {
     }
 }
 
+# Usage: report NAME RUN. It keeps quiet about where the report lies, as that folder does not last.
+report() {
+    code=0
+    notes=$("$syncfold" report --out "$work/$1" -- "$2" 2>&1 >/dev/null) || code=$?
+    printf '%s\n' "$notes" | grep -v -e '^$' -e 'the full report is' >&2 || true
+    return $code
+}
+
 if { [ -e "$paper" ] || [ -L "$paper" ]; } && ! is_ours; then
     echo "$paper exists, and syncfold did not write it; move it away" >&2
     exit 2
@@ -33,8 +41,8 @@ trap 'exit 141' PIPE
 trap 'exit 143' TERM
 mkdir -p -- "$out"
 work=$(mktemp -d -- "$out/.syncfold-XXXXXX")
-"$syncfold" report --out "$work/main" -- "${RUN:-$recorded}" >/dev/null
-"$syncfold" report --out "$work/companions" -- "$companions" >/dev/null
+report main "${RUN:-$recorded}"
+report companions "$companions"
 cp -- "$source"/*.tex "$work"
 for _ in references numbers; do
     log=$(cd -- "$work" && pdflatex -no-shell-escape -interaction=nonstopmode -halt-on-error \
