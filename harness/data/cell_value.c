@@ -53,7 +53,8 @@ static sf_status take_word(const cell_reading *reading, cell_value *value) {
         return SF_OK;
     }
     if (kind == WORD_AMOUNT)
-        return reject(reading, "is not a number; write it with no unit, currency or other sign");
+        return reject(reading,
+                      "is not a number; write it out, with no unit, currency or other sign");
     if (kind == WORD_OTHER && reading->layout->is_list && strpbrk(word, ",;"))
         return reject(reading, "is ambiguous: a comma or semicolon may separate numbers, decimals "
                                "or thousands; use one separator on every line");

@@ -32,7 +32,8 @@ static size_t count_rows_with_commas(const text_sample *sample, bool *any_ends_i
             const sampled_cell *cell = cell_in(sample, &sample->rows[i], column);
             if (cell->kind == WORD_NUMBER && !cell->is_quoted && strchr(cell->text, ',')) {
                 has_comma = true;
-                *any_ends_in_zero |= g_str_has_suffix(cell->text, "0");
+                *any_ends_in_zero |=
+                    g_str_has_suffix(cell->text, "0") && !g_str_has_suffix(cell->text, ",0");
             }
         }
         count += has_comma;

@@ -1,4 +1,4 @@
-// Decimal digits, eight at a time, with no branch on their count: no CPU would predict it.
+// Decimal digits, eight at a time, with few branches on their count, which is hard to predict.
 #pragma once
 
 #include <stddef.h>
@@ -22,10 +22,11 @@ static inline size_t append_word(uint64_t word, uint64_t *sum) {
     word ^= ones * '0';
     uint64_t others = ((word + ones * (128 - 10)) | word) >> 7 & ones;
     size_t count = (size_t)(__builtin_ctzll(others | UINT64_C(1) << 63) + 1) / 8;
-    word = word << (32 - 4 * count) << (32 - 4 * count); // one shift by 64 would be undefined
-    word = (word * 10 + (word >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
-    word = (word * 100 + (word >> 16)) & UINT64_C(0x0000ffff0000ffff);
-    *sum = *sum * tens[count] + (uint32_t)(word * 10000 + (word >> 32));
+    // Joins neighbours into pairs, fours and eights. One shift by 64 would be undefined.
+    word = word << (32 - 4 * count) << (32 - 4 * count);
+    word = (word * (10 << 8 | 1) >> 8) & UINT64_C(0x00ff00ff00ff00ff);
+    word = (word * (100 << 16 | 1) >> 16) & UINT64_C(0x0000ffff0000ffff);
+    *sum = *sum * tens[count] + (word * (UINT64_C(10000) << 32 | 1) >> 32);
     return count;
 }
 
@@ -35,6 +36,9 @@ static inline const char *append_digits(const char *text, uint64_t *sum) {
     if (count < 8)
         return text + count;
     size_t second = append_word(load_word(text + 8), sum);
-    return text + 8 + second +
-           append_word(load_word(text + 16) & (0 - (uint64_t)(second / 8)), sum);
+    if (second < 4)
+        return text + 8 + second;
+    // The 15 to 17 digits of an f64 would defeat one more branch.
+    uint64_t third = load_word(text + 16) & (0 - (uint64_t)(second / 8));
+    return text + 8 + second + append_word(third, sum);
 }

@@ -37,10 +37,10 @@ static inline const char *scan_usual(const char *text, char decimal_mark, Real *
     return rounded.power2 < 0 ? nullptr : end;
 }
 
+// Kept apart, so that the usual way saves no registers for it.
 template <typename Real>
-static const char *scan(const char *text, const char *end, char decimal_mark, Real *value) {
-    if (const char *usual_end = scan_usual(text, decimal_mark, value))
-        return usual_end;
+__attribute__((noinline)) static const char *scan_any(const char *text, const char *end,
+                                                      char decimal_mark, Real *value) {
     text += *text == '+' && text[1] != '-';
     const fast_float::parse_options options{fast_float::chars_format::general, decimal_mark};
     const auto result = fast_float::from_chars_advanced(text, end, *value, options);
@@ -48,9 +48,11 @@ static const char *scan(const char *text, const char *end, char decimal_mark, Re
 }
 
 const char *scan_f64(const char *text, const char *end, char decimal_mark, double *value) {
-    return scan(text, end, decimal_mark, value);
+    const char *usual_end = scan_usual(text, decimal_mark, value);
+    return usual_end ? usual_end : scan_any(text, end, decimal_mark, value);
 }
 
 const char *scan_f32(const char *text, const char *end, char decimal_mark, float *value) {
-    return scan(text, end, decimal_mark, value);
+    const char *usual_end = scan_usual(text, decimal_mark, value);
+    return usual_end ? usual_end : scan_any(text, end, decimal_mark, value);
 }

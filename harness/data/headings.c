@@ -153,9 +153,25 @@ static void mark_index(const text_sample *sample, bool is_one_short, table_headi
             headings->kinds[column] = COLUMN_INDEX;
 }
 
+// As in "country,2020,2021", above a table with a column for each year.
+static bool has_run_of_years(const text_sample *sample, const sampled_row *row) {
+    guint64 least = 1900;
+    guint64 most = 2100;
+    for (size_t column = 1; column < row->width; column++) {
+        guint64 year;
+        if (!g_ascii_string_to_unsigned(cell_in(sample, row, column)->text, 10, least, most, &year,
+                                        NULL))
+            return false;
+        least = year + 1;
+        most = year + 10;
+    }
+    return row->width > 2 && cell_in(sample, row, 0)->kind == WORD_NAME;
+}
+
 static sf_status refuse_doubtful_header(const text_sample *sample, const table_headings *headings) {
     const sampled_row *row = &sample->rows[headings->count];
     bool is_doubtful = headings->kinds[0] == COLUMN_LABELS && !*cell_in(sample, row, 0)->text;
+    is_doubtful |= has_run_of_years(sample, row);
     for (size_t column = 0; sample->width > 1 && column < sample->width; column++)
         is_doubtful |= headings->kinds[column] == COLUMN_NUMBERS && row->width == sample->width &&
                        cell_in(sample, row, column)->kind == WORD_NAME;
@@ -163,7 +179,7 @@ static sf_status refuse_doubtful_header(const text_sample *sample, const table_h
         return SF_OK;
     return sf_fail(SF_INVALID,
                    "%s, line %lu is ambiguous: it has numbers, but is unlike the rows below; give "
-                   "--header if it names the columns, or else mend it",
+                   "--header if it names the columns, or else mend it or put names above it",
                    sample->text.source->name, row->line);
 }
 

@@ -35,18 +35,31 @@ static bool is_ragged(const text_sample *sample, size_t first) {
     return false;
 }
 
+static bool has_wider_rows(const text_sample *sample, size_t first) {
+    for (size_t i = first; i < sample->row_count; i++)
+        if (sample->rows[i].width > sample->width)
+            return true;
+    return false;
+}
+
 static bool reads_as_list(const text_sample *sample, const table_headings *headings,
                           const input_request *request) {
     bool wants_all = asks_for_all(request);
-    if ((request->column && !wants_all) || request->taken[0] || request->taken[1] ||
-        count_of_kind(headings, COLUMN_LABELS) || count_of_kind(headings, COLUMN_INDEX))
+    if ((request->column && !wants_all) || request->taken[0] || request->taken[1])
+        return false;
+    // In a single line, nothing tells a label from a mistyped number.
+    bool is_one_line = !headings->has_header && sample->row_count == headings->count + 1;
+    if (is_one_line && sample->separator == WHITE_SPACE)
+        return true;
+    if (count_of_kind(headings, COLUMN_LABELS) || count_of_kind(headings, COLUMN_INDEX))
         return false;
     if (sample->separator == WHITE_SPACE)
-        return wants_all || !headings->has_header || sample->width == 1;
+        return wants_all || !headings->has_header || sample->width == 1 ||
+               has_wider_rows(sample, headings->count);
     if (headings->has_header)
         return false;
     // Tabs are white space too.
-    if (sample->separator == '\t' && sample->row_count == headings->count + 1)
+    if (sample->separator == '\t' && is_one_line)
         return true;
     return wants_all && (sample->is_cut || is_ragged(sample, headings->count));
 }

@@ -51,12 +51,8 @@ INLINED const char *scan_value(const scan_rules *rules, sf_type type, const char
             ((int32_t *)values)[index] = (int32_t)integer;
         return type == SF_I64 || integer == (int32_t)integer ? text : NULL;
     }
-    // While the mark is unknown, a number that has one stops at it.
-    char mark = rules->layout->decimal_mark ? rules->layout->decimal_mark : '\x7f';
-    if (mark == ',' && (rules->layout->is_bare || (rules->layout->separator == ',')))
-        mark = '\x7f';
-    text = type == SF_F64 ? scan_f64(text, rules->text_end, mark, (double *)values + index)
-                          : scan_f32(text, rules->text_end, mark, (float *)values + index);
+    text = type == SF_F64 ? scan_f64(text, rules->text_end, rules->mark, (double *)values + index)
+                          : scan_f32(text, rules->text_end, rules->mark, (float *)values + index);
     if (!text)
         return NULL;
     *real = type == SF_F64 ? ((double *)values)[index] : ((float *)values)[index];
@@ -85,16 +81,18 @@ INLINED void scan_list(const scan_rules *rules, sf_type type, const char *text, 
     *run = (scanned_run){text, lines, count, sum, values};
 }
 
-// Eight bytes at a time, to the first that is one of the two, or is a control character.
-INLINED const char *find_stop(const char *text, char one, char other) {
-    const uint64_t ones = UINT64_MAX / 255;
-    for (;; text += sizeof(uint64_t)) {
-        uint64_t word = load_word(text);
-        uint64_t below = (word - ones * ' ') | ((word ^ ones * (unsigned char)one) - ones) |
-                         ((word ^ ones * (unsigned char)other) - ones);
-        uint64_t found = below & ~word & ones << 7;
-        if (found)
-            return text + __builtin_ctzll(found) / 8;
+// Sixteen bytes at a time, to the first that is one of the two, or is a control character.
+INLINED const char *find_stop(const char *text, unsigned char one, unsigned char other) {
+    for (;; text += 16) {
+        unsigned char bytes __attribute__((vector_size(16)));
+        memcpy(&bytes, text, sizeof bytes);
+        signed char stops __attribute__((vector_size(16))) =
+            (bytes == one) | (bytes == other) | (bytes < ' ');
+        uint64_t early = load_word((const char *)&stops);
+        uint64_t late = load_word((const char *)&stops + 8);
+        if (early | late)
+            return text + (early == 0) * 8 +
+                   __builtin_ctzll(early | (late & -(uint64_t)(early == 0))) / 8;
     }
 }
 
@@ -111,10 +109,15 @@ INLINED const char *scan_row(const scan_rules *rules, sf_type type, const char *
                              scanned_run *run) {
     const text_layout *layout = rules->layout;
     char separator = layout->separator;
-    for (size_t column = 0; column < layout->width; column++) {
-        column_role role = layout->roles[column];
-        text = skip_blanks(text, separator);
-        bool is_quoted = *text == '"';
+    size_t width = layout->width;
+    const column_role *roles = layout->roles;
+    for (size_t column = 0; column < width; column++) {
+        column_role role = roles[column];
+        bool is_quoted = false;
+        if (__builtin_expect((unsigned char)*text <= '"', false)) {
+            text = skip_blanks(text, separator);
+            is_quoted = *text == '"';
+        }
         text += is_quoted;
         double real = 0;
         const char *end = role == ROLE_READ
@@ -126,9 +129,12 @@ INLINED const char *scan_row(const scan_rules *rules, sf_type type, const char *
             return NULL;
         run->sum += real;
         end += is_quoted;
+        text = end + 1;
+        if (*end == separator)
+            continue;
         text = skip_blanks(end, separator);
         if (is_line_end(*text))
-            return column + 1 == layout->width ? text : NULL;
+            return column + 1 == width ? text : NULL;
         if (separator == WHITE_SPACE ? text == end : *text++ != separator)
             return NULL;
     }

@@ -6,8 +6,15 @@
 typedef struct {
     const text_layout *layout;
     sf_type type;
+    char mark; // as `quick_mark` gives it
     const char *text_end;
 } scan_rules;
+
+// The decimal mark, or DEL, which no number has, while any with a mark needs the careful way.
+static inline char quick_mark(const text_layout *layout) {
+    bool is_in_doubt = layout->decimal_mark == ',' && (layout->is_bare || layout->separator == ',');
+    return layout->decimal_mark && !is_in_doubt ? layout->decimal_mark : '\x7f';
+}
 
 typedef struct {
     const char *stop; // before a row, or in a list before a number

@@ -135,7 +135,7 @@ static size_t usual_width(const text_sample *sample) {
     // Under a header, shorter rows have lost their empty cells.
     size_t named = headings ? sample->rows[headings - 1].width : 0;
     bool has_index = widest == named + 1 && sample->separator == WHITE_SPACE && named &&
-                     (rows_count_up(sample, headings, 0) || rows_count_up(sample, headings, 1));
+                     rows_count_up(sample, headings, 0);
     return widest == named || has_index ? widest : usual;
 }
 
@@ -144,7 +144,7 @@ void sample_take(const splitter *start, char separator, char decimal_mark, text_
     window.drained = true;
     *sample = (text_sample){separator, g_array_new(false, false, sizeof(sampled_cell)),
                             g_string_chunk_new(4096), allocate(MOST_ROWS, sizeof(sampled_row)),
-                            .text = {&window, separator, start->line}};
+                            .text = {&window, separator, .line = start->line}};
     read_rows(sample, decimal_mark, start->source->drained);
     sample->text.source = start->source;
     drop_hashed_rows(sample);

@@ -20,7 +20,6 @@ typedef struct {
 
 struct scan_ahead {
     scan_rules rules;
-    char decimal_mark;
     uint64_t fetched; // tells the source's buffer from its earlier contents
     part parts[PARTS];
     size_t next;
@@ -104,9 +103,9 @@ static void scan_parts(scan_ahead *ahead, const byte_source *source) {
 scanned_run scan_ahead_next(scan_ahead *ahead, byte_source *source, sf_type type) {
     scan_rules *rules = &ahead->rules;
     if (ahead->fetched != source->fetched || rules->text_end != source->end ||
-        rules->type != type || ahead->decimal_mark != rules->layout->decimal_mark) {
+        rules->type != type || rules->mark != quick_mark(rules->layout)) {
         ahead->fetched = source->fetched;
-        ahead->decimal_mark = rules->layout->decimal_mark;
+        rules->mark = quick_mark(rules->layout);
         rules->text_end = source->end;
         rules->type = type;
         scan_parts(ahead, source);

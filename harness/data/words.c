@@ -33,7 +33,8 @@ static bool marks_missing_value(const char *word) {
     for (size_t i = 0; i < SF_COUNT(marks); i++)
         if (g_ascii_strcasecmp(word, marks[i]) == 0)
             return true;
-    return starts_with_failed_value(word);
+    // Fortran fills a field with stars where the number does not fit.
+    return starts_with_failed_value(word) || (strlen(word) > 2 && !word[strspn(word, "*")]);
 }
 
 // In UTF-8. Spaces, currency and mathematical signs and full-width forms lie behind these bytes.
@@ -55,6 +56,8 @@ static bool starts_title(const char *word) {
 static bool is_amount(const char *word) {
     const char *first = word + strcspn(word, DIGITS);
     const char *after = first + strspn(first, DIGITS ".,");
+    if (first == word && *after == '*') // Fortran's count of repeats
+        return true;
     if (!*first || strpbrk(after, DIGITS) || *word == '#')
         return false;
     for (const char *letter = word; letter < first; letter++)
