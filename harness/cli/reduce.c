@@ -9,6 +9,7 @@
 #include "harness/measure/checked_total.h"
 #include "reduce/operators.h"
 
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -142,6 +143,9 @@ static void add_batch(reduction *job, sf_type type, const void *const inputs[SF_
 static sf_status read_all(reduction *job) {
     operands *source = &job->source;
     do {
+        // OpenMP's idle threads would spin on the cores that have to parse the next batch.
+        if (source->readers[0] && !reader_facts(source->readers[0])->knows_count)
+            omp_pause_resource_all(omp_pause_soft);
         SF_TRY(operands_next(source));
         add_batch(job, source->type, source->elements, source->count);
         if (source->may_turn_f64)

@@ -27,15 +27,18 @@ static sf_status open_archive(byte_source *source) {
     return SF_OK;
 }
 
-static column_list list_members(const byte_source *source) {
-    size_t count = (size_t)zip_get_num_entries(source->archive, 0);
-    column_list members = {source->name, "array", count, .names = g_new0(char *, count + 1)};
-    for (size_t i = 0; i < count; i++) {
-        const char *name = zip_get_name(source->archive, i, 0);
-        name = name ? name : "";
-        members.names[i] = g_strndup(name, strlen(name) - (g_str_has_suffix(name, ".npy") ? 4 : 0));
+static char **list_members(zip_t *archive) {
+    GStrvBuilder *builder = g_strv_builder_new();
+    for (zip_int64_t i = 0; i < zip_get_num_entries(archive, 0); i++) {
+        const char *name = zip_get_name(archive, i, 0);
+        g_strv_builder_add(builder, name ? name : "");
     }
-    return members;
+    char **names = g_strv_builder_end(builder);
+    g_strv_builder_unref(builder);
+    for (char **name = names; *name; name++)
+        if (g_str_has_suffix(*name, ".npy"))
+            *strrchr(*name, '.') = '\0';
+    return names;
 }
 
 static sf_status choose_member(const column_list *members, input_request *request, size_t *chosen) {
@@ -59,7 +62,8 @@ static sf_status choose_member(const column_list *members, input_request *reques
 
 sf_status archive_enter(byte_source *source, input_request *request) {
     SF_TRY(open_archive(source));
-    column_list members = list_members(source);
+    char **names = list_members(source->archive);
+    column_list members = {source->name, "array", g_strv_length(names), .names = names};
     size_t chosen;
     sf_status status = choose_member(&members, request, &chosen);
     g_strfreev(members.names);

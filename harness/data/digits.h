@@ -5,9 +5,6 @@
 #include <stdint.h>
 #include <string.h>
 
-// A scan may load this many bytes beyond the first that is no digit.
-enum { DIGITS_OVERREAD = 24 };
-
 // The first byte is the lowest.
 static inline uint64_t load_word(const char *text) {
     uint64_t word;
@@ -15,30 +12,29 @@ static inline uint64_t load_word(const char *text) {
     return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(word) : word;
 }
 
-// Appends the leading digits of the word to `sum`, and returns how many there were.
-static inline size_t append_word(uint64_t word, uint64_t *sum) {
-    static const uint32_t tens[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+// The lowest bit of each byte that is no digit, at least up to the first of them.
+static inline uint64_t mark_other_bytes(uint64_t word) {
     const uint64_t ones = UINT64_MAX / 255;
     word ^= ones * '0';
-    uint64_t others = ((word + ones * (128 - 10)) | word) >> 7 & ones;
-    size_t count = (size_t)(__builtin_ctzll(others | UINT64_C(1) << 63) + 1) / 8;
-    // Joins neighbours into pairs, fours and eights. One shift by 64 would be undefined.
-    word = word << (32 - 4 * count) << (32 - 4 * count);
-    word = (word * (10 << 8 | 1) >> 8) & UINT64_C(0x00ff00ff00ff00ff);
-    word = (word * (100 << 16 | 1) >> 16) & UINT64_C(0x0000ffff0000ffff);
-    *sum = *sum * tens[count] + (word * (UINT64_C(10000) << 32 | 1) >> 32);
-    return count;
+    return ((word + ones * (128 - 10)) | word) >> 7 & ones;
 }
 
-// Appends up to 24 digits to `sum`, which may wrap, and returns their end.
-static inline const char *append_digits(const char *text, uint64_t *sum) {
-    size_t count = append_word(load_word(text), sum);
-    if (count < 8)
-        return text + count;
-    size_t second = append_word(load_word(text + 8), sum);
-    if (second < 4)
-        return text + 8 + second;
-    // The 15 to 17 digits of an f64 would defeat one more branch.
-    uint64_t third = load_word(text + 16) & (0 - (uint64_t)(second / 8));
-    return text + 8 + second + append_word(third, sum);
+// Joins neighbours into pairs, fours and eights. A zero byte counts as the digit 0.
+static inline uint64_t eight_digits(uint64_t word) {
+    word = (word & UINT64_C(0x0f0f0f0f0f0f0f0f)) * (10 << 8 | 1) >> 8;
+    word = (word & UINT64_C(0x00ff00ff00ff00ff)) * (100 << 16 | 1) >> 16;
+    return (word & UINT64_C(0x0000ffff0000ffff)) * (UINT64_C(10000) << 32 | 1) >> 32;
+}
+
+// Appends the digits at `text` to `sum`, which may wrap, and returns their end.
+static inline __attribute__((always_inline)) const char *append_digits(const char *text,
+                                                                       uint64_t *sum) {
+    static const uint32_t tens[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000};
+    uint64_t others;
+    for (; !(others = mark_other_bytes(load_word(text))); text += 8)
+        *sum = *sum * 100000000 + eight_digits(load_word(text));
+    unsigned bits = (unsigned)__builtin_ctzll(others);
+    // One shift by 64 would be undefined.
+    *sum = *sum * tens[bits / 8] + eight_digits(load_word(text) << 8 << (56 - bits));
+    return text + bits / 8;
 }

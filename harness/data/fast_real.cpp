@@ -2,30 +2,34 @@
 
 #include "harness/data/digits.h"
 
+#include <algorithm>
 #include <fast_float/fast_float.h>
 
+static inline bool is_digit(char letter) { return static_cast<unsigned char>(letter - '0') < 10; }
+
 // from_chars branches on the sign, on the count of digits and on their size, and on random data
-// that takes half of its time. So the usual spelling goes straight to the rounding.
+// that is hard to predict. So the usual spelling goes straight to the rounding.
 template <typename Real>
 static inline const char *scan_usual(const char *text, char decimal_mark, Real *value) {
     const bool negative = *text == '-';
     const char *first = text + negative;
     uint64_t digits = 0;
     const char *end = first;
-    for (; static_cast<unsigned char>(*end - '0') < 10; end++)
+    for (; is_digit(*end); end++)
         digits = digits * 10 + static_cast<uint64_t>(*end - '0');
     if (end == first || *end != decimal_mark)
         return nullptr;
     const char *fraction = end + 1;
     const bool starts_with_zero = *first == '0';
     end = append_digits(fraction, &digits);
-    if (end - first - starts_with_zero > 20) // 19 digits fit, and the mark is among them
+    if (end == fraction ||
+        end - first - starts_with_zero > 20) // 19 digits fit, and the mark is among them
         return nullptr;
     int64_t exponent = fraction - end;
     if ((*end | ' ') == 'e') {
         const char *size_start = end + 1 + ((end[1] == '-') | (end[1] == '+'));
         uint64_t size = 0;
-        const size_t count = append_word(load_word(size_start), &size);
+        const ptrdiff_t count = append_digits(size_start, &size) - size_start;
         if (count == 0 || count > 3)
             return nullptr;
         exponent += end[1] == '-' ? -static_cast<int64_t>(size) : static_cast<int64_t>(size);
@@ -44,7 +48,12 @@ __attribute__((noinline)) static const char *scan_any(const char *text, const ch
     text += *text == '+' && text[1] != '-';
     const fast_float::parse_options options{fast_float::chars_format::general, decimal_mark};
     const auto result = fast_float::from_chars_advanced(text, end, *value, options);
-    return result.ec == std::errc() ? result.ptr : nullptr;
+    if (result.ec != std::errc())
+        return nullptr;
+    // "5," and ",5" are no numbers, unlike "5." and ".5".
+    const char *comma = std::find(text, result.ptr, ',');
+    const bool is_between_digits = comma > text && is_digit(comma[-1]) && is_digit(comma[1]);
+    return comma == result.ptr || is_between_digits ? result.ptr : nullptr;
 }
 
 const char *scan_f64(const char *text, const char *end, char decimal_mark, double *value) {

@@ -1,7 +1,7 @@
 #include "harness/data/quick_scan.h"
 
-#include "harness/data/digits.h"
 #include "harness/data/fast_real.h"
+#include "harness/data/stops.h"
 
 #include <math.h>
 
@@ -59,6 +59,12 @@ INLINED const char *scan_value(const scan_rules *rules, sf_type type, const char
     return isfinite(*real) ? text : NULL;
 }
 
+// Hides the equality from the compiler, which might else go on from the one that is known later.
+INLINED bool is_same_place(const char *late, const char *early) {
+    __asm__("" : "+r"(early));
+    return late == early;
+}
+
 INLINED void scan_list(const scan_rules *rules, sf_type type, const char *text, const char *limit,
                        size_t room, scanned_run *run) {
     // The reader has to see where rows end while it compares their widths.
@@ -81,19 +87,11 @@ INLINED void scan_list(const scan_rules *rules, sf_type type, const char *text, 
     *run = (scanned_run){text, lines, count, sum, values};
 }
 
-// Sixteen bytes at a time, to the first that is one of the two, or is a control character.
-INLINED const char *find_stop(const char *text, unsigned char one, unsigned char other) {
-    for (;; text += 16) {
-        unsigned char bytes __attribute__((vector_size(16)));
-        memcpy(&bytes, text, sizeof bytes);
-        signed char stops __attribute__((vector_size(16))) =
-            (bytes == one) | (bytes == other) | (bytes < ' ');
-        uint64_t early = load_word((const char *)&stops);
-        uint64_t late = load_word((const char *)&stops + 8);
-        if (early | late)
-            return text + (early == 0) * 8 +
-                   __builtin_ctzll(early | (late & -(uint64_t)(early == 0))) / 8;
-    }
+// To the closing quote, or to whatever makes the cell unusual.
+INLINED const char *skip_quoted(stop_window *stops, const char *text, char separator) {
+    while (*(text = next_stop(stops, text, separator)) == separator || *text == '#')
+        text++;
+    return text;
 }
 
 INLINED bool is_usual_label(const char *text, const char *end, size_t column) {
@@ -101,7 +99,9 @@ INLINED bool is_usual_label(const char *text, const char *end, size_t column) {
         end--;
     if (end == text)
         return column > 0;
-    return *text != '`' && *text != '\xef' && total_sign_of(text, (size_t)(end - text)) == NO_TOTAL;
+    // These start a code fence and a byte-order mark. A number is no total.
+    return *text != '`' && *text != '\xef' &&
+           (g_ascii_isdigit(*text) || total_sign_of(text, (size_t)(end - text)) == NO_TOTAL);
 }
 
 // Returns the row's end, or NULL if it is unusual. Adds to `run` either way.
@@ -111,21 +111,22 @@ INLINED const char *scan_row(const scan_rules *rules, sf_type type, const char *
     char separator = layout->separator;
     size_t width = layout->width;
     const column_role *roles = layout->roles;
+    stop_window stops = find_stops(text, separator);
     for (size_t column = 0; column < width; column++) {
         column_role role = roles[column];
         bool is_quoted = false;
         if (__builtin_expect((unsigned char)*text <= '"', false)) {
             text = skip_blanks(text, separator);
             is_quoted = *text == '"';
+            text += is_quoted;
         }
-        text += is_quoted;
+        const char *end =
+            is_quoted ? skip_quoted(&stops, text, separator) : next_stop(&stops, text, separator);
         double real = 0;
-        const char *end = role == ROLE_READ
-                              ? scan_value(rules, type, text, run->values, run->count++, &real)
-                          : is_quoted ? find_stop(text, '"', '\\')
-                                      : find_stop(text, separator, '#');
-        if (!end || (is_quoted && *end != '"') || (role == ROLE_BLANK && end > text) ||
-            (role == ROLE_LABEL && !is_usual_label(text, end, column)))
+        if ((is_quoted && (*end != '"' || end[-1] == '\\')) || (role == ROLE_BLANK && end > text) ||
+            (role == ROLE_LABEL && !is_usual_label(text, end, column)) ||
+            (role == ROLE_READ &&
+             !is_same_place(scan_value(rules, type, text, run->values, run->count++, &real), end)))
             return NULL;
         run->sum += real;
         end += is_quoted;

@@ -10,10 +10,11 @@ typedef struct {
     const char *text_end;
 } scan_rules;
 
-// The decimal mark, or DEL, which no number has, while any with a mark needs the careful way.
+// The decimal mark. While numbers with a mark need the careful way, it is a digit, which is never
+// met after the digits.
 static inline char quick_mark(const text_layout *layout) {
     bool is_in_doubt = layout->decimal_mark == ',' && (layout->is_bare || layout->separator == ',');
-    return layout->decimal_mark && !is_in_doubt ? layout->decimal_mark : '\x7f';
+    return layout->decimal_mark && !is_in_doubt ? layout->decimal_mark : '0';
 }
 
 typedef struct {

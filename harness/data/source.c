@@ -1,7 +1,7 @@
 #include "harness/data/source.h"
 
 #include "harness/base/support.h"
-#include "harness/data/digits.h"
+#include "harness/data/stops.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -105,7 +105,7 @@ static sf_status start_anew(byte_source *source) {
 
 sf_status source_open(const char *path, const char *name, bool may_be_gzip, byte_source *source) {
     *source = (byte_source){.name = format_text("%s", name),
-                            .buffer = allocate(SOURCE_BUFFER_BYTES + 1 + DIGITS_OVERREAD, 1)};
+                            .buffer = allocate(SOURCE_BUFFER_BYTES + 1 + STOPS_OVERREAD, 1)};
     source->cursor = source->end = source->buffer;
     source->descriptor = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
     struct stat facts;

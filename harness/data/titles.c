@@ -99,37 +99,51 @@ static bool may_be_labelled_row(const title_search *search, const sampled_row *r
     return !is_numbered || search->header || below < 2 || looks_labelled(sample, row + 1);
 }
 
+typedef enum { HEADING, DATA, DATA_UNLESS_HEADING_FOLLOWS, AMBIGUOUS } row_verdict;
+
+static row_verdict judge_row(const title_search *search, const sampled_row *row) {
+    const text_sample *sample = search->sample;
+    row_profile profile = profile_of(search, row);
+    bool fits = row->width == sample->width;
+    if (count_numbers(row) == 0 && is_heading(search, row))
+        return HEADING;
+    if (count_numbers(row) == 0)
+        return search->header && profile.labels > 0 ? DATA : DATA_UNLESS_HEADING_FOLLOWS;
+    if (cell_in(sample, row, 0)->kind != WORD_NAME)
+        return DATA;
+    // It starts with a word, which stands out only where the rows below start with numbers.
+    if (search->kinds[0] >= COLUMN_TRUTHS && may_be_labelled_row(search, row))
+        return AMBIGUOUS;
+    if (search->kinds[0] >= COLUMN_TRUTHS)
+        return search->header && fits ? DATA : HEADING;
+    if (search->header)
+        return DATA;
+    if (fits && profile.names > 0 && has_asked_name(sample, row, search->request))
+        return HEADING;
+    bool is_apart = row + 1 < sample->rows + sample->row_count && row[1].line > row->end_line + 1;
+    return fits && profile.numbers == profile.data_columns && !is_apart
+               ? DATA
+               : DATA_UNLESS_HEADING_FOLLOWS;
+}
+
 sf_status count_titles(const text_sample *sample, const column_kind *kinds,
                        const input_request *request, size_t *count) {
     title_search search = {sample, kinds, request, .header = NULL};
     *count = 0;
-    for (size_t i = 0; i < sample->row_count; i++) {
+    row_verdict verdict = HEADING;
+    for (size_t i = 0; i < sample->row_count && verdict != DATA; i++) {
         const sampled_row *row = &sample->rows[i];
-        row_profile profile = profile_of(&search, row);
-        bool fits = row->width == sample->width;
-        if (count_numbers(row) == 0) {
-            if (!is_heading(&search, row) && search.header && profile.labels > 0)
-                break;
-            if (!is_heading(&search, row))
-                continue; // a row of missing values, unless a header follows
-        } else if (cell_in(sample, row, 0)->kind != WORD_NAME) {
-            break;
-        } else if (kinds[0] >= COLUMN_TRUTHS && may_be_labelled_row(&search, row)) {
+        verdict = judge_row(&search, row);
+        if (verdict == AMBIGUOUS)
             return sf_fail(SF_INVALID,
                            "%s, line %lu is ambiguous: it may be a title, or a number with a "
                            "label; put # before it, or remove the label",
                            sample->text.source->name, row->line);
-        } else if (search.header && (fits || kinds[0] < COLUMN_TRUTHS)) {
-            break;
-        } else if (kinds[0] < COLUMN_TRUTHS &&
-                   !(fits && has_asked_name(sample, row, request) && profile.names > 0)) {
-            bool is_apart = i + 1 < sample->row_count && row[1].line > row->end_line + 1;
-            if (fits && profile.numbers == profile.data_columns && !is_apart)
-                break;
-            continue; // a row of data, unless a header follows
-        }
+        if (verdict != HEADING)
+            continue;
         *count = i + 1;
-        if (fits && profile.names == profile.data_columns)
+        row_profile profile = profile_of(&search, row);
+        if (row->width == sample->width && profile.names == profile.data_columns)
             search.header = row;
     }
     return SF_OK;

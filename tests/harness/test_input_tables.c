@@ -165,6 +165,7 @@ static const table_case ambiguous[] = {
     {"name,mass|ash,1|elm,2|,3", "", "line 4 is ambiguous: it has no label"},
     {"name;mass|ash;1.200|elm;5", "", "line 2: '1.200' is ambiguous"},
     {"name;mass|ash;1,5|elm;2.5", "", "line 3: '2.5' has a decimal point"},
+    {"name;mass|ash;1,5|elm;,5", "", "line 3: ',5' is not a number"},
     {"a 1,5|b 2,25", "", "give --decimal point or --decimal comma"},
     {"name,2020,mass|ash,1,2|elm,3,4", "--column 2", "give --header"},
     {"NA|NA", "--skip-missing --op max", "an empty input has no max"},
