@@ -264,6 +264,15 @@ TEST("harness", an_array_with_two_axes_has_columns_and_a_shape) {
     ck_assert_str_eq(shell("syncfold rank tall.npy --device host --id-column 1").out, "0\n2\n1\n");
 }
 
+TEST("harness", integers_meet_floats_unrounded) {
+    write_npy("whole.npy", 1, C_ORDER("=i8", "(2,)"), (int64_t[]){INT64_MAX, 2 - INT64_MAX}, 16);
+    write_npy("halves.npy", 1, C_ORDER("=f4", "(2,)"), (float[]){0.5F, 0.5F}, 8);
+    ck_assert_str_eq(shell("syncfold reduce whole.npy halves.npy --op dot --device host").out,
+                     "1\n");
+    ck_assert_str_eq(shell("echo 2.0 2 | syncfold reduce - whole.npy --op dot --device host").out,
+                     "4\n");
+}
+
 TEST("harness", the_largest_unsigned_value_marks_a_root) {
     write_npy("four.npy", 1, C_ORDER("=u4", "(3,)"), (uint32_t[]){UINT32_MAX, 0, 1}, 12);
     write_npy("eight.npy", 1, C_ORDER("=u8", "(3,)"), (uint64_t[]){UINT64_MAX, 0, 1}, 24);
