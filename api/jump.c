@@ -1,12 +1,13 @@
 // Pointer jumping on host memory in one call.
 #include "pointer_jump/jump.h"
-#include "api/arguments.h"
+#include "api/call.h"
 
 static sf_status jump(sf_device *device, sf_jump_task task, const int32_t *next,
                       const void *weights, uint64_t count, void *results) {
     SF_REQUIRE(device);
     SF_REQUIRE_ARRAY(next, count);
     SF_REQUIRE_ARRAY(results, count);
+    SF_BEGIN_WORK(device);
     return sf_jump_solve(device, task, "auto", next, weights, count, results);
 }
 

@@ -1,7 +1,8 @@
 // Plans, on the caller's device memory.
-#include "api/arguments.h"
+#include "api/call.h"
 #include "reduce/custom.h"
 #include "reduce/running.h"
+#include "sync/hazards.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -16,11 +17,15 @@ struct sf_plan {
 };
 
 static sf_status prepare(sf_plan *made, const char *variant, sf_plan **plan) {
+    SF_KEEP_CALLERS_STATE(made->device->backend);
+    sf_request request = {.name = variant ? variant : "auto"};
     // A built-in operator's longer inputs go in pieces.
     bool is_long = made->capacity > SF_MAX_ELEMENTS && made->op != &made->custom;
-    sf_status status = sf_piece_plan_create(
-        made->device, made->op, &(sf_request){.name = variant ? variant : "auto"},
-        is_long ? SF_MAX_ELEMENTS : made->capacity, &made->piece);
+    sf_status status =
+        sf_hazard_find(request.name)
+            ? sf_fail(SF_INVALID, "%s exhibits a fault, and so cannot be a plan", request.name)
+            : sf_piece_plan_create(made->device, made->op, &request,
+                                   is_long ? SF_MAX_ELEMENTS : made->capacity, &made->piece);
     if (status == SF_OK)
         *plan = made;
     else
@@ -66,6 +71,7 @@ sf_status sf_plan_create_custom(sf_device *device, const sf_custom_op *op, const
 void sf_plan_destroy(sf_plan *plan) {
     if (!plan)
         return;
+    SF_KEEP_CALLERS_STATE(plan->device->backend);
     sf_piece_plan_destroy(plan->piece);
     sf_custom_release(&plan->custom);
     free(plan);
@@ -109,6 +115,7 @@ sf_status sf_plan_run(sf_plan *plan, const sf_input *inputs, uint64_t count, sf_
     SF_REQUIRE(plan);
     SF_REQUIRE(inputs);
     SF_REQUIRE(result);
+    SF_BEGIN_WORK(plan->device);
     sf_running running;
     SF_TRY(run_pieces(plan, inputs, count, &running));
     return sf_running_finish(&running, result);
@@ -118,11 +125,12 @@ sf_status sf_plan_run_exact(sf_plan *plan, const sf_input *input, uint64_t count
     SF_REQUIRE(plan);
     SF_REQUIRE(input);
     SF_REQUIRE(sum);
-    if (strcmp(sf_piece_plan_describe(plan->piece)->stages, "exact") != 0)
-        return sf_fail(SF_INVALID, "the plan is not for the variant \"exact\" of f32 or f64");
+    if (strcmp(sf_piece_plan_describe(plan->piece)->stages, "exact") != 0 || plan->op->inputs != 1)
+        return sf_fail(SF_INVALID, "the plan is not for the \"exact\" sum of f32 or f64");
+    SF_BEGIN_WORK(plan->device);
     sf_running running;
     SF_TRY(run_pieces(plan, input, count, &running));
-    sf_exact_merge(sum, &running.real);
+    sf_exact_add_long(sum, &running.real);
     return SF_OK;
 }
 
@@ -132,6 +140,7 @@ sf_status sf_plan_run_custom(sf_plan *plan, const sf_input *input, uint64_t coun
     SF_REQUIRE(result);
     if (plan->op != &plan->custom)
         return sf_fail(SF_INVALID, "the plan has a built-in operator: call sf_plan_run");
+    SF_BEGIN_WORK(plan->device);
     sf_buffer buffers[SF_MAX_INPUTS];
     sf_accumulator total;
     SF_TRY(borrow(plan, input, count, buffers));

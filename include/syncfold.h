@@ -2,6 +2,9 @@
  *
  * No call prints or exits. One that fails returns a status, and sf_last_error says why.
  *
+ * No result depends on the caller's floating-point mode. A call leaves that mode, and the current
+ * CUDA context, as it found them.
+ *
  * Threads: a device and its plans serve one thread at a time. Calls on different devices, even two
  * opened on the same hardware, may run at once, and so may those on different sf_exact sums.
  */
@@ -35,7 +38,8 @@ const char *sf_last_error(void);
 typedef struct sf_device sf_device;
 
 /* `id` is "host", "opencl[:N]" or "cuda[:N]". NULL picks the best GPU, else OpenCL's CPU, else the
- * host. */
+ * host. Calls on such a CUDA device wait for the work that the caller has queued. A driver that
+ * gets known answers wrong is SF_DEVICE_ERROR. */
 sf_status sf_device_open(const char *id, sf_device **device);
 
 /* These work in the caller's in-order cl_command_queue, or CUstream or cudaStream_t, after what it
@@ -48,7 +52,8 @@ const char *sf_device_name(const sf_device *device);
 /* After its plans. NULL is ignored. */
 void sf_device_close(sf_device *device);
 
-/* Reductions of host memory, of any length. */
+/* Reductions of host memory, of any length. Sums and dot products of floats are correctly rounded:
+ * the same bits on every device, and infinite only if an element or the true result is. */
 
 typedef enum { SF_F32, SF_F64, SF_I32, SF_I64 } sf_type;
 typedef enum { SF_SUM, SF_MIN, SF_MAX, SF_ARGMIN, SF_ARGMAX, SF_DOT } sf_op;
@@ -112,7 +117,8 @@ typedef struct {
 } sf_input;
 
 /* For runs on up to `capacity` elements. `variant` is NULL for "auto", or "exact", or any other of
- * syncfold's own that `syncfold variants` lists. */
+ * syncfold's own that `syncfold variants` lists, except a hazard. With "auto" a sum or dot
+ * product of floats has a bounded error, and never overflows on the way. */
 sf_status sf_plan_create(sf_device *device, sf_op op, sf_type type, const char *variant,
                          uint64_t capacity, sf_plan **plan);
 sf_status sf_plan_create_custom(sf_device *device, const sf_custom_op *op, const char *variant,

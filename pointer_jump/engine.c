@@ -62,10 +62,12 @@ static unsigned group_size_for(const sf_device_info *device, sf_step step) {
 uint64_t sf_engine_threads(const sf_engine *engine, const sf_job *job) {
     uint64_t units = engine->info->compute_units;
     uint64_t count = job->settings.count;
-    if (engine->info->is_cpu)
-        return least(sf_divide_up(count, CPU_NODES_PER_THREAD), units * CPU_THREADS_PER_UNIT);
+    uint64_t threads = engine->info->is_cpu ? least(sf_divide_up(count, CPU_NODES_PER_THREAD),
+                                                    units * CPU_THREADS_PER_UNIT)
+                                            : least(count, units * GPU_THREADS_PER_UNIT);
+    uint64_t fewest = sf_divide_up(count, sf_most_items(engine->info));
     unsigned group_size = group_size_for(engine->info, SF_STEP_load_nodes);
-    return sf_divide_up(least(count, units * GPU_THREADS_PER_UNIT), group_size) * group_size;
+    return sf_divide_up(threads > fewest ? threads : fewest, group_size) * group_size;
 }
 
 static uint64_t groups_for(const sf_engine *engine, sf_step step, const sf_job *job) {
@@ -89,8 +91,8 @@ static const struct {
 } steps[SF_STEPS] = {SF_PORTABLE_STEPS(AS_ROW) SF_DEVICE_STEPS(AS_ROW)};
 
 static sf_tool tool_for(const sf_device_info *device, sf_type type, unsigned chosen) {
-    sf_tool tool = {type, 1, .templates = {"jump/shared.cl", "jump/job.cl"}};
-    size_t count = 2;
+    sf_tool tool = {type, 1, .templates = {"jump/shared.cl", "jump/job.cl", "jump/values.cl"}};
+    size_t count = 3;
     if (chosen & 1U << SF_STEP_jump_to_the_end) {
         tool.templates[count++] = "common/waiting.cl";
         tool.templates[count++] = "common/grid_barrier.cl";

@@ -98,6 +98,8 @@ sf_status sf_jump_check(const sf_device_info *device, sf_jump_task task, const c
         return sf_fail(SF_UNSUPPORTED,
                        "%s needs a memory fence that reaches other groups, which %s lacks", variant,
                        device->id);
+    if (device->most_rounds && (row->method == sf_sublists || row->steps & WITH(jump_to_the_end)))
+        return sf_fail_on_rounds(device, variant);
     if (row->only_tasks && !(row->only_tasks & 1U << task))
         return sf_fail(SF_UNSUPPORTED, "%s cannot take these weights: %s", variant, row->why_only);
     if (task == SF_F64_WEIGHTED_RANKS && !(device->features & SF_FEATURE_F64))

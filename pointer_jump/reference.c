@@ -15,6 +15,7 @@ typedef struct {
     void *results;
     unsigned char *states;
     int32_t *path;
+    long double *sums; // of f64 weights, with the range to hold any
 } solver;
 
 static bool is_root(const solver *state, int32_t node) {
@@ -27,14 +28,13 @@ static sf_status solve_node(const solver *state, int32_t node) {
     int32_t next = state->next[node];
     int32_t *narrow = state->results;
     int64_t *wide = state->results;
-    double *real = state->results;
     state->states[node] = SOLVED;
     if (state->task == SF_RANKS)
         narrow[node] = root ? 0 : narrow[next] + 1;
     else if (state->task == SF_ROOTS)
         narrow[node] = root ? node : narrow[next];
     else if (state->task == SF_F64_WEIGHTED_RANKS)
-        real[node] = root ? 0 : ((const double *)state->weights)[node] + real[next];
+        state->sums[node] = root ? 0 : ((const double *)state->weights)[node] + state->sums[next];
     else if (root)
         wide[node] = 0;
     else if (__builtin_add_overflow(((const int64_t *)state->weights)[node], wide[next],
@@ -60,22 +60,40 @@ static sf_status solve_from(const solver *state, int32_t node) {
     return SF_OK;
 }
 
-sf_status sf_jump_reference(sf_jump_task task, const int32_t *next, const void *weights,
-                            uint64_t count, void *results) {
+static sf_status solve(solver state, uint64_t count) {
+    const int32_t *next = state.next;
     for (uint64_t node = 0; node < count; node++)
         if (next[node] < -1 || next[node] >= (int64_t)count)
             return sf_fail(SF_INVALID,
                            "node %" PRIu64 " points to %" PRId32 ", which is out of range: nodes "
                            "count from 0 to %" PRIu64 ", and -1 marks a root",
                            node, next[node], count - 1);
-    solver state = {
-        task, next, weights, results, calloc(count + 1, 1), malloc((count + 1) * sizeof(int32_t))};
+    state.states = calloc(count + 1, 1);
+    state.path = malloc((count + 1) * sizeof *state.path);
     sf_status status =
         state.states && state.path ? SF_OK : sf_fail(SF_NO_MEMORY, "out of host memory");
     for (uint64_t node = 0; node < count && status == SF_OK; node++)
         status = solve_from(&state, (int32_t)node);
     free(state.states);
     free(state.path);
+    return status;
+}
+
+static sf_status sum_weights(const int32_t *next, const double *weights, uint64_t count,
+                             long double *sums) {
+    return solve((solver){SF_F64_WEIGHTED_RANKS, next, weights, .sums = sums}, count);
+}
+
+sf_status sf_jump_reference(sf_jump_task task, const int32_t *next, const void *weights,
+                            uint64_t count, void *results) {
+    if (task != SF_F64_WEIGHTED_RANKS)
+        return solve((solver){task, next, weights, .results = results}, count);
+    long double *sums = calloc(count + 1, sizeof *sums);
+    sf_status status = sums ? sum_weights(next, weights, count, sums)
+                            : sf_fail(SF_NO_MEMORY, "out of host memory");
+    for (uint64_t node = 0; node < count && status == SF_OK; node++)
+        ((double *)results)[node] = (double)sums[node];
+    free(sums);
     return status;
 }
 
@@ -89,25 +107,25 @@ static sf_status compare_exactly(sf_jump_task task, const int32_t *next, const v
     return SF_OK;
 }
 
-// `room` has three values per node. In any order, a sum of d terms is off by less than d times the
+// `room` has three sums per node. In any order, a sum of d terms is off by less than d times the
 // unit roundoff times the sum of their absolute values; that holds for the reference too.
 static sf_status compare_reals(const int32_t *next, const double *weights, uint64_t count,
-                               const double *results, double *room, uint64_t *node) {
-    double *expected = room;
-    double *magnitudes = room + count;
-    int32_t *depths = (int32_t *)(room + 2 * count);
+                               const double *results, long double *room, uint64_t *node) {
+    long double *expected = room;
+    long double *magnitudes = room + count;
+    double *sizes = (double *)(room + 2 * count);
+    int32_t *depths = (int32_t *)(sizes + count);
     for (uint64_t i = 0; i < count; i++)
-        magnitudes[i] = isfinite(weights[i]) ? fabs(weights[i]) : 0;
-    SF_TRY(sf_jump_reference(SF_F64_WEIGHTED_RANKS, next, weights, count, expected));
-    SF_TRY(sf_jump_reference(SF_F64_WEIGHTED_RANKS, next, magnitudes, count, magnitudes));
+        sizes[i] = isfinite(weights[i]) ? fabs(weights[i]) : 0;
+    SF_TRY(sum_weights(next, weights, count, expected));
+    SF_TRY(sum_weights(next, sizes, count, magnitudes));
     SF_TRY(sf_jump_reference(SF_RANKS, next, NULL, count, depths));
     for (; *node < count; ++*node) {
         double result = results[*node];
-        if (isinf(magnitudes[*node]))
-            return sf_fail(SF_INVALID, "the weights on the way from node %" PRIu64 " overflow f64",
-                           *node);
+        if (isfinite(expected[*node]) && isinf((double)expected[*node]))
+            return sf_fail(SF_INVALID, "the rank of node %" PRIu64 " does not fit in f64", *node);
         bool agrees =
-            fabs(result - expected[*node]) <= depths[*node] * DBL_EPSILON * magnitudes[*node] ||
+            fabsl(result - expected[*node]) <= depths[*node] * DBL_EPSILON * magnitudes[*node] ||
             result == expected[*node] || (isnan(result) && isnan(expected[*node]));
         if (!agrees)
             break;
@@ -118,7 +136,8 @@ static sf_status compare_reals(const int32_t *next, const double *weights, uint6
 sf_status sf_jump_compare(sf_jump_task task, const int32_t *next, const void *weights,
                           uint64_t count, const void *results, uint64_t *first_wrong) {
     bool is_real = task == SF_F64_WEIGHTED_RANKS;
-    void *room = calloc((is_real ? 3 : 1) * count + 1, sf_type_bytes(sf_jump_result_type(task)));
+    void *room = calloc(count + 1, is_real ? 3 * sizeof(long double)
+                                           : sf_type_bytes(sf_jump_result_type(task)));
     if (!room)
         return sf_fail(SF_NO_MEMORY, "out of host memory");
     *first_wrong = 0;

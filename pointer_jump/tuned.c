@@ -12,8 +12,8 @@ static sf_status choose(sf_engine *engine, const char *name, sf_jump_method *met
 sf_status sf_jump_auto(sf_engine *engine, sf_job job) {
     if (job.settings.count <= FEW_NODES)
         return choose(engine, "wyllie", sf_wyllie, job);
-    // Sublists subtract, which floating-point weights do not survive.
-    bool may_walk = engine->type != SF_F64;
+    // Sublists subtract, which floating-point weights do not survive, and a walk has no set length.
+    bool may_walk = engine->type != SF_F64 && !engine->info->most_rounds;
     u32 tails = 0;
     job.settings.head = END;
     if (may_walk)

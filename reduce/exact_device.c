@@ -14,8 +14,6 @@ enum {
     SHARED_COPIES = 16,              // as in exact/shared.cl
 };
 
-static unsigned slot_count(sf_type type) { return SLOTS_FOR(8 * sf_type_bytes(type)); }
-
 static unsigned choose_group_size(const sf_device_info *device, unsigned asked) {
     if (asked)
         return asked;
@@ -30,10 +28,11 @@ static bool adds_blocks(const sf_device_info *device, unsigned group_size) {
     return device->is_cpu && choose_group_size(device, group_size) <= LARGEST_CPU_GROUP;
 }
 
-sf_status sf_exact_device_check(const sf_device_info *device, sf_type type, unsigned group_size) {
+sf_status sf_exact_device_check(const sf_device_info *device, const sf_operator *op,
+                                unsigned group_size) {
     if (!device->prelude)
         return sf_fail(SF_UNSUPPORTED, "it is a kernel, and the host runs none");
-    if (!sf_type_is_float(type))
+    if (!sf_type_is_float(op->type))
         return sf_fail(SF_UNSUPPORTED, "exact is for sums of type f32 or f64; nothing else rounds");
     unsigned size = choose_group_size(device, group_size);
     if (size > device->max_group_size)
@@ -41,7 +40,7 @@ sf_status sf_exact_device_check(const sf_device_info *device, sf_type type, unsi
                        device->id, device->max_group_size);
     uint64_t copies = size < SHARED_COPIES ? size : SHARED_COPIES;
     if (!adds_blocks(device, size) &&
-        copies * slot_count(type) * sizeof(int64_t) > device->local_memory_bytes)
+        copies * sf_slot_count(op) * sizeof(int64_t) > device->local_memory_bytes)
         return sf_fail(SF_UNSUPPORTED,
                        "a group of %u needs more than the %" PRIu64 " bytes of local memory on %s",
                        size, device->local_memory_bytes, device->id);
@@ -49,20 +48,23 @@ sf_status sf_exact_device_check(const sf_device_info *device, sf_type type, unsi
 }
 
 // The kernels read floats as integers of the same width.
-static sf_tool tool_for(const sf_device_info *device, sf_type type, unsigned group_size) {
+static sf_tool tool_for(const sf_device_info *device, const sf_operator *op, unsigned group_size) {
     bool cpu = adds_blocks(device, group_size);
-    return (sf_tool){.type = type == SF_F32 ? SF_I32 : SF_I64,
-                     .group_size = choose_group_size(device, group_size),
-                     .templates = {"exact/format.cl", "exact/extent.cl", "exact/window.cl",
-                                   "exact/slots.cl", cpu ? "exact/private.cl" : "exact/shared.cl",
-                                   "exact/deposit.cl", cpu ? "exact/blocks.cl" : "exact/rounds.cl",
-                                   cpu ? "exact/cpu.cl" : "exact/gpu.cl"}};
+    const char *elements = cpu ? "exact/blocks.cl" : "exact/rounds.cl";
+    return (sf_tool){
+        .type = op->type == SF_F32 ? SF_I32 : SF_I64,
+        .group_size = choose_group_size(device, group_size),
+        .templates = {"exact/format.cl", "exact/extent.cl", "exact/window.cl", "exact/slots.cl",
+                      cpu ? "exact/private.cl" : "exact/shared.cl", "exact/deposit.cl",
+                      op->inputs == 2 ? "exact/products.cl" : elements,
+                      cpu ? "exact/cpu.cl" : "exact/gpu.cl"},
+        .definitions = op->inputs == 2 ? "#define INPUT_COUNT 2" : "#define INPUT_COUNT 1"};
 }
 
-sf_status sf_exact_device_source(const sf_device_info *device, sf_type type, unsigned group_size,
-                                 char **source) {
-    SF_TRY(sf_exact_device_check(device, type, group_size));
-    sf_tool tool = tool_for(device, type, group_size);
+sf_status sf_exact_device_source(const sf_device_info *device, const sf_operator *op,
+                                 unsigned group_size, char **source) {
+    SF_TRY(sf_exact_device_check(device, op, group_size));
+    sf_tool tool = tool_for(device, op, group_size);
     return sf_compose_tool(device, &tool, source);
 }
 
@@ -70,24 +72,29 @@ sf_status sf_exact_device_source(const sf_device_info *device, sf_type type, uns
 // overflow. Half of their limit is left for shares that are uneven.
 static uint64_t groups_for(const sf_exact_device *exact, bool blocks) {
     uint64_t least_bytes = blocks ? CPU_BYTES_PER_GROUP : GPU_BYTES_PER_THREAD * exact->group_size;
-    uint64_t worthwhile = sf_divide_up(exact->count * sf_type_bytes(exact->type), least_bytes);
+    uint64_t worthwhile = sf_divide_up(exact->count * exact->op->element_bytes, least_bytes);
     uint64_t resident = exact->kernels[0]->resident_groups ? exact->kernels[0]->resident_groups : 1;
     uint64_t needed = sf_divide_up(exact->count, MOST_ELEMENTS_IN_SLOTS / 2);
     uint64_t waves = sf_divide_up(needed, resident) * resident;
     uint64_t groups = worthwhile < waves ? worthwhile : waves;
+    uint64_t fewest = sf_divide_up(exact->count, sf_most_items(sf_device_describe(exact->device)) *
+                                                     exact->group_size);
+    groups = groups > fewest ? groups : fewest;
     return groups ? groups : 1;
 }
 
 // Lowers the limit on groups to that of the kernels.
 static sf_status compile(sf_exact_device *exact, sf_device_info *limits, unsigned group_size) {
-    SF_TRY(sf_exact_device_check(limits, exact->type, group_size));
-    sf_tool tool = tool_for(limits, exact->type, group_size);
+    SF_TRY(sf_exact_device_check(limits, exact->op, group_size));
+    sf_tool tool = tool_for(limits, exact->op, group_size);
     exact->group_size = tool.group_size;
     SF_TRY(sf_tool_kernel(exact->device, &tool, "sum_elements", &exact->kernels[0]));
     bool blocks = adds_blocks(limits, group_size);
     exact->groups = groups_for(exact, blocks);
     exact->result_columns = blocks ? exact->groups * exact->group_size : 1;
     exact->passes = blocks || exact->groups == 1 ? 1 : 2;
+    if (exact->passes == 2 && exact->groups / exact->group_size > sf_most_items(limits))
+        return sf_fail_on_rounds(limits, "a thread's share of this length");
     if (exact->passes == 2)
         SF_TRY(sf_tool_kernel(exact->device, &tool, "sum_columns", &exact->kernels[1]));
     for (unsigned pass = 0; pass < exact->passes; pass++)
@@ -104,7 +111,7 @@ static sf_status prepare(sf_exact_device *exact, unsigned group_size) {
         SF_TRY(compile(exact, &limits, group_size));
     while (limits.max_group_size < exact->group_size);
 
-    uint64_t column_bytes = slot_count(exact->type) * sizeof(int64_t);
+    uint64_t column_bytes = sf_slot_count(exact->op) * sizeof(int64_t);
     exact->host_result = malloc(exact->result_columns * column_bytes);
     if (!exact->host_result)
         return sf_fail(SF_NO_MEMORY, "out of host memory");
@@ -115,9 +122,9 @@ static sf_status prepare(sf_exact_device *exact, unsigned group_size) {
                               &exact->result);
 }
 
-sf_status sf_exact_device_create(sf_device *device, sf_type type, uint64_t count,
+sf_status sf_exact_device_create(sf_device *device, const sf_operator *op, uint64_t count,
                                  unsigned group_size, sf_exact_device *exact) {
-    *exact = (sf_exact_device){.device = device, .type = type, .count = count};
+    *exact = (sf_exact_device){.device = device, .op = op, .count = count};
     if (count > SF_MAX_ELEMENTS)
         return sf_fail(SF_INVALID, "%" PRIu64 " elements are more than the limit of 2^32", count);
     sf_status status = prepare(exact, group_size);
@@ -138,35 +145,35 @@ sf_status sf_exact_device_poison(sf_exact_device *exact) {
     return sf_buffer_fill(&exact->result, SF_POISON);
 }
 
-static sf_status launch_passes(const sf_exact_device *exact, const sf_buffer *input) {
-    uint64_t offset = input->offset / sf_type_bytes(exact->type);
+static sf_status launch_passes(const sf_exact_device *exact, const sf_buffer *inputs) {
+    const sf_buffer *partners = &inputs[exact->op->inputs - 1];
+    uint64_t offset = inputs->offset / exact->op->element_bytes;
+    uint64_t partner_offset = partners->offset / exact->op->element_bytes;
     const sf_buffer *columns = exact->passes == 2 ? &exact->scratch : &exact->result;
     sf_launch first = {.kernel = exact->kernels[0],
                        .groups = {exact->groups, 1},
                        .group_size = {exact->group_size, 1},
-                       .arguments = {SF_BUFFER_ARGUMENT(input), SF_VALUE_ARGUMENT(offset),
+                       .arguments = {SF_BUFFER_ARGUMENT(inputs), SF_VALUE_ARGUMENT(offset),
+                                     SF_BUFFER_ARGUMENT(partners),
+                                     SF_VALUE_ARGUMENT(partner_offset),
                                      SF_VALUE_ARGUMENT(exact->count), SF_BUFFER_ARGUMENT(columns)}};
     SF_TRY(sf_device_launch(exact->device, &first));
     if (exact->passes == 1)
         return SF_OK;
     sf_launch second = {.kernel = exact->kernels[1],
-                        .groups = {slot_count(exact->type), 1},
+                        .groups = {sf_slot_count(exact->op), 1},
                         .group_size = {exact->group_size, 1},
                         .arguments = {SF_BUFFER_ARGUMENT(columns), SF_VALUE_ARGUMENT(exact->groups),
                                       SF_BUFFER_ARGUMENT(&exact->result)}};
     return sf_device_launch(exact->device, &second);
 }
 
-sf_status sf_exact_device_run(sf_exact_device *exact, const sf_buffer *input, sf_exact *sum) {
-    size_t element_bytes = sf_type_bytes(exact->type);
-    if (input->device != exact->device || input->bytes < exact->count * element_bytes ||
-        input->offset % element_bytes)
-        return sf_fail(SF_INVALID, "the input is too short, misaligned or on another device");
-    *sum = (sf_exact){0};
+sf_status sf_exact_device_run(sf_exact_device *exact, const sf_buffer *inputs, sf_long_sum *sum) {
+    *sum = (sf_long_sum){0};
     if (!exact->count)
         return SF_OK;
-    SF_TRY(launch_passes(exact, input));
+    SF_TRY(launch_passes(exact, inputs));
     SF_TRY(sf_buffer_read(&exact->result, exact->host_result, exact->result.bytes));
-    sf_exact_add_slots(sum, exact->type, exact->host_result, exact->result_columns);
+    sf_long_sum_add_slots(sum, exact->op, exact->host_result, exact->result_columns);
     return SF_OK;
 }

@@ -7,7 +7,7 @@
 typedef void generator(void *elements, sf_recipe recipe, uint64_t begin, uint64_t end);
 generator sf_generate_f32, sf_generate_f64, sf_generate_i32, sf_generate_i64;
 
-enum { TASK_ELEMENTS = 1 << 18, GROUP_SIZE = 64 };
+enum { TASK_ELEMENTS = 1 << 18, GROUP_SIZE = 32 };
 
 typedef struct {
     const sf_recipe *recipe;
@@ -31,14 +31,17 @@ static sf_status generate_on_device(const sf_recipe *recipe, const sf_buffer *bu
     uint64_t offset = buffer->offset / sf_type_bytes(recipe->type);
     uint32_t pattern = recipe->pattern;
     uint64_t groups = recipe->count / GROUP_SIZE + 1;
-    sf_launch launch = {
-        .kernel = kernel,
-        .groups = {groups < kernel->resident_groups ? groups : kernel->resident_groups, 1},
-        .group_size = {GROUP_SIZE, 1},
-        .arguments = {SF_BUFFER_ARGUMENT(buffer), SF_VALUE_ARGUMENT(offset),
-                      SF_VALUE_ARGUMENT(recipe->count), SF_VALUE_ARGUMENT(pattern),
-                      SF_VALUE_ARGUMENT(recipe->seed), SF_VALUE_ARGUMENT(recipe->first),
-                      SF_VALUE_ARGUMENT(recipe->shift)}};
+    groups = groups < kernel->resident_groups ? groups : kernel->resident_groups;
+    uint64_t fewest =
+        sf_divide_up(recipe->count, GROUP_SIZE * sf_most_items(sf_device_describe(buffer->device)));
+    sf_launch launch = {.kernel = kernel,
+                        .groups = {groups > fewest ? groups : fewest, 1},
+                        .group_size = {GROUP_SIZE, 1},
+                        .arguments = {SF_BUFFER_ARGUMENT(buffer), SF_VALUE_ARGUMENT(offset),
+                                      SF_VALUE_ARGUMENT(recipe->count), SF_VALUE_ARGUMENT(pattern),
+                                      SF_VALUE_ARGUMENT(recipe->seed),
+                                      SF_VALUE_ARGUMENT(recipe->first),
+                                      SF_VALUE_ARGUMENT(recipe->shift)}};
     SF_TRY(sf_device_launch(buffer->device, &launch));
     return sf_device_finish(buffer->device);
 }

@@ -5,13 +5,11 @@
 
 #include <string.h>
 
-extern const sf_operator sf_compensated_f32, sf_compensated_f64; // in per_type/
-
 enum { COMPENSATED, EXACT };
 
 static const sf_accurate_sum accurate_sums[] = {
     [COMPENSATED] = {"compensated", "auto's stages, also adding up what each addition rounds away"},
-    [EXACT] = {"exact", "the correctly rounded sum, with the same bits everywhere"}};
+    [EXACT] = {"exact", "the correctly rounded sum or dot product, with the same bits everywhere"}};
 
 const sf_accurate_sum *sf_accurate_sum_at(size_t position) {
     return position < SF_COUNT(accurate_sums) ? &accurate_sums[position] : NULL;
@@ -24,16 +22,23 @@ const sf_accurate_sum *sf_accurate_sum_find(const char *name) {
     return NULL;
 }
 
+static void run_in_parts(const sf_sum_in_parts *parts, sf_method *method) {
+    method->parts = parts;
+    method->op = &parts->op;
+}
+
 static sf_status choose_accurate(const sf_accurate_sum *way, sf_method *method) {
     const sf_operator *op = method->op;
-    if (strcmp(op->name, "sum") != 0)
-        return sf_fail(SF_UNSUPPORTED, "%s is a way to sum, and serves no other operator",
-                       way->name);
+    bool is_exact = way == &accurate_sums[EXACT];
+    if (strcmp(op->name, "sum") != 0 && !(is_exact && strcmp(op->name, "dot") == 0))
+        return sf_fail(SF_UNSUPPORTED, "%s is a way to sum, and does not serve %s", way->name,
+                       op->name);
     method->request.name = "auto"; // which is exact for integers
-    if (op->rounds && way == &accurate_sums[EXACT])
-        method->kind = SF_EXACTLY;
+    method->is_compensated = op->rounds && !is_exact;
+    if (method->is_compensated)
+        run_in_parts(sf_compensated_form(op), method);
     else if (op->rounds)
-        method->op = op->type == SF_F32 ? &sf_compensated_f32 : &sf_compensated_f64;
+        method->kind = SF_EXACTLY;
     return SF_OK;
 }
 
@@ -55,6 +60,8 @@ sf_status sf_method_choose(const sf_device_info *device, const sf_operator *op,
     *method = (sf_method){SF_BY_KERNELS, op, .request = *request};
     if (sf_accurate_sum_find(request->name))
         SF_TRY(choose_accurate(sf_accurate_sum_find(request->name), method));
+    else if (strcmp(request->name, "auto") == 0 && op->rounds && op->finish)
+        run_in_parts(sf_guarded_form(op), method);
     bool auto_on_host = !device->prelude && strcmp(method->request.name, "auto") == 0;
     method->host = sf_host_variant_find(auto_on_host ? "threads" : request->name);
     if (method->host) {
@@ -64,7 +71,7 @@ sf_status sf_method_choose(const sf_device_info *device, const sf_operator *op,
     if (method->kind == SF_EXACTLY && request->lanes != SF_LANES_DEFAULT)
         return sf_fail(SF_UNSUPPORTED, "exact uses no lanes");
     if (method->kind == SF_EXACTLY)
-        return sf_exact_device_check(device, op->type, request->group_size);
+        return sf_exact_device_check(device, op, request->group_size);
     method->is_tuned =
         sf_tuning_applies(device, method->op, &method->request, count, &method->winner);
     if (method->is_tuned)

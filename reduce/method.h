@@ -2,6 +2,7 @@
 #pragma once
 
 #include "reduce/host.h"
+#include "reduce/sums.h"
 #include "sync/auto.h"
 
 // Variants that are a way to sum floats more accurately, on any device.
@@ -17,7 +18,9 @@ const sf_accurate_sum *sf_accurate_sum_find(const char *name);
 // It points into itself, so it must not be copied.
 typedef struct {
     enum { SF_BY_KERNELS, SF_ON_HOST, SF_EXACTLY } kind;
-    const sf_operator *op; // the one asked for, or the compensated sum in its place
+    const sf_operator *op;        // the one asked for, or that of `parts`
+    const sf_sum_in_parts *parts; // may be NULL
+    bool is_compensated;
     const sf_host_variant *host;
     sf_request request;
     sf_choice winner;

@@ -1,6 +1,7 @@
 #include "reduce/piece_plan.h"
 
 #include "reduce/exact_device.h"
+#include "reduce/exact_host.h"
 #include "reduce/method.h"
 #include "sync/compose.h"
 #include "sync/pipeline.h"
@@ -24,7 +25,7 @@ struct sf_piece_plan {
     sf_host_layout host_layout;
     sf_buffer host_totals;
     sf_exact_device exact_kernels;
-    sf_exact exact_sum;
+    sf_long_sum exact_sum;
 };
 
 sf_status sf_piece_plan_check(const sf_device_info *device, const sf_operator *op,
@@ -38,7 +39,7 @@ sf_status sf_piece_plan_source(const sf_device_info *device, const sf_operator *
     sf_variant variant;
     SF_TRY(sf_method_choose(device, op, request, count, &method));
     if (method.kind == SF_EXACTLY)
-        return sf_exact_device_source(device, op->type, request->group_size, source);
+        return sf_exact_device_source(device, op, request->group_size, source);
     SF_TRY(sf_variant_resolve(device, method.op, &method.request, &variant));
     return sf_compose_variant(device, method.op, &variant, source);
 }
@@ -80,7 +81,7 @@ static void lay_out(sf_piece_plan *plan) {
     }
     // A compensated sum rounds once, but the sum of what it lost has errors of the second order.
     double depth = (double)plan->facts.depth;
-    if (plan->method.op != plan->op)
+    if (plan->method.is_compensated)
         plan->facts.depth = 2 + (uint64_t)(2 * depth * depth *
                                            (plan->op->type == SF_F32 ? FLT_EPSILON : DBL_EPSILON));
 }
@@ -95,8 +96,8 @@ static sf_status prepare(sf_piece_plan *plan, const sf_request *request) {
         SF_TRY(sf_pipeline_create(plan->device, method->op, &method->request, plan->count,
                                   &plan->pipeline));
     if (method->kind == SF_EXACTLY && !method->host)
-        SF_TRY(sf_exact_device_create(plan->device, plan->op->type, plan->count,
-                                      request->group_size, &plan->exact_kernels));
+        SF_TRY(sf_exact_device_create(plan->device, plan->op, plan->count, request->group_size,
+                                      &plan->exact_kernels));
     lay_out(plan);
     if (method->kind != SF_ON_HOST)
         return SF_OK;
@@ -158,27 +159,23 @@ static const void *address_of(const sf_buffer *buffer) {
     return (const char *)buffer->handle + buffer->offset;
 }
 
-static sf_status run_exactly(sf_piece_plan *plan, const sf_buffer *input, sf_accumulator *total) {
-    sf_type type = plan->op->type;
-    plan->exact_sum = (sf_exact){0};
-    if (plan->method.host)
-        sf_exact_add(&plan->exact_sum, type, address_of(input), plan->count);
-    else
-        SF_TRY(sf_exact_device_run(&plan->exact_kernels, input, &plan->exact_sum));
-    store_real(type, sf_exact_round(&plan->exact_sum, type), total);
-    return SF_OK;
-}
-
-// The accumulator is a sum and what it lost, which beside an infinity is NaN.
-static void join_compensation(sf_piece_plan *plan, sf_accumulator *total) {
-    sf_type type = plan->op->type;
-    plan->exact_sum = (sf_exact){0};
-    sf_exact_add(&plan->exact_sum, type, total, 2);
-    if (!sf_exact_all_finite(&plan->exact_sum)) {
-        plan->exact_sum = (sf_exact){0};
-        sf_exact_add(&plan->exact_sum, type, total, 1);
+static sf_status run_method(sf_piece_plan *plan, const sf_buffer *inputs, sf_accumulator *total) {
+    const sf_method *method = &plan->method;
+    if (method->kind == SF_BY_KERNELS) {
+        SF_TRY(sf_pipeline_launch(&plan->pipeline, inputs));
+        return sf_pipeline_collect(&plan->pipeline, total);
     }
-    store_real(type, sf_exact_round(&plan->exact_sum, type), total);
+    if (!method->host)
+        return sf_exact_device_run(&plan->exact_kernels, inputs, &plan->exact_sum);
+    const void *addresses[] = {address_of(inputs), address_of(&inputs[plan->op->inputs - 1])};
+    if (method->kind == SF_EXACTLY) {
+        sf_exact_on_host(plan->op, addresses, plan->count, &plan->exact_sum);
+        return SF_OK;
+    }
+    method->host->run(method->op, &plan->host_layout, addresses, plan->count,
+                      plan->host_totals.handle);
+    memcpy(total, plan->host_totals.handle, method->op->accumulator_bytes);
+    return SF_OK;
 }
 
 sf_status sf_piece_plan_run(sf_piece_plan *plan, const sf_buffer *inputs, sf_accumulator *total) {
@@ -188,24 +185,18 @@ sf_status sf_piece_plan_run(sf_piece_plan *plan, const sf_buffer *inputs, sf_acc
         if (input->device != plan->device || input->bytes < plan->count * op->element_bytes ||
             input->offset % op->element_bytes)
             return sf_fail(SF_INVALID, "the input is too short, misaligned or on another device");
-    if (plan->method.kind == SF_EXACTLY)
-        return run_exactly(plan, inputs, total);
-    if (plan->method.kind == SF_BY_KERNELS) {
-        SF_TRY(sf_pipeline_launch(&plan->pipeline, inputs));
-        SF_TRY(sf_pipeline_collect(&plan->pipeline, total));
-    } else {
-        const void *addresses[] = {address_of(inputs), address_of(last)};
-        plan->method.host->run(op, &plan->host_layout, addresses, plan->count,
-                               plan->host_totals.handle);
-        memcpy(total, plan->host_totals.handle, op->accumulator_bytes);
-    }
-    if (op != plan->op)
-        join_compensation(plan, total);
+    if (!sf_piece_plan_exact_sum(plan))
+        return run_method(plan, inputs, total);
+    plan->exact_sum = (sf_long_sum){0};
+    SF_TRY(run_method(plan, inputs, total));
+    if (plan->method.parts)
+        plan->method.parts->join(total, plan->facts.depth, &plan->exact_sum);
+    store_real(op->type, sf_long_sum_round(&plan->exact_sum, op->type), total);
     return SF_OK;
 }
 
-const sf_exact *sf_piece_plan_exact_sum(const sf_piece_plan *plan) {
-    return plan->method.kind == SF_EXACTLY || plan->method.op != plan->op ? &plan->exact_sum : NULL;
+const sf_long_sum *sf_piece_plan_exact_sum(const sf_piece_plan *plan) {
+    return plan->method.kind == SF_EXACTLY || plan->method.parts ? &plan->exact_sum : NULL;
 }
 
 // A buffer that the method does not use is empty.

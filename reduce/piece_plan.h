@@ -1,6 +1,7 @@
 // A plan reduces one piece, of up to 2^32 elements that are on its device, many times.
 #pragma once
 
+#include "reduce/long_sum.h"
 #include "sync/variant.h"
 
 typedef struct sf_piece_plan sf_piece_plan;
@@ -38,8 +39,8 @@ sf_status sf_piece_plan_resize(sf_piece_plan *plan, uint64_t count);
 // value of `total`.
 sf_status sf_piece_plan_run(sf_piece_plan *plan, const sf_buffer *inputs, sf_accumulator *total);
 
-// The latest run's sum before it was rounded; NULL unless the variant is `exact` or `compensated`.
-const sf_exact *sf_piece_plan_exact_sum(const sf_piece_plan *plan);
+// The latest run's sum before it was rounded; NULL if the variant has no more than `total`.
+const sf_long_sum *sf_piece_plan_exact_sum(const sf_piece_plan *plan);
 
 // Fills outputs and scratch with poison, so that a slot which nobody writes shows in the result.
 sf_status sf_piece_plan_poison(sf_piece_plan *plan);

@@ -92,7 +92,7 @@ sf_reference sf_reference_of(const sf_operator *op, const void *elements, const 
 // Each rounding on an element's way to the total scales it by at most 1 + u, so the total is off by
 // at most ((1 + u)^depth - 1) times the magnitude. The reference's own rounding adds one step. So
 // does a product, which may also lose a subnormal's last bit.
-static double error_bound(const sf_reference *reference, uint64_t depth) {
+static long double error_bound(const sf_reference *reference, uint64_t depth) {
     if (reference->magnitude == 0)
         return 0;
     bool is_f32 = reference->value.type == SF_F32;
@@ -113,10 +113,10 @@ sf_judgement sf_reference_judge(const sf_reference *reference, sf_value value, u
                                        (isnan(value.real) && isnan(expected->real))};
     if (reference->is_element && !signbit(value.real) != !signbit(expected->real))
         return (sf_judgement){.right = false};
-    double error = fabs(value.real - expected->real);
+    long double error = fabsl((long double)value.real - expected->real);
     if (depth == 0 && reference->magnitude > 0)
-        return (sf_judgement){value.real == reference->rounded, error,
+        return (sf_judgement){value.real == reference->rounded, (double)error,
                               fabs(reference->rounded - expected->real)};
-    double bound = error_bound(reference, depth);
-    return (sf_judgement){error <= bound, error, bound};
+    long double bound = error_bound(reference, depth);
+    return (sf_judgement){error <= bound, (double)error, (double)bound};
 }

@@ -4,13 +4,13 @@
 #include "reduce/reference_sum.h"
 
 typedef struct {
-    bool exists;       // false for an integer that does not fit, or the extreme of nothing
-    sf_value value;    // a floating-point sum is rounded once, to f64
-    double magnitude;  // of a floating-point sum: the sum of its terms' absolute values
-    bool all_finite;   // likewise: no element is infinite or NaN
-    uint64_t products; // that a variant rounds before it adds them
-    bool is_element;   // so even the sign of a zero has to match
-    double rounded;    // a floating-point sum, to its own type
+    bool exists;           // false for an integer that does not fit, or the extreme of nothing
+    sf_value value;        // a floating-point sum is rounded once, to f64
+    long double magnitude; // of a floating-point sum: the sum of its terms' absolute values
+    bool all_finite;       // likewise: no element is infinite or NaN
+    uint64_t products;     // that a variant rounds before it adds them
+    bool is_element;       // so even the sign of a zero has to match
+    double rounded;        // a floating-point sum, to its own type
 } sf_reference;
 
 // Takes the input in parts. It starts as zeros, with `op` set.

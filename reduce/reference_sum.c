@@ -1,5 +1,5 @@
-// Significands are added as integers, in a bin per sign and exponent. The bins then go into one
-// long fixed-point number, whose lowest bit is the smallest subnormal f64.
+// Significands are added as integers, in a bin per sign and position. The bins then go into one
+// long fixed-point number, whose lowest bit is the square of the smallest subnormal f64.
 #include "reduce/reference_sum.h"
 
 #include <float.h>
@@ -8,11 +8,12 @@
 
 enum {
     FRACTION_BITS = 52,
-    EXPONENTS = SF_EXPONENTS,
-    NOT_FINITE = EXPONENTS - 1,
-    LOWEST_BIT_EXPONENT = -1074,
+    SIGNIFICAND_BITS = 53,
+    EXPONENTS = 2048,
+    SUBNORMAL_POSITION = 1074, // of the smallest f64
+    LOWEST_BIT_EXPONENT = -2 * SUBNORMAL_POSITION,
     DIGIT_BITS = 32,
-    DIGITS = (EXPONENTS + 128) / DIGIT_BITS + 2,
+    DIGITS = (SF_POSITIONS + 128) / DIGIT_BITS + 2,
 };
 
 typedef struct {
@@ -23,19 +24,38 @@ static double element_at(sf_type type, const void *elements, uint64_t index) {
     return type == SF_F32 ? ((const float *)elements)[index] : ((const double *)elements)[index];
 }
 
-static void add_to_bin(sf_reference_terms *sums, double value) {
+// A finite f64 is significand * 2^position times the smallest subnormal.
+typedef struct {
+    uint64_t significand;
+    unsigned position;
+    bool negative;
+} float_fields;
+
+static float_fields fields_of(double value) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
-    uint64_t bin = bits >> FRACTION_BITS;
-    uint64_t leading_one = (uint64_t)(bin % EXPONENTS != 0) << FRACTION_BITS;
-    sums->bins[bin] += (bits & ((UINT64_C(1) << FRACTION_BITS) - 1)) | leading_one;
+    unsigned exponent = (bits >> FRACTION_BITS) % EXPONENTS;
+    uint64_t leading_one = (uint64_t)(exponent != 0) << FRACTION_BITS;
+    return (float_fields){(bits & ((UINT64_C(1) << FRACTION_BITS) - 1)) | leading_one,
+                          exponent - (exponent != 0), bits >> 63};
+}
+
+static void add_element(sf_reference_terms *terms, float_fields value) {
+    terms->bins[value.negative][value.position + SUBNORMAL_POSITION] += value.significand;
+}
+
+static void add_product(sf_reference_terms *terms, float_fields value, float_fields partner) {
+    unsigned __int128 product = (unsigned __int128)value.significand * partner.significand;
+    unsigned __int128 *bin =
+        &terms->bins[value.negative != partner.negative][value.position + partner.position];
+    bin[0] += product & ((UINT64_C(1) << SIGNIFICAND_BITS) - 1);
+    bin[SIGNIFICAND_BITS] += product >> SIGNIFICAND_BITS;
 }
 
 static void add_bins(fixed_point *number, const unsigned __int128 *sums, int64_t sign) {
-    for (int exponent = 0; exponent < NOT_FINITE; exponent++) {
-        int position = exponent ? exponent - 1 : 0; // subnormals share the first exponent's scale
+    for (int position = 0; position < SF_POSITIONS; position++) {
         int digit = position / DIGIT_BITS;
-        for (unsigned __int128 rest = sums[exponent]; rest; rest >>= DIGIT_BITS, digit++) {
+        for (unsigned __int128 rest = sums[position]; rest; rest >>= DIGIT_BITS, digit++) {
             uint64_t shifted = (uint64_t)(uint32_t)rest << position % DIGIT_BITS;
             number->digits[digit] += sign * (int64_t)(shifted & UINT32_MAX);
             number->digits[digit + 1] += sign * (int64_t)(shifted >> DIGIT_BITS);
@@ -55,7 +75,8 @@ static bool bit_at(const fixed_point *number, int position) {
     return number->digits[position / DIGIT_BITS] >> position % DIGIT_BITS & 1;
 }
 
-static double round_to(fixed_point number, sf_type type) {
+// The result may lie above the type's range.
+static long double round_to(fixed_point number, sf_type type) {
     normalize(&number);
     bool negative = number.digits[DIGITS - 1] < 0;
     for (int digit = 0; negative && digit < DIGITS; digit++)
@@ -65,21 +86,19 @@ static double round_to(fixed_point number, sf_type type) {
     int top = DIGITS * DIGIT_BITS - 1;
     while (top > 0 && !bit_at(&number, top))
         top--;
-    // A sum of f32 has no bits below the smallest subnormal f32, so tiny sums need no rounding.
-    int lowest = top + 1 - (type == SF_F32 ? FLT_MANT_DIG : DBL_MANT_DIG);
-    lowest = lowest > 0 ? lowest : 0;
+    int digits = type == SF_F32 ? FLT_MANT_DIG : DBL_MANT_DIG;
+    int smallest = (type == SF_F32 ? FLT_MIN_EXP : DBL_MIN_EXP) - digits - LOWEST_BIT_EXPONENT;
+    int lowest = top + 1 - digits > smallest ? top + 1 - digits : smallest;
     uint64_t significand = 0;
     for (int position = top; position >= lowest; position--)
         significand = 2 * significand + bit_at(&number, position);
     bool past_half = false;
     for (int position = 0; position < lowest - 1; position++)
         past_half |= bit_at(&number, position);
-    if (lowest > 0 && bit_at(&number, lowest - 1) && (past_half || significand % 2))
+    if (bit_at(&number, lowest - 1) && (past_half || significand % 2))
         significand++;
 
-    double size = ldexp((double)significand, lowest + LOWEST_BIT_EXPONENT);
-    if (type == SF_F32 && size > FLT_MAX)
-        size = INFINITY;
+    long double size = ldexpl(significand, lowest + LOWEST_BIT_EXPONENT);
     return negative ? -size : size;
 }
 
@@ -89,16 +108,13 @@ void sf_reference_add_terms(sf_reference_terms *terms, sf_type type, const void 
     for (uint64_t index = 0; index < count; index++) {
         double value = element_at(type, elements, index);
         double partner = partners ? element_at(type, partners, index) : 1;
-        double term = value * partner;
-        has_plus_sign |= !signbit(term);
-        if (!isfinite(term) && !(isfinite(value) && isfinite(partner))) {
-            terms->not_finite += term;
-            continue;
-        }
-        // A product of f32 is exact in f64. One of f64 is its rounded value and what that lost.
-        add_to_bin(terms, term);
-        if (partners && type == SF_F64)
-            add_to_bin(terms, fma(value, partner, -term));
+        has_plus_sign |= !signbit(value) == !signbit(partner);
+        if (!isfinite(value) || !isfinite(partner))
+            terms->not_finite += value * partner;
+        else if (partners)
+            add_product(terms, fields_of(value), fields_of(partner));
+        else
+            add_element(terms, fields_of(value));
     }
     terms->has_plus_sign |= has_plus_sign;
     terms->has_terms |= count > 0;
@@ -106,18 +122,18 @@ void sf_reference_add_terms(sf_reference_terms *terms, sf_type type, const void 
 
 sf_reference_sum sf_reference_round(const sf_reference_terms *terms, sf_type type) {
     fixed_point total = {{0}};
-    add_bins(&total, terms->bins, 1);
+    add_bins(&total, terms->bins[0], 1);
     fixed_point magnitude = total;
-    add_bins(&total, terms->bins + EXPONENTS, -1);
-    add_bins(&magnitude, terms->bins + EXPONENTS, 1);
-    sf_reference_sum sum = {round_to(total, type), round_to(total, SF_F64),
-                            round_to(magnitude, SF_F64), terms->not_finite == 0};
-    if (terms->bins[NOT_FINITE] || terms->bins[EXPONENTS + NOT_FINITE]) // a product has overflowed
-        sum.rounded = sum.precise = sum.magnitude = INFINITY;
+    add_bins(&total, terms->bins[1], -1);
+    add_bins(&magnitude, terms->bins[1], 1);
+    long double rounded = round_to(total, type);
+    sf_reference_sum sum = {type == SF_F32 ? (float)rounded : (double)rounded,
+                            (double)round_to(total, SF_F64), round_to(magnitude, SF_F64),
+                            terms->not_finite == 0};
     // Infinities and NaN decide the sum alone, and a zero is -0 only if every term is.
     if (!sum.all_finite)
         sum.rounded = sum.precise = terms->not_finite;
-    else if (sum.magnitude == 0 && terms->has_terms && !terms->has_plus_sign)
+    else if (sum.precise == 0 && terms->has_terms && !terms->has_plus_sign)
         sum.rounded = sum.precise = -0.0;
     return sum;
 }

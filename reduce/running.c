@@ -1,30 +1,28 @@
 #include "reduce/running.h"
 
-#include "reduce/exact.h"
-
 static void add_integer(sf_big_integer *sum, sf_big_integer term) {
     sum->low += term.low;
     sum->high += term.high + (sum->low < term.low);
 }
 
-void sf_running_add(sf_running *running, const sf_accumulator *piece, const sf_exact *exact,
+void sf_running_add(sf_running *running, const sf_accumulator *piece, const sf_long_sum *exact,
                     uint64_t count) {
     const sf_operator *op = running->op;
     if (exact) {
-        sf_exact_merge(&running->real, exact);
-    } else if (op->rounds) {
+        sf_long_sum_merge(&running->real, exact);
+    } else if (op->rounds && op->finish) {
         sf_value value;
         op->finish(piece, &value);
-        sf_exact_add(&running->real, SF_F64, &value.real, 1);
+        sf_long_sum_add(&running->real, value.real, 0);
     } else if (op->as_integer) {
         add_integer(&running->integer, op->as_integer(piece));
     } else if (running->count == 0) {
-        running->best = *piece;
+        running->combined = *piece;
     } else {
         sf_accumulator moved = *piece;
         if (op->move_index)
             op->move_index(&moved, running->count);
-        op->combine(&running->best, &moved);
+        op->combine(&running->combined, &moved);
     }
     running->count += count;
 }
@@ -41,11 +39,11 @@ sf_status sf_running_run(sf_running *running, sf_piece_plan *plan, const sf_buff
 sf_status sf_running_finish(const sf_running *running, sf_value *value) {
     const sf_operator *op = running->op;
     if (op->rounds) {
-        *value = (sf_value){op->type, .real = sf_exact_round(&running->real, op->type)};
+        *value = (sf_value){op->type, .real = sf_long_sum_round(&running->real, op->type)};
         return SF_OK;
     }
     if (op->as_integer)
         return sf_narrow(running->integer, value);
-    return running->count ? op->finish(&running->best, value)
+    return running->count ? op->finish(&running->combined, value)
                           : sf_fail(SF_INVALID, "an empty input has no %s", op->name);
 }

@@ -8,13 +8,13 @@
 typedef struct {
     const sf_operator *op;
     uint64_t count;
-    sf_accumulator best; // of a search
+    sf_accumulator combined; // where the operator's own `combine` loses nothing
     sf_big_integer integer;
-    sf_exact real;
+    sf_long_sum real;
 } sf_running;
 
 // `exact` is the piece's sum before it was rounded, or NULL.
-void sf_running_add(sf_running *running, const sf_accumulator *piece, const sf_exact *exact,
+void sf_running_add(sf_running *running, const sf_accumulator *piece, const sf_long_sum *exact,
                     uint64_t count);
 
 // Runs the plan on the next piece, and adds that.

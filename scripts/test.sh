@@ -62,6 +62,7 @@ run_cuda() {
 }
 
 pocl=$(cat /etc/OpenCL/vendors/*pocl*.icd 2>/dev/null | head -n 1)
+rusticl=/etc/OpenCL/vendors/rusticl.icd
 oclgrind=$(find /usr/lib /usr/local/lib -maxdepth 3 -name liboclgrind-rt-icd.so | head -n 1)
 
 # Two queues, as most of the time goes into compilers that use one core.
@@ -79,6 +80,14 @@ if [ -n "$oclgrind" ]; then
         SYNCFOLD_TEST_LANES=vector
 else
     absent Oclgrind "it is not installed (make deps)"
+fi
+if [ -e "$rusticl" ]; then
+    # It miscompiles some pairings, so it gets what the library promises on any driver.
+    run "Mesa's rusticl" device "$(only_vendor "$(cat "$rusticl")")" RUSTICL_ENABLE=llvmpipe \
+        CK_INCLUDE_TAGS="$(echo tests/api/test_calls.c tests/api/test_caller.c tests/api/test_plans.c \
+            tests/api/test_rounding.c tests/kernels/test_proof.c)"
+else
+    absent "Mesa's rusticl" "it is not installed (make deps-dev)"
 fi
 if [ -n "$full" ]; then
     run_extra_runtime intel-opencl-rt subgroup

@@ -11,7 +11,7 @@ typedef struct {
     sf_type type;
     unsigned group_size;
     unsigned needs; // SF_FEATURE_ flags
-    const char *templates[8];
+    const char *templates[10];
     bool uses_warps;         // the device's own, which must be real ones
     const char *definitions; // lines of #define for the templates; may be NULL
 } sf_tool;

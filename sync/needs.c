@@ -79,6 +79,10 @@ sf_status sf_stage_check(const sf_stage *stage, const sf_device_info *device, co
     if (missing)
         return sf_fail(SF_UNSUPPORTED, "%s stage %s needs %s, which %s lacks", kind, stage->name,
                        sf_feature_text(missing & -missing), device->id);
+    bool retries =
+        stage->carries == SF_CARRIES_ONE_WORD || (stage->schedule && stage->schedule->waits);
+    if (device->most_rounds && retries)
+        return sf_fail_on_rounds(device, "waiting for another thread");
     if (stage->needs & BETWEEN_LANES && lanes == SF_LANES_VECTOR)
         return sf_fail(SF_UNSUPPORTED,
                        "%s stage %s works between %s lanes, and vector lanes are chosen", kind,

@@ -64,6 +64,10 @@ static sf_status check_launchable(const sf_pipeline *pipeline, const sf_device_i
     if (groups > device->max_groups || groups * variant->work_items > device->max_threads)
         return sf_fail(SF_UNSUPPORTED, "%" PRIu64 " groups of %u are more than %s can launch",
                        groups, variant->work_items, device->id);
+    // Half of the rounds are left for the loops around those over the items.
+    uint64_t rounds = pipeline->layout.most_items * (variant->group_size / variant->work_items);
+    if (device->most_rounds && rounds > device->most_rounds / 2)
+        return sf_fail_on_rounds(device, "a thread's share of this length");
     for (unsigned i = 0; i < pipeline->layout.pass_count; i++) {
         unsigned width = pipeline->kernels[i]->warp_width;
         if (variant->lanes == SF_LANES_SUBGROUP && width && width != variant->warp_width)

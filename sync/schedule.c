@@ -8,8 +8,7 @@ static uint64_t groups_for(const sf_grid_rule *rule, uint64_t count) {
     const sf_variant *variant = rule->variant;
     uint64_t wave = variant->wave ? variant->wave : rule->resident_groups;
     uint64_t worthwhile = sf_divide_up(count, variant->group_size * variant->least_items);
-    uint64_t needed =
-        sf_divide_up(count, variant->group_size * variant->stages[SF_LOAD]->most_items);
+    uint64_t needed = sf_divide_up(count, variant->group_size * variant->most_items);
     return count ? least(worthwhile, sf_divide_up(needed, wave) * wave) : 1;
 }
 
@@ -30,6 +29,7 @@ static void add_fold_depth(const sf_grid_rule *rule, const sf_pass *pass, sf_lay
     uint64_t items = sf_divide_up(pass->count, pass->shares * variant->group_size);
     if (sf_load_is_fixed(variant->stages[SF_LOAD]))
         items = variant->least_items;
+    layout->most_items = items > layout->most_items ? items : layout->most_items;
     layout->depth +=
         variant->stages[SF_LOAD]->depth(items, rule->element_bytes) + group_depth(variant);
 }
@@ -51,6 +51,7 @@ static sf_pass *add_main_pass(const sf_grid_rule *rule, uint64_t count, sf_pass 
 
 static void finish_in_one_group(const sf_grid_rule *rule, uint64_t partials, sf_layout *layout) {
     layout->scratch_slots[0] = partials;
+    layout->most_items += sf_divide_up(partials, rule->variant->group_size);
     layout->depth += sf_divide_up(partials, rule->variant->group_size) + group_depth(rule->variant);
 }
 

@@ -38,7 +38,8 @@ typedef struct {
     uint64_t scratch_slots[SF_SCRATCH_BUFFERS]; // in accumulators
     uint64_t result_slots;                      // the host combines them if there are several
     bool needs_counters;
-    uint64_t depth; // the longest chain of `combine` in all of it
+    uint64_t most_items; // that any one thread takes
+    uint64_t depth;      // the longest chain of `combine` in all of it
 } sf_layout;
 
 // What decides the size of a grid.

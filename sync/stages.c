@@ -52,8 +52,9 @@ static const sf_stage stages[] = {
      .reorders = true, .least_items = 16, .most_items = 1 << 14, .packet_bytes = 16,
      .depth = wide_depth},
     {SF_LOAD, "chunk", "a contiguous chunk in several streams, which a CPU prefetches",
-     "chunks and streams are joined in their order", "on a CPU", .helpers = {"common/in_order.cl"},
-     .least_items = 512, .most_items = 1 << 19, .depth = sf_chunk_depth},
+     "chunks and streams are joined in their order", "on a CPU",
+     .helpers = {"common/in_order.cl", "common/lane_totals.cl"}, .least_items = 512,
+     .most_items = 1 << 19, .depth = sf_chunk_depth},
 
     {SF_GROUP, "divergent", "interleaved pairs, in threads that are scattered over the warps",
      BARRIER_BETWEEN_STEPS, "never: it shows the cost of divergence", .depth = NULL},

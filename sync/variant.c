@@ -54,6 +54,11 @@ static sf_status check_needs(const sf_device_info *device, const sf_operator *op
         return sf_fail(SF_UNSUPPORTED, "it is a kernel, and the host runs none");
     if (op->type == SF_F64 && !(device->features & SF_FEATURE_F64))
         return sf_fail(SF_UNSUPPORTED, "%s has no f64 arithmetic", device->id);
+    if (device->is_faulty && !op->combine)
+        return sf_fail(
+            SF_UNSUPPORTED,
+            "the driver of %s is known to be faulty, and there are no known answers for %s",
+            device->id, op->name);
     for (int kind = 0; kind < SF_STAGE_KINDS; kind++)
         SF_TRY(sf_stage_check(variant->stages[kind], device, op, variant->lanes));
     return SF_OK;
@@ -135,8 +140,8 @@ static sf_status check_group_size(const sf_device_info *device, const sf_operato
     return SF_OK;
 }
 
-static sf_status size_grid(const sf_request *request, const sf_choice *choice,
-                           sf_variant *variant) {
+static sf_status size_grid(const sf_device_info *device, const sf_request *request,
+                           const sf_choice *choice, sf_variant *variant) {
     const sf_stage *load = variant->stages[SF_LOAD];
     uint64_t items = request->least_items ? request->least_items : choice->least_items;
     variant->least_items = items ? items : load->least_items;
@@ -145,6 +150,10 @@ static sf_status size_grid(const sf_request *request, const sf_choice *choice,
         (sf_load_is_fixed(load) && variant->least_items != load->least_items))
         return sf_fail(SF_UNSUPPORTED, "load stage %s cannot give a thread %" PRIu64 " items",
                        load->name, variant->least_items);
+    uint64_t allowed = sf_most_items(device) / (variant->group_size / variant->work_items);
+    variant->most_items = load->most_items < allowed ? load->most_items : allowed;
+    if (variant->least_items > variant->most_items)
+        variant->least_items = variant->most_items;
     return SF_OK;
 }
 
@@ -168,7 +177,7 @@ sf_status sf_variant_resolve(const sf_device_info *device, const sf_operator *op
                       variant->stages[SF_GROUP]->warps == SF_ONE_WARP;
     variant->work_items = holds_warp ? 1 : variant->group_size;
     variant->slots = (unsigned)slots_for(op, variant, variant->group_size);
-    SF_TRY(size_grid(request, &choice, variant));
+    SF_TRY(size_grid(device, request, &choice, variant));
     return check_group_size(device, op, variant);
 }
 

@@ -24,7 +24,8 @@ typedef struct {
     unsigned work_items; // fewer than the threads where one work-item holds a warp
     unsigned slots;      // accumulators of local storage
     uint64_t least_items;
-    uint64_t wave; // 0 for the groups that run at once
+    uint64_t most_items; // for one thread: the load stage's limit, or the driver's
+    uint64_t wave;       // 0 for the groups that run at once
 } sf_variant;
 
 // SF_INVALID unless `name` is a short name or a pairing of stages.

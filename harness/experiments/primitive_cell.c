@@ -135,7 +135,8 @@ static sf_status choose_length(cell *self) {
     primitive_loop *loop = self->state;
     loop->long_rounds = FEWEST_ROUNDS;
     int slow_runs = sf_device_describe(self->device)->is_simulated ? 2 : 0;
-    while (slow_runs < 2 && (uint64_t)loop->long_rounds * loop->threads < MOST_THREAD_ROUNDS) {
+    while (slow_runs < 2 && (uint64_t)loop->long_rounds * loop->threads < MOST_THREAD_ROUNDS &&
+           loop->long_rounds < sf_most_items(sf_device_describe(self->device))) {
         SF_TRY(clear(loop, loop->long_rounds));
         double start = now_ns();
         SF_TRY(run(self));

@@ -118,10 +118,11 @@ static bool verify(cell *self, input_kind kind) {
     double worst = json_number_value(json_object_get(self->metrics, "error"));
     json_object_set_new(self->metrics, "error", json_real(fmax(worst, judgement.error)));
     if (input->recipes[kind][0].pattern == SF_CANCELLING && reference->value.real != 0)
-        json_object_update_new(
-            self->metrics, json_pack("{s:f, s:f}", "relative_error",
-                                     fmax(worst, judgement.error) / reference->value.real,
-                                     "condition", reference->magnitude / reference->value.real));
+        json_object_update_new(self->metrics,
+                               json_pack("{s:f, s:f}", "relative_error",
+                                         fmax(worst, judgement.error) / reference->value.real,
+                                         "condition",
+                                         (double)(reference->magnitude / reference->value.real)));
     if (isfinite(judgement.bound))
         json_object_set_new(self->metrics, "error_bound", json_real(judgement.bound));
     return keeps_its_promise(self, value);

@@ -7,6 +7,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 checked_total *checked_total_create(const contender *who, sf_device *device,
                                     const sf_operator *op) {
@@ -74,16 +75,18 @@ sf_status checked_total_finish(checked_total *total, sf_value *value) {
     sf_status finished = sf_running_finish(&total->running, value);
     if (finished != SF_OK && !reference.exists)
         return finished;
+    if (reference.all_finite && isinf(reference.rounded))
+        return sf_fail(SF_INVALID, "the %s does not fit in %s",
+                       op->inputs == 2 ? "dot product" : "sum", sf_type_name(op->type));
     uint64_t depth = total->depth + (total->depth > 0); // joining the pieces rounds once
-    if (finished == SF_OK && sf_reference_judge(&reference, *value, depth).right &&
-        (isfinite(value->real) || !reference.all_finite))
+    if (finished == SF_OK && sf_reference_judge(&reference, *value, depth).right)
         return SF_OK;
-    double largest = op->type == SF_F32 ? FLT_MAX : DBL_MAX;
-    if (!isfinite(value->real) && reference.magnitude > largest / 2)
-        return sf_fail(SF_INVALID, "%s does not fit in %s",
-                       op->inputs == 2                        ? "a product or a sum of products"
-                       : fabs(reference.value.real) > largest ? "the sum"
-                                                              : "a partial sum of this variant",
+    // Only `exact` and `auto` promise not to overflow on the way.
+    bool may_overflow = depth > 0 && strcmp(who->name, "auto") != 0;
+    if (may_overflow && !isfinite(value->real) &&
+        reference.magnitude > (op->type == SF_F32 ? FLT_MAX : DBL_MAX) / 2)
+        return sf_fail(SF_INVALID, "%s of this variant does not fit in %s",
+                       op->inputs == 2 ? "a product or a sum of products" : "a partial sum",
                        sf_type_name(op->type));
     total->wrong = true;
     return sf_fail(SF_INVALID, "%s is wrong here: it gave %s, and the reference is %s", who->name,

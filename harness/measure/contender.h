@@ -16,7 +16,7 @@ typedef struct {
     void *state;
     uint64_t depth;
     bool bits_repeat;
-    const sf_exact *exact_sum; // of the latest run, if it keeps one
+    const sf_long_sum *exact_sum; // of the latest run, if it keeps one
 } entrant;
 
 typedef struct {

@@ -27,6 +27,11 @@ struct sf_backend {
     sf_status (*adopt)(sf_device *device, void *queue); // likewise; NULL if there are no queues
     void (*close)(sf_device *device);
 
+    // NULL on a back end where a thread has no current context, and the caller no work of its own.
+    void *(*current_context)(void);
+    void (*make_current)(void *context);
+    sf_status (*wait_for_caller)(sf_device *device);
+
     sf_status (*allocate)(sf_buffer *buffer, sf_memory memory);
     sf_status (*wrap)(sf_buffer *buffer, void *memory, bool is_writable); // CPU devices only
     void (*release)(sf_buffer *buffer);

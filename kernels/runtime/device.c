@@ -1,7 +1,9 @@
 // Finding and opening devices, and launching on them.
-#include "kernels/runtime/backend.h"
+#include "kernels/runtime/caller.h"
+#include "kernels/runtime/proof.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -48,6 +50,13 @@ sf_status sf_device_typical(const char *backend, sf_device_info *info) {
     return SF_OK;
 }
 
+sf_status sf_fail_on_rounds(const sf_device_info *device, const char *work) {
+    return sf_fail(SF_UNSUPPORTED,
+                   "the driver of %s cuts a thread's loops short after %" PRIu64
+                   " rounds, and %s could take more",
+                   device->id, device->most_rounds, work);
+}
+
 static sf_status find_named(const char *id, const sf_backend **backend, unsigned *index) {
     size_t length = strcspn(id, ":");
     SF_TRY(find_backend(id, length, backend));
@@ -77,7 +86,10 @@ static sf_status begin_device(const sf_backend *backend, sf_device **device) {
     return SF_OK;
 }
 
+// A simulator would take long over the proof, and a trace would show it.
 static sf_status keep_if_opened(sf_status status, sf_device **device) {
+    if (status == SF_OK && (*device)->info.prelude && !(*device)->info.is_simulated)
+        status = sf_device_prove_once(*device);
     if (status != SF_OK) {
         sf_device_close(*device);
         *device = NULL;
@@ -86,6 +98,7 @@ static sf_status keep_if_opened(sf_status status, sf_device **device) {
 }
 
 static sf_status open_at(const sf_backend *backend, unsigned index, sf_device **device) {
+    SF_KEEP_CALLERS_STATE(backend);
     SF_TRY(begin_device(backend, device));
     snprintf((*device)->info.id, sizeof(*device)->info.id, "%s:%u", backend->name, index);
     return keep_if_opened(backend->open(*device, index), device);
@@ -97,6 +110,7 @@ static sf_status adopt(const sf_backend *backend, void *queue, sf_device **devic
         return sf_fail(SF_INVALID, "`device` is NULL");
     *device = NULL;
     SF_TRY(backend->count(&count));
+    SF_KEEP_CALLERS_STATE(backend);
     SF_TRY(begin_device(backend, device));
     snprintf((*device)->info.id, sizeof(*device)->info.id, "the %s device", backend->name);
     return keep_if_opened(backend->adopt(*device, queue), device);
@@ -159,6 +173,7 @@ sf_status sf_device_open(const char *id, sf_device **device) {
     if (!device)
         return sf_fail(SF_INVALID, "`device` is NULL");
     *device = NULL;
+    SF_KEEP_CALLERS_STATE(&sf_host_backend); // a driver's threads inherit the floating-point mode
     pthread_mutex_lock(&opening);
     sf_status status = id ? open_named(id, device) : open_best(device);
     pthread_mutex_unlock(&opening);
@@ -168,6 +183,7 @@ sf_status sf_device_open(const char *id, sf_device **device) {
 void sf_device_close(sf_device *device) {
     if (!device)
         return;
+    SF_KEEP_CALLERS_STATE(device->backend);
     sf_release_programs(device);
     device->backend->close(device);
     free(device);

@@ -44,6 +44,7 @@ typedef struct {
     const char *prelude; // the template that spells the dialect; NULL where no kernels run
     bool is_cpu;         // works in the host's memory, and likes long contiguous reads
     bool is_simulated;   // its times say nothing about any hardware
+    bool is_faulty;      // its driver cuts loops short, or miscompiles some of the proof
     unsigned features;
     sf_lanes lanes;        // the best that it has
     unsigned warp_width;   // of those lanes
@@ -52,11 +53,17 @@ typedef struct {
     unsigned max_group_size;
     uint64_t max_groups;
     uint64_t max_threads; // in one launch
+    uint64_t most_rounds; // that the driver lets a thread's loops take in all; 0 for any number
     uint64_t local_memory_bytes;
     uint64_t memory_bytes;
     uint64_t max_buffer_bytes;
     uint64_t cache_bytes;
 } sf_device_info;
+
+// How many items one thread may take. None of our kernels spends more than eight rounds on one.
+static inline uint64_t sf_most_items(const sf_device_info *device) {
+    return device->most_rounds ? device->most_rounds / 8 : UINT64_C(1) << 32;
+}
 
 typedef struct {
     sf_device *device;
@@ -123,6 +130,9 @@ sf_status sf_device_count(const char *backend, unsigned *count);
 // Opening and closing are in include/syncfold.h.
 const sf_device_info *sf_device_describe(const sf_device *device);
 sf_native sf_device_native(const sf_device *device);
+
+// SF_UNSUPPORTED, for work that could take more rounds than the driver allows.
+sf_status sf_fail_on_rounds(const sf_device_info *device, const char *work);
 
 // A typical device of a back end, for writing source with no device at hand.
 sf_status sf_device_typical(const char *backend, sf_device_info *info);

@@ -1,5 +1,6 @@
 #include "kernels/runtime/team.h"
 
+#include "kernels/runtime/float_mode.h"
 #include "kernels/runtime/memory_limits.h"
 
 #include <hwloc.h>
@@ -77,6 +78,13 @@ static hwloc_bitmap_t query_thread(int (*query)(hwloc_topology_t, hwloc_cpuset_t
     return NULL;
 }
 
+// OpenMP's threads also serve the caller, who may have given them another floating-point mode.
+static void run_task(sf_task *work, void *context, uint64_t task) {
+    femode_t before = sf_use_default_float_mode();
+    work(context, task);
+    fesetmode(&before);
+}
+
 static void run_pinned(sf_task *work, void *context, uint64_t count) {
     sf_host_topology();
     hwloc_bitmap_t allowed = query_thread(hwloc_get_cpubind);
@@ -91,7 +99,7 @@ static void run_pinned(sf_task *work, void *context, uint64_t count) {
             // Guided, so that a core which is slowed by other work takes less.
 #pragma omp for schedule(guided) nowait
         for (uint64_t task = 0; task < count; task++)
-            work(context, task);
+            run_task(work, context, task);
         if (before)
             hwloc_set_cpubind(machine, before, HWLOC_CPUBIND_THREAD);
         hwloc_bitmap_free(before);
@@ -108,6 +116,6 @@ void sf_team_run(sf_task *work, void *context, uint64_t count, uint64_t bytes) {
     } else {
 #pragma omp parallel for schedule(static)
         for (uint64_t task = 0; task < count; task++)
-            work(context, task);
+            run_task(work, context, task);
     }
 }

@@ -26,6 +26,9 @@ void sf_team_run(sf_task *work, void *context, uint64_t count, uint64_t bytes);
 // Compiles a function for each vector instruction set; the loader picks the best that the CPU has.
 #ifdef __x86_64__
 #define SF_FOR_EACH_VECTOR_UNIT __attribute__((target_clones("avx512f", "avx2", "default")))
+// For loops over floats that call `fma`, which AVX2 alone does not promise.
+#define SF_FOR_EACH_FMA_UNIT __attribute__((target_clones("avx512f", "fma", "default")))
 #else
 #define SF_FOR_EACH_VECTOR_UNIT
+#define SF_FOR_EACH_FMA_UNIT
 #endif

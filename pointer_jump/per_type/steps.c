@@ -6,6 +6,7 @@
 
 #define ON_CPU
 #include "kernels/templates/jump/job.cl"
+#include "kernels/templates/jump/values.cl"
 
 #include "kernels/templates/jump/async.cl"
 #include "kernels/templates/jump/gather.cl"

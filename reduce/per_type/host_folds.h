@@ -8,6 +8,7 @@
 #define STREAMS SF_CHUNK_STREAMS
 #define STEP_BYTES SF_CHUNK_STEP_BYTES
 #include "kernels/templates/common/inputs.cl"
+#include "kernels/templates/common/lane_totals.cl"
 #include "kernels/templates/load/chunk.cl"
 
 _Static_assert(sizeof(accumulator_t) <= sizeof(sf_accumulator), "the accumulator is too large");
@@ -19,9 +20,16 @@ static void fold_serial(const void *const inputs[], uint64_t begin, uint64_t end
     *(accumulator_t *)total = running;
 }
 
-SF_FOR_EACH_VECTOR_UNIT
+FUNCTION accumulator_t task_total(inputs_t inputs, index_t begin, index_t end) {
+    RETURN_FOLDED(fold_range, inputs, begin, end);
+}
+
+#ifndef VECTOR_UNITS
+#define VECTOR_UNITS SF_FOR_EACH_VECTOR_UNIT
+#endif
+VECTOR_UNITS
 static void fold_vector(const void *const inputs[], uint64_t begin, uint64_t end, void *total) {
-    *(accumulator_t *)total = fold_range(from_elements(inputs[0], inputs[1], end), begin, end);
+    *(accumulator_t *)total = task_total(from_elements(inputs[0], inputs[1], end), begin, end);
 }
 
 static void combine_into(void *left, const void *right) {
@@ -30,8 +38,10 @@ static void combine_into(void *left, const void *right) {
 
 #ifdef TWO_INPUTS
 #define INPUT_COUNT 2
+#define INPUTS_TEXT "#define TWO_INPUTS 1\n"
 #else
 #define INPUT_COUNT 1
+#define INPUTS_TEXT NULL
 #endif
 
 #ifdef SCALAR

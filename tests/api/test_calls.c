@@ -114,8 +114,8 @@ static int32_t *map_repeated(int32_t value, size_t bytes) {
 TEST_EACH("device", counts_and_indices_pass_32_bits, 1 + is_full_run()) {
     const uint64_t many = (UINT64_C(1) << 32) + 3;
     bench stand = open_bench(_i ? "host" : NULL);
-    if (stand.info->is_simulated) {
-        skip_test("billions of elements take a simulator too long");
+    if (stand.info->is_simulated || (stand.info->most_rounds && !is_full_run())) {
+        skip_test("billions of elements take this device too long");
         close_bench(&stand);
         return;
     }

@@ -1,6 +1,7 @@
 // Plans on the caller's own queue and memory.
 #include "kernels/runtime/backend.h"
 #include "kernels/runtime/opencl/probe.h"
+#include "sync/hazards.h"
 #include "tests/support/bench.h"
 #include "tests/support/suite.h"
 
@@ -87,5 +88,17 @@ TEST("harness", a_queue_that_is_out_of_order_is_refused) {
     assert_fails(sf_device_adopt_opencl(queue, &device), SF_INVALID, "out of order");
     ck_assert_ptr_null(device);
     clReleaseCommandQueue(queue);
+    close_bench(&stand);
+}
+
+TEST("device", a_hazard_cannot_be_a_plan) {
+    bench stand = open_bench(NULL);
+    sf_plan *plan;
+    for (size_t i = 0; sf_hazard_at(i); i++) {
+        const char *name = sf_hazard_at(i)->variant.name;
+        assert_fails(sf_plan_create(stand.device, SF_SUM, SF_I32, name, CAPACITY, &plan),
+                     SF_INVALID, "fault");
+        ck_assert_ptr_null(plan);
+    }
     close_bench(&stand);
 }

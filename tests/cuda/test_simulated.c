@@ -155,6 +155,7 @@ TEST("simulator", the_default_stream_can_be_adopted_but_not_recorded) {
     sf_device *device;
     sf_value value;
     sf_plan *plan;
+    assert_ok(sf_device_finish(stand.device)); // which makes its context current
     assert_ok(sf_device_adopt_cuda(NULL, &device));
     assert_ok(sf_reduce(device, SF_SUM, SF_I32, (int32_t[]){1, 2, 4}, 3, &value));
     ck_assert_int_eq(value.integer, 7);

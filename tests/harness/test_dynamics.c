@@ -68,7 +68,7 @@ TEST("harness", a_wrong_fft_library_is_blamed_instead_of_our_kernels) {
     if (!has_ffts())
         return;
     write_file("idle.c",
-               "#include \ harness/experiments/peers/fft_module.h\"\n"
+               "#include \"harness/experiments/peers/fft_module.h\"\n"
                "static const char *version(void) { return \"idle\"; }\n"
                "static const char *prepare(fft_call *call) { return NULL; }\n"
                "static const char *run(fft_call *call, fft_direction to) { return NULL; }\n"

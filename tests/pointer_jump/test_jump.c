@@ -212,7 +212,8 @@ static int position_of(const char *name) {
 
 TEST_EACH("device", a_walk_may_outgrow_its_tag, 2) {
     enum { COUNT = 6000 };
-    choose(NULL, position_of("sublists"), _i ? SF_I64_WEIGHTED_RANKS : SF_RANKS);
+    if (!choose(NULL, position_of("sublists"), _i ? SF_I64_WEIGHTED_RANKS : SF_RANKS))
+        return;
     draw_order(COUNT, false);
     // All splitters come last, for a CPU's spacing and a GPU's.
     uint32_t first = 0;

@@ -72,3 +72,22 @@ input hard_input(sf_type type, uint64_t count, uint64_t *state) {
         shuffle(data, state);
     return data;
 }
+
+// Factors of few bits keep the left input's ties. With a factor's mirror image on both sides of a
+// cancelling pair, its products cancel too.
+pair hard_pair(const sf_operator *op, uint64_t count, uint64_t *state) {
+    pair data = {hard_input(op->type, count, state), hard_input(op->type, count, state)};
+    uint64_t kind = op->inputs == 1 ? 0 : below(4, state);
+    double shared = element_at(data.right, 0);
+    for (uint64_t index = 0; index < count; index++) {
+        double mirrored = fabs(element_at(data.right, count - 1 - index));
+        double choices[] = {1, shared, mirrored, element_at(data.right, index)};
+        set_element(data.right, index, choices[kind]);
+    }
+    return data;
+}
+
+void free_pair(pair data) {
+    free(data.left.elements);
+    free(data.right.elements);
+}

@@ -28,3 +28,12 @@ void shuffle(input data, uint64_t *state);
 // Exponents at either end of the range or in between, over a spread near a window's width or of any
 // size, in no order or drifting. In half of the inputs nearly everything cancels.
 input hard_input(sf_type type, uint64_t count, uint64_t *state);
+
+// The inputs of a dot product; for a sum, `right` is all ones.
+typedef struct {
+    input left, right;
+} pair;
+
+// Products that tie, cancel, underflow and overflow.
+pair hard_pair(const sf_operator *op, uint64_t count, uint64_t *state);
+void free_pair(pair data);

@@ -1,6 +1,7 @@
 #include "tests/reduce/mpfr_oracle.h"
 
-#include "reduce/exact.h"
+#include "reduce/exact_host.h"
+#include "reduce/operators.h"
 #include "tests/support/suite.h"
 
 #include <float.h>
@@ -48,7 +49,7 @@ void assert_same_number(sf_exact sum, mpfr_t expected) {
             break;
         double opposite = isinf(rounded) ? copysign(DBL_MAX, -rounded) : -rounded;
         sf_exact part = {0};
-        sf_exact_add(&part, SF_F64, &opposite, 1);
+        add_on_host(&part, (input){SF_F64, 1, &opposite});
         long doublings = mpfr_get_exp(expected) - DBL_MAX_EXP - 1;
         mpfr_t taken;
         mpfr_init_set_d(taken, opposite, MPFR_RNDN);
@@ -61,4 +62,35 @@ void assert_same_number(sf_exact sum, mpfr_t expected) {
         mpfr_clear(taken);
     }
     mpfr_clear(expected);
+}
+
+double rounded_by_mpfr(pair data) {
+    mpfr_t sum;
+    mpfr_t product;
+    mpfr_init2(sum, 2 * MPFR_BITS);
+    mpfr_init2(product, 2 * DBL_MANT_DIG);
+    mpfr_set_zero(sum, -1);
+    int inexact = 0;
+    for (uint64_t index = 0; index < data.left.count; index++) {
+        inexact |= mpfr_set_d(product, element_at(data.left, index), MPFR_RNDN);
+        inexact |= mpfr_mul_d(product, product, element_at(data.right, index), MPFR_RNDN);
+        inexact |= mpfr_add(sum, sum, product, MPFR_RNDN);
+    }
+    ck_assert_int_eq(inexact, 0);
+    double rounded =
+        data.left.type == SF_F32 ? mpfr_get_flt(sum, MPFR_RNDN) : mpfr_get_d(sum, MPFR_RNDN);
+    mpfr_clears(sum, product, NULL);
+    return rounded;
+}
+
+void assert_same_bits(double found, double expected) {
+    ck_assert_msg(isnan(expected) ? isnan(found) : bits_of(found) == bits_of(expected),
+                  "got %a, expected %a", found, expected);
+}
+
+void add_on_host(sf_exact *sum, input data) {
+    sf_long_sum added = {0};
+    sf_exact_on_host(sf_operator_at(SF_SUM, data.type), (const void *[]){data.elements}, data.count,
+                     &added);
+    sf_exact_add_long(sum, &added);
 }

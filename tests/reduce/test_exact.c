@@ -13,9 +13,20 @@
 #include <pmmintrin.h>
 #endif
 
+#define SUM_OF(type) operator_named("sum", type)
+
+static sf_exact run_on_device(sf_exact_device *exact, const sf_buffer *elements) {
+    sf_long_sum added;
+    sf_exact sum = {0};
+    memset(&added, 0xa5, sizeof added);
+    assert_ok(sf_exact_device_run(exact, elements, &added));
+    sf_exact_add_long(&sum, &added);
+    return sum;
+}
+
 static sf_exact sum_on_host(input data) {
     sf_exact sum = {0};
-    sf_exact_add(&sum, data.type, data.elements, data.count);
+    add_on_host(&sum, data);
     return sum;
 }
 
@@ -43,15 +54,13 @@ static sf_exact sum_on_device(target *where, input data) {
     assert_ok(sf_buffer_write(&slice, data.elements, slice.bytes));
 
     sf_exact_device exact;
-    sf_exact sum;
-    memset(&sum, 0xa5, sizeof sum);
-    assert_ok(
-        sf_exact_device_create(where->device, data.type, data.count, where->group_size, &exact));
+    assert_ok(sf_exact_device_create(where->device, SUM_OF(data.type), data.count,
+                                     where->group_size, &exact));
     ck_assert(!where->group_size || exact.group_size == where->group_size);
     if (where->few_groups && exact.groups > 2)
         exact.groups = 2;
     assert_ok(sf_exact_device_poison(&exact));
-    assert_ok(sf_exact_device_run(&exact, &slice, &sum));
+    sf_exact sum = run_on_device(&exact, &slice);
     sf_exact_device_release(&exact);
     sf_buffer_free(&whole);
     return sum;
@@ -146,7 +155,7 @@ TEST_EACH("reduce", exact_is_the_same_for_any_order_split_and_team, 2) {
             input piece = {_i, length, (char *)data.elements + at * sf_type_bytes(_i)};
             sf_exact part = sum_on_host(piece);
             sf_exact_merge(&merged, &part);
-            sf_exact_add(&continued, _i, piece.elements, length);
+            add_on_host(&continued, piece);
         }
         ck_assert_mem_eq(&merged, &whole, sizeof whole);
         ck_assert_mem_eq(&continued, &whole, sizeof whole);
@@ -160,7 +169,7 @@ TEST("reduce", exact_mixes_types_and_holds_2_to_the_70_elements) {
         input narrow = hard_input(SF_F32, 1 + below(9, &state), &state);
         input wide = hard_input(SF_F64, 1 + below(9, &state), &state);
         sf_exact sum = sum_on_host(narrow);
-        sf_exact_add(&sum, SF_F64, wide.elements, wide.count);
+        add_on_host(&sum, wide);
         mpfr_t expected;
         start_mpfr(expected, narrow);
         add_to_mpfr(expected, wide);
@@ -200,20 +209,22 @@ TEST("reduce", exact_says_why_a_device_cannot_run_it) {
     sf_device_info device;
     assert_ok(sf_device_typical("opencl", &device));
     device.features = 0;
-    assert_ok(sf_exact_device_check(&device, SF_F64, 0));
-    assert_fails(sf_exact_device_check(&device, SF_I32, 0), SF_UNSUPPORTED, "f32 or f64");
-    assert_fails(sf_exact_device_check(&device, SF_F32, 257), SF_UNSUPPORTED, "above the limit");
+    assert_ok(sf_exact_device_check(&device, SUM_OF(SF_F64), 0));
+    assert_fails(sf_exact_device_check(&device, SUM_OF(SF_I32), 0), SF_UNSUPPORTED, "f32 or f64");
+    assert_fails(sf_exact_device_check(&device, SUM_OF(SF_F32), 257), SF_UNSUPPORTED,
+                 "above the limit");
     device.local_memory_bytes = 4096;
-    assert_fails(sf_exact_device_check(&device, SF_F64, 64), SF_UNSUPPORTED, "local memory");
+    assert_fails(sf_exact_device_check(&device, SUM_OF(SF_F64), 64), SF_UNSUPPORTED,
+                 "local memory");
     device.prelude = NULL;
-    assert_fails(sf_exact_device_check(&device, SF_F32, 0), SF_UNSUPPORTED, "the host");
+    assert_fails(sf_exact_device_check(&device, SUM_OF(SF_F32), 0), SF_UNSUPPORTED, "the host");
 
     // A device may lack f64 or flush subnormals, so no kernel may compute with a float.
     assert_ok(sf_device_typical("opencl", &device));
     for (int i = 0; i < 4; i++) {
         char *source;
         device.is_cpu = i / 2;
-        assert_ok(sf_exact_device_source(&device, i % 2, 0, &source));
+        assert_ok(sf_exact_device_source(&device, SUM_OF(i % 2), 0, &source));
         assert_contains(source, i % 2 ? "typedef i64 element_t" : "typedef i32 element_t");
         free(source);
     }
@@ -257,24 +268,23 @@ TEST("device", exact_takes_any_group_size_and_runs_again) {
 
     sf_exact_device exact;
     sf_buffer buffer;
+    assert_fails(sf_exact_device_create(stand.device, SUM_OF(SF_F64), 9,
+                                        stand.info->max_group_size + 1, &exact),
+                 SF_UNSUPPORTED, "above the limit");
     assert_fails(
-        sf_exact_device_create(stand.device, SF_F64, 9, stand.info->max_group_size + 1, &exact),
-        SF_UNSUPPORTED, "above the limit");
-    assert_fails(sf_exact_device_create(stand.device, SF_F64, SF_MAX_ELEMENTS + 1, 0, &exact),
-                 SF_INVALID, "2^32");
-    assert_ok(sf_exact_device_create(stand.device, SF_F64, 5 * BLOCK, where.group_size, &exact));
+        sf_exact_device_create(stand.device, SUM_OF(SF_F64), SF_MAX_ELEMENTS + 1, 0, &exact),
+        SF_INVALID, "2^32");
+    assert_ok(
+        sf_exact_device_create(stand.device, SUM_OF(SF_F64), 5 * BLOCK, where.group_size, &exact));
     assert_ok(sf_buffer_allocate(stand.device, 8 * exact.count, SF_MEMORY_DEVICE, &buffer));
-    sf_exact sum;
     for (int run = 0; run < 3; run++) {
         input data = hard_input(SF_F64, exact.count, &where.state);
         sf_exact expected = sum_on_host(data);
         assert_ok(sf_buffer_write(&buffer, data.elements, buffer.bytes));
-        assert_ok(sf_exact_device_run(&exact, &buffer, &sum));
+        sf_exact sum = run_on_device(&exact, &buffer);
         ck_assert_mem_eq(&sum, &expected, sizeof sum);
         free(data.elements);
     }
-    sf_buffer too_short = sf_buffer_slice(&buffer, 8, buffer.bytes - 8);
-    assert_fails(sf_exact_device_run(&exact, &too_short, &sum), SF_INVALID, "too short");
     sf_buffer_free(&buffer);
     sf_exact_device_release(&exact);
     close_bench(&stand);

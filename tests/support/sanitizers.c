@@ -19,7 +19,8 @@ const char *__lsan_default_options(void) { return "print_suppressions=0:intercep
 const char *__lsan_default_suppressions(void) {
     return "leak:libpocl\nleak:libLLVM\nleak:libclang\nleak:liboclgrind\nleak:libintelocl\n"
            "leak:libcommon_clang\nleak:libtbb\nleak:libclblast\nleak:libOpenCL\nleak:libhwloc\n"
-           "leak:libnvrtc\nleak:libcuda.so\nleak:libnvidia\nleak:libstdc++\n";
+           "leak:libnvrtc\nleak:libcuda.so\nleak:libnvidia\nleak:libstdc++\nleak:"
+           "libRusticlOpenCL\nleak:libMesaOpenCL\n";
 }
 
 #pragma GCC visibility pop

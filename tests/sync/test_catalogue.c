@@ -61,7 +61,9 @@ TEST("device", f32_needs_no_doubles) {
     sf_value value;
     assert_ok(sf_reduce(stand.device, SF_SUM, SF_F32, (float[]){1.5F, 2.25F}, 2, &value));
     ck_assert_double_eq(value.real, 3.75);
-    assert_fails(sf_reduce(stand.device, SF_SUM, SF_F64, (double[]){1.5}, 1, &value),
+    assert_ok(sf_reduce(stand.device, SF_SUM, SF_F64, (double[]){1.5, 1e-300}, 2, &value));
+    ck_assert_double_eq(value.real, 1.5);
+    assert_fails(sf_plan_create(stand.device, SF_SUM, SF_F64, NULL, 1, &(sf_plan *){0}),
                  SF_UNSUPPORTED, "no f64");
     close_bench(&stand);
 }

@@ -127,6 +127,14 @@ static void cuda_close(sf_device *device) {
     free(state);
 }
 
+static void *cuda_current_context(void) {
+    CUcontext context = NULL;
+    sf_cuda.CtxGetCurrent(&context);
+    return context;
+}
+
+static void cuda_make_current(void *context) { sf_cuda.CtxSetCurrent(context); }
+
 static CUdeviceptr address_of(const sf_buffer *buffer) {
     return (CUdeviceptr)(uintptr_t)buffer->handle + buffer->offset;
 }
@@ -239,6 +247,9 @@ const sf_backend sf_cuda_backend = {
     .open = cuda_open,
     .adopt = cuda_adopt,
     .close = cuda_close,
+    .current_context = cuda_current_context,
+    .make_current = cuda_make_current,
+    .wait_for_caller = sf_cuda_wait_for_caller,
     .allocate = cuda_allocate,
     .release = cuda_release,
     .write = cuda_write,

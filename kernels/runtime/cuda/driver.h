@@ -21,6 +21,8 @@
     X(DevicePrimaryCtxRetain, "", 7000)                                                            \
     X(DevicePrimaryCtxRelease, "_v2", 11000)                                                       \
     X(CtxSetCurrent, "", 4000)                                                                     \
+    X(CtxGetCurrent, "", 4000)                                                                     \
+    X(CtxSynchronize, "", 2000)                                                                    \
     X(CtxGetDevice, "", 2000)                                                                      \
     X(StreamGetCtx, "", 9020)                                                                      \
     X(StreamCreate, "", 2000)                                                                      \

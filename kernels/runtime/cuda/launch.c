@@ -1,5 +1,29 @@
 #include "kernels/runtime/cuda/launch.h"
 
+#include <pthread.h>
+
+// Waiting for a whole context is an error while any of its streams is being recorded.
+static pthread_rwlock_t recording_lock = PTHREAD_RWLOCK_INITIALIZER;
+
+static sf_status wait_for_contexts(sf_device *device) {
+    CUcontext callers = NULL;
+    SF_TRY(SF_CUDA(CtxGetCurrent, &callers));
+    if (callers && callers != device->native.context)
+        SF_TRY(sf_cuda_check(sf_cuda.CtxSynchronize(), "cuCtxSynchronize"));
+    SF_TRY(sf_cuda_enter(device));
+    return sf_cuda_check(sf_cuda.CtxSynchronize(), "cuCtxSynchronize");
+}
+
+// An adopted stream keeps the order by itself. Our own cannot know which streams the caller used.
+sf_status sf_cuda_wait_for_caller(sf_device *device) {
+    if (((sf_cuda_state *)device->state)->is_adopted)
+        return SF_OK;
+    pthread_rwlock_rdlock(&recording_lock);
+    sf_status status = wait_for_contexts(device);
+    pthread_rwlock_unlock(&recording_lock);
+    return status;
+}
+
 sf_status sf_cuda_mark(sf_device *device) {
     sf_cuda_state *state = device->state;
     if (state->is_recording)
@@ -63,18 +87,24 @@ sf_status sf_cuda_elapsed(sf_device *device, double *nanoseconds) {
 
 sf_status sf_cuda_start_recording(sf_device *device) {
     SF_TRY(sf_cuda_enter(device));
+    pthread_rwlock_wrlock(&recording_lock);
     // Thread-local, so that the caller's other threads may go on using CUDA.
-    SF_TRY(SF_CUDA(StreamBeginCapture, device->native.queue, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
-    ((sf_cuda_state *)device->state)->is_recording = true;
-    return SF_OK;
+    sf_status status =
+        SF_CUDA(StreamBeginCapture, device->native.queue, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL);
+    ((sf_cuda_state *)device->state)->is_recording = status == SF_OK;
+    if (status != SF_OK)
+        pthread_rwlock_unlock(&recording_lock);
+    return status;
 }
 
 sf_status sf_cuda_stop_recording(sf_device *device, void **recording) {
     CUgraph graph;
     CUgraphExec runnable = NULL;
     ((sf_cuda_state *)device->state)->is_recording = false;
-    SF_TRY(SF_CUDA(StreamEndCapture, device->native.queue, &graph));
-    sf_status status = SF_CUDA(GraphInstantiateWithFlags, &runnable, graph, 0);
+    sf_status status = SF_CUDA(StreamEndCapture, device->native.queue, &graph);
+    pthread_rwlock_unlock(&recording_lock);
+    SF_TRY(status);
+    status = SF_CUDA(GraphInstantiateWithFlags, &runnable, graph, 0);
     sf_cuda.GraphDestroy(graph);
     *recording = runnable;
     return status;

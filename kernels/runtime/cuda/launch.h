@@ -20,6 +20,7 @@ static inline sf_status sf_cuda_enter(const sf_device *device) {
     return SF_CUDA(CtxSetCurrent, device->native.context);
 }
 
+sf_status sf_cuda_wait_for_caller(sf_device *device);
 sf_status sf_cuda_launch(sf_device *device, const sf_launch *launch, size_t argument_count);
 sf_status sf_cuda_mark(sf_device *device);
 sf_status sf_cuda_elapsed(sf_device *device, double *nanoseconds);

@@ -10,11 +10,16 @@
     mine.of[thread] = (value)
 #endif
 
+FUNCTION accumulator_t thread_total(inputs_t inputs, index_t thread, index_t threads) {
+    RETURN_FOLDED(load, inputs, thread, threads);
+}
+
 // Joins the load stage to the group stage. Thread 0 gets the total of one share of the inputs. A
 // group barrier must come between two uses of the same slots.
 FUNCTION accumulator_t fold_share(inputs_t inputs, index_t share, index_t shares,
                                   LOCAL accumulator_t *slots) {
-    EACH_THREAD_TAKES(mine, thread, load(inputs, share * GROUP_SIZE + thread, shares * GROUP_SIZE));
+    EACH_THREAD_TAKES(mine, thread,
+                      thread_total(inputs, share * GROUP_SIZE + thread, shares * GROUP_SIZE));
     return group_reduce(mine, slots);
 }
 

@@ -82,7 +82,8 @@ FUNCTION extent_t scatter(tally_t tally, GLOBAL const bits_t *block, index_t cou
     return extent;
 }
 
-FUNCTION void add_range(tally_t tally, GLOBAL const bits_t *elements, index_t begin, index_t end) {
+FUNCTION void add_range(tally_t tally, GLOBAL const bits_t *elements, GLOBAL const bits_t *unused,
+                        index_t begin, index_t end) {
     extent_t guess = no_extent();
     for (index_t at = begin; at < end && at < begin + FIRST_SAMPLE; at++)
         extend(&guess, elements[at]);

@@ -1,23 +1,14 @@
 // Each group writes its slots as one column. A second launch adds the columns, a group per slot, so
 // that a single column goes back to the host.
-KERNEL void sum_elements(GLOBAL const bits_t *elements, index_t offset, index_t count,
+KERNEL void sum_elements(GLOBAL const bits_t *elements, index_t offset,
+                         GLOBAL const bits_t *partners, index_t partner_offset, index_t count,
                          GLOBAL i64 *columns) {
     LOCAL_STORAGE u32 tally[SHARED_WORDS(SLOTS)];
     clear_slots(tally, SLOTS);
     group_barrier();
 
-    // Packets start at an aligned address. What lies outside them is added singly.
-    elements += offset;
-    index_t threads = group_count() * GROUP_SIZE;
-    index_t thread = group_id() * GROUP_SIZE + local_id();
-    index_t head = (0 - (u64)elements) % 16 / sizeof(bits_t);
-    index_t packets = count > head ? (count - head) / PACKET_ITEMS : 0;
-    add_packets(tally, elements + head, thread, threads, packets);
-    for (index_t single = thread; single < count - packets * PACKET_ITEMS; single += threads) {
-        bits_t bits = elements[single < head ? single : single + packets * PACKET_ITEMS];
-        deposit_element(tally, bits);
-        deposit_signs(tally, bits);
-    }
+    add_strided(tally, elements + offset, partners + partner_offset,
+                group_id() * GROUP_SIZE + local_id(), group_count() * GROUP_SIZE, count);
     group_barrier();
 
     for (u32 slot = local_id(); slot < SLOTS; slot += GROUP_SIZE)

@@ -66,3 +66,16 @@ FUNCTION void add_packets(tally_t tally, GLOBAL const bits_t *aligned, index_t f
     deposit_window(tally, window);
     deposit_signs(tally, signs);
 }
+
+// Packets start at an aligned address. What lies outside them is added singly.
+FUNCTION void add_strided(tally_t tally, GLOBAL const bits_t *elements, GLOBAL const bits_t *unused,
+                          index_t thread, index_t threads, index_t count) {
+    index_t head = (0 - (u64)elements) % 16 / sizeof(bits_t);
+    index_t packets = count > head ? (count - head) / PACKET_ITEMS : 0;
+    add_packets(tally, elements + head, thread, threads, packets);
+    for (index_t single = thread; single < count - packets * PACKET_ITEMS; single += threads) {
+        bits_t bits = elements[single < head ? single : single + packets * PACKET_ITEMS];
+        deposit_element(tally, bits);
+        deposit_signs(tally, bits);
+    }
+}

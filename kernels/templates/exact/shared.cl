@@ -1,6 +1,5 @@
 // Slots that a group shares. Integers add in any order, so atomics keep the bits the same. There
 // are several copies, side by side in different banks, so that a warp's lanes seldom collide.
-#define SLOTS SLOTS_FOR(ELEMENT_BITS)
 #define COPIES (GROUP_SIZE < 16 ? GROUP_SIZE : 16)
 #define SHARED_WORDS(slots) (2 * COPIES * (slots))
 

@@ -7,7 +7,10 @@ enum { SLOT_NAN, SLOT_PLUS_INFINITY, SLOT_MINUS_INFINITY, SLOT_POSITIVE, SLOT_FI
 #define DIGIT_MASK 0xffffffffu
 
 // They span the positions, a window that starts at the highest, and a last digit for carries.
-#define SLOTS_FOR(element_bits) (SLOT_FIRST_DIGIT + ((element_bits) == 32 ? 11 : 68))
+// Products of two inputs have twice the range.
+#define SLOTS_FOR(element_bits, inputs)                                                            \
+    (SLOT_FIRST_DIGIT + (inputs) * ((element_bits) == 32 ? 11 : 68))
+#define SLOTS SLOTS_FOR(ELEMENT_BITS, INPUT_COUNT)
 
 // An element adds less than 2^33 to a slot, so one set of slots takes this many with room to spare.
 #define MOST_ELEMENTS_IN_SLOTS (1 << 28)

@@ -9,6 +9,9 @@ typedef u64 value_t; // wraps on the way, and is right in the end if the result 
 
 typedef struct {
     u32 link;
+#if ELEMENT_IS_FLOAT
+    f32 drift; // 0 unless the value is large; see values.cl
+#endif
     value_t value; // of the nodes from this one up to its link
 } node_t;
 
@@ -73,21 +76,4 @@ FUNCTION bool is_stray(u32 link, settings_t settings) {
 FUNCTION u32 link_of(u32 node, u32 link, settings_t settings) {
     return link >= settings.count || (link == node && settings.mode != ADD_ALL_WEIGHTS) ? END
                                                                                         : link;
-}
-
-FUNCTION node_t input_node(job_t job, u32 index) {
-    node_t node = {link_of(index, job.links[index], job.settings), 0};
-    if (job.settings.mode == COUNT_STEPS)
-        node.value = node.link != END;
-    else if (job.settings.mode == FIND_ROOTS)
-        node.value = node.link == END ? index : 0;
-    else if (node.link != END || job.settings.mode == ADD_ALL_WEIGHTS)
-        node.value = job.weights[index];
-    return node;
-}
-
-// The jump itself.
-FUNCTION node_t joined(node_t node, node_t target) {
-    node_t both = {target.link, node.value + target.value};
-    return both;
 }

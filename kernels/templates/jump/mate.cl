@@ -9,6 +9,14 @@
 
 FUNCTION u32 shows_heads(u32 node, u32 round) { return node_hash(node + round * 0x9e3779b9u) & 1; }
 
+FUNCTION node_t counted_if(bool counts, node_t node) {
+    node.value = counts ? node.value : 0;
+#if ELEMENT_IS_FLOAT
+    node.drift = counts ? node.drift : 0;
+#endif
+    return node;
+}
+
 STEP(activate) {
     u32 active = 0;
     EACH_OWN_NODE (index) {
@@ -46,8 +54,7 @@ STEP(jump_past) {
         tally(job.counters + STUCK, node.link == index); // what a cycle shrinks to
         u32 jumps_now = job.removed_in[node.link] != 0;
         node_t target = job.nodes[index + jumps_now * (node.link - index)];
-        target.value = jumps_now ? target.value : 0;
-        job.nodes[index] = joined(node, target);
+        job.nodes[index] = joined(node, counted_if(jumps_now, target));
         jumps += jumps_now;
     }
     tally_jumps(job.counters, jumps);

@@ -10,7 +10,7 @@ STEP(load_nodes) {
 
 STEP(store_results) {
     EACH_OWN_NODE (index)
-        job.results[index] = job.nodes[index].value;
+        job.results[index] = result_of(job.nodes[index]);
 }
 
 // Follows a few nodes for a while, to tell a shallow input from a deep one.

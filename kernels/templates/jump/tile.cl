@@ -7,7 +7,7 @@ JOB_KERNEL(jump_in_tiles) {
     for (u32 first = (u32)group_id() * GROUP_SIZE; first < settings.count;
          first += (u32)group_count() * GROUP_SIZE) {
         u32 index = first + local_id();
-        node_t mine = {END, 0};
+        node_t mine = make_node(END, 0);
         if (index < settings.count)
             mine = nodes[index];
         for (u32 reach = 1; reach < GROUP_SIZE; reach *= 2) {

@@ -12,10 +12,10 @@ FUNCTION accumulator_t fold_range(inputs_t inputs, index_t begin, index_t end) {
     return fold_pairs(inputs, begin, end);
 #endif
     index_t stream_length = (end - begin) / (STREAMS * STEP) * STEP;
-    accumulator_t totals[STREAMS][LANES];
+    DECLARE_LANE_TOTALS;
     for (u32 stream = 0; stream < STREAMS; stream++)
         for (u32 lane = 0; lane < LANES; lane++)
-            totals[stream][lane] = identity();
+            SET_LANE_TOTAL(identity());
 
 #if !ROUNDS && defined(SCALAR)
     WIDEST_VECTORS
@@ -25,16 +25,20 @@ FUNCTION accumulator_t fold_range(inputs_t inputs, index_t begin, index_t end) {
         for (u32 stream = 0; stream < STREAMS; stream++) {
             ACROSS_LANES
             for (u32 lane = 0; lane < LANES; lane++) {
+                accumulator_t so_far = LANE_TOTAL;
                 accumulator_t next = fetch(inputs, step + stream * stream_length + lane);
-                totals[stream][lane] = combine(totals[stream][lane], next);
+                SET_LANE_TOTAL(combine(so_far, next));
             }
         }
     }
 
     accumulator_t total = identity();
-    for (u32 stream = 0; stream < STREAMS; stream++)
-        for (u32 lane = 0; lane < LANES; lane++)
-            total = combine(total, totals[stream][lane]);
+    for (u32 stream = 0; stream < STREAMS; stream++) {
+        for (u32 lane = 0; lane < LANES; lane++) {
+            accumulator_t of_lane = LANE_TOTAL;
+            total = combine(total, of_lane);
+        }
+    }
     for (index_t index = begin + STREAMS * stream_length; index < end; index++)
         total = combine(total, fetch(inputs, index));
     return total;

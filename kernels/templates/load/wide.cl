@@ -19,11 +19,12 @@ FUNCTION packet_t read_packet(inputs_t inputs, index_t index) {
     return packet;
 }
 
-FUNCTION accumulator_t fold_packet(accumulator_t total, packet_t packet, index_t index) {
+FUNCTION accumulator_t fold_packet(inputs_t inputs, accumulator_t total, packet_t packet,
+                                   index_t index) {
     UNROLL
     for (u32 item = 0; item < PACKET_ITEMS; item++)
-        total =
-            combine(total, LIFT(packet.own.items[item], packet.partners.items[item], index + item));
+        total = combine(
+            total, LIFT(inputs, packet.own.items[item], packet.partners.items[item], index + item));
     return total;
 }
 
@@ -44,10 +45,10 @@ FUNCTION accumulator_t load(inputs_t inputs, index_t thread, index_t threads) {
             packets[ahead] = read_packet(inputs, at + ahead * stride);
         UNROLL
         for (u32 ahead = 0; ahead < IN_FLIGHT; ahead++)
-            total = fold_packet(total, packets[ahead], at + ahead * stride);
+            total = fold_packet(inputs, total, packets[ahead], at + ahead * stride);
     }
     for (; at < head + packed; at += stride)
-        total = fold_packet(total, read_packet(inputs, at), at);
+        total = fold_packet(inputs, total, read_packet(inputs, at), at);
     for (index_t single = thread; single < inputs.count - packed; single += threads)
         total = combine(total, fetch(inputs, single < head ? single : single + packed));
     return total;

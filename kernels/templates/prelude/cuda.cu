@@ -35,6 +35,7 @@ typedef uint4 bytes16_t;
 #define atomic_add_u32(address, amount) atomicAdd(address, (u32)(amount))
 #define atomic_or_u32(address, bits) atomicOr(address, (u32)(bits))
 #define prefetch_line(address)
+#define absolute(value) fabs(value)
 #define multiply_high(left, right) __mul64hi(left, right)
 #define device_fence() __threadfence()
 

@@ -22,6 +22,7 @@ typedef u64 index_t;
 #define atomic_add_u32(address, amount) __atomic_fetch_add(address, amount, __ATOMIC_RELAXED)
 #define atomic_or_u32(address, bits) __atomic_fetch_or(address, bits, __ATOMIC_RELAXED)
 #define prefetch_line(address) __builtin_prefetch(address)
+#define absolute(value) _Generic((value), float : fabsf, default : fabs)(value)
 #define multiply_high(left, right) ((i64)((__int128)(left) * (right) >> 64))
 
 // Said of a loop's iterations.

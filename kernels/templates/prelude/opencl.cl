@@ -49,6 +49,7 @@ typedef uint4 bytes16_t;
 
 #define atomic_add_u32(address, amount) atomic_add(address, (u32)(amount))
 #define atomic_or_u32(address, bits) atomic_or(address, (u32)(bits))
+#define absolute(value) fabs(value)
 #define multiply_high(left, right) mul_hi(left, right)
 #ifdef POCL_DEVICE_ADDRESS_BITS // PoCL's own prefetch does nothing
 #define prefetch_line(address) __builtin_prefetch(address)

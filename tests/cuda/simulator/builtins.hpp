@@ -121,6 +121,11 @@ inline uint4 __ldg(const uint4 *address) {
 
 inline float __int_as_float(int bits) { return __builtin_bit_cast(float, bits); }
 inline bool isnan(double value) { return __builtin_isnan(value); }
+inline float fabs(float value) { return __builtin_fabsf(value); }
+inline double fabs(double value) { return __builtin_fabs(value); }
+inline double fma(double left, double right, double addend) {
+    return __builtin_fma(left, right, addend);
+}
 inline float sqrt(float value) { return __builtin_sqrtf(value); }
 
 template <auto kernel> struct kernel_traits;

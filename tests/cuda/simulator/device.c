@@ -21,6 +21,7 @@ struct CUmod_st {
 
 static bool initialized;
 static struct CUctx_st primary;
+static struct CUctx_st foreign; // stands for any context that the caller has made; it runs nothing
 static _Thread_local CUcontext current;
 
 long setting(const char *name, long usual) {
@@ -137,8 +138,22 @@ CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
 CUresult cuCtxSetCurrent(CUcontext context) {
     TRY(check_device(0));
     current = context;
-    return !context || context == &primary ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;
+    return !context || context == &primary || context == &foreign ? CUDA_SUCCESS
+                                                                  : CUDA_ERROR_INVALID_CONTEXT;
 }
+
+CUresult cuCtxGetCurrent(CUcontext *context) {
+    *context = current;
+    return check_device(0);
+}
+
+// The header renames it to a later call with more arguments.
+CUresult cuCtxCreate_v2(CUcontext *context, unsigned flags, CUdevice device) {
+    *context = current = &foreign;
+    return flags ? CUDA_ERROR_INVALID_VALUE : check_device(device);
+}
+
+CUresult cuCtxSynchronize(void) { return current == &foreign ? CUDA_SUCCESS : drain_queue(); }
 
 CUresult cuCtxGetDevice(CUdevice *device) {
     *device = 0;

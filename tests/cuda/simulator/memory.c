@@ -117,7 +117,7 @@ static CUresult copy(void *target, const void *source, size_t bytes, CUdeviceptr
     TRY(check_stream(stream));
     if (!is_allocated(on_device, bytes))
         return CUDA_ERROR_INVALID_VALUE;
-    TRY(drain_queue());
+    TRY(cuStreamSynchronize(stream));
     open_memory();
     memcpy(target, source, bytes);
     return close_memory();

@@ -16,6 +16,7 @@ struct CUevent_st {
 
 typedef struct work {
     struct work *next;
+    CUstream stream;
     CUevent event; // or else
     CUfunction function;
     launch_shape shape;
@@ -35,7 +36,8 @@ struct CUgraph_st {
 
 static CUgraph capture; // takes the launches while there is one
 
-static void enqueue(work item) {
+static void enqueue(work item, CUstream stream) {
+    item.stream = stream;
     item.next = NULL;
     *last = malloc(sizeof item);
     **last = item;
@@ -61,17 +63,23 @@ static CUresult perform(work *item) {
     return close_memory();
 }
 
-CUresult drain_queue(void) {
-    while (first) {
-        work *item = first;
-        first = item->next;
+// Runs the work of one stream, or with NULL of all. No stream waits for another.
+static CUresult drain(const CUstream *only) {
+    for (last = &first; *last;) {
+        work *item = *last;
+        if (only && item->stream != *only) {
+            last = &item->next;
+            continue;
+        }
+        *last = item->next;
         if (check_context() == CUDA_SUCCESS)
             perform(item);
         free(item);
     }
-    last = &first;
     return check_context();
 }
+
+CUresult drain_queue(void) { return drain(NULL); }
 
 static CUresult check_handle(CUstream stream) {
     TRY(check_context());
@@ -93,7 +101,7 @@ CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
 
 CUresult cuStreamSynchronize(CUstream stream) {
     TRY(check_stream(stream));
-    return drain_queue();
+    return drain(&stream);
 }
 
 CUresult cuStreamDestroy(CUstream stream) {
@@ -112,7 +120,7 @@ CUresult cuEventCreate(CUevent *event, unsigned flags) {
 CUresult cuEventRecord(CUevent event, CUstream stream) {
     TRY(check_stream(stream));
     event->state = QUEUED;
-    enqueue((work){.event = event});
+    enqueue((work){.event = event}, stream);
     return CUDA_SUCCESS;
 }
 
@@ -141,7 +149,7 @@ CUresult cuMemsetD32Async(CUdeviceptr address, unsigned word, size_t count, CUst
     if (address % sizeof word || !is_allocated(address, count * sizeof word))
         return CUDA_ERROR_INVALID_VALUE;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    enqueue((work){.words = (unsigned *)address, .word = word, .word_count = count});
+    enqueue((work){.words = (unsigned *)address, .word = word, .word_count = count}, stream);
     return CUDA_SUCCESS;
 }
 
@@ -166,7 +174,7 @@ static CUresult launch(CUfunction function, launch_shape shape, unsigned shared_
     for (unsigned i = 0; i < kernel->argument_count; i++)
         memcpy(item.arguments[i], arguments[i], kernel->argument_bytes[i]);
     if (!capture)
-        enqueue(item);
+        enqueue(item, stream);
     else if (capture->count < sizeof capture->launches / sizeof item)
         capture->launches[capture->count++] = item;
     else
@@ -231,7 +239,7 @@ CUresult cuGraphInstantiateWithFlags(CUgraphExec *runnable, CUgraph graph,
 CUresult cuGraphLaunch(CUgraphExec runnable, CUstream stream) {
     TRY(check_stream(stream));
     for (size_t i = 0; i < ((CUgraph)runnable)->count; i++)
-        enqueue(((CUgraph)runnable)->launches[i]);
+        enqueue(((CUgraph)runnable)->launches[i], stream);
     return CUDA_SUCCESS;
 }
 

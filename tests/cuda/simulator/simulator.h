@@ -1,5 +1,5 @@
 // A stand-in for NVIDIA's driver that runs kernels on the CPU. Its exports take their names and
-// types from the toolkit's cuda.h. It serves one thread, and has one device and one queue.
+// types from the toolkit's cuda.h. It serves one thread, and has one device.
 //
 // It is as strict as the documentation: work waits until something synchronizes, the host cannot
 // touch device memory, fresh memory is poisoned, and a failed kernel ruins the context.

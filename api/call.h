@@ -1,6 +1,7 @@
-// Checks of what a caller hands to the public functions.
+// The frame of a public function: checks of its arguments, and the state that it works in.
 #pragma once
 
+#include "kernels/runtime/caller.h"
 #include "sync/operator.h"
 
 #define SF_REQUIRE(pointer)                                                                        \
@@ -10,5 +11,10 @@
 #define SF_REQUIRE_ARRAY(pointer, count)                                                           \
     SF_TRY((pointer) || !(count) ? SF_OK                                                           \
                                  : sf_fail(SF_INVALID, "%s: `%s` is NULL", __func__, #pointer))
+
+// For a function that reads the caller's data.
+#define SF_BEGIN_WORK(device)                                                                      \
+    SF_KEEP_CALLERS_STATE((device)->backend);                                                      \
+    SF_TRY(sf_wait_for_caller(device))
 
 sf_status sf_built_in(sf_op op, sf_type type, const sf_operator **found);

@@ -1,0 +1,23 @@
+// What a public function owes to the program that calls it.
+#pragma once
+
+#include "kernels/runtime/backend.h"
+#include "kernels/runtime/float_mode.h"
+
+typedef struct {
+    const sf_backend *backend;
+    void *context;
+    femode_t float_mode;
+} sf_callers_state;
+
+sf_callers_state sf_save_callers_state(const sf_backend *backend);
+void sf_restore_callers_state(const sf_callers_state *state);
+
+// The rest of the block runs in the default floating-point mode. At its end the caller's mode is
+// back, and so is its current context on that back end.
+#define SF_KEEP_CALLERS_STATE(backend)                                                             \
+    __attribute__((cleanup(sf_restore_callers_state), unused)) sf_callers_state callers_state =    \
+        sf_save_callers_state(backend)
+
+// Makes sure that the device's next work sees what the caller has queued.
+sf_status sf_wait_for_caller(sf_device *device);

@@ -1,0 +1,64 @@
+// A node's value, from the input through the jumps to the result.
+#if ELEMENT_IS_FLOAT
+
+// A sum of 2^30 weights below LARGE cannot overflow. A value with a larger one in it is kept scaled
+// down, and its `drift` adds up the sizes of the sums behind it, which bound its error.
+#define LARGE 0x1p960
+#define SHRINK 0x1p-32
+
+FUNCTION node_t make_node(u32 link, value_t value) {
+    bool is_small = absolute(value) < LARGE;
+    node_t node = {link, is_small ? 0.0f : 1.0f, is_small ? value : value * SHRINK};
+    return node;
+}
+
+FUNCTION value_t shrunken(node_t node) {
+    return node.drift == 0 ? node.value * SHRINK : node.value;
+}
+
+// The jump itself.
+FUNCTION node_t joined(node_t node, node_t target) {
+    node_t both = {target.link, node.drift + target.drift, node.value + target.value};
+    if (both.drift != 0) {
+        both.value = shrunken(node) + shrunken(target);
+        both.drift += (f32)(absolute(both.value) / LARGE);
+    }
+    return both;
+}
+
+// While the true result may be finite, so is this one. The last unit is for the small values.
+FUNCTION value_t result_of(node_t node) {
+    if (node.drift == 0)
+        return node.value;
+    value_t largest = 0x1.fffffffffffffp1023 * SHRINK;
+    value_t excess = absolute(node.value) - largest;
+    if (excess > 0 && excess < (node.drift + 0x1p30f) * (LARGE * 0x1p-52))
+        node.value = node.value < 0 ? -largest : largest;
+    return node.value / SHRINK;
+}
+
+#else
+
+FUNCTION node_t make_node(u32 link, value_t value) {
+    node_t node = {link, value};
+    return node;
+}
+
+// The jump itself.
+FUNCTION node_t joined(node_t node, node_t target) {
+    return make_node(target.link, node.value + target.value);
+}
+
+FUNCTION value_t result_of(node_t node) { return node.value; }
+
+#endif
+
+FUNCTION node_t input_node(job_t job, u32 index) {
+    u32 link = link_of(index, job.links[index], job.settings);
+    if (job.settings.mode == COUNT_STEPS)
+        return make_node(link, link != END);
+    if (job.settings.mode == FIND_ROOTS)
+        return make_node(link, link == END ? index : 0);
+    bool has_weight = link != END || job.settings.mode == ADD_ALL_WEIGHTS;
+    return make_node(link, has_weight ? job.weights[index] : 0);
+}

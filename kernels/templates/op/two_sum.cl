@@ -1,0 +1,11 @@
+// Exactly what the addition left + right loses, found with no branch (Knuth's two-sum).
+FUNCTION element_t rounded_away(element_t left, element_t right) {
+    element_t sum = left + right;
+    element_t right_part = sum - left;
+    return (left - (sum - right_part)) + (right - right_part);
+}
+
+#ifdef ON_CPU // unrolled, a loop over totals of several parts would not fill the vectors
+#undef ACROSS_LANES
+#define ACROSS_LANES WIDEST_VECTORS
+#endif

@@ -1,0 +1,2 @@
+#define NAME sum
+#include "reduce/per_type/bounded.h"

@@ -1,0 +1,86 @@
+#include "reduce/whole.h"
+
+#include "reduce/pieces.h"
+#include "reduce/sums.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    sf_device *device;
+    const sf_operator *op;
+    sf_request request;
+    sf_piece_plan *plan;
+    sf_running *total; // or else each piece's result goes here:
+    char *next_result;
+} job;
+
+// The first piece is the longest.
+static sf_status add_piece(void *context, const sf_buffer *inputs, uint64_t count) {
+    job *work = context;
+    if (!work->plan)
+        SF_TRY(sf_piece_plan_create(work->device, work->op, &work->request, count, &work->plan));
+    if (work->total)
+        return sf_running_run(work->total, work->plan, inputs, count);
+    sf_accumulator result;
+    SF_TRY(sf_piece_plan_resize(work->plan, count));
+    SF_TRY(sf_piece_plan_run(work->plan, inputs, &result));
+    work->next_result = mempcpy(work->next_result, &result, work->op->element_bytes);
+    return SF_OK;
+}
+
+sf_status sf_reduce_pieces(sf_device *device, const char *variant, const void *const *inputs,
+                           uint64_t count, sf_running *total) {
+    job work = {device, total->op, {.name = variant}, .total = total};
+    sf_status status = sf_for_each_piece(device, total->op, inputs, count, add_piece, &work);
+    sf_piece_plan_destroy(work.plan);
+    return status;
+}
+
+// The pieces' results are the device's next input.
+sf_status sf_reduce_on_device(sf_device *device, const sf_operator *op, const void *elements,
+                              uint64_t count, void *result) {
+    uint64_t limit = sf_piece_limit(sf_device_describe(device), op);
+    uint64_t pieces = count ? sf_divide_up(count, limit) : 1;
+    char *results = malloc(pieces * op->element_bytes);
+    if (!results)
+        return sf_fail(SF_NO_MEMORY, "out of host memory");
+    job work = {device, op, {.name = "auto"}, .next_result = results};
+    sf_buffer nothing = {0};
+    sf_status status = count ? sf_for_each_piece(device, op, &elements, count, add_piece, &work)
+                             : sf_buffer_allocate(device, 0, SF_MEMORY_DEVICE, &nothing);
+    if (status == SF_OK && count == 0) // the device knows the identity, too
+        status = add_piece(&work, &nothing, 0);
+    sf_piece_plan_destroy(work.plan);
+    if (status == SF_OK && pieces == 1)
+        memcpy(result, results, op->element_bytes);
+    else if (status == SF_OK)
+        status = sf_reduce_on_device(device, op, results, pieces, result);
+    sf_buffer_free(&nothing);
+    free(results);
+    return status;
+}
+
+// The bound holds only in full IEEE arithmetic. The exact kernels need none.
+static bool can_bound(const sf_device *device, const sf_operator *op) {
+    unsigned needs = SF_FEATURE_F64 | (op->type == SF_F32 ? SF_FEATURE_F32_SUBNORMALS : 0);
+    return (sf_device_describe(device)->features & needs) == needs;
+}
+
+sf_status sf_reduce_rounded(sf_device *device, const sf_operator *op, const void *const *inputs,
+                            uint64_t count, sf_value *value) {
+    if (op->rounds && count && can_bound(device, op)) {
+        const sf_bounded_sum *bounded = sf_bounded_form(op);
+        sf_running estimate = {.op = &bounded->op};
+        double rounded;
+        SF_TRY(sf_reduce_pieces(device, "auto", inputs, count, &estimate));
+        if (bounded->settle(&estimate.combined, count, &rounded) && isfinite(rounded)) {
+            *value = (sf_value){op->type, .real = rounded};
+            return SF_OK;
+        }
+    }
+    sf_running total = {.op = op};
+    SF_TRY(sf_reduce_pieces(device, op->rounds ? "exact" : "auto", inputs, count, &total));
+    return sf_running_finish(&total, value);
+}
