@@ -98,8 +98,7 @@ static sf_status find_contender(const reduction *job, const sf_operator *op, con
                    ? sf_fail(SF_INVALID, "--variant and --lanes do not go with --kernel-file")
                    : SF_OK;
     }
-    bool sums_floats = op->rounds && strcmp(op->name, "sum") == 0;
-    SF_TRY(contender_find(option_or(line, OPTION_VARIANT, sums_floats ? "exact" : "auto"), who));
+    SF_TRY(contender_find(option_or(line, OPTION_VARIANT, op->rounds ? "exact" : "auto"), who));
     SF_TRY(option_request(line, &who->request));
     if (who->is_peer && (who->request.group_size || who->request.lanes))
         return sf_fail(SF_INVALID, "%s chooses its own groups and lanes", who->name);

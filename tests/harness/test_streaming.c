@@ -29,6 +29,8 @@ static const struct {
     {"{ echo NA 7; " PAST_A_BATCH "; echo NA 7.5; } | syncfold reduce - --op argmax --skip-missing "
      "--device host",
      "2100003\n"},
+    {"echo 1 1 1 >a; echo 1e16 1 -1e16 | syncfold reduce - a --op dot", "1\n"},
+    {"echo 3e30 -3e30 2 >a; echo 1e10 1e10 4 | syncfold reduce a - --op dot --type f32", "8\n"},
     {"echo 1e16 1 -1e16 | syncfold reduce - --device opencl", "1\n"},
     {"echo 1e16 1 -1e16 | syncfold reduce - --device host --variant compensated", "1\n"},
     {"echo inf 1 | syncfold reduce - --device host --variant compensated", "inf\n"},
