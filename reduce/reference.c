@@ -23,70 +23,70 @@ static bool is_below(sf_value left, sf_value right, bool orders_zeros) {
 
 static bool gives_index(const sf_operator *op) { return strstr(op->name, "arg"); }
 
-static void search(sf_referee *referee, const void *elements, uint64_t count) {
-    bool largest = strstr(referee->op->name, "max");
-    bool orders_zeros = !gives_index(referee->op);
-    sf_type type = referee->op->type;
-    sf_value best = referee->best;
+static void search(sf_running_reference *running, const void *elements, uint64_t count) {
+    bool largest = strstr(running->op->name, "max");
+    bool orders_zeros = !gives_index(running->op);
+    sf_type type = running->op->type;
+    sf_value best = running->best;
     for (uint64_t index = 0; index < count && !isnan(best.real); index++) {
         sf_value value = value_at(type, elements, index);
-        if (referee->count + index == 0 || isnan(value.real) ||
+        if (running->count + index == 0 || isnan(value.real) ||
             (largest ? is_below(best, value, orders_zeros) : is_below(value, best, orders_zeros))) {
             best = value;
-            referee->best_index = referee->count + index;
+            running->best_index = running->count + index;
         }
     }
-    referee->best = best;
+    running->best = best;
 }
 
-static void add_integers(sf_referee *referee, const void *elements, const void *partners,
+static void add_integers(sf_running_reference *running, const void *elements, const void *partners,
                          uint64_t count) {
-    sf_type type = referee->op->type;
-    __int128 sum = referee->sum;
+    sf_type type = running->op->type;
+    __int128 sum = running->sum;
     for (uint64_t index = 0; index < count; index++) {
         __int128 term = integer_at(type, elements, index);
         term *= partners ? integer_at(type, partners, index) : 1;
         if (__builtin_add_overflow(sum, term, &sum))
-            referee->wraps += term < 0 ? -1 : 1;
+            running->wraps += term < 0 ? -1 : 1;
     }
-    referee->sum = sum;
+    running->sum = sum;
 }
 
-void sf_referee_add(sf_referee *referee, const void *elements, const void *partners,
-                    uint64_t count) {
-    const sf_operator *op = referee->op;
+void sf_running_reference_add(sf_running_reference *running, const void *elements,
+                              const void *partners, uint64_t count) {
+    const sf_operator *op = running->op;
     partners = op->inputs == 2 ? partners : NULL;
     if (op->needs_elements)
-        search(referee, elements, count);
+        search(running, elements, count);
     else if (sf_type_is_float(op->type))
-        sf_reference_add_terms(&referee->terms, op->type, elements, partners, count);
+        sf_reference_add_terms(&running->terms, op->type, elements, partners, count);
     else
-        add_integers(referee, elements, partners, count);
-    referee->count += count;
+        add_integers(running, elements, partners, count);
+    running->count += count;
 }
 
-sf_reference sf_referee_result(const sf_referee *referee) {
-    const sf_operator *op = referee->op;
+sf_reference sf_running_reference_result(const sf_running_reference *running) {
+    const sf_operator *op = running->op;
     if (gives_index(op))
-        return (sf_reference){referee->count > 0,
-                              .value = {SF_I64, .integer = (int64_t)referee->best_index}};
+        return (sf_reference){running->count > 0,
+                              .value = {SF_I64, .integer = (int64_t)running->best_index}};
     if (op->needs_elements)
-        return (sf_reference){referee->count > 0, referee->best, .is_element = true};
+        return (sf_reference){running->count > 0, running->best, .is_element = true};
     if (!sf_type_is_float(op->type))
-        return (sf_reference){!referee->wraps && referee->sum >= INT64_MIN &&
-                                  referee->sum <= INT64_MAX,
-                              .value = {SF_I64, .integer = (int64_t)referee->sum}};
-    sf_reference_sum sum = sf_reference_round(&referee->terms, op->type);
+        return (sf_reference){!running->wraps && running->sum >= INT64_MIN &&
+                                  running->sum <= INT64_MAX,
+                              .value = {SF_I64, .integer = (int64_t)running->sum}};
+    sf_reference_sum sum = sf_reference_round(&running->terms, op->type);
     return (sf_reference){
         true,           {op->type, .real = sum.precise},      sum.magnitude,
-        sum.all_finite, op->inputs == 2 ? referee->count : 0, .rounded = sum.rounded};
+        sum.all_finite, op->inputs == 2 ? running->count : 0, .rounded = sum.rounded};
 }
 
 sf_reference sf_reference_of(const sf_operator *op, const void *elements, const void *partners,
                              uint64_t count) {
-    sf_referee referee = {.op = op};
-    sf_referee_add(&referee, elements, partners, count);
-    return sf_referee_result(&referee);
+    sf_running_reference running = {.op = op};
+    sf_running_reference_add(&running, elements, partners, count);
+    return sf_running_reference_result(&running);
 }
 
 // Each rounding on an element's way to the total scales it by at most 1 + u, so the total is off by

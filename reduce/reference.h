@@ -22,7 +22,7 @@ typedef struct {
     int64_t wraps; // of `sum`, around 2^128
     sf_value best;
     uint64_t best_index;
-} sf_referee;
+} sf_running_reference;
 
 typedef struct {
     bool right;
@@ -31,9 +31,9 @@ typedef struct {
 } sf_judgement;
 
 // `partners` is the second input of a dot product.
-void sf_referee_add(sf_referee *referee, const void *elements, const void *partners,
-                    uint64_t count);
-sf_reference sf_referee_result(const sf_referee *referee);
+void sf_running_reference_add(sf_running_reference *running, const void *elements,
+                              const void *partners, uint64_t count);
+sf_reference sf_running_reference_result(const sf_running_reference *running);
 
 // Both at once, for a built-in operator.
 sf_reference sf_reference_of(const sf_operator *op, const void *elements, const void *partners,

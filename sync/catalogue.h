@@ -17,7 +17,7 @@ typedef enum {
     SF_CARRIES_SCALARS,  // that add, or take the minimum, one by one
     SF_CARRIES_INTEGERS, // such scalars, but no floats
     SF_CARRIES_ONE_WORD, // of 4 or 8 bytes
-} sf_cargo;
+} sf_accumulator_kinds;
 
 // How load/chunk.cl reads. On a Zen 5 core, one stream is slower, and so are four with the 256-bit
 // vectors that PoCL prefers; software prefetching gains nothing.
@@ -38,7 +38,7 @@ typedef struct {
     const char *template_text; // replaces KIND/NAME.cl, for a stage from outside the catalogue
     bool is_hazard;            // its template is hazard/NAME.cl
     unsigned needs;            // SF_FEATURE_ flags
-    sf_cargo carries;
+    sf_accumulator_kinds carries;
     bool uses_atomics; // on the accumulator, so it also needs those of that type
     bool reorders;     // needs a commutative operator
     bool bits_vary;    // from run to run, if the operator rounds

@@ -34,19 +34,19 @@ const char *sf_feature_text(unsigned feature) {
     }
 }
 
-const char *sf_cargo_text(sf_cargo cargo) {
+const char *sf_accumulator_kinds_text(sf_accumulator_kinds kinds) {
     static const char *const texts[] = {[SF_CARRIES_ANY] = "any accumulator",
                                         [SF_CARRIES_SCALARS] = "plain additions and minima",
                                         [SF_CARRIES_INTEGERS] = "additions and minima of integers",
                                         [SF_CARRIES_ONE_WORD] = "accumulators of 4 or 8 bytes"};
-    return texts[cargo];
+    return texts[kinds];
 }
 
-static bool can_carry(sf_cargo cargo, const sf_operator *op) {
-    if (cargo == SF_CARRIES_ONE_WORD)
+static bool can_carry(sf_accumulator_kinds kinds, const sf_operator *op) {
+    if (kinds == SF_CARRIES_ONE_WORD)
         return op->accumulator_bytes == 4 || op->accumulator_bytes == 8;
-    return cargo == SF_CARRIES_ANY ||
-           (op->scalar_bytes && (cargo == SF_CARRIES_SCALARS || !op->rounds));
+    return kinds == SF_CARRIES_ANY ||
+           (op->scalar_bytes && (kinds == SF_CARRIES_SCALARS || !op->rounds));
 }
 
 static unsigned atomics_needed(const sf_stage *stage, const sf_operator *op) {
@@ -74,7 +74,7 @@ sf_status sf_stage_check(const sf_stage *stage, const sf_device_info *device, co
     unsigned missing = stage->needs & ~device->features;
     if (!missing && !can_carry(stage->carries, op))
         return sf_fail(SF_UNSUPPORTED, "%s stage %s carries only %s, and so not this accumulator",
-                       kind, stage->name, sf_cargo_text(stage->carries));
+                       kind, stage->name, sf_accumulator_kinds_text(stage->carries));
     missing |= atomics_needed(stage, op) & ~device->features;
     if (missing)
         return sf_fail(SF_UNSUPPORTED, "%s stage %s needs %s, which %s lacks", kind, stage->name,

@@ -10,4 +10,4 @@ sf_status sf_stage_check(const sf_stage *stage, const sf_device_info *device, co
 
 // In words: one SF_FEATURE_ flag, and what a stage can carry.
 const char *sf_feature_text(unsigned feature);
-const char *sf_cargo_text(sf_cargo cargo);
+const char *sf_accumulator_kinds_text(sf_accumulator_kinds kinds);

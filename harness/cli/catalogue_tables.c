@@ -19,7 +19,7 @@ static void print_needs(const sf_stage *stage) {
     if (stage->uses_atomics)
         add_need(&separator, "", "atomics of the accumulator's type");
     if (stage->carries != SF_CARRIES_ANY)
-        add_need(&separator, "only ", sf_cargo_text(stage->carries));
+        add_need(&separator, "only ", sf_accumulator_kinds_text(stage->carries));
     if (stage->reorders)
         add_need(&separator, "", "an operator that commutes");
 }

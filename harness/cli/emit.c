@@ -1,7 +1,7 @@
 #include "harness/base/numbers.h"
 #include "harness/base/support.h"
 #include "harness/cli/commands.h"
-#include "harness/measure/contender.h"
+#include "harness/measure/variant.h"
 #include "reduce/method.h"
 
 #include <stdlib.h>
@@ -53,8 +53,8 @@ static sf_status compose_jump(const command_line *line, char **source) {
 }
 
 static sf_status compose_reduction(const command_line *line, char **source) {
-    contender who;
-    SF_TRY(contender_find(line->operands[0], &who));
+    reduction_variant who;
+    SF_TRY(variant_find(line->operands[0], &who));
     if (who.backend)
         return sf_fail(SF_INVALID, "%s is %s, so it has no kernel source", who.name,
                        who.is_peer ? "another library" : "host code");

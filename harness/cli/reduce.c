@@ -4,8 +4,8 @@
 #include "harness/cli/input_options.h"
 #include "harness/cli/kernel_options.h"
 #include "harness/data/operands.h"
-#include "harness/kernel/user_contender.h"
 #include "harness/kernel/user_program.h"
+#include "harness/kernel/user_variant.h"
 #include "harness/measure/checked_total.h"
 #include "reduce/operators.h"
 
@@ -17,7 +17,7 @@ static const uint64_t MOST_GENERATED = UINT64_C(1) << 40;
 
 // The reduction of the input as one type. It may fail before the input's type is known.
 typedef struct {
-    contender who;
+    reduction_variant who;
     checked_total *total;
     sf_status status;
     char *failure;
@@ -90,15 +90,15 @@ static sf_status open_input(reduction *job) {
     return open_files(job);
 }
 
-static sf_status find_contender(const reduction *job, const sf_operator *op, contender *who) {
+static sf_status find_variant(const reduction *job, const sf_operator *op, reduction_variant *who) {
     const command_line *line = job->line;
     if (job->kernel.text) {
-        *who = user_contender(&job->kernel);
+        *who = user_variant(&job->kernel);
         return line->options[OPTION_VARIANT] || line->options[OPTION_LANES]
                    ? sf_fail(SF_INVALID, "--variant and --lanes do not go with --kernel-file")
                    : SF_OK;
     }
-    SF_TRY(contender_find(option_or(line, OPTION_VARIANT, op->rounds ? "exact" : "auto"), who));
+    SF_TRY(variant_find(option_or(line, OPTION_VARIANT, op->rounds ? "exact" : "auto"), who));
     SF_TRY(option_request(line, &who->request));
     if (who->is_peer && (who->request.group_size || who->request.lanes))
         return sf_fail(SF_INVALID, "%s chooses its own groups and lanes", who->name);
@@ -117,11 +117,11 @@ static sf_status begin_reading(reduction *job, sf_type type, reading *own) {
     const char *const *options = job->line->options;
     const sf_operator *op;
     SF_TRY(sf_operator_find(job->op->name, type, &op));
-    SF_TRY(find_contender(job, op, &own->who));
+    SF_TRY(find_variant(job, op, &own->who));
     // Exact has the same bits everywhere, and the host is done before a device has the data.
-    bool on_host = contender_runs_on_host(&own->who) ||
-                   (strcmp(own->who.name, "exact") == 0 && !options[OPTION_DEVICE] &&
-                    !options[OPTION_GROUP_SIZE]);
+    bool on_host =
+        variant_runs_on_host(&own->who) || (strcmp(own->who.name, "exact") == 0 &&
+                                            !options[OPTION_DEVICE] && !options[OPTION_GROUP_SIZE]);
     if (!on_host)
         SF_TRY(open_device(job));
     own->total = checked_total_create(&own->who, on_host ? job->host : job->device, op);
@@ -171,8 +171,8 @@ static void print_result(const reduction *job, const checked_total *total, sf_va
     print_json(json_pack("{s:o?, s:s, s:s, s:s, s:I, s:s, s:s, s:O}", "value", number, "text",
                          value_text(value).text, "op", job->op->name, "type",
                          sf_type_name(job->source.type), "n", (json_int_t)job->source.total_count,
-                         "variant", total->entrant.who->name, "device",
-                         sf_device_describe(total->entrant.device)->id, "ran", total->ran));
+                         "variant", total->instance.who->name, "device",
+                         sf_device_describe(total->instance.device)->id, "ran", total->ran));
 }
 
 static sf_status take_type_from_kernel(reduction *job) {
@@ -185,16 +185,16 @@ static sf_status take_type_from_kernel(reduction *job) {
 }
 
 static sf_status reduce(reduction *job) {
-    contender who;
+    reduction_variant who;
     SF_TRY(option_kernel_file(job->line, job->line->options[OPTION_KERNEL_FILE], &job->kernel));
     SF_TRY(option_operator(job->line, job->kernel.text ? SF_F32 : SF_F64, &job->op));
     // Before a long file is read.
-    SF_TRY(find_contender(job, job->op, &who));
+    SF_TRY(find_variant(job, job->op, &who));
     if (job->kernel.text && !job->line->options[OPTION_TYPE])
         SF_TRY(take_type_from_kernel(job));
     if (job->line->options[OPTION_DEVICE])
         SF_TRY(open_device(job));
-    if (contender_runs_on_host(&who) && job->device && sf_device_describe(job->device)->prelude)
+    if (variant_runs_on_host(&who) && job->device && sf_device_describe(job->device)->prelude)
         note("%s runs on the host; name a kernel variant, such as --variant auto, to use %s",
              who.name, sf_device_describe(job->device)->id);
     SF_TRY(sf_device_open("host", &job->host));

@@ -5,7 +5,7 @@
 #include "harness/cli/sweep_options.h"
 #include "harness/data/rows.h"
 #include "harness/measure/conditions.h"
-#include "harness/measure/contender.h"
+#include "harness/measure/variant.h"
 #include "harness/report/place.h"
 #include "harness/report/report.h"
 #include "harness/sweep/budget.h"
@@ -27,7 +27,7 @@ static bool is_narrowed(const sweep *job) {
     json_t *usual = json_array();
     for (size_t i = 0; experiment_at(i); i++)
         experiment_list_cells(experiment_at(i), &(sweep_grid){0}, job->devices, usual);
-    bool narrowed = job->request.settings.repeat || job->request.grid.guest ||
+    bool narrowed = job->request.settings.repeat || job->request.grid.user_kernel ||
                     first_uncovered(usual, job->keys);
     json_decref(usual);
     return narrowed;
@@ -91,9 +91,9 @@ static sf_status list_keys(sweep *job, bool are_named) {
             return sf_fail(SF_INVALID, "experiment %s has no cell on %s with these options",
                            study->name, text_field(json_array_get(job->devices, 0), "id"));
     }
-    const char *guest = job->request.grid.guest;
-    if (guest && !has_variant(job->keys, guest))
-        return sf_fail(SF_INVALID, "%s has no column in these experiments; name sync", guest);
+    const char *user_kernel = job->request.grid.user_kernel;
+    if (user_kernel && !has_variant(job->keys, user_kernel))
+        return sf_fail(SF_INVALID, "%s has no column in these experiments; name sync", user_kernel);
     const json_t *variants = job->request.grid.variants;
     for (size_t i = 0; i < json_array_size(variants); i++)
         if (!has_variant(job->keys, json_string_value(json_array_get(variants, i))))

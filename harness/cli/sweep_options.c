@@ -5,8 +5,8 @@
 #include "harness/cli/kernel_options.h"
 #include "harness/experiments/companions/companion.h"
 #include "harness/experiments/shapes.h"
-#include "harness/kernel/user_contender.h"
-#include "harness/measure/contender.h"
+#include "harness/kernel/user_variant.h"
+#include "harness/measure/variant.h"
 #include "reduce/operators.h"
 
 #include <stdlib.h>
@@ -25,9 +25,9 @@ static sf_status parse_variant(const char *text, json_t **item) {
     bool known = false;
     for (size_t i = 0; experiment_at(i); i++)
         known |= experiment_knows_variant(experiment_at(i), text);
-    contender who;
+    reduction_variant who;
     if (!known) // its message is the most helpful
-        SF_TRY(contender_find(text, &who));
+        SF_TRY(variant_find(text, &who));
     *item = json_string(text);
     return SF_OK;
 }
@@ -136,7 +136,7 @@ static sf_status parse_kernel(const command_line *line, sweep_request *request) 
     request->device = option_device_for(line, &file);
     if (status == SF_OK && file.text) {
         request->settings.kernel = kernel_file_json(&file);
-        request->grid.guest = user_contender_invite(request->settings.kernel)->name;
+        request->grid.user_kernel = user_variant_register(request->settings.kernel)->name;
     } else if (status == SF_OK && line->options[OPTION_GROUP_SIZE]) {
         status = sf_fail(SF_INVALID, "--group-size goes with --kernel-file");
     }
@@ -145,7 +145,7 @@ static sf_status parse_kernel(const command_line *line, sweep_request *request) 
 }
 
 // It holds no path.
-static json_t *recorded_command(const command_line *line, const char *guest) {
+static json_t *recorded_command(const command_line *line, const char *user_kernel) {
     char *text = NULL;
     size_t bytes = 0;
     FILE *out = open_memstream(&text, &bytes);
@@ -155,7 +155,7 @@ static json_t *recorded_command(const command_line *line, const char *guest) {
     for (option_id id = 0; id < OPTION_COUNT; id++)
         if (line->options[id] && id != OPTION_OUT)
             fprintf(out, " --%s %s", option_name(id),
-                    id == OPTION_KERNEL_FILE ? guest : line->options[id]);
+                    id == OPTION_KERNEL_FILE ? user_kernel : line->options[id]);
     fclose(out);
     json_t *command = reason_json(text);
     free(text);
@@ -177,7 +177,7 @@ sf_status parse_sweep_request(const command_line *line, sweep_request *request) 
     *request = (sweep_request){.experiments = json_array()};
     sweep_grid *grid = &request->grid;
     SF_TRY(parse_kernel(line, request));
-    request->command = recorded_command(line, grid->guest);
+    request->command = recorded_command(line, grid->user_kernel);
     grid->is_full = strcmp(option_or(line, OPTION_BUDGET, ""), "none") == 0;
     SF_TRY(parse_experiments(line, grid->is_full, request->experiments));
     SF_TRY(parse_list(line->options[OPTION_SIZES], parse_size_item, &grid->sizes));
@@ -192,8 +192,8 @@ sf_status parse_sweep_request(const command_line *line, sweep_request *request) 
                        grid->load);
     if (grid->load && grid->variants)
         return sf_fail(SF_INVALID, "--load and --variants both choose the variants; give one");
-    if (grid->guest && grid->variants)
-        add_once(grid->variants, json_string(grid->guest));
+    if (grid->user_kernel && grid->variants)
+        add_once(grid->variants, json_string(grid->user_kernel));
     grid->is_named = line->operand_count > 0;
     grid->cache = line->options[OPTION_CACHE];
     if (grid->cache && strcmp(grid->cache, "warm") != 0 && strcmp(grid->cache, "cold") != 0)

@@ -1,14 +1,14 @@
 #include "harness/base/support.h"
 #include "harness/cli/catalogue_tables.h"
 #include "harness/cli/commands.h"
-#include "harness/measure/contender.h"
+#include "harness/measure/variant.h"
 #include "sync/hazards.h"
 #include "sync/needs.h"
 
 #include <string.h>
 
-static void add_stages(const contender *who, const sf_device_info *device, const sf_operator *op,
-                       json_t *entry) {
+static void add_stages(const reduction_variant *who, const sf_device_info *device,
+                       const sf_operator *op, json_t *entry) {
     sf_variant variant;
     if (sf_stages_parse(who->name, variant.stages) == SF_OK)
         json_object_set_new(entry, "only_on",
@@ -39,12 +39,12 @@ static sf_status add_reductions(const command_line *line, sf_device *chosen, sf_
                                 json_t *entries) {
     const sf_operator *op;
     SF_TRY(option_operator(line, SF_F64, &op));
-    json_t *names = contender_names();
+    json_t *names = variant_names();
     for (size_t i = 0; i < json_array_size(names); i++) {
-        contender who;
-        contender_find(json_string_value(json_array_get(names, i)), &who);
+        reduction_variant who;
+        variant_find(json_string_value(json_array_get(names, i)), &who);
         const sf_device_info *device =
-            sf_device_describe(contender_runs_on_host(&who) ? host : chosen);
+            sf_device_describe(variant_runs_on_host(&who) ? host : chosen);
         bool supported = who.functions->check(&who, device, op) == SF_OK;
         json_t *entry = entry_for(who.name, who.lesson, device, supported, who.is_peer);
         add_stages(&who, device, op, entry);

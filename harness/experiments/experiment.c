@@ -2,7 +2,7 @@
 
 #include "harness/base/support.h"
 #include "harness/experiments/companions/companion.h"
-#include "harness/measure/contender.h"
+#include "harness/measure/variant.h"
 #include "sync/hazards.h"
 
 #include <string.h>
@@ -48,10 +48,10 @@ void experiment_list_cells(const experiment *study, const sweep_grid *grid, cons
 }
 
 bool cell_may_fail(const json_t *key) {
-    contender who;
+    reduction_variant who;
     return sf_is_unsafe(text_field(key, "variant")) ||
            (field_is(key, "experiment", "hazards") && field_is(key, "device", "host")) ||
-           (contender_find(text_field(key, "variant"), &who) == SF_OK && who.is_peer);
+           (variant_find(text_field(key, "variant"), &who) == SF_OK && who.is_peer);
 }
 
 bool cell_is_required(const json_t *key) {

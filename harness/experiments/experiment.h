@@ -14,9 +14,9 @@ typedef struct {
     json_t *ops;
     const char *load;
     const char *cache;
-    const char *guest; // the user's kernel, a column beside the usual variants
-    bool is_full;      // no time budget, so the default grid may be larger
-    bool is_named;     // the user named the experiments
+    const char *user_kernel; // the user's kernel, a column beside the usual variants
+    bool is_full;            // no time budget, so the default grid may be larger
+    bool is_named;           // the user named the experiments
 } sweep_grid;
 
 typedef struct companion companion;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 typedef struct {
-    rank_station *station;
+    rank_buffers *buffers;
     unsigned resets;
     sf_engine *engine;     // the roof's
     uint64_t gather_check; // likewise
@@ -24,31 +24,31 @@ sf_status rank_workload_open(rank_workload *input, sf_device *host, const shape 
     return SF_OK;
 }
 
-static void close_station(rank_station *station) {
-    sf_jump_destroy(station->plan);
-    sf_buffer_free(&station->results);
-    sf_buffer_free(&station->next);
+static void free_buffers(rank_buffers *buffers) {
+    sf_jump_destroy(buffers->plan);
+    sf_buffer_free(&buffers->results);
+    sf_buffer_free(&buffers->next);
 }
 
 void rank_workload_close(rank_workload *input) {
-    close_station(&input->on_device);
-    close_station(&input->on_host);
+    free_buffers(&input->on_device);
+    free_buffers(&input->on_host);
     sf_buffer_free(&input->expected);
 }
 
-static sf_status take_station(cell *self) {
+static sf_status take_buffers(cell *self) {
     rank_workload *input = self->shared;
     rank_state *state = self->state = allocate(1, sizeof *state);
-    rank_station *station =
+    rank_buffers *buffers =
         sf_device_describe(self->device)->prelude ? &input->on_device : &input->on_host;
     const sf_buffer *next = &input->on_host.next;
-    state->station = station;
+    state->buffers = buffers;
     self->bits_repeat = true;
-    if (!station->next.handle)
-        SF_TRY(sf_buffer_share(self->device, next->handle, next->bytes, &station->next));
-    if (!station->results.handle)
+    if (!buffers->next.handle)
+        SF_TRY(sf_buffer_share(self->device, next->handle, next->bytes, &buffers->next));
+    if (!buffers->results.handle)
         SF_TRY(
-            sf_buffer_allocate(self->device, next->bytes, SF_MEMORY_SCATTERED, &station->results));
+            sf_buffer_allocate(self->device, next->bytes, SF_MEMORY_SCATTERED, &buffers->results));
     return SF_OK;
 }
 
@@ -56,9 +56,9 @@ static sf_status take_station(cell *self) {
 static sf_status reset(cell *self, input_kind kind) {
     (void)kind;
     rank_state *state = self->state;
-    if (state->resets++ < INPUT_KINDS && state->station->plan)
-        SF_TRY(sf_jump_poison(state->station->plan));
-    return sf_buffer_fill(&state->station->results, SF_POISON);
+    if (state->resets++ < INPUT_KINDS && state->buffers->plan)
+        SF_TRY(sf_jump_poison(state->buffers->plan));
+    return sf_buffer_fill(&state->buffers->results, SF_POISON);
 }
 
 typedef bool piece_check(cell *self, const int32_t *piece, uint64_t first, uint64_t count);
@@ -66,7 +66,7 @@ typedef bool piece_check(cell *self, const int32_t *piece, uint64_t first, uint6
 static bool check_pieces(cell *self, piece_check *check) {
     enum { PIECE = 1 << 18 };
     uint64_t total = ((const rank_workload *)self->shared)->count;
-    const sf_buffer *results = &((const rank_state *)self->state)->station->results;
+    const sf_buffer *results = &((const rank_state *)self->state)->buffers->results;
     int32_t *piece = allocate(total < PIECE ? total : PIECE, sizeof *piece);
     bool right = true;
     for (uint64_t first = 0; first < total && right; first += PIECE) {
@@ -101,24 +101,24 @@ static void release(cell *self) {
 }
 
 static sf_status prepare_variant(cell *self) {
-    SF_TRY(take_station(self));
+    SF_TRY(take_buffers(self));
     SF_TRY(sf_jump_check(sf_device_describe(self->device), SF_RANKS,
                          text_field(self->key, "variant")));
-    rank_station *station = ((rank_state *)self->state)->station;
-    return station->plan ? SF_OK
+    rank_buffers *buffers = ((rank_state *)self->state)->buffers;
+    return buffers->plan ? SF_OK
                          : sf_jump_create(self->device, SF_RANKS, count_field(self->key, "n"),
-                                          &station->plan);
+                                          &buffers->plan);
 }
 
 static sf_status run_variant(cell *self) {
-    rank_station *station = ((rank_state *)self->state)->station;
-    return sf_jump_run(station->plan, text_field(self->key, "variant"), &station->next, NULL,
-                       &station->results);
+    rank_buffers *buffers = ((rank_state *)self->state)->buffers;
+    return sf_jump_run(buffers->plan, text_field(self->key, "variant"), &buffers->next, NULL,
+                       &buffers->results);
 }
 
 static bool verify_variant(cell *self, input_kind kind) {
     (void)kind;
-    const sf_jump_facts *facts = sf_jump_describe(((rank_state *)self->state)->station->plan);
+    const sf_jump_facts *facts = sf_jump_describe(((rank_state *)self->state)->buffers->plan);
     uint64_t bytes = facts->scratch_bytes + 2 * sizeof(int32_t) * count_field(self->key, "n");
     json_object_set_new(self->ran, "method", json_string(facts->method));
     json_object_update_new(self->metrics,
@@ -131,7 +131,7 @@ const cell_functions rank_variant_cell = {prepare_variant, reset, run_variant, v
                                           release};
 
 static sf_status prepare_chase(cell *self) {
-    SF_TRY(take_station(self));
+    SF_TRY(take_buffers(self));
     if (!shape_is_list(((const rank_workload *)self->shared)->form))
         return sf_fail(SF_UNSUPPORTED, "a forest has no head to chase from");
     json_object_set_new(self->metrics, "jumps",
@@ -165,7 +165,7 @@ static uint64_t placed(uint64_t index, int32_t word) { return (2 * index + 1) * 
 
 static sf_status prepare_roof(cell *self) {
     static const int lookaheads[] = {0, 64, 128, 256, 512};
-    SF_TRY(take_station(self));
+    SF_TRY(take_buffers(self));
     rank_state *state = self->state;
     const rank_workload *input = self->shared;
     const int32_t *next = input->on_host.next.handle;
@@ -181,7 +181,7 @@ static sf_status prepare_roof(cell *self) {
 static sf_status run_roof(cell *self) {
     const rank_state *state = self->state;
     sf_job job = {
-        .at = {[SF_AT_links] = &state->station->next, [SF_AT_results] = &state->station->results},
+        .at = {[SF_AT_links] = &state->buffers->next, [SF_AT_results] = &state->buffers->results},
         .settings = {.count = (u32)((const rank_workload *)self->shared)->count,
                      .lookahead = (u32)count_field(json_array_get(self->settings, self->setting),
                                                    "lookahead")}};

@@ -14,15 +14,15 @@ typedef struct {
     sf_buffer next;
     sf_buffer results;
     sf_jump_plan *plan;
-} rank_station;
+} rank_buffers;
 
 typedef struct {
     const shape *form;
     uint64_t count;
     uint32_t head;
     sf_buffer expected; // on the host
-    rank_station on_host;
-    rank_station on_device;
+    rank_buffers on_host;
+    rank_buffers on_device;
 } rank_workload;
 
 // Close it even if this fails.

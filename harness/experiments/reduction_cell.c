@@ -3,7 +3,7 @@
 #include "harness/base/numbers.h"
 #include "harness/base/support.h"
 #include "harness/experiments/needle.h"
-#include "harness/measure/contender.h"
+#include "harness/measure/variant.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,8 +11,8 @@
 enum { RUNS_TO_SEE_BITS_VARY = 8 };
 
 typedef struct {
-    contender who;
-    entrant entrant;
+    reduction_variant who;
+    variant_instance instance;
     bool uploads;
     const sf_buffer *input; // on the host if it uploads
     needle needle;
@@ -25,7 +25,7 @@ typedef struct {
 static sf_status prepare(cell *self) {
     const workload *input = self->shared;
     reduction *state = self->state = allocate(1, sizeof *state);
-    SF_TRY(contender_find(text_field(self->key, "variant"), &state->who));
+    SF_TRY(variant_find(text_field(self->key, "variant"), &state->who));
     const json_t *params = json_object_get(self->key, "params"); // from the tuner
     if (json_object_get(params, "items")) {
         state->who.request.group_size = (unsigned)count_field(params, "group_size");
@@ -34,10 +34,10 @@ static sf_status prepare(cell *self) {
     }
     state->uploads =
         field_is(self->key, "timing", "end-to-end") && sf_device_describe(self->device)->prelude;
-    state->entrant =
-        (entrant){&state->who, self->device, input->op, .count = count_field(self->key, "n")};
-    SF_TRY(state->who.functions->prepare(&state->entrant, self->ran));
-    self->bits_repeat = state->entrant.bits_repeat;
+    state->instance = (variant_instance){&state->who, self->device, input->op,
+                                         .count = count_field(self->key, "n")};
+    SF_TRY(state->who.functions->prepare(&state->instance, self->ran));
+    self->bits_repeat = state->instance.bits_repeat;
     self->checks[INPUT_KNOWN] = is_search(input->op) ? NEEDLE_CHECKS : 1;
     self->checks[INPUT_REAL] = self->bits_repeat || state->who.is_peer ? 1 : RUNS_TO_SEE_BITS_VARY;
     return SF_OK;
@@ -47,27 +47,27 @@ static sf_status reset(cell *self, input_kind kind) {
     reduction *state = self->state;
     SF_TRY(state->uploads ? workload_on_host(self->shared, kind, &state->input)
                           : workload_on(self->shared, self->device, kind, &state->input));
-    if (kind == INPUT_KNOWN && is_search(state->entrant.op))
+    if (kind == INPUT_KNOWN && is_search(state->instance.op))
         SF_TRY(needle_plant(&state->needle, self->shared, state->input));
     if (state->who.functions->copy_inputs && !state->uploads) {
         sf_buffer inputs[SF_MAX_INPUTS];
         workload_split(self->shared, state->input, inputs);
-        SF_TRY(state->who.functions->copy_inputs(&state->entrant, inputs));
+        SF_TRY(state->who.functions->copy_inputs(&state->instance, inputs));
     }
     state->total = (sf_accumulator){0};
-    return state->who.functions->poison(&state->entrant);
+    return state->who.functions->poison(&state->instance);
 }
 
 static sf_status run_on(cell *self, const sf_buffer *copy) {
     reduction *state = self->state;
     sf_buffer inputs[SF_MAX_INPUTS];
     workload_split(self->shared, copy, inputs);
-    return state->who.functions->run(&state->entrant, inputs, &state->total);
+    return state->who.functions->run(&state->instance, inputs, &state->total);
 }
 
 static sf_status run(cell *self) {
     reduction *state = self->state;
-    const contender_functions *functions = state->who.functions;
+    const variant_functions *functions = state->who.functions;
     if (!state->uploads)
         return run_on(self, state->input);
 
@@ -78,7 +78,7 @@ static sf_status run(cell *self) {
         status = run_on(self, &uploaded);
     sf_buffer_free(&uploaded);
     if (functions->free_scratch)
-        functions->free_scratch(&state->entrant);
+        functions->free_scratch(&state->instance);
     return status;
 }
 
@@ -105,7 +105,7 @@ static bool verify(cell *self, input_kind kind) {
     sf_value value;
     if (needle_pull(&state->needle) != SF_OK || input->op->finish(&state->total, &value) != SF_OK)
         return false;
-    uint64_t depth = kind == INPUT_KNOWN ? 0 : state->entrant.depth;
+    uint64_t depth = kind == INPUT_KNOWN ? 0 : state->instance.depth;
     sf_judgement judgement = sf_reference_judge(reference, value, depth);
     if (!judgement.right) {
         sf_set_error("got %s, expected %s within %g (seed %llu)", value_text(value).text,
@@ -131,8 +131,8 @@ static bool verify(cell *self, input_kind kind) {
 static void release(cell *self) {
     reduction *state = self->state;
     needle_pull(&state->needle);
-    if (state->entrant.who)
-        state->who.functions->release(&state->entrant);
+    if (state->instance.who)
+        state->who.functions->release(&state->instance);
     free(state);
 }
 

@@ -2,5 +2,5 @@
 
 #include "harness/measure/cell.h"
 
-// The contender that the key names, on a shared `workload`.
+// The variant that the key names, on a shared `workload`.
 extern const cell_functions reduction_cell;

@@ -4,15 +4,15 @@
 #include "harness/experiments/reduction_cell.h"
 #include "harness/experiments/roof.h"
 #include "harness/experiments/workload.h"
-#include "harness/measure/contender.h"
+#include "harness/measure/variant.h"
 #include "reduce/operators.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 bool is_reduction_variant(const char *name) {
-    contender who;
-    return contender_find(name, &who) == SF_OK;
+    reduction_variant who;
+    return variant_find(name, &who) == SF_OK;
 }
 
 bool admits_kernel_study(const sweep_grid *grid, const json_t *device) {
@@ -29,11 +29,11 @@ bool admits_fixed_study(const sweep_grid *grid, const json_t *device) {
 static void add_batch(const json_t *batch, const sweep_grid *grid, const json_t *variants,
                       const json_t *device, json_t *keys) {
     for (size_t i = 0; i < json_array_size(variants); i++) {
-        contender who;
-        if (contender_find(json_string_value(json_array_get(variants, i)), &who) != SF_OK ||
+        reduction_variant who;
+        if (variant_find(json_string_value(json_array_get(variants, i)), &who) != SF_OK ||
             (who.is_peer && !grid->variants && !field_is(batch, "op", "sum")))
             continue;
-        add_key(batch, who.name, contender_runs_on_host(&who) ? "host" : text_field(device, "id"),
+        add_key(batch, who.name, variant_runs_on_host(&who) ? "host" : text_field(device, "id"),
                 keys);
     }
     add_roof_keys(batch, device, keys);

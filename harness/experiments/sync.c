@@ -2,7 +2,7 @@
 #include "harness/base/support.h"
 #include "harness/experiments/peers/peers.h"
 #include "harness/experiments/reductions.h"
-#include "harness/measure/contender.h"
+#include "harness/measure/variant.h"
 
 #include <string.h>
 
@@ -26,9 +26,9 @@ static json_t *default_variants(const json_t *device) {
     json_array_append_new(names, json_string("auto"));
     json_array_append_new(names, json_string("serial"));
     json_array_append_new(names, json_string("threads"));
-    const contender *peer;
+    const reduction_variant *peer;
     for (size_t i = 0; (peer = peer_at(i)); i++)
-        if (contender_runs_on_host(peer) || field_is(device, "backend", peer->backend))
+        if (variant_runs_on_host(peer) || field_is(device, "backend", peer->backend))
             json_array_append_new(names, json_string(peer->name));
     return names;
 }
@@ -40,16 +40,16 @@ static void list_cells(const sweep_grid *grid, const json_t *device, json_t *key
     bool has_f64 = json_is_true(json_object_get(device, "f64"));
     sweep_grid usual = {.sizes = default_sizes(),
                         .variants = default_variants(device),
-                        .types = json_pack("[s]", has_f64 && !grid->guest ? "f64" : "f32"),
+                        .types = json_pack("[s]", has_f64 && !grid->user_kernel ? "f64" : "f32"),
                         .timings = json_pack("[ss]", "resident", "end-to-end")};
-    if (grid->guest)
-        json_array_append_new(usual.variants, json_string(grid->guest));
+    if (grid->user_kernel)
+        json_array_append_new(usual.variants, json_string(grid->user_kernel));
     list_reductions("sync", grid, usual, device, keys);
 }
 
 static bool is_required(const json_t *key) {
-    contender who;
-    if (contender_find(text_field(key, "variant"), &who) != SF_OK)
+    reduction_variant who;
+    if (variant_find(text_field(key, "variant"), &who) != SF_OK)
         return true; // the roof
     // Resident, the peers are what `auto` is judged by.
     bool is_resident = field_is(key, "timing", "resident");

@@ -1,7 +1,7 @@
 // One run of a cell, from its reset to its verdict.
 #include "harness/base/support.h"
 #include "harness/measure/conditions.h"
-#include "harness/measure/contest.h"
+#include "harness/measure/measurement.h"
 
 json_t *untimed_row(const json_t *key, const char *status, const char *reason) {
     json_t *row = json_deep_copy(key);
@@ -16,13 +16,13 @@ json_t *failure_row(const json_t *key, sf_status status) {
     return untimed_row(key, status == SF_NO_MEMORY ? "skipped" : name, sf_last_error());
 }
 
-void release_cell(contestant *entry) {
+void release_cell(measurement *entry) {
     if (entry->prepared)
         entry->cell->functions->release(entry->cell);
     entry->prepared = false;
 }
 
-void conclude(const contest *batch, contestant *entry, json_t *row) {
+void conclude(const batch_state *batch, measurement *entry, json_t *row) {
     json_object_update(entry->cell->ran,
                        json_array_get(entry->cell->settings, entry->cell->setting));
     if (json_object_size(entry->cell->ran))
@@ -32,7 +32,7 @@ void conclude(const contest *batch, contestant *entry, json_t *row) {
     release_cell(entry);
 }
 
-bool succeeded(contest *batch, contestant *entry, sf_status status) {
+bool succeeded(batch_state *batch, measurement *entry, sf_status status) {
     if (status == SF_OK)
         return true;
     batch->device_failed |= status == SF_DEVICE_ERROR;
@@ -40,7 +40,7 @@ bool succeeded(contest *batch, contestant *entry, sf_status status) {
     return false;
 }
 
-static sf_status set_up_run(contest *batch, cell *subject, input_kind input) {
+static sf_status set_up_run(batch_state *batch, cell *subject, input_kind input) {
     bool cold = field_is(subject->key, "cache", "cold");
     bool on_cpu = sf_device_describe(subject->device)->is_cpu;
     double start = now_ns();
@@ -60,7 +60,7 @@ static sf_status set_up_run(contest *batch, cell *subject, input_kind input) {
     return SF_OK;
 }
 
-static sf_status time_run(contestant *entry, bool with_device_clock) {
+static sf_status time_run(measurement *entry, bool with_device_clock) {
     cell *subject = entry->cell;
     if (with_device_clock)
         sf_device_timer_start(subject->device);
@@ -79,7 +79,7 @@ static sf_status time_run(contestant *entry, bool with_device_clock) {
     return status != SF_OK ? status : timer;
 }
 
-bool run_checked(contest *batch, contestant *entry, input_kind input, bool with_device_clock,
+bool run_checked(batch_state *batch, measurement *entry, input_kind input, bool with_device_clock,
                  const char *occasion) {
     cell *subject = entry->cell;
     if (!succeeded(batch, entry, set_up_run(batch, subject, input)) ||

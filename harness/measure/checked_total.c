@@ -9,69 +9,69 @@
 #include <stdlib.h>
 #include <string.h>
 
-checked_total *checked_total_create(const contender *who, sf_device *device,
+checked_total *checked_total_create(const reduction_variant *who, sf_device *device,
                                     const sf_operator *op) {
     checked_total *total = allocate(1, sizeof *total);
-    total->entrant = (entrant){who, device, .op = op};
-    total->running.op = total->referee.op = op;
+    total->instance = (variant_instance){who, device, .op = op};
+    total->running.op = total->reference.op = op;
     total->ran = json_object();
     return total;
 }
 
-static void release_entrant(checked_total *total) {
+static void release_instance(checked_total *total) {
     if (total->is_prepared)
-        total->entrant.who->functions->release(&total->entrant);
-    total->entrant.state = NULL;
+        total->instance.who->functions->release(&total->instance);
+    total->instance.state = NULL;
     total->is_prepared = false;
 }
 
 void checked_total_destroy(checked_total *total) {
     if (!total)
         return;
-    release_entrant(total);
+    release_instance(total);
     json_decref(total->ran);
     free(total);
 }
 
 static sf_status prepare(checked_total *total, uint64_t count) {
-    release_entrant(total);
+    release_instance(total);
     total->is_prepared = true;
-    total->entrant.count = count;
+    total->instance.count = count;
     json_t *ran = json_object();
-    sf_status status = total->entrant.who->functions->prepare(&total->entrant, ran);
+    sf_status status = total->instance.who->functions->prepare(&total->instance, ran);
     json_object_update_missing_new(total->ran, ran);
-    total->depth = total->entrant.depth > total->depth ? total->entrant.depth : total->depth;
+    total->depth = total->instance.depth > total->depth ? total->instance.depth : total->depth;
     return status;
 }
 
 static sf_status add_piece(void *context, const sf_buffer *inputs, uint64_t count) {
     checked_total *total = context;
-    const contender_functions *functions = total->entrant.who->functions;
+    const variant_functions *functions = total->instance.who->functions;
     sf_accumulator piece;
-    if (!total->is_prepared || count != total->entrant.count)
+    if (!total->is_prepared || count != total->instance.count)
         SF_TRY(prepare(total, count));
-    SF_TRY(functions->poison(&total->entrant));
+    SF_TRY(functions->poison(&total->instance));
     if (functions->copy_inputs)
-        SF_TRY(functions->copy_inputs(&total->entrant, inputs));
-    SF_TRY(functions->run(&total->entrant, inputs, &piece));
-    sf_running_add(&total->running, &piece, total->entrant.exact_sum, count);
+        SF_TRY(functions->copy_inputs(&total->instance, inputs));
+    SF_TRY(functions->run(&total->instance, inputs, &piece));
+    sf_running_add(&total->running, &piece, total->instance.exact_sum, count);
     total->pieces++;
     return SF_OK;
 }
 
 sf_status checked_total_add(checked_total *total, const void *const inputs[SF_MAX_INPUTS],
                             uint64_t count) {
-    sf_referee_add(&total->referee, inputs[0], inputs[1], count);
-    return sf_for_each_piece(total->entrant.device, total->entrant.op, inputs, count, add_piece,
+    sf_running_reference_add(&total->reference, inputs[0], inputs[1], count);
+    return sf_for_each_piece(total->instance.device, total->instance.op, inputs, count, add_piece,
                              total);
 }
 
 sf_status checked_total_finish(checked_total *total, sf_value *value) {
-    const sf_operator *op = total->entrant.op;
-    const contender *who = total->entrant.who;
-    SF_TRY(who->functions->check(who, sf_device_describe(total->entrant.device), op));
+    const sf_operator *op = total->instance.op;
+    const reduction_variant *who = total->instance.who;
+    SF_TRY(who->functions->check(who, sf_device_describe(total->instance.device), op));
     json_object_set_new(total->ran, "pieces", json_integer((json_int_t)total->pieces));
-    sf_reference reference = sf_referee_result(&total->referee);
+    sf_reference reference = sf_running_reference_result(&total->reference);
     sf_status finished = sf_running_finish(&total->running, value);
     if (finished != SF_OK && !reference.exists)
         return finished;

@@ -8,7 +8,7 @@
 void ask_runtimes_to_pin(void);
 
 // Returns once this process's other threads sleep. OpenMP's spin for a while after their work, and
-// would take a core from the next contender.
+// would take a core from the next variant.
 void wait_for_quiet(void);
 
 // Left alone, they spin for milliseconds, and the caches are cold when that wait is over.

@@ -1,7 +1,7 @@
 #include "harness/measure/measure.h"
 
 #include "harness/base/support.h"
-#include "harness/measure/contest.h"
+#include "harness/measure/measurement.h"
 #include "sync/hazards.h"
 
 #include <stdlib.h>
@@ -13,15 +13,15 @@ static const double NEEDS_WARM_UP_BELOW_NS = 0.1e9;
 static const double WAKEFUL_WARM_UP_BELOW_NS = 5e6;
 static const double CHECK_COUNTS_ABOVE_NS = 0.5e9;
 
-static bool begin_step(contest *batch, size_t index) {
-    if (batch->device_failed || batch->contestants[index].has_row)
+static bool begin_step(batch_state *batch, size_t index) {
+    if (batch->device_failed || batch->measurements[index].has_row)
         return false;
     batch->settings->announce(index);
     batch->cell_changed = true;
     return true;
 }
 
-static void prepare(contest *batch, contestant *entry) {
+static void prepare(batch_state *batch, measurement *entry) {
     entry->prepared = true;
     succeeded(batch, entry, entry->cell->functions->prepare(entry->cell));
     size_t listed = json_array_size(entry->cell->settings);
@@ -32,7 +32,7 @@ static void prepare(contest *batch, contestant *entry) {
             series_create(batch->settings->repeat ? batch->settings->repeat : MOST_SAMPLES);
 }
 
-static void check(contest *batch, contestant *entry, input_kind input) {
+static void check(batch_state *batch, measurement *entry, input_kind input) {
     cell *subject = entry->cell;
     size_t runs = entry->setting_count * (subject->checks[input] ? subject->checks[input] : 1);
     if (sf_is_unsafe(text_field(subject->key, "variant")) &&
@@ -55,11 +55,11 @@ static void check(contest *batch, contestant *entry, input_kind input) {
         entry->samples->wall_ns[entry->samples->count++] = entry->latest_ns;
 }
 
-static input_kind timed_input(const contestant *entry) {
+static input_kind timed_input(const measurement *entry) {
     return entry->cell->bits_repeat ? INPUT_REAL : INPUT_KNOWN;
 }
 
-static bool warm_up(contest *batch, contestant *entry) {
+static bool warm_up(batch_state *batch, measurement *entry) {
     int most_runs =
         batch->cell_changed && !field_is(entry->cell->key, "cache", "cold") ? MOST_WARM_UPS : 1;
     double enough_ns = batch->settings->is_brief ? BRIEF_WARM_UP_NS : WARM_UP_NS;
@@ -74,7 +74,7 @@ static bool warm_up(contest *batch, contestant *entry) {
 
 // Short runs first bring the cell's threads, the clocks and the caches to a steady state. The
 // device's clock times those runs instead of the sample, which events would slow by a few percent.
-static bool take_sample(contest *batch, contestant *entry, series *samples) {
+static bool take_sample(batch_state *batch, measurement *entry, series *samples) {
     bool cores_are_awake =
         batch->settings->checks_with_threads && sf_device_describe(entry->cell->device)->is_cpu;
     bool is_short =
@@ -86,7 +86,7 @@ static bool take_sample(contest *batch, contestant *entry, series *samples) {
     return true;
 }
 
-static void take_turn(contest *batch, contestant *entry) {
+static void take_turn(batch_state *batch, measurement *entry) {
     double start = now_ns() - batch->reset_ns;
     size_t taken = 0;
     for (size_t setting = 0; setting < entry->setting_count; setting++) {
@@ -112,18 +112,18 @@ static void take_turn(contest *batch, contestant *entry) {
 }
 
 // The cells that need the same input go together, and no cell always follows the same other.
-static void run_round(contest *batch, size_t round) {
+static void run_round(batch_state *batch, size_t round) {
     for (size_t half = 0; half < INPUT_KINDS; half++) {
         for (size_t place = 0; place < batch->count; place++) {
             size_t index = (round / 2 + (round % 2 ? batch->count - place : place)) % batch->count;
-            contestant *entry = &batch->contestants[index];
+            measurement *entry = &batch->measurements[index];
             if (timed_input(entry) != (round + half) % INPUT_KINDS && begin_step(batch, index))
                 take_turn(batch, entry);
         }
     }
 }
 
-static void conclude_timed(const contest *batch, contestant *entry) {
+static void conclude_timed(const batch_state *batch, measurement *entry) {
     json_t *row = untimed_row(entry->cell->key, "ok", NULL);
     entry->cell->setting = (size_t)(entry->fastest - entry->samples);
     series_record(entry->fastest, row, entry->cell->metrics);
@@ -135,16 +135,16 @@ static void conclude_timed(const contest *batch, contestant *entry) {
 
 // A settled cell stays in while others go on, so that all see the same drift. Returns whether any
 // cell is left.
-static bool retire_finished(contest *batch) {
+static bool retire_finished(batch_state *batch) {
     bool all_settled = !batch->settings->repeat;
     for (size_t i = 0; i < batch->count; i++) {
-        const contestant *entry = &batch->contestants[i];
+        const measurement *entry = &batch->measurements[i];
         all_settled &=
             entry->has_row || out_of_time(batch, entry) || series_is_settled(entry->fastest);
     }
     bool any_left = false;
     for (size_t i = 0; i < batch->count; i++) {
-        contestant *entry = &batch->contestants[i];
+        measurement *entry = &batch->measurements[i];
         if ((all_settled || out_of_time(batch, entry)) && begin_step(batch, i))
             conclude_timed(batch, entry);
         any_left |= !entry->has_row;
@@ -152,7 +152,7 @@ static bool retire_finished(contest *batch) {
     return any_left;
 }
 
-static void clean_up(contestant *entry) {
+static void clean_up(measurement *entry) {
     release_cell(entry);
     for (size_t i = 0; i < entry->setting_count; i++)
         series_release(&entry->samples[i]);
@@ -163,26 +163,26 @@ static void clean_up(contestant *entry) {
 }
 
 bool measure_batch(cell *cells, size_t count, const measure_settings *settings) {
-    contest batch = {settings, allocate(count, sizeof(contestant)), .count = count};
+    batch_state batch = {settings, allocate(count, sizeof(measurement)), .count = count};
     for (size_t i = 0; i < count; i++) {
         cells[i].ran = json_object();
         cells[i].metrics = json_object();
         cells[i].settings = json_array();
-        batch.contestants[i].cell = &cells[i];
+        batch.measurements[i].cell = &cells[i];
         if (begin_step(&batch, i))
-            prepare(&batch, &batch.contestants[i]);
+            prepare(&batch, &batch.measurements[i]);
     }
     for (input_kind input = 0; input < INPUT_KINDS; input++)
         for (size_t i = 0; i < count; i++)
             if (begin_step(&batch, i))
-                check(&batch, &batch.contestants[i], input);
+                check(&batch, &batch.measurements[i], input);
     for (size_t round = 0; !batch.device_failed && retire_finished(&batch); round++)
         run_round(&batch, round);
 
     for (size_t i = 0; i < count; i++)
-        clean_up(&batch.contestants[i]);
+        clean_up(&batch.measurements[i]);
     sf_buffer_free(&batch.ballast[0]);
     sf_buffer_free(&batch.ballast[1]);
-    free(batch.contestants);
+    free(batch.measurements);
     return !batch.device_failed;
 }

@@ -1,6 +1,6 @@
 // When a cell has had its share of samples.
 #include "harness/base/support.h"
-#include "harness/measure/contest.h"
+#include "harness/measure/measurement.h"
 #include "harness/measure/statistics.h"
 
 #include <math.h>
@@ -12,16 +12,16 @@ double sampling_budget_ns(uint64_t n, bool is_brief) {
     return is_brief ? fmin(0.1e9 + 5.0 * (double)n, 0.5e9) : fmin(0.2e9 + 30.0 * (double)n, 2e9);
 }
 
-static bool over_budget(const contest *batch, const contestant *entry) {
+static bool over_budget(const batch_state *batch, const measurement *entry) {
     return entry->spent_ns >
            sampling_budget_ns(count_field(entry->cell->key, "n"), batch->settings->is_brief);
 }
 
 // Close rivals stop in the same round, when the first has spent its budget: their ratio is what
 // readers look at, and a change in the machine's state must not reach only one of them.
-static bool rival_is_over_budget(const contest *batch, const contestant *entry) {
+static bool rival_is_over_budget(const batch_state *batch, const measurement *entry) {
     for (size_t i = 0; i < batch->count; i++) {
-        const contestant *rival = &batch->contestants[i];
+        const measurement *rival = &batch->measurements[i];
         if (over_budget(batch, rival) &&
             fabs(log(series_median(rival->fastest) / series_median(entry->fastest))) <
                 log(RIVALS_WITHIN))
@@ -30,7 +30,7 @@ static bool rival_is_over_budget(const contest *batch, const contestant *entry) 
     return false;
 }
 
-bool out_of_time(const contest *batch, const contestant *entry) {
+bool out_of_time(const batch_state *batch, const measurement *entry) {
     const series *samples = entry->fastest;
     if (batch->settings->repeat)
         return samples->count == batch->settings->repeat;

@@ -5,7 +5,7 @@
 #include "harness/base/shortage.h"
 #include "harness/base/support.h"
 #include "harness/experiments/companions/companion.h"
-#include "harness/kernel/user_contender.h"
+#include "harness/kernel/user_variant.h"
 #include "harness/measure/measure.h"
 #include "harness/sweep/budget.h"
 #include "kernels/runtime/memory_limits.h"
@@ -139,7 +139,7 @@ static measure_settings settings_for(const experiment *study, const json_t *job)
 static bool measure_cells(const json_t *job, cell *cells, size_t count) {
     const experiment *study = experiment_find(text_field(cells->key, "experiment"));
     if (json_object_get(job, "kernel"))
-        user_contender_invite(json_object_get(job, "kernel"));
+        user_variant_register(json_object_get(job, "kernel"));
     void *shared = NULL;
     sf_device *host;
     sf_status status = get_device("host", &host);

@@ -3,8 +3,8 @@
 #include "harness/base/support.h"
 #include "harness/data/rows.h"
 #include "harness/experiments/experiment.h"
-#include "harness/measure/contender.h"
 #include "harness/measure/measure.h"
+#include "harness/measure/variant.h"
 #include "tests/support/bench.h"
 #include "tests/support/suite.h"
 
@@ -37,8 +37,8 @@ static size_t run_batch(const bench *stand, const experiment *study, const json_
         assert_ok(study->open_batch(json_array_get(keys, first), stand->host, 1, &shared));
     for (; same_batch(json_array_get(keys, first), json_array_get(keys, end)); end++) {
         const json_t *key = json_array_get(keys, end);
-        contender who;
-        bool is_peer = contender_find(text_field(key, "variant"), &who) == SF_OK && who.is_peer;
+        reduction_variant who;
+        bool is_peer = variant_find(text_field(key, "variant"), &who) == SF_OK && who.is_peer;
         if (!is_peer && !field_is(key, "device", "host"))
             cells[count++] =
                 (cell){study->functions_for(key), key, stand->device, .shared = shared};

@@ -1,7 +1,7 @@
 #include "harness/base/support.h"
 #include "harness/experiments/peers/peers.h"
-#include "harness/measure/contender.h"
 #include "harness/measure/series.h"
+#include "harness/measure/variant.h"
 #include "tests/support/bench.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"

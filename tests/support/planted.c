@@ -1,7 +1,7 @@
-// planted-syncfold: the command, with faulty contenders added for the harness to catch.
+// planted-syncfold: the command, with faulty variants added for the harness to catch.
 #include "harness/base/support.h"
 #include "harness/cli/commands.h"
-#include "harness/measure/contender.h"
+#include "harness/measure/variant.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -38,7 +38,8 @@ static const struct {
 };
 
 // As a driver that compiles a kernel at its first launch.
-static sf_status run_compiling_first(entrant *self, const sf_buffer *input, sf_accumulator *total) {
+static sf_status run_compiling_first(variant_instance *self, const sf_buffer *input,
+                                     sf_accumulator *total) {
     static bool has_compiled;
     if (!has_compiled)
         sleep(1);
@@ -50,12 +51,13 @@ static sf_status run_compiling_first(entrant *self, const sf_buffer *input, sf_a
 enum { RUNS_BEFORE_THE_FAULT = 40 };
 static unsigned runs;
 
-static sf_status prepare_counting(entrant *self, json_t *ran) {
+static sf_status prepare_counting(variant_instance *self, json_t *ran) {
     runs = 0;
     return plan_functions.prepare(self, ran);
 }
 
-static sf_status run_wrong_later(entrant *self, const sf_buffer *input, sf_accumulator *total) {
+static sf_status run_wrong_later(variant_instance *self, const sf_buffer *input,
+                                 sf_accumulator *total) {
     SF_TRY(plan_functions.run(self, input, total));
     double *sum = (double *)total;
     if (runs++ == RUNS_BEFORE_THE_FAULT)
@@ -65,32 +67,33 @@ static sf_status run_wrong_later(entrant *self, const sf_buffer *input, sf_accum
 
 int main(int argc, char **argv) {
     static sf_stage stages[SF_COUNT(faulty_stages)];
-    static contender guests[SF_COUNT(faulty_stages)];
+    static reduction_variant registered[SF_COUNT(faulty_stages)];
     const sf_stage *classic[SF_STAGE_KINDS];
     sf_stages_parse("one+barrier+recursive", classic);
     for (size_t i = 0; i < SF_COUNT(faulty_stages); i++) {
         stages[i] = *classic[faulty_stages[i].kind];
         stages[i].template_text = faulty_stages[i].text;
-        guests[i] = (contender){faulty_stages[i].name, .functions = &plan_functions,
-                                .request = {"barrier", 32, .replacement = &stages[i]}};
-        contender_add_guest(&guests[i]);
+        registered[i] = (reduction_variant){faulty_stages[i].name, .functions = &plan_functions,
+                                            .request = {"barrier", 32, .replacement = &stages[i]}};
+        variant_register(&registered[i]);
     }
 
-    static contender_functions fickle;
+    static variant_functions fickle;
     fickle = plan_functions;
     fickle.prepare = prepare_counting;
     fickle.run = run_wrong_later;
-    static const contender wrong_later = {"wrong-later", .functions = &fickle, .request = {"auto"}};
-    static const contender drifts = {"drifts", .functions = &fickle, .request = {"auto"},
-                                     .detail = "by one bit"};
-    contender_add_guest(&wrong_later);
-    contender_add_guest(&drifts);
+    static const reduction_variant wrong_later = {"wrong-later", .functions = &fickle,
+                                                  .request = {"auto"}};
+    static const reduction_variant drifts = {"drifts", .functions = &fickle, .request = {"auto"},
+                                             .detail = "by one bit"};
+    variant_register(&wrong_later);
+    variant_register(&drifts);
 
-    static contender_functions lazy;
+    static variant_functions lazy;
     lazy = plan_functions;
     lazy.run = run_compiling_first;
-    static const contender compiles_late = {"compiles-late", .functions = &lazy,
-                                            .request = {"auto"}};
-    contender_add_guest(&compiles_late);
+    static const reduction_variant compiles_late = {"compiles-late", .functions = &lazy,
+                                                    .request = {"auto"}};
+    variant_register(&compiles_late);
     return run_command(argc, argv);
 }

@@ -109,7 +109,7 @@ static const struct {
     const char *op;
     sf_type type;
     const char *reason;
-} cargoes[] = {
+} declined[] = {
     {"one+atomic+host", "argmin", SF_I32, "only plain additions and minima"},
     {"one+barrier+cas", "sum", SF_I64, "4 or 8 bytes"},
     {"one+redux+host", "sum", SF_F32, "of integers"},
@@ -118,10 +118,10 @@ static const struct {
     {"one+cas+host", "max", SF_F64, "atomics of 64 bits"},
 };
 
-TEST_EACH("sync", a_stage_declines_an_accumulator_that_it_cannot_carry, SF_COUNT(cargoes)) {
+TEST_EACH("sync", a_stage_declines_an_accumulator_that_it_cannot_carry, SF_COUNT(declined)) {
     sf_device_info device = typical_device();
     device.features |= SF_FEATURE_REDUX;
-    assert_fails(sf_piece_plan_check(&device, operator_named(cargoes[_i].op, cargoes[_i].type),
-                                     &(sf_request){.name = cargoes[_i].name}),
-                 SF_UNSUPPORTED, cargoes[_i].reason);
+    assert_fails(sf_piece_plan_check(&device, operator_named(declined[_i].op, declined[_i].type),
+                                     &(sf_request){.name = declined[_i].name}),
+                 SF_UNSUPPORTED, declined[_i].reason);
 }

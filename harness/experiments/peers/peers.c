@@ -1,4 +1,4 @@
-// The table of peers, and what makes a module a contender.
+// The table of peers, and what makes a module a variant.
 #include "harness/experiments/peers/peers.h"
 
 #include "harness/base/support.h"
@@ -57,12 +57,12 @@ sf_status load_module(const char *name, const char *needs, const char *symbol,
     return sf_fail(SF_UNSUPPORTED, "%s was not built: it needs %s", name, needs);
 }
 
-static sf_status load_peer(const contender *who, const peer_module **module) {
+static sf_status load_peer(const reduction_variant *who, const peer_module **module) {
     const peer_terms *terms = who->detail;
     return load_module(who->name, terms->needs, "syncfold_peer", (const void **)module);
 }
 
-static sf_status peer_check(const contender *who, const sf_device_info *device,
+static sf_status peer_check(const reduction_variant *who, const sf_device_info *device,
                             const sf_operator *op) {
     const peer_terms *terms = who->detail;
     if (strcmp(device->backend, who->backend) != 0)
@@ -80,11 +80,11 @@ static sf_status peer_check(const contender *who, const sf_device_info *device,
     return load_peer(who, &module);
 }
 
-static sf_status as_status(const entrant *self, const char *failure) {
+static sf_status as_status(const variant_instance *self, const char *failure) {
     return failure ? sf_fail(SF_DEVICE_ERROR, "%s: %s", self->who->name, failure) : SF_OK;
 }
 
-static sf_status peer_prepare(entrant *self, json_t *ran) {
+static sf_status peer_prepare(variant_instance *self, json_t *ran) {
     const peer_terms *terms = self->who->detail;
     peer_state *state = self->state = allocate(1, sizeof *state);
     SF_TRY(peer_check(self->who, sf_device_describe(self->device), self->op));
@@ -105,7 +105,7 @@ static sf_status peer_prepare(entrant *self, json_t *ran) {
     return state->module->prepare ? as_status(self, state->module->prepare(&state->call)) : SF_OK;
 }
 
-static sf_status peer_poison(entrant *self) {
+static sf_status peer_poison(variant_instance *self) {
     peer_state *state = self->state;
     uint32_t poison = SF_POISON;
     for (size_t at = 0; at < sizeof state->host_result; at += sizeof poison)
@@ -113,7 +113,7 @@ static sf_status peer_poison(entrant *self) {
     return sf_buffer_fill(&state->result, poison);
 }
 
-static sf_status peer_run(entrant *self, const sf_buffer *input, sf_accumulator *total) {
+static sf_status peer_run(variant_instance *self, const sf_buffer *input, sf_accumulator *total) {
     peer_state *state = self->state;
     state->call.input = input->handle;
     SF_TRY(sf_device_timer_mark(self->device));
@@ -125,7 +125,7 @@ static sf_status peer_run(entrant *self, const sf_buffer *input, sf_accumulator 
     return SF_OK;
 }
 
-static void peer_release(entrant *self) {
+static void peer_release(variant_instance *self) {
     peer_state *state = self->state;
     if (state->module && state->module->release)
         state->module->release(&state->call);
@@ -133,8 +133,8 @@ static void peer_release(entrant *self) {
     free(state);
 }
 
-static const contender_functions peer_functions = {peer_check, peer_prepare, peer_poison, peer_run,
-                                                   .release = peer_release};
+static const variant_functions peer_functions = {peer_check, peer_prepare, peer_poison, peer_run,
+                                                 .release = peer_release};
 
 #define PEER(name, lesson, backend, ...)                                                           \
     {                                                                                              \
@@ -143,7 +143,7 @@ static const contender_functions peer_functions = {peer_check, peer_prepare, pee
         }                                                                                          \
     }
 
-static const contender peers[] = {
+static const reduction_variant peers[] = {
     PEER("openmp", "a plain `parallel for simd reduction`", "host", "a compiler with OpenMP",
          FLOATS | 1 << SF_I32, UINT64_MAX),
     PEER("openblas", "OpenBLAS's ?sum", "host", "libopenblas-dev", FLOATS, INT32_MAX),
@@ -154,6 +154,6 @@ static const contender peers[] = {
          FLOATS | 1 << SF_I32 | 1 << SF_I64, INT32_MAX),
 };
 
-const contender *peer_at(size_t position) {
+const reduction_variant *peer_at(size_t position) {
     return position < SF_COUNT(peers) ? &peers[position] : NULL;
 }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "harness/measure/contender.h"
+#include "harness/measure/variant.h"
 
 // NULL past the last.
-const contender *peer_at(size_t position);
+const reduction_variant *peer_at(size_t position);
 
 // Finds `symbol` in the module `name`, which lies beside the command. SF_UNSUPPORTED if it does not
 // load, or was not built for lack of what it `needs`.

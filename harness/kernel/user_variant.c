@@ -1,4 +1,4 @@
-#include "harness/kernel/user_contender.h"
+#include "harness/kernel/user_variant.h"
 
 #include "harness/base/support.h"
 #include "harness/kernel/passes.h"
@@ -12,15 +12,16 @@ typedef struct {
     user_program program;
     user_passes passes;
     bool has_copy; // of the input of the next run
-} user_entrant;
+} user_instance;
 
-static sf_status check(const contender *who, const sf_device_info *device, const sf_operator *op) {
+static sf_status check(const reduction_variant *who, const sf_device_info *device,
+                       const sf_operator *op) {
     return user_program_check(who->detail, device, op);
 }
 
-static sf_status prepare(entrant *self, json_t *ran) {
+static sf_status prepare(variant_instance *self, json_t *ran) {
     const kernel_file *file = self->who->detail;
-    user_entrant *state = self->state = allocate(1, sizeof *state);
+    user_instance *state = self->state = allocate(1, sizeof *state);
     const user_program *program = &state->program;
     SF_TRY(user_program_build(file, self->device, self->op, false, &state->program));
     uint64_t guard = sf_device_describe(self->device)->is_simulated ? 0 : program->group_size;
@@ -36,16 +37,16 @@ static sf_status prepare(entrant *self, json_t *ran) {
     return SF_OK;
 }
 
-static sf_status poison(entrant *self) {
-    return user_passes_poison(&((user_entrant *)self->state)->passes);
+static sf_status poison(variant_instance *self) {
+    return user_passes_poison(&((user_instance *)self->state)->passes);
 }
 
 static bool takes_length(const user_program *program) {
     return program->positions[ROLE_LENGTH] != NO_PARAMETER;
 }
 
-static sf_status copy_input(entrant *self, const sf_buffer *inputs) {
-    user_entrant *state = self->state;
+static sf_status copy_input(variant_instance *self, const sf_buffer *inputs) {
+    user_instance *state = self->state;
     const user_program *program = &state->program;
     if (program->plain.parameters[program->positions[ROLE_INPUT]].is_const && takes_length(program))
         return SF_OK;
@@ -58,8 +59,8 @@ static sf_status copy_input(entrant *self, const sf_buffer *inputs) {
     return status;
 }
 
-static sf_status run(entrant *self, const sf_buffer *inputs, sf_accumulator *total) {
-    user_entrant *state = self->state;
+static sf_status run(variant_instance *self, const sf_buffer *inputs, sf_accumulator *total) {
+    user_instance *state = self->state;
     if (!state->has_copy && !takes_length(&state->program))
         SF_TRY(copy_input(self, inputs));
     const sf_buffer *input = state->has_copy ? NULL : inputs;
@@ -67,32 +68,32 @@ static sf_status run(entrant *self, const sf_buffer *inputs, sf_accumulator *tot
     return user_passes_run(&state->passes, input, total);
 }
 
-static void free_scratch(entrant *self) {
-    user_passes_free(&((user_entrant *)self->state)->passes);
+static void free_scratch(variant_instance *self) {
+    user_passes_free(&((user_instance *)self->state)->passes);
 }
 
-static void release(entrant *self) {
-    user_entrant *state = self->state;
+static void release(variant_instance *self) {
+    user_instance *state = self->state;
     user_passes_free(&state->passes);
     user_program_release(&state->program);
     free(state);
 }
 
-static const contender_functions functions = {check,        prepare, poison,    run,
-                                              free_scratch, release, copy_input};
+static const variant_functions functions = {check,        prepare, poison,    run,
+                                            free_scratch, release, copy_input};
 
-contender user_contender(const kernel_file *file) {
-    return (contender){file->label, "A kernel of your own.", &functions, kernel_file_backend(file),
-                       .detail = file};
+reduction_variant user_variant(const kernel_file *file) {
+    return (reduction_variant){file->label, "A kernel of your own.", &functions,
+                               kernel_file_backend(file), .detail = file};
 }
 
-const contender *user_contender_invite(const json_t *packed) {
+const reduction_variant *user_variant_register(const json_t *packed) {
     static kernel_file file;
-    static contender guest;
-    if (!guest.name) {
+    static reduction_variant variant;
+    if (!variant.name) {
         file = kernel_file_from_json(packed);
-        guest = user_contender(&file);
-        contender_add_guest(&guest);
+        variant = user_variant(&file);
+        variant_register(&variant);
     }
-    return &guest;
+    return &variant;
 }

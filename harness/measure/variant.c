@@ -1,4 +1,4 @@
-#include "harness/measure/contender.h"
+#include "harness/measure/variant.h"
 
 #include "harness/experiments/peers/peers.h"
 #include "reduce/method.h"
@@ -6,15 +6,15 @@
 #include <assert.h>
 #include <string.h>
 
-static const contender *guests[32];
-static size_t guest_count;
+static const reduction_variant *registered[32];
+static size_t registered_count;
 
-static sf_status plan_check(const contender *who, const sf_device_info *device,
+static sf_status plan_check(const reduction_variant *who, const sf_device_info *device,
                             const sf_operator *op) {
     return sf_piece_plan_check(device, op, &who->request);
 }
 
-static sf_status plan_prepare(entrant *self, json_t *ran) {
+static sf_status plan_prepare(variant_instance *self, json_t *ran) {
     sf_piece_plan *plan;
     SF_TRY(sf_piece_plan_create(self->device, self->op, &self->who->request, self->count, &plan));
     const sf_piece_plan_facts *facts = sf_piece_plan_describe(plan);
@@ -37,32 +37,33 @@ static sf_status plan_prepare(entrant *self, json_t *ran) {
     return SF_OK;
 }
 
-static sf_status plan_poison(entrant *self) { return sf_piece_plan_poison(self->state); }
+static sf_status plan_poison(variant_instance *self) { return sf_piece_plan_poison(self->state); }
 
-static sf_status plan_run(entrant *self, const sf_buffer *inputs, sf_accumulator *total) {
+static sf_status plan_run(variant_instance *self, const sf_buffer *inputs, sf_accumulator *total) {
     return sf_piece_plan_run(self->state, inputs, total);
 }
 
-static void plan_free_scratch(entrant *self) { sf_piece_plan_free_scratch(self->state); }
+static void plan_free_scratch(variant_instance *self) { sf_piece_plan_free_scratch(self->state); }
 
-static void plan_release(entrant *self) { sf_piece_plan_destroy(self->state); }
+static void plan_release(variant_instance *self) { sf_piece_plan_destroy(self->state); }
 
-const contender_functions plan_functions = {plan_check, plan_prepare,      plan_poison,
-                                            plan_run,   plan_free_scratch, .release = plan_release};
+const variant_functions plan_functions = {plan_check, plan_prepare,      plan_poison,
+                                          plan_run,   plan_free_scratch, .release = plan_release};
 
-static const contender *outsider_at(size_t position) {
-    return position < guest_count ? guests[position] : peer_at(position - guest_count);
+static const reduction_variant *outsider_at(size_t position) {
+    return position < registered_count ? registered[position]
+                                       : peer_at(position - registered_count);
 }
 
-sf_status contender_find(const char *name, contender *found) {
-    const contender *outsider;
+sf_status variant_find(const char *name, reduction_variant *found) {
+    const reduction_variant *outsider;
     for (size_t i = 0; (outsider = outsider_at(i)); i++) {
         if (strcmp(outsider->name, name) == 0) {
             *found = *outsider;
             return SF_OK;
         }
     }
-    *found = (contender){name, .functions = &plan_functions, .request = {name}};
+    *found = (reduction_variant){name, .functions = &plan_functions, .request = {name}};
     const sf_host_variant *host = sf_host_variant_find(name);
     if (host) {
         found->lesson = host->lesson;
@@ -78,11 +79,11 @@ sf_status contender_find(const char *name, contender *found) {
     return sf_variant_check_name(name);
 }
 
-bool contender_runs_on_host(const contender *who) {
+bool variant_runs_on_host(const reduction_variant *who) {
     return who->backend && strcmp(who->backend, "host") == 0;
 }
 
-json_t *contender_names(void) {
+json_t *variant_names(void) {
     json_t *names = json_array();
     for (size_t i = 0; sf_short_name_at(i); i++)
         json_array_append_new(names, json_string(sf_short_name_at(i)->name));
@@ -101,7 +102,7 @@ json_t *contender_names(void) {
     return names;
 }
 
-void contender_add_guest(const contender *guest) {
-    assert(guest_count < SF_COUNT(guests));
-    guests[guest_count++] = guest;
+void variant_register(const reduction_variant *variant) {
+    assert(registered_count < SF_COUNT(registered));
+    registered[registered_count++] = variant;
 }

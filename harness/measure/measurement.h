@@ -15,23 +15,23 @@ typedef struct {
     size_t setting_count;
     series *samples; // per setting
     series *fastest;
-} contestant;
+} measurement;
 
 typedef struct {
     const measure_settings *settings;
-    contestant *contestants;
+    measurement *measurements;
     size_t count;
     sf_buffer ballast[2]; // for a GPU and for the CPU
     bool cell_changed;    // since the previous run
     bool device_failed;
     double reset_ns; // so far. It is no cell's own time, as one may switch the input for all.
-} contest;
+} batch_state;
 
-void release_cell(contestant *entry);
-void conclude(const contest *batch, contestant *entry, json_t *row);
-bool succeeded(contest *batch, contestant *entry, sf_status status);
+void release_cell(measurement *entry);
+void conclude(const batch_state *batch, measurement *entry, json_t *row);
+bool succeeded(batch_state *batch, measurement *entry, sf_status status);
 // False if the cell is out: it then has its row.
-bool run_checked(contest *batch, contestant *entry, input_kind input, bool with_device_clock,
+bool run_checked(batch_state *batch, measurement *entry, input_kind input, bool with_device_clock,
                  const char *occasion);
 
-bool out_of_time(const contest *batch, const contestant *entry);
+bool out_of_time(const batch_state *batch, const measurement *entry);

@@ -1,0 +1,11 @@
+// A user's kernel as a variant, named after its file.
+#pragma once
+
+#include "harness/kernel/kernel_file.h"
+#include "harness/measure/variant.h"
+
+// The file must outlive the result.
+reduction_variant user_variant(const kernel_file *file);
+
+// Registers it for the rest of the process, from kernel_file_json. Only the first call counts.
+const reduction_variant *user_variant_register(const json_t *packed);

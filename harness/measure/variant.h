@@ -1,0 +1,55 @@
+// Whatever can be a column of a reduction table: one of our variants, a peer, or a user's kernel.
+#pragma once
+
+#include "reduce/piece_plan.h"
+
+#include <jansson.h>
+
+typedef struct reduction_variant reduction_variant;
+
+// A variant that is set up for one device, operator and length.
+typedef struct {
+    const reduction_variant *who;
+    sf_device *device;
+    const sf_operator *op;
+    uint64_t count;
+    void *state;
+    uint64_t depth;
+    bool bits_repeat;
+    const sf_long_sum *exact_sum; // of the latest run, if it keeps one
+} variant_instance;
+
+typedef struct {
+    sf_status (*check)(const reduction_variant *who, const sf_device_info *device,
+                       const sf_operator *op);
+    // Says in `ran` what will really run. `release` follows even if it fails.
+    sf_status (*prepare)(variant_instance *self, json_t *ran);
+    sf_status (*poison)(variant_instance *self);
+    sf_status (*run)(variant_instance *self, const sf_buffer *inputs, sf_accumulator *total);
+    void (*free_scratch)(variant_instance *self); // may be NULL
+    void (*release)(variant_instance *self);
+    // May be NULL. It comes untimed before a run on inputs that the run must leave as they are.
+    sf_status (*copy_inputs)(variant_instance *self, const sf_buffer *inputs);
+} variant_functions;
+
+struct reduction_variant {
+    const char *name;
+    const char *lesson;
+    const variant_functions *functions;
+    const char *backend; // the only one that it runs on; NULL for any
+    bool is_peer;
+    sf_request request; // for our variants
+    const void *detail; // for the others
+};
+
+extern const variant_functions plan_functions;
+
+// `name` must outlive the result.
+sf_status variant_find(const char *name, reduction_variant *found);
+bool variant_runs_on_host(const reduction_variant *who);
+
+// The names of all of them, for listing.
+json_t *variant_names(void);
+
+// Adds a variant that is not part of the product. It must outlive its use.
+void variant_register(const reduction_variant *variant);
