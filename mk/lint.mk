@@ -1,4 +1,4 @@
-# `make lint` builds everything under build/strict with -Werror, and runs the clang tools.
+# `make lint` builds everything under build/strict with -Werror, runs the clang tools, and holds the layers.
 
 FORMATTED := $(shell find api include kernels sync reduce pointer_jump harness tests -type f \
     \( -name '*.[ch]' -o -name '*.cl' -o -name '*.cu' -o -name '*.cpp' -o -name '*.hpp' \))
@@ -8,8 +8,8 @@ TIDIED := $(filter-out harness/experiments/peers/% $(NEEDS_TOOLKIT),$(filter %.c
     $(wildcard $(PEERS:%=harness/experiments/peers/%.c) $(PEERS:%=harness/experiments/peers/%.cpp))
 HEADERS := $(filter-out %.c %.cpp,$(FORMATTED))
 
-.PHONY: lint format check-format docs check-docs
-lint: all tests check-format check-docs $(TIDIED:%=$(OUT)/tidied/%.done)
+.PHONY: lint format check-format check-layers docs check-docs
+lint: check-layers all tests check-format check-docs $(TIDIED:%=$(OUT)/tidied/%.done)
 	echo "lint: clean"
 
 format:
@@ -17,6 +17,9 @@ format:
 
 check-format:
 	clang-format --dry-run --Werror $(FORMATTED)
+
+check-layers:
+	scripts/check-layers.sh
 
 # The page's own text ends at the marker.
 STRATEGIES_PAGE = { sed '/^<!-- make docs/q' docs/strategies.md && $(OUT)/syncfold variants --markdown; }

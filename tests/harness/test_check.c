@@ -1,6 +1,6 @@
 // `check`, and users' kernels in `reduce` and `sweep`.
 #include "harness/base/support.h"
-#include "harness/kernel/check/findings.h"
+#include "harness/kernel/findings.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
 

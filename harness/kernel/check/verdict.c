@@ -4,7 +4,7 @@
 #include "harness/base/shortage.h"
 #include "harness/base/support.h"
 #include "harness/kernel/check/command_words.h"
-#include "harness/kernel/check/findings.h"
+#include "harness/kernel/findings.h"
 #include "harness/kernel/check/trials.h"
 
 #include <ctype.h>

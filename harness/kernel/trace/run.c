@@ -2,7 +2,7 @@
 #include "harness/base/child.h"
 #include "harness/base/exit_codes.h"
 #include "harness/base/support.h"
-#include "harness/kernel/check/findings.h"
+#include "harness/kernel/findings.h"
 #include "harness/kernel/trace/recorder.h"
 #include "harness/kernel/trace/trace.h"
 

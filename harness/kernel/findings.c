@@ -1,4 +1,4 @@
-#include "harness/kernel/check/findings.h"
+#include "harness/kernel/findings.h"
 
 #include "harness/base/support.h"
 
