@@ -33,7 +33,7 @@ LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(call per_type_objects,re
     $(OUT)/generated/templates.o
 HARNESS_PARTS := $(call objects,$(HARNESS_SOURCES)) $(OUT)/objects/harness/data/fast_real.o \
     $(OUT)/generated/build_info.o \
-    $(OUT)/generated/published.o $(OUT)/generated/markup.o $(OUT)/libsyncfold.a
+    $(OUT)/generated/published.o $(OUT)/generated/markup.o $(LIBRARY_OBJECTS)
 COMMAND_PARTS := $(call objects,harness/cli/main.c) $(HARNESS_PARTS)
 
 ifndef VERBOSE
@@ -48,10 +48,6 @@ all: $(OUT)/syncfold peers
 $(OUT)/syncfold: $(COMMAND_PARTS)
 	echo "link $@"
 	$(LINK) -o $@ $^ $(LIBRARIES)
-
-$(OUT)/libsyncfold.a: $(LIBRARY_OBJECTS)
-	rm -f $@
-	$(AR) rcs $@ $^
 
 # The loops that are timed need the full vectorizer.
 TIMED := $(if $(SANITIZE),,-O3)

@@ -8,7 +8,7 @@ FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=a
     -DSOURCE_BUFFER_BYTES=251 -DTILE_BYTES=40
 
 $(FUZZ)/readers: $(FUZZED) $(wildcard harness/data/*.h) $(OUT)/objects/harness/data/fast_real.o \
-    $(OUT)/libsyncfold.a
+    $(LIBRARY_OBJECTS)
 	echo "link $@"
 	mkdir -p $(FUZZ)
 	clang $(filter-out -fopenmp,$(LANGUAGE)) $(WARNINGS) $(INCLUDES) $(FUZZ_FLAGS) -o $@ \

@@ -1,4 +1,4 @@
-# The shared library, the manual page, `make install`, `make uninstall` and `make dist`.
+# The two libraries, the manual page, `make install`, `make uninstall` and `make dist`.
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -10,16 +10,30 @@ VERSION := $(shell sed -n 's/.*SYNCFOLD_VERSION "\(.*\)"/\1/p' include/syncfold.
 SONAME := libsyncfold.so.$(firstword $(subst ., ,$(VERSION)))
 SHARED := libsyncfold.so.$(VERSION)
 
+OBJCOPY ?= objcopy
+
+$(OUT)/generated/public-names: include/syncfold.h
+	mkdir -p $(@D)
+	grep -o '\bsf_[a-z_]*(' $< | tr -d '(' | sort -u >$@
+
+# Only within one object can names be made local, and only in machine code.
+$(OUT)/libsyncfold.a: $(LIBRARY_OBJECTS) $(OUT)/generated/public-names
+	$(CC) $(CFLAGS) $(if $(findstring -flto,$(CFLAGS)),-flinker-output=nolto-rel) -r -nostdlib \
+	    -Wl,-d,--force-group-allocation -o $(OUT)/objects/syncfold.o $(LIBRARY_OBJECTS)
+	$(OBJCOPY) --keep-global-symbols=$(OUT)/generated/public-names $(OUT)/objects/syncfold.o
+	rm -f $@
+	$(AR) rcs $@ $(OUT)/objects/syncfold.o
+
 # The version script hides what GCC exports for the vector units' clones. The library stays loaded,
 # since OpenMP's threads and its own caches outlive a call.
-$(OUT)/$(SHARED): $(LIBRARY_OBJECTS) include/syncfold.h
-	{ echo '{ global:'; grep -o '\bsf_[a-z_]*(' include/syncfold.h | tr '(' ';'; echo 'local: *; };'; } >$@.map
+$(OUT)/$(SHARED): $(LIBRARY_OBJECTS) $(OUT)/generated/public-names
+	{ echo '{ global:'; sed 's/$$/;/' $(OUT)/generated/public-names; echo 'local: *; };'; } >$@.map
 	$(LINK) -shared -Wl,-soname,$(SONAME),--version-script,$@.map,-z,nodelete -o $@ $(LIBRARY_OBJECTS) $(LIBRARY_NEEDS)
 
 $(OUT)/syncfold.1: $(OUT)/syncfold scripts/man-page.sh
 	scripts/man-page.sh $< >$@
 
-all: $(OUT)/$(SHARED) $(OUT)/syncfold.1
+all: $(OUT)/libsyncfold.a $(OUT)/$(SHARED) $(OUT)/syncfold.1
 
 .PHONY: install uninstall dist
 # A leading ~ reaches make as it is from some shells.

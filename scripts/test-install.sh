@@ -10,6 +10,8 @@ make dist
 awk '/^```/ { inside = 0 } inside; /^```c$/ { inside = 1 }' README.md >"$place/example.c"
 [ "$(wc -l <"$place/example.c")" -le 20 ] || fail "the README's example is longer than 20 lines"
 cd "$place"
+# A program may use a name that the library has inside.
+echo 'int sf_set_error, sf_device_describe;' >own.c
 
 use() {
     prefix=$place/$1
@@ -22,13 +24,15 @@ use() {
 
     flags=$(pkg-config --cflags --libs syncfold)
     static=$(pkg-config --static --cflags --libs syncfold | sed 's/-lsyncfold/-l:libsyncfold.a/')
-    for build in "cc -std=c99 example.c $flags" "c++ -x c++ example.c $flags" "cc example.c $static"; do
+    for build in "cc -std=c99 example.c $flags" "c++ -x c++ example.c $flags" "cc example.c own.c $static"; do
         $build -Wall -Werror -o example
         [ "$(./example | tr '\n' ' ')" = "largest at 0 exact sum 1 " ] || fail "$1: $build"
     done
-    nm -D --defined-only "$prefix/lib/libsyncfold.so" | cut -d ' ' -f 3 | sort >exported
-    grep -o '\bsf_[a-z_]*(' "$prefix/include/syncfold.h" | tr -d '(' | sort | diff - exported ||
+    grep -o '\bsf_[a-z_]*(' "$prefix/include/syncfold.h" | tr -d '(' | sort -u >public
+    nm -D --defined-only "$prefix/lib/libsyncfold.so" | cut -s -d ' ' -f 3 | sort | diff public - ||
         fail "$1: the shared library exports something else than the API"
+    nm -g --defined-only "$prefix/lib/libsyncfold.a" | cut -s -d ' ' -f 3 | sort | diff public - ||
+        fail "$1: the static library exports something else than the API"
 }
 
 tar -xzf "$source"/build/syncfold-*.tar.gz
