@@ -31,7 +31,7 @@ per_type_objects = $(foreach type,$(2),$(patsubst %.c,$(OUT)/objects/%.$(type).o
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(call per_type_objects,reduce,$(TYPES)) \
     $(call per_type_objects,pointer_jump,i32 i64 f64) \
     $(OUT)/generated/templates.o
-HARNESS_PARTS := $(call objects,$(HARNESS_SOURCES)) $(OUT)/objects/harness/data/fast_real.o \
+HARNESS_PARTS := $(call objects,$(HARNESS_SOURCES)) $(OUT)/objects/harness/data/input/fast_real.o \
     $(OUT)/generated/build_info.o \
     $(OUT)/generated/published.o $(OUT)/generated/markup.o $(LIBRARY_OBJECTS)
 COMMAND_PARTS := $(call objects,harness/cli/main.c) $(HARNESS_PARTS)

@@ -2,12 +2,12 @@
 
 FUZZ_SECONDS ?= 600
 FUZZ := $(OUT)/fuzz
-FUZZED := tests/harness/fuzz/readers.c $(wildcard harness/data/*.c) harness/base/numbers.c harness/base/support.c
+FUZZED := tests/harness/fuzz/readers.c $(wildcard harness/data/input/*.c) harness/base/numbers.c harness/base/support.c
 # Small buffers, so that short inputs cross their ends.
 FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
     -DSOURCE_BUFFER_BYTES=251 -DTILE_BYTES=40
 
-$(FUZZ)/readers: $(FUZZED) $(wildcard harness/data/*.h) $(OUT)/objects/harness/data/fast_real.o \
+$(FUZZ)/readers: $(FUZZED) $(wildcard harness/data/input/*.h) $(OUT)/objects/harness/data/input/fast_real.o \
     $(LIBRARY_OBJECTS)
 	echo "link $@"
 	mkdir -p $(FUZZ)

@@ -13,8 +13,10 @@ sf_status option_input(const command_line *line, const char *path, const char *o
         return sf_fail(SF_INVALID, "--decimal takes point or comma, not '%s'", mark);
     if (mark)
         request->decimal_mark = *mark == 'p' ? '.' : ',';
-    if (line->options[OPTION_FORMAT])
-        SF_TRY(format_find(line->options[OPTION_FORMAT], &request->format));
+    const char *format = line->options[OPTION_FORMAT];
+    if (format && !(request->format = format_named(format)))
+        return sf_fail(SF_INVALID, "--format takes text, csv, tsv, npy, npz or raw, not '%s'",
+                       format);
     // Of two files, --format is for the one whose name does not tell.
     if (other_path && format_once_unpacked(path) && !format_once_unpacked(other_path))
         request->format = FORMAT_UNKNOWN;

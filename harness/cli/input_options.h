@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/cli/options.h"
-#include "harness/data/request.h"
+#include "harness/data/input/request.h"
 
 #define INPUT_OPTIONS                                                                              \
     OPTION_COLUMN, OPTION_HEADER, OPTION_SKIP_MISSING, OPTION_DECIMAL, OPTION_FORMAT

@@ -5,7 +5,7 @@
 #include "harness/base/support.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/input_options.h"
-#include "harness/data/links.h"
+#include "harness/data/input/links.h"
 #include "harness/data/writer.h"
 #include "pointer_jump/reference.h"
 

@@ -3,7 +3,7 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/input_options.h"
 #include "harness/cli/kernel_options.h"
-#include "harness/data/operands.h"
+#include "harness/data/input/operands.h"
 #include "harness/kernel/user_program.h"
 #include "harness/kernel/user_variant.h"
 #include "harness/measure/checked_total.h"

@@ -1,6 +1,6 @@
 #include "harness/data/writer.h"
 
-#include "harness/data/npy.h"
+#include "harness/data/input/npy.h"
 
 sf_value number_at(const number_list *numbers, uint64_t index) {
     const void *elements = numbers->elements;

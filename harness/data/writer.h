@@ -1,8 +1,7 @@
 // Results in the formats that the reader takes.
 #pragma once
 
-#include "harness/data/format.h"
-#include "harness/data/reader.h"
+#include "harness/data/input/collect.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 // The readers of .npy and raw files, and the commands on top of them.
 #include "harness/base/support.h"
-#include "harness/data/transpose.h"
+#include "harness/data/input/transpose.h"
 #include "harness/data/writer.h"
 #include "tests/harness/input_files.h"
 #include "tests/support/shell.h"

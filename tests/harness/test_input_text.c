@@ -1,6 +1,6 @@
 // The reader of text.
 #include "harness/base/support.h"
-#include "harness/data/source.h"
+#include "harness/data/input/source.h"
 #include "tests/harness/input_files.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"

@@ -2,8 +2,8 @@
 // batch size and the options, and a file. Read whole and quickly from a file, or in batches and
 // cell by cell from a pipe, it must give the same.
 #include "harness/base/support.h"
-#include "harness/data/npy.h"
-#include "harness/data/reader.h"
+#include "harness/data/input/collect.h"
+#include "harness/data/input/npy.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,0 +1,211 @@
+#include "harness/data/input/layout.h"
+
+#include "harness/base/support.h"
+#include "harness/data/input/dialect.h"
+
+#include <stdlib.h>
+
+static size_t count_of_kind(const table_headings *headings, column_kind kind) {
+    size_t count = 0;
+    for (size_t column = 0; column < headings->width; column++)
+        count += headings->kinds[column] == kind;
+    return count;
+}
+
+// True and False are data only where there are no numbers.
+static void list_columns(const text_sample *sample, text_layout *layout) {
+    const table_headings *headings = &layout->headings;
+    column_kind data = count_of_kind(headings, COLUMN_NUMBERS) ? COLUMN_NUMBERS : COLUMN_TRUTHS;
+    layout->columns = (column_list){
+        sample->text.source->name,
+        "column",
+        headings->width,
+        headings->names,
+        allocate(headings->width, sizeof(bool)),
+        sample->may_be_decimals ? "; or, if the commas mark decimals, give --decimal comma" : NULL};
+    for (size_t column = 0; column < headings->width; column++)
+        layout->columns.is_data[column] = headings->kinds[column] == data;
+    layout->reads_truths = data == COLUMN_TRUTHS;
+}
+
+static bool is_ragged(const text_sample *sample, size_t first) {
+    for (size_t i = first; i < sample->row_count; i++)
+        if (sample->rows[i].width != sample->width)
+            return true;
+    return false;
+}
+
+static bool reads_as_list(const text_sample *sample, const table_headings *headings,
+                          const input_request *request) {
+    bool wants_all = asks_for_all(request);
+    if ((request->column && !wants_all) || request->taken[0] || request->taken[1])
+        return false;
+    // In a single line, nothing tells a label from a mistyped number.
+    bool is_one_line = !headings->has_header && sample->row_count == headings->count + 1;
+    if (is_one_line && sample->separator == WHITE_SPACE)
+        return true;
+    if (count_of_kind(headings, COLUMN_LABELS) || count_of_kind(headings, COLUMN_INDEX))
+        return false;
+    if (sample->separator == WHITE_SPACE)
+        return wants_all || !headings->has_header || sample->width == 1 ||
+               widest_row(sample, headings->count) > sample->width;
+    if (headings->has_header)
+        return false;
+    // Tabs are white space too.
+    if (sample->separator == '\t' && is_one_line)
+        return true;
+    return wants_all && (sample->is_cut || is_ragged(sample, headings->count));
+}
+
+// A list such as "1 234", "56", "7 000". Where its rows are equally wide, it is refused as a table.
+static sf_status refuse_digit_groups(const text_sample *sample, size_t first) {
+    bool is_alone = sample->row_count == first + 1;
+    if ((!is_alone && !is_ragged(sample, first)) || !rows_are_digit_groups(sample, first))
+        return SF_OK;
+    for (size_t i = first; i < sample->row_count; i++) {
+        const sampled_row *row = &sample->rows[i];
+        bool is_telling = !is_alone && strlen(cell_in(sample, row, 0)->text) < 3;
+        for (size_t column = 1; column < row->width; column++)
+            if (is_telling || *cell_in(sample, row, column)->text == '0')
+                return sf_fail(SF_INVALID,
+                               "%s, line %lu is ambiguous: its spaces may separate numbers or "
+                               "thousands; give --column all for numbers, or remove the spaces",
+                               sample->text.source->name, row->line);
+    }
+    return SF_OK;
+}
+
+static void assign_roles(const input_request *request, size_t chosen, text_layout *layout) {
+    const column_kind *kinds = layout->headings.kinds;
+    bool is_explicit = request->column && chosen != ALL_COLUMNS;
+    bool has_label = false;
+    layout->width = layout->headings.width;
+    layout->roles = allocate(layout->width, sizeof *layout->roles);
+    for (size_t column = 0; column < layout->width; column++) {
+        bool is_data = layout->columns.is_data[column];
+        if (chosen == ALL_COLUMNS ? is_data : column == chosen)
+            layout->roles[column] = ROLE_READ;
+        else if (kinds[column] == COLUMN_BLANK)
+            layout->roles[column] = is_explicit ? ROLE_SKIP : ROLE_BLANK;
+        else if (column == 0 || (kinds[column] == COLUMN_LABELS && !has_label))
+            layout->roles[column] = ROLE_LABEL;
+        has_label |= kinds[column] == COLUMN_LABELS;
+        // Spreadsheets may leave out the empty cells at a row's end.
+        if (is_data || layout->separator == WHITE_SPACE)
+            layout->least_width = column + 1;
+    }
+    layout->starts_with_labels = kinds[0] == COLUMN_LABELS;
+    layout->reads_truths |= chosen != ALL_COLUMNS && kinds[chosen] == COLUMN_TRUTHS;
+}
+
+static sf_status choose_cells(const text_sample *sample, const input_request *request,
+                              text_layout *layout) {
+    const table_headings *headings = &layout->headings;
+    size_t chosen = ALL_COLUMNS;
+    layout->is_list = reads_as_list(sample, headings, request);
+    if (layout->is_list && !request->column) {
+        layout->may_be_table = sample->width > 1;
+        SF_TRY(refuse_digit_groups(sample, headings->count));
+    } else if (!layout->is_list) {
+        input_request only = *request;
+        // Refuses a table with no data as it would without "all".
+        if (!memchr(layout->columns.is_data, true, headings->width) && asks_for_all(request))
+            only.column = NULL;
+        SF_TRY(choose_column(&layout->columns, &only, &chosen));
+        assign_roles(request, chosen, layout);
+        layout->is_wider = sample->is_cut;
+    }
+    if (layout->is_wider && chosen == ALL_COLUMNS)
+        return sf_fail(SF_INVALID,
+                       "%s has rows too long to tell its labels from its numbers; "
+                       "choose one column",
+                       layout->columns.file);
+    layout->is_bare = layout->separator == WHITE_SPACE && !headings->has_header &&
+                      !request->decimal_mark && !count_of_kind(headings, COLUMN_LABELS);
+    layout->decimal_mark = request->decimal_mark
+                               ? request->decimal_mark
+                               : find_decimal_mark(sample, headings->count, chosen);
+    return SF_OK;
+}
+
+static sf_status refuse_words(const text_sample *sample) {
+    SF_TRY(splitter_check(&sample->text));
+    if (sample->row_count == 0)
+        return SF_OK;
+    const char *word = cell_in(sample, sample->rows, 0)->text;
+    shown_text shown = shown_word(word);
+    return sf_fail(SF_INVALID, "%s, line %lu: '%s' %s%s", sample->text.source->name,
+                   sample->rows->line, shown.text,
+                   strlen(word) == LONGEST_WORD
+                       ? "goes on for more than 2000 characters"
+                       : "is not a number, and no line starts with a number or has one in a column",
+                   shown.hint);
+}
+
+static sf_status interpret(const text_sample *sample, splitter *text, const input_request *request,
+                           text_layout *layout) {
+    text->separator = layout->separator = sample->separator;
+    layout->has_hash_labels = sample->has_hash_labels;
+    if (sample->width == 0) {
+        layout->is_list = layout->is_bare = true;
+        return refuse_words(sample);
+    }
+    const table_headings *headings = &layout->headings;
+    SF_TRY(headings_find(sample, text->comment->str, request, &layout->headings));
+    list_columns(sample, layout);
+    SF_TRY(choose_cells(sample, request, layout));
+    if (headings->count == 0)
+        return SF_OK;
+    text->source->cursor = sample->rows[headings->count - 1].end;
+    text->line = sample->rows[headings->count - 1].end_line;
+    // Above a list, even a header is only a word where a number could have been.
+    bool header_is_sure = headings->has_header && (!layout->is_list || request->has_header);
+    layout->titles = headings->count - header_is_sure;
+    layout->first_title_line = sample->rows->line;
+    return SF_OK;
+}
+
+// Passes the comments at the top, which may fill many buffers, and Excel's line "sep=;".
+static char pass_preamble(splitter *text) {
+    byte_source *source = text->source;
+    text->separator = '\t'; // so that a tab stays, which may follow an empty cell
+    splitter_next_row(text);
+    const char *start = source->cursor;
+    char declared = 0;
+    if (source_starts_with(source, "sep=") && start[4] && !is_line_end(start[4]) &&
+        is_line_end(start[5])) {
+        declared = start[4];
+        source->cursor += 5;
+        splitter_next_row(text);
+    }
+    text->in_row = false;
+    source_refill(source);
+    return declared;
+}
+
+sf_status layout_find(splitter *text, const input_request *request, text_layout *layout) {
+    *layout = (text_layout){.columns.file = text->source->name};
+    text->comment = g_string_new("");
+    char declared = pass_preamble(text);
+    text_sample sample = {0};
+    sf_status status = splitter_check(text);
+    if (status == SF_OK && declared)
+        sample_take(text, declared, request->decimal_mark, &sample);
+    else if (status == SF_OK)
+        status = sample_best_split(text, request, &sample);
+    // Binary data would else be blamed on their first odd word.
+    if (status == SF_OK && text->source->cursor + strlen(text->source->cursor) < text->source->end)
+        status = splitter_check(&sample.text);
+    if (status == SF_OK)
+        status = interpret(&sample, text, request, layout);
+    sample_release(&sample);
+    g_string_free(text->comment, true);
+    text->comment = NULL;
+    return status;
+}
+
+void layout_release(text_layout *layout) {
+    headings_release(&layout->headings);
+    free(layout->columns.is_data);
+    free(layout->roles);
+}

@@ -1,0 +1,46 @@
+// Which numbers to take from which file, and what the user has said about it.
+#pragma once
+
+#include "harness/data/input/source.h"
+#include "sync/operator.h"
+
+typedef enum { FORMAT_UNKNOWN, FORMAT_TEXT, FORMAT_NPY, FORMAT_NPZ, FORMAT_RAW } file_format;
+
+typedef struct {
+    const char *path;    // "-" is standard input
+    const char *copy;    // read in its place, if not NULL
+    file_format format;  // if unknown, the name and the first bytes tell
+    const sf_type *type; // if NULL, the file's own
+
+    const char *column;        // a name, a number from 1, "all", or NULL for the only one
+    const char *column_option; // that chooses it, for messages; NULL for "column"
+    const char *taken[2];      // columns with other uses, which are not the only one
+
+    bool has_header;    // even if it looks like data
+    bool skips_missing; // so a missing value is marked in its batch, and is no error
+    char decimal_mark;  // 0 if the file has to tell
+
+    bool is_per_node;    // so an array with two axes is a table, and is not read flat
+    bool has_root_marks; // so an unsigned type's largest value is -1, unless it is a node's index
+    bool is_repeat;      // of a file that has been read before, so its notes are not repeated
+    bool tracks_lines;   // slow: the facts have the line of the latest number
+} input_request;
+
+// By a name that --format takes, or a file's ending without its dot.
+file_format format_named(const char *name);
+file_format format_by_name(const char *path);
+bool has_gzip_ending(const char *path);
+// Looks past an ending .gz.
+file_format format_once_unpacked(const char *path);
+
+const char *request_name(const input_request *request);
+file_format request_format(const input_request *request);
+
+typedef struct {
+    byte_source source;
+    char path[32];
+} shared_input;
+
+// Each column is read by a reader of its own, so a pipe is copied to a nameless file first. The
+// copy lasts until the caller closes `shared->source`.
+sf_status share_input(input_request *request, shared_input *shared);

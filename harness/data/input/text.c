@@ -1,0 +1,259 @@
+#include "harness/data/input/text.h"
+
+#include "harness/base/support.h"
+#include "harness/data/input/scan_ahead.h"
+#include "harness/data/input/table_row.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+struct text_reader {
+    const input_request *request;
+    input_facts *facts;
+    number_batch *batch; // being filled
+    splitter cells;
+    text_layout layout;
+    bool ended;
+
+    // Read, but not yet in a batch: from the quick scan, or else from the careful way.
+    scan_ahead *ahead;
+    scanned_run run;
+    table_row row;
+    GArray *values;
+    size_t values_delivered;
+
+    uint64_t count; // less what is missing
+    double sum;
+    double sum_at_total; // the latest
+    uint64_t count_at_total;
+    size_t totals;
+    unsigned long first_total_line;
+    bool all_integers;
+    unsigned long turning_line; // where an inferred i64 first did not do
+
+    // Of a list that may be a table.
+    uint64_t rows;
+    size_t row_width;
+    size_t first_width;
+};
+
+static void deliver_run(text_reader *text) {
+    number_batch *batch = text->batch;
+    scanned_run *run = &text->run;
+    size_t bytes = sf_type_bytes(text->facts->type);
+    size_t count = MIN(run->count, batch->capacity - batch->count);
+    memcpy((char *)batch->elements + batch->count * bytes, run->values, count * bytes);
+    if (text->facts->undecided) {
+        double *as_f64 = batch->as_f64 + batch->count;
+        for (size_t i = 0; i < count; i++)
+            as_f64[i] = (double)((const int64_t *)run->values)[i];
+    }
+    run->values = (char *)run->values + count * bytes;
+    run->count -= count;
+    batch->count += count;
+}
+
+static void deliver_value(text_reader *text) {
+    const cell_value *value = &g_array_index(text->values, cell_value, text->values_delivered++);
+    number_batch *batch = text->batch;
+    size_t index = batch->count++;
+    if (value->is_missing)
+        batch->missing[index] = true;
+    if (text->facts->undecided)
+        batch->as_f64[index] = value->real;
+    if (text->facts->type == SF_F64)
+        ((double *)batch->elements)[index] = value->real;
+    else if (text->facts->type == SF_F32)
+        ((float *)batch->elements)[index] = (float)value->real;
+    else if (text->facts->type == SF_I64)
+        ((int64_t *)batch->elements)[index] = value->integer;
+    else
+        ((int32_t *)batch->elements)[index] = (int32_t)value->integer;
+}
+
+static bool scan_quickly(text_reader *text) {
+    const text_layout *layout = &text->layout;
+    // After an integer beyond i64, each number's spelling counts, until one is no integer.
+    if (text->request->tracks_lines || (text->turning_line && text->all_integers) ||
+        layout->is_wider || (layout->is_list && layout->separator != WHITE_SPACE) ||
+        (layout->may_be_table && !text->cells.in_row))
+        return false;
+    const char *start = text->cells.source->cursor;
+    text->run = scan_ahead_next(text->ahead, text->cells.source, text->facts->type);
+    text->cells.line += text->run.lines;
+    text->cells.in_row &= text->run.lines == 0;
+    text->row_width += text->run.count;
+    text->count += text->run.count;
+    text->sum += text->run.sum;
+    return text->run.stop > start;
+}
+
+static sf_status read_value(text_reader *text, size_t index, cell_value *value) {
+    return read_cell_value(&g_array_index(text->row.cells, text_cell, index), text->request,
+                           text->facts->undecided ? NULL : &text->facts->type, &text->layout,
+                           value);
+}
+
+// Whether the row's `numbers`, which add up to `total`, stand for `count` others with that sum.
+static bool sums_up(const table_row *row, double total, size_t numbers, double sum,
+                    uint64_t count) {
+    double expected = row->total == MAYBE_MEAN ? sum * (double)numbers / (double)count : sum;
+    // A spreadsheet shows rounded numbers, but adds up the full ones.
+    if (row->total == SURELY_TOTAL)
+        return fabs(total - expected) <= MAX(0.01 * fabs(expected), 1e-9);
+    double tolerance = row->total == MAYBE_MEAN ? 0.01 : 1e-9;
+    return count > 0 && total != 0 && fabs(total - expected) <= tolerance * fabs(expected);
+}
+
+// A row that adds up the rows above it would count them twice.
+static sf_status recognize_total(text_reader *text, bool *is_total) {
+    const table_row *row = &text->row;
+    double total = 0;
+    size_t numbers = 0;
+    for (size_t i = 0; i < row->cells->len; i++) {
+        cell_value value;
+        const text_cell *cell = &g_array_index(row->cells, text_cell, i);
+        if (read_cell_value(cell, text->request, NULL, &text->layout, &value) == SF_OK &&
+            !value.is_missing) {
+            total += value.real;
+            numbers++;
+        }
+    }
+    bool is_sure = row->total == SURELY_TOTAL;
+    *is_total = (is_sure && numbers == 0) || sums_up(row, total, numbers, text->sum, text->count) ||
+                sums_up(row, total, numbers, text->sum - text->sum_at_total,
+                        text->count - text->count_at_total);
+    // With one number above, any other label is more likely the next row's own.
+    *is_total &= is_sure || text->count > 1;
+    if (is_sure && !*is_total)
+        return sf_fail(SF_INVALID,
+                       "%s, line %lu is called a total, but is not the sum of the rows above; put "
+                       "# and a space before it, or give it another label",
+                       text->facts->name, row->line);
+    if (*is_total && row->total == NO_TOTAL)
+        return sf_fail(SF_INVALID,
+                       "%s, line %lu is ambiguous: it has no label, and is the sum of the rows "
+                       "above; label it Total to leave it out, or give it another label",
+                       text->facts->name, row->line);
+    if (*is_total && text->totals++ == 0)
+        text->first_total_line = row->line;
+    if (*is_total) {
+        text->sum_at_total = text->sum;
+        text->count_at_total = text->count;
+    }
+    return SF_OK;
+}
+
+static void turn_into_f64(text_reader *text) {
+    text->turning_line = text->row.line;
+    text->facts->type = SF_F64;
+    text->facts->undecided = false;
+    memcpy(text->batch->elements, text->batch->as_f64, text->batch->count * sizeof(double));
+}
+
+static sf_status take_row(text_reader *text) {
+    bool is_total = false;
+    if (text->row.total != NO_TOTAL || text->row.lacks_label)
+        SF_TRY(recognize_total(text, &is_total));
+    g_array_set_size(text->values, is_total ? 0 : text->row.cells->len);
+    text->values_delivered = 0;
+    text->facts->line = text->row.line;
+    for (size_t i = 0; i < text->values->len; i++) {
+        cell_value *value = &g_array_index(text->values, cell_value, i);
+        SF_TRY(read_value(text, i, value));
+        if (text->facts->undecided && !value->fits_i64 && !value->is_missing)
+            turn_into_f64(text);
+        text->all_integers &= value->is_integer || value->is_missing;
+        text->sum += value->real;
+        text->count += !value->is_missing;
+        text->row_width++;
+    }
+    return SF_OK;
+}
+
+static void compare_widths(text_reader *text) {
+    if (text->row_width > 0 && text->rows++ == 0)
+        text->first_width = text->row_width;
+    if (text->row_width > 0 && text->row_width != text->first_width)
+        text->layout.may_be_table = false;
+    text->row_width = 0;
+}
+
+static void note_skipped(const text_reader *text, size_t count, const char *what,
+                         unsigned long first_line) {
+    if (count > 0 && !text->request->is_repeat)
+        note("%s: skipped %zu %s%s, from line %lu", text->facts->name, count, what,
+             count == 1 ? "" : "s", first_line);
+}
+
+static sf_status finish(text_reader *text) {
+    text->ended = true;
+    SF_TRY(splitter_check(&text->cells));
+    if (text->layout.may_be_table && text->rows > 1 && text->first_width > 1) {
+        column_list columns = text->layout.columns;
+        if (columns.count != text->first_width)
+            columns = (column_list){columns.file, columns.noun, .count = text->first_width};
+        columns.is_data = NULL;
+        return choose_column(&columns, text->request, &(size_t){0});
+    }
+    if (text->turning_line && text->all_integers)
+        return sf_fail(SF_INVALID,
+                       "%s, line %lu: an integer is outside the range of i64; write it with a "
+                       "decimal point to have it rounded",
+                       text->facts->name, text->turning_line);
+    note_skipped(text, text->layout.titles, "title line", text->layout.first_title_line);
+    note_skipped(text, text->totals, "total", text->first_total_line);
+    return SF_OK;
+}
+
+static sf_status read_carefully(text_reader *text) {
+    if (!text->cells.in_row) {
+        compare_widths(text);
+        if (!splitter_next_row(&text->cells))
+            return finish(text);
+    }
+    if (text->layout.is_list)
+        table_row_read_listed(&text->cells, &text->row);
+    else
+        SF_TRY(table_row_read(&text->cells, &text->layout, &text->row));
+    SF_TRY(splitter_check(&text->cells));
+    return take_row(text);
+}
+
+sf_status text_next(text_reader *text, number_batch *batch) {
+    text->batch = batch;
+    while (!text->ended && batch->count < batch->capacity) {
+        if (text->run.count > 0)
+            deliver_run(text);
+        else if (text->values_delivered < text->values->len)
+            deliver_value(text);
+        else if (!scan_quickly(text))
+            SF_TRY(read_carefully(text));
+    }
+    return SF_OK;
+}
+
+sf_status text_open(byte_source *source, const input_request *request, input_facts *facts,
+                    text_reader **reader) {
+    text_reader *text = *reader = allocate(1, sizeof *text);
+    *text = (text_reader){request,
+                          facts,
+                          .cells = {source, .line = 1},
+                          .ahead = scan_ahead_create(&text->layout),
+                          .values = g_array_new(false, false, sizeof(cell_value)),
+                          .all_integers = true};
+    table_row_create(&text->row);
+    if (source_starts_with(source, "\xff\xfe") || source_starts_with(source, "\xfe\xff"))
+        source_decode_utf16(source);
+    return layout_find(&text->cells, request, &text->layout);
+}
+
+void text_close(text_reader *text) {
+    if (!text)
+        return;
+    layout_release(&text->layout);
+    scan_ahead_destroy(text->ahead);
+    table_row_release(&text->row);
+    g_array_unref(text->values);
+    free(text);
+}
