@@ -1,6 +1,7 @@
 // Plans, on the caller's device memory.
 #include "api/call.h"
 #include "reduce/custom.h"
+#include "reduce/proof.h"
 #include "reduce/running.h"
 #include "sync/hazards.h"
 
@@ -24,8 +25,8 @@ static sf_status prepare(sf_plan *made, const char *variant, sf_plan **plan) {
     sf_status status =
         sf_hazard_find(request.name)
             ? sf_fail(SF_INVALID, "%s exhibits a fault, and so cannot be a plan", request.name)
-            : sf_piece_plan_create(made->device, made->op, &request,
-                                   is_long ? SF_MAX_ELEMENTS : made->capacity, &made->piece);
+            : sf_proven_plan_create(made->device, made->op, &request,
+                                    is_long ? SF_MAX_ELEMENTS : made->capacity, &made->piece);
     if (status == SF_OK)
         *plan = made;
     else

@@ -1,12 +1,9 @@
 #include "pointer_jump/engine.h"
 
-#include "kernels/runtime/team.h"
 #include "sync/compose.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-sf_host_steps sf_host_steps_i32, sf_host_steps_i64, sf_host_steps_f64;
 
 enum {
     GPU_GROUP = 256,
@@ -15,40 +12,27 @@ enum {
     CPU_THREADS_PER_UNIT = 8
 };
 
-sf_status sf_engine_zero_counters(sf_engine *engine) {
-    memset(engine->seen, 0, sizeof engine->seen);
-    return sf_buffer_fill(&engine->counters, 0);
-}
-
 sf_status sf_engine_open(sf_engine *engine, sf_device *device, sf_type type) {
-    *engine = (sf_engine){device, sf_device_describe(device), .type = type};
-    SF_TRY(sf_buffer_allocate(device, sizeof engine->seen, SF_MEMORY_DEVICE, &engine->counters));
-    return sf_engine_zero_counters(engine);
+    *engine = (sf_engine){{.device = device}, sf_device_describe(device), .type = type};
+    sf_need_buffer(&engine->plan, &engine->counters, sizeof engine->seen, SF_MEMORY_DEVICE,
+                   SF_COUNTERS);
+    return sf_allocate_plan(&engine->plan);
 }
 
 void sf_engine_close(sf_engine *engine) {
+    sf_release_plan(&engine->plan);
     for (int level = 0; level < SF_MAX_LEVELS; level++)
-        for (int place = 0; place < SF_PLACES; place++)
-            sf_buffer_free(&engine->scratch[level][place]);
-    sf_buffer_free(&engine->counters);
-}
-
-sf_status sf_engine_poison(sf_engine *engine) {
-    for (int level = 0; level < SF_MAX_LEVELS; level++)
-        for (int place = 0; place < SF_PLACES; place++)
-            SF_TRY(sf_buffer_fill(&engine->scratch[level][place], SF_POISON));
-    return SF_OK;
+        free(engine->scratch[level]);
 }
 
 sf_status sf_engine_provide(sf_engine *engine, sf_job *job, sf_jump_place place, uint64_t bytes) {
-    sf_buffer *buffer = &engine->scratch[job->level][place];
-    job->at[place] = buffer;
+    sf_plan_buffer **of_level = &engine->scratch[job->level];
+    if (!*of_level && !(*of_level = calloc(SF_PLACES, sizeof **of_level)))
+        return sf_fail(SF_NO_MEMORY, "out of host memory");
     engine->facts.scratch_bytes += bytes;
-    if (buffer->handle && buffer->bytes >= bytes)
-        return SF_OK;
-    sf_buffer_free(buffer);
-    return sf_buffer_allocate(engine->device, sf_divide_up(bytes, 4) * 4, SF_MEMORY_SCATTERED,
-                              buffer);
+    job->at[place] =
+        sf_need_buffer(&engine->plan, &(*of_level)[place], bytes, SF_MEMORY_SCATTERED, SF_SCRATCH);
+    return SF_OK;
 }
 
 static uint64_t least(uint64_t one, uint64_t other) { return one < other ? one : other; }
@@ -114,64 +98,66 @@ sf_status sf_engine_source(const sf_device_info *device, sf_type type, unsigned 
     return sf_compose_tool(device, &tool, source);
 }
 
-static sf_status compile(sf_engine *engine, sf_step step) {
-    sf_tool tool = tool_for(engine->info, engine->type, 1U << step);
-    return sf_tool_kernel(engine->device, &tool, steps[step].name, &engine->kernels[step]);
-}
-
-static const sf_buffer *buffer_at(const sf_engine *engine, const sf_job *job, int place) {
-    return job->at[place] ? job->at[place] : &engine->counters;
-}
-
-typedef struct {
-    sf_host_steps *run;
-    sf_step step;
-    void *addresses[SF_PLACES];
-    settings_t settings;
-    u32 threads;
-} host_launch;
-
-static void run_host_thread(void *context, uint64_t thread) {
-    const host_launch *launch = context;
-    launch->run(launch->step, launch->addresses, launch->settings, (u32)thread, launch->threads);
-}
-
-static void start_on_host(const sf_engine *engine, sf_step step, const sf_job *job) {
-    static sf_host_steps *const by_type[SF_TYPE_COUNT] = {
+static sf_status find_kernel(sf_engine *engine, sf_step step) {
+    static const sf_kernel *const on_host[SF_TYPE_COUNT] = {
         [SF_I32] = sf_host_steps_i32, [SF_I64] = sf_host_steps_i64, [SF_F64] = sf_host_steps_f64};
-    host_launch launch = {by_type[engine->type], step, .settings = job->settings,
-                          .threads = (u32)groups_for(engine, step, job)};
-    for (int place = 0; place < SF_PLACES; place++)
-        launch.addresses[place] = buffer_at(engine, job, place)->handle;
-    sf_team_run(run_host_thread, &launch, launch.threads, 2 * sizeof(u32) * job->settings.count);
-}
-
-sf_status sf_engine_start(sf_engine *engine, sf_step step, const sf_job *job) {
     if (!engine->info->prelude) {
-        start_on_host(engine, step, job);
+        engine->kernels[step] = &on_host[engine->type][step];
         return SF_OK;
     }
-    if (!engine->kernels[step])
-        SF_TRY(compile(engine, step));
-    sf_launch launch = {.kernel = engine->kernels[step],
-                        .groups = {groups_for(engine, step, job), 1},
-                        .group_size = {group_size_for(engine->info, step), 1}};
-    for (int place = 0; place < SF_PLACES; place++)
-        launch.arguments[place] = SF_BUFFER_ARGUMENT(buffer_at(engine, job, place));
-    launch.arguments[SF_PLACES] = SF_VALUE_ARGUMENT(job->settings);
-    return sf_device_launch(engine->device, &launch);
+    sf_tool tool = tool_for(engine->info, engine->type, 1U << step);
+    return sf_tool_kernel(engine->plan.device, &tool, steps[step].name, &engine->kernels[step]);
 }
 
-sf_status sf_engine_run(sf_engine *engine, sf_step step, const sf_job *job) {
-    u32 now[COUNTERS];
-    SF_TRY(sf_engine_start(engine, step, job));
-    SF_TRY(sf_buffer_read(&engine->counters, now, sizeof now));
+sf_status sf_engine_add(sf_engine *engine, sf_step step, const sf_job *job, const sf_pass *extras) {
+    if (!engine->kernels[step])
+        SF_TRY(find_kernel(engine, step));
+    sf_pass pass = extras ? *extras : (sf_pass){0};
+    sf_launch *launch = &pass.launch;
+    launch->kernel = engine->kernels[step];
+    launch->groups[0] = groups_for(engine, step, job);
+    launch->group_size[0] = group_size_for(engine->info, step);
+    launch->groups[1] = launch->group_size[1] = 1;
+    launch->touched_bytes = 2 * sizeof(u32) * job->settings.count;
+    for (int place = 0; place < SF_PLACES; place++)
+        launch->arguments[place] =
+            SF_BUFFER_ARGUMENT(job->at[place] ? job->at[place] : &engine->counters.buffer);
+    launch->arguments[SF_PLACES] = SF_VALUE_ARGUMENT(job->settings);
+    if (pass.resets == &engine->counters)
+        memset(engine->seen, 0, sizeof engine->seen);
+    return sf_add_pass(&engine->plan, &pass);
+}
+
+static sf_status enqueue(sf_engine *engine) {
+    sf_status status = sf_enqueue(&engine->plan);
+    sf_clear_passes(&engine->plan);
+    // The next variant may need less.
+    for (sf_plan_buffer *own = engine->plan.buffers; own && status == SF_NO_MEMORY; own = own->next)
+        own->bytes = own->buffer.bytes;
+    return status;
+}
+
+sf_status sf_engine_finish(sf_engine *engine) {
+    SF_TRY(enqueue(engine));
+    return sf_device_finish(engine->plan.device);
+}
+
+sf_status sf_engine_count(sf_engine *engine) {
+    SF_TRY(enqueue(engine));
+    if (!engine->plan.watched) // else its last pass has read them
+        SF_TRY(sf_read_back(&engine->counters));
+    const u32 *now = engine->counters.on_host;
     engine->facts.jumps += ((u64)now[JUMPS_CARRY] << 32 | now[JUMPS]) -
                            ((u64)engine->seen[JUMPS_CARRY] << 32 | engine->seen[JUMPS]);
     for (int counter = 0; counter < COUNTERS; counter++)
         engine->moved[counter] = now[counter] - engine->seen[counter];
-    memcpy(engine->seen, now, sizeof now);
+    memcpy(engine->seen, now, sizeof engine->seen);
     if (engine->moved[STRAYS])
         return sf_fail(SF_INVALID, "a link is out of range");
     return SF_OK;
+}
+
+sf_status sf_engine_run(sf_engine *engine, sf_step step, const sf_job *job) {
+    SF_TRY(sf_engine_add(engine, step, job, NULL));
+    return sf_engine_count(engine);
 }

@@ -1,9 +1,11 @@
-// Runs the steps in kernels/templates/jump: as kernels on a device, and compiled as C on the host.
-// So each algorithm is written once.
+// Builds plans from the steps in kernels/templates/jump: kernels on a device, and compiled as C on
+// the host. So each algorithm is written once. Where a method has to see the counters to go on, it
+// runs the plan so far, and builds the next.
 #pragma once
 
 #include "kernels/templates/prelude/host.h"
 #include "pointer_jump/jump.h"
+#include "sync/executor.h"
 
 #include "kernels/templates/jump/shared.cl"
 
@@ -45,12 +47,12 @@ typedef enum { SF_PORTABLE_STEPS(SF_AS_STEP) SF_DEVICE_STEPS(SF_AS_STEP) SF_STEP
 enum { SF_MAX_LEVELS = 16 };
 
 typedef struct {
-    sf_device *device;
+    sf_device_plan plan;
     const sf_device_info *info;
     sf_type type;
     const sf_kernel *kernels[SF_STEPS];
-    sf_buffer scratch[SF_MAX_LEVELS][SF_PLACES];
-    sf_buffer counters;
+    sf_plan_buffer *scratch[SF_MAX_LEVELS]; // for each place, at the levels that were reached
+    sf_plan_buffer counters;
     u32 seen[COUNTERS];
     u32 moved[COUNTERS]; // by the steps between the last two reads
     sf_jump_facts facts;
@@ -59,7 +61,6 @@ typedef struct {
 // Close it even if this fails.
 sf_status sf_engine_open(sf_engine *engine, sf_device *device, sf_type type);
 void sf_engine_close(sf_engine *engine);
-sf_status sf_engine_poison(sf_engine *engine);
 
 // Points the job's place at a buffer of at least this size, which the engine keeps for later runs.
 sf_status sf_engine_provide(sf_engine *engine, sf_job *job, sf_jump_place place, uint64_t bytes);
@@ -67,15 +68,19 @@ sf_status sf_engine_provide(sf_engine *engine, sf_job *job, sf_jump_place place,
 // How many threads share the job's nodes in a step.
 uint64_t sf_engine_threads(const sf_engine *engine, const sf_job *job);
 
-// Queues a step, or runs it and reads the counters.
-sf_status sf_engine_start(sf_engine *engine, sf_step step, const sf_job *job);
+// Adds a step to the plan. `extras` gives the fields of its pass other than the launch, or is NULL.
+sf_status sf_engine_add(sf_engine *engine, sf_step step, const sf_job *job, const sf_pass *extras);
+
+// These run the plan and clear it. The first reads the counters, and the second only waits.
+sf_status sf_engine_count(sf_engine *engine);
+sf_status sf_engine_finish(sf_engine *engine);
+
+// Adds a step, and counts.
 sf_status sf_engine_run(sf_engine *engine, sf_step step, const sf_job *job);
-sf_status sf_engine_zero_counters(sf_engine *engine);
 
 // The templates of the steps whose bits are set, each in a different one, and the common steps.
 sf_status sf_engine_source(const sf_device_info *device, sf_type type, unsigned steps,
                            char **source);
 
-// Defined in per_type/.
-typedef void sf_host_steps(sf_step step, void *const addresses[SF_PLACES], settings_t settings,
-                           u32 thread, u32 threads);
+// Defined in per_type/, by step.
+extern const sf_kernel sf_host_steps_i32[], sf_host_steps_i64[], sf_host_steps_f64[];

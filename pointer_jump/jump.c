@@ -144,7 +144,7 @@ void sf_jump_destroy(sf_jump_plan *plan) {
 
 const sf_jump_facts *sf_jump_describe(const sf_jump_plan *plan) { return &plan->engine.facts; }
 
-sf_status sf_jump_poison(sf_jump_plan *plan) { return sf_engine_poison(&plan->engine); }
+sf_status sf_jump_poison(sf_jump_plan *plan) { return sf_poison_plan(&plan->engine.plan); }
 
 static bool is_weighted(const sf_jump_plan *plan) { return !(UNWEIGHTED & 1U << plan->task); }
 
@@ -167,15 +167,16 @@ static sf_status diagnose(const sf_jump_plan *plan, const sf_job *job) {
 
 static sf_status run_method(sf_jump_plan *plan, sf_jump_method *method, const sf_job *job) {
     sf_engine *engine = &plan->engine;
+    sf_clear_passes(&engine->plan); // which a failure may have left
     SF_TRY(method(engine, *job));
     if (plan->task != SF_I64_WEIGHTED_RANKS)
-        return sf_device_finish(engine->device);
+        return sf_engine_finish(engine);
     SF_TRY(sf_engine_run(engine, SF_STEP_find_overflow, job));
     return engine->moved[STUCK] ? sf_fail(SF_INVALID, "a rank does not fit in 64 bits") : SF_OK;
 }
 
 static bool holds(const sf_jump_plan *plan, const sf_buffer *buffer, sf_type type) {
-    return buffer && buffer->device == plan->engine.device && buffer->offset == 0 &&
+    return buffer && buffer->device == plan->engine.plan.device && buffer->offset == 0 &&
            buffer->bytes >= plan->count * sf_type_bytes(type);
 }
 

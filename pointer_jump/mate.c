@@ -4,16 +4,18 @@
 enum { MOST_ROUNDS = 255 };
 
 static sf_status contract(sf_engine *engine, sf_job *job) {
-    do {
-        if (job->settings.round++ == MOST_ROUNDS)
-            return sf_fail(SF_UNSUPPORTED, "this input defeats the coins of random-mate");
-        SF_TRY(sf_engine_start(engine, SF_STEP_drop_out, job));
-        SF_TRY(sf_engine_run(engine, SF_STEP_jump_past, job));
-        engine->facts.rounds++;
-        if (engine->moved[STUCK])
-            return sf_fail_on_cycle();
-    } while (engine->moved[UNFINISHED]);
-    return SF_OK;
+    job->settings.round = 1;
+    SF_TRY(sf_engine_add(engine, SF_STEP_drop_out, job,
+                         &(sf_pass){.advances = &job->settings.round, .step = 1}));
+    SF_TRY(sf_engine_add(engine, SF_STEP_jump_past, job,
+                         &(sf_pass){.watches = &engine->counters, .watched_word = UNFINISHED}));
+    sf_repeat_passes(&engine->plan, 2, MOST_ROUNDS);
+    SF_TRY(sf_engine_count(engine));
+    if (engine->moved[STUCK])
+        return sf_fail_on_cycle();
+    return engine->plan.has_stopped
+               ? SF_OK
+               : sf_fail(SF_UNSUPPORTED, "this input defeats the coins of random-mate");
 }
 
 sf_status sf_random_mate(sf_engine *engine, sf_job job) {
@@ -23,10 +25,12 @@ sf_status sf_random_mate(sf_engine *engine, sf_job job) {
     SF_TRY(sf_engine_provide(engine, &job, SF_AT_removed_in, count));
     SF_TRY(sf_engine_provide(engine, &job, SF_AT_cursors,
                              sf_engine_threads(engine, &job) * sizeof(u32)));
-    SF_TRY(sf_engine_start(engine, SF_STEP_activate, &job));
-    job.settings.round = 0;
+    SF_TRY(sf_engine_add(engine, SF_STEP_activate, &job, NULL));
     SF_TRY(contract(engine, &job));
-    for (; job.settings.round > 0; job.settings.round--, engine->facts.rounds++)
-        SF_TRY(sf_engine_start(engine, SF_STEP_come_back, &job));
+    u32 rounds = job.settings.round = engine->plan.watched;
+    engine->facts.rounds += 2 * rounds;
+    SF_TRY(sf_engine_add(engine, SF_STEP_come_back, &job,
+                         &(sf_pass){.advances = &job.settings.round, .step = -1}));
+    sf_repeat_passes(&engine->plan, 1, rounds);
     return sf_engine_run(engine, SF_STEP_store_results, &job);
 }

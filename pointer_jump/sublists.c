@@ -44,8 +44,9 @@ static sf_status count_walks(sf_engine *engine, sf_job *job, u32 tails) {
     }
     SF_TRY(sf_engine_provide(engine, job, SF_AT_marks,
                              sf_divide_up(settings->count, 32) * sizeof(u32)));
-    SF_TRY(sf_buffer_fill(job->at[SF_AT_marks], 0));
-    SF_TRY(sf_engine_run(engine, SF_STEP_mark_targets, job));
+    SF_TRY(sf_engine_add(engine, SF_STEP_mark_targets, job,
+                         &(sf_pass){.resets = &engine->scratch[job->level][SF_AT_marks]}));
+    SF_TRY(sf_engine_count(engine));
     if (engine->moved[STUCK])
         return fail_on_forest();
     SF_TRY(sf_engine_provide(engine, job, SF_AT_heads, tails * sizeof(u32)));
@@ -96,7 +97,7 @@ sf_status sf_walk_sublists(sf_engine *engine, sf_job job, u32 tails) {
     if (engine->moved[JUMPS] < settings->count)
         return settings->head == END ? sf_fail_on_cycle() : fail_on_forest();
     SF_TRY(rank_short_list(engine, &job, settings->walks + engine->moved[APPENDED]));
-    return sf_engine_start(engine, SF_STEP_spread_ranks, &job);
+    return sf_engine_add(engine, SF_STEP_spread_ranks, &job, NULL);
 }
 
 sf_status sf_sublists(sf_engine *engine, sf_job job) {

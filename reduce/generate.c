@@ -2,6 +2,7 @@
 
 #include "kernels/runtime/team.h"
 #include "sync/compose.h"
+#include "sync/executor.h"
 
 // Defined in per_type/.
 typedef void generator(void *elements, sf_recipe recipe, uint64_t begin, uint64_t end);
@@ -24,6 +25,12 @@ static void generate_task(void *context, uint64_t task) {
     generators[recipe->type](job->elements, *recipe, begin, end);
 }
 
+void sf_generate_on_host(const sf_recipe *recipe, void *elements) {
+    host_job job = {recipe, elements};
+    sf_team_run(generate_task, &job, sf_divide_up(recipe->count, TASK_ELEMENTS),
+                recipe->count * sf_type_bytes(recipe->type));
+}
+
 static sf_status generate_on_device(const sf_recipe *recipe, const sf_buffer *buffer) {
     const sf_kernel *kernel;
     sf_tool tool = {recipe->type, GROUP_SIZE, .templates = {"common/generate.cl"}};
@@ -42,7 +49,7 @@ static sf_status generate_on_device(const sf_recipe *recipe, const sf_buffer *bu
                                       SF_VALUE_ARGUMENT(recipe->seed),
                                       SF_VALUE_ARGUMENT(recipe->first),
                                       SF_VALUE_ARGUMENT(recipe->shift)}};
-    SF_TRY(sf_device_launch(buffer->device, &launch));
+    SF_TRY(sf_enqueue_launch(buffer->device, &launch));
     return sf_device_finish(buffer->device);
 }
 
@@ -59,8 +66,6 @@ sf_status sf_generate(const sf_recipe *recipe, const sf_buffer *buffer) {
     SF_TRY(sf_recipe_check(recipe));
     if (sf_device_describe(buffer->device)->prelude)
         return generate_on_device(recipe, buffer);
-    host_job job = {recipe, (char *)buffer->handle + buffer->offset};
-    sf_team_run(generate_task, &job, sf_divide_up(recipe->count, TASK_ELEMENTS),
-                recipe->count * sf_type_bytes(recipe->type));
+    sf_generate_on_host(recipe, sf_host_address(buffer));
     return SF_OK;
 }

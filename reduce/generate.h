@@ -32,3 +32,4 @@ sf_status sf_recipe_check(const sf_recipe *recipe);
 
 // Fills a buffer where it lives.
 sf_status sf_generate(const sf_recipe *recipe, const sf_buffer *buffer);
+void sf_generate_on_host(const sf_recipe *recipe, void *elements);

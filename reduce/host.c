@@ -1,74 +1,129 @@
-#include "reduce/host.h"
-
+// The plans of the host, whose kernels are plain C: `serial`, `threads` and the exact sum.
 #include "kernels/runtime/team.h"
-#include "sync/catalogue.h"
+#include "reduce/builder.h"
+#include "reduce/exact_slots.h"
 
 #include <string.h>
 
-static sf_host_layout lay_out_serial(const sf_operator *op, uint64_t count) {
-    (void)op;
-    return (sf_host_layout){1, count, count};
+// What a task needs beside the inputs.
+typedef struct {
+    sf_fold *fold;
+    uint64_t count;
+    uint64_t task_elements;
+    size_t total_bytes;
+} fold_settings;
+
+enum { FIRST_INPUT, SECOND_INPUT, TOTALS, SETTINGS };
+
+static void fold_into(const sf_launch *launch, uint64_t task, void *total) {
+    const fold_settings *settings = launch->arguments[SETTINGS].value;
+    const void *inputs[] = {sf_host_address(launch->arguments[FIRST_INPUT].buffer),
+                            sf_host_address(launch->arguments[SECOND_INPUT].buffer)};
+    uint64_t begin = task * settings->task_elements;
+    uint64_t end = begin + settings->task_elements;
+    settings->fold(inputs, begin < settings->count ? begin : settings->count,
+                   end < settings->count ? end : settings->count, total);
 }
 
-static void run_serial(const sf_operator *op, const sf_host_layout *layout,
-                       const void *const *inputs, uint64_t count, void *totals) {
-    (void)layout;
-    op->fold_serial(inputs, 0, count, totals);
+static void fold_task(const sf_launch *launch, uint64_t task) {
+    const fold_settings *settings = launch->arguments[SETTINGS].value;
+    char *totals = sf_host_address(launch->arguments[TOTALS].buffer);
+    fold_into(launch, task, totals + task * settings->total_bytes);
+}
+
+// As on a CPU device, each task leaves a column of slots.
+static void fill_column(const sf_launch *launch, uint64_t task) {
+    const fold_settings *settings = launch->arguments[SETTINGS].value;
+    int64_t *columns = sf_host_address(launch->arguments[TOTALS].buffer);
+    int64_t slots[SLOTS_FOR(64, SF_MAX_INPUTS)];
+    memset(slots, 0, settings->total_bytes);
+    fold_into(launch, task, slots);
+    for (size_t slot = 0; slot < settings->total_bytes / sizeof *slots; slot++)
+        columns[slot * launch->groups[0] + task] = slots[slot];
+}
+
+static sf_status add_tasks(sf_piece_plan *plan, const char *name, const sf_kernel *kernel,
+                           uint64_t tasks, fold_settings settings) {
+    plan->facts.groups = tasks;
+    plan->facts.passes = 1;
+    plan->facts.bits_repeat = true;
+    memcpy(plan->facts.stages, name, strlen(name) + 1);
+    const sf_buffer *totals = sf_need_buffer(
+        &plan->work, &plan->results, tasks * settings.total_bytes, SF_MEMORY_RESULT, SF_RESULTS);
+    sf_pass pass = {
+        .launch = {kernel,
+                   {tasks, 1},
+                   {1, 1},
+                   .arguments = {SF_BUFFER_ARGUMENT(&plan->inputs[0]),
+                                 SF_BUFFER_ARGUMENT(&plan->inputs[1]), SF_BUFFER_ARGUMENT(totals),
+                                 SF_VALUE_ARGUMENT(settings)},
+                   .touched_bytes = plan->count * plan->op->inputs * plan->op->element_bytes}};
+    return sf_add_pass(&plan->work, &pass);
+}
+
+static const sf_kernel folds = SF_HOST_KERNEL(fold_task);
+
+static sf_status build_serial(sf_piece_plan *plan) {
+    const sf_operator *op = plan->method.op;
+    plan->facts.depth = plan->count;
+    plan->result_slots = 1;
+    return add_tasks(
+        plan, "serial", &folds, 1,
+        (fold_settings){op->fold_serial, plan->count, plan->count, op->accumulator_bytes});
 }
 
 // The tasks depend on the length alone, so the bits are the same for any number of threads. They
 // are as long as allows 64 of them: a stream takes a while to reach full speed.
-static sf_host_layout lay_out_threads(const sf_operator *op, uint64_t count) {
+static sf_status build_threads(sf_piece_plan *plan) {
     enum { SHORTEST_TASK = 256 << 10, LONGEST_TASK = 8 << 20, ENOUGH_TASKS = 64, LINE = 64 };
-    size_t element_bytes = op->element_bytes;
-    uint64_t bytes = count * element_bytes;
+    const sf_operator *op = plan->method.op;
+    uint64_t bytes = plan->count * op->element_bytes;
     uint64_t tasks = 1;
     while (tasks < ENOUGH_TASKS && 2 * tasks * SHORTEST_TASK <= bytes)
         tasks *= 2;
     if (tasks == ENOUGH_TASKS)
         tasks *= sf_divide_up(bytes, tasks * LONGEST_TASK);
-    uint64_t task_elements = sf_divide_up(bytes, tasks * LINE) * LINE / element_bytes;
-    return (sf_host_layout){tasks, task_elements,
-                            sf_chunk_depth(task_elements, element_bytes) + sf_tree_depth(tasks)};
+    uint64_t task_elements = sf_divide_up(bytes, tasks * LINE) * LINE / op->element_bytes;
+    plan->facts.depth = sf_chunk_depth(task_elements, op->element_bytes) + sf_tree_depth(tasks);
+    plan->result_slots = tasks;
+    return add_tasks(
+        plan, "threads", &folds, tasks,
+        (fold_settings){op->fold_vector, plan->count, task_elements, op->accumulator_bytes});
 }
 
-typedef struct {
-    const sf_operator *op;
-    const void *const *inputs;
-    uint64_t count;
-    uint64_t task_elements;
-    char *totals;
-} threads_job;
-
-static uint64_t task_start(const threads_job *job, uint64_t task) {
-    return task * job->task_elements < job->count ? task * job->task_elements : job->count;
+// Long tasks let a stream reach full speed; enough of them keep every core busy to the end.
+static sf_status build_exact(sf_piece_plan *plan) {
+    enum { SHORTEST_TASK = 1 << 15, LONGEST_TASK = 1 << 20, TASKS_PER_THREAD = 8, BLOCK = 1024 };
+    _Static_assert(LONGEST_TASK <= MOST_ELEMENTS_IN_SLOTS, "a task could overflow its slots");
+    static const sf_kernel fills_columns = SF_HOST_KERNEL(fill_column);
+    static sf_fold *const exact_folds[SF_MAX_INPUTS][SF_TYPE_COUNT] = {
+        {[SF_F32] = sf_exact_sum_i32, [SF_F64] = sf_exact_sum_i64},
+        {[SF_F32] = sf_exact_dot_i32, [SF_F64] = sf_exact_dot_i64}};
+    const sf_operator *op = plan->op;
+    uint64_t enough = TASKS_PER_THREAD * sf_device_describe(plan->work.device)->compute_units;
+    uint64_t most = sf_divide_up(plan->count, SHORTEST_TASK);
+    uint64_t fewest = sf_divide_up(plan->count, LONGEST_TASK);
+    uint64_t tasks = most < enough ? most : fewest > enough ? fewest : enough;
+    uint64_t task_elements = tasks ? sf_divide_up(plan->count, tasks * BLOCK) * BLOCK : 0;
+    return add_tasks(plan, "exact", &fills_columns, tasks,
+                     (fold_settings){exact_folds[op->inputs - 1][op->type], plan->count,
+                                     task_elements, sf_slot_count(op) * sizeof(int64_t)});
 }
 
-static void fold_task(void *context, uint64_t task) {
-    const threads_job *job = context;
-    job->op->fold_vector(job->inputs, task_start(job, task), task_start(job, task + 1),
-                         job->totals + task * job->op->accumulator_bytes);
+static sf_status check(const sf_device_info *device, const sf_method *method) {
+    if (device->prelude)
+        return sf_fail(SF_UNSUPPORTED, "%s runs on the host, not on %s", method->request.name,
+                       device->id);
+    if (method->request.group_size || method->request.lanes != SF_LANES_DEFAULT)
+        return sf_fail(SF_UNSUPPORTED, "the host has no groups or lanes");
+    if (!method->op->combine)
+        return sf_fail(SF_UNSUPPORTED,
+                       "an operator given as text needs a compiler, which the host "
+                       "lacks; an OpenCL device for the CPU, such as PoCL, has one");
+    return SF_OK;
 }
 
-static void run_threads(const sf_operator *op, const sf_host_layout *layout,
-                        const void *const *inputs, uint64_t count, void *totals) {
-    threads_job job = {op, inputs, count, layout->task_elements, totals};
-    sf_team_run(fold_task, &job, layout->tasks, count * op->inputs * op->element_bytes);
-    sf_combine_tree(op, totals, layout->tasks);
-}
-
-static const sf_host_variant variants[] = {
-    {"serial", "a plain loop on one core", lay_out_serial, run_serial},
-    {"threads", "every core, with vectors and several streams each", lay_out_threads, run_threads},
-};
-
-const sf_host_variant *sf_host_variant_at(size_t position) {
-    return position < SF_COUNT(variants) ? &variants[position] : NULL;
-}
-
-const sf_host_variant *sf_host_variant_find(const char *name) {
-    for (size_t i = 0; i < SF_COUNT(variants); i++)
-        if (strcmp(variants[i].name, name) == 0)
-            return &variants[i];
-    return NULL;
-}
+const sf_builder sf_serial_builder = {.check = check, .build = build_serial};
+const sf_builder sf_threads_builder = {.check = check, .build = build_threads};
+const sf_builder sf_exact_host_builder = {
+    .check = check, .build = build_exact, .add_up = sf_add_up_columns};

@@ -1,80 +1,71 @@
 #include "reduce/method.h"
 
-#include "reduce/exact_device.h"
+#include "reduce/builder.h"
 #include "reduce/tuning.h"
 
 #include <string.h>
 
-enum { COMPENSATED, EXACT };
+static const sf_algorithm algorithms[] = {
+    {"compensated",
+     "auto's stages, also adding up what each addition rounds away",
+     &sf_threads_builder,
+     &sf_staged_builder,
+     sf_compensated_form,
+     {"sum"}},
+    {"exact", "the correctly rounded sum or dot product, with the same bits everywhere",
+     &sf_exact_host_builder, &sf_exact_builder, .operators = {"sum", "dot"}},
+    {"serial", "a plain loop on one core", .on_host = &sf_serial_builder},
+    {"threads", "every core, with vectors and several streams each",
+     .on_host = &sf_threads_builder},
+};
 
-static const sf_accurate_sum accurate_sums[] = {
-    [COMPENSATED] = {"compensated", "auto's stages, also adding up what each addition rounds away"},
-    [EXACT] = {"exact", "the correctly rounded sum or dot product, with the same bits everywhere"}};
+static const sf_algorithm automatic = {"auto", NULL, &sf_threads_builder, &sf_staged_builder,
+                                       .parts_for = sf_guarded_form};
+static const sf_algorithm of_stages = {.on_host = &sf_staged_builder, &sf_staged_builder};
 
-const sf_accurate_sum *sf_accurate_sum_at(size_t position) {
-    return position < SF_COUNT(accurate_sums) ? &accurate_sums[position] : NULL;
+const sf_algorithm *sf_algorithm_at(size_t position) {
+    return position < SF_COUNT(algorithms) ? &algorithms[position] : NULL;
 }
 
-const sf_accurate_sum *sf_accurate_sum_find(const char *name) {
-    for (size_t i = 0; i < SF_COUNT(accurate_sums); i++)
-        if (strcmp(accurate_sums[i].name, name) == 0)
-            return &accurate_sums[i];
+const sf_algorithm *sf_algorithm_find(const char *name) {
+    for (size_t i = 0; i < SF_COUNT(algorithms); i++)
+        if (strcmp(algorithms[i].name, name) == 0)
+            return &algorithms[i];
     return NULL;
 }
 
-static void run_in_parts(const sf_sum_in_parts *parts, sf_method *method) {
-    method->parts = parts;
-    method->op = &parts->op;
-}
-
-static sf_status choose_accurate(const sf_accurate_sum *way, sf_method *method) {
-    const sf_operator *op = method->op;
-    bool is_exact = way == &accurate_sums[EXACT];
-    if (strcmp(op->name, "sum") != 0 && !(is_exact && strcmp(op->name, "dot") == 0))
-        return sf_fail(SF_UNSUPPORTED, "%s is a way to sum, and does not serve %s", way->name,
-                       op->name);
-    method->request.name = "auto"; // which is exact for integers
-    method->is_compensated = op->rounds && !is_exact;
-    if (method->is_compensated)
-        run_in_parts(sf_compensated_form(op), method);
-    else if (op->rounds)
-        method->kind = SF_EXACTLY;
-    return SF_OK;
-}
-
-static sf_status check_on_host(const sf_device_info *device, const sf_method *method) {
-    if (device->prelude)
-        return sf_fail(SF_UNSUPPORTED, "%s runs on the host, not on %s", method->host->name,
-                       device->id);
-    if (method->request.group_size || method->request.lanes != SF_LANES_DEFAULT)
-        return sf_fail(SF_UNSUPPORTED, "the host has no groups or lanes");
-    if (!method->op->combine)
-        return sf_fail(SF_UNSUPPORTED,
-                       "an operator given as text needs a compiler, which the host "
-                       "lacks; an OpenCL device for the CPU, such as PoCL, has one");
-    return SF_OK;
+static bool serves(const sf_algorithm *algorithm, const sf_operator *op) {
+    for (size_t i = 0; i < SF_COUNT(algorithm->operators) && algorithm->operators[i]; i++)
+        if (strcmp(algorithm->operators[i], op->name) == 0)
+            return true;
+    return false;
 }
 
 sf_status sf_method_choose(const sf_device_info *device, const sf_operator *op,
                            const sf_request *request, uint64_t count, sf_method *method) {
-    *method = (sf_method){SF_BY_KERNELS, op, .request = *request};
-    if (sf_accurate_sum_find(request->name))
-        SF_TRY(choose_accurate(sf_accurate_sum_find(request->name), method));
-    else if (strcmp(request->name, "auto") == 0 && op->rounds && op->finish)
-        run_in_parts(sf_guarded_form(op), method);
-    bool auto_on_host = !device->prelude && strcmp(method->request.name, "auto") == 0;
-    method->host = sf_host_variant_find(auto_on_host ? "threads" : request->name);
-    if (method->host) {
-        method->kind = method->kind == SF_EXACTLY ? SF_EXACTLY : SF_ON_HOST;
-        return check_on_host(device, method);
+    *method = (sf_method){.op = op, .request = *request};
+    const sf_algorithm *algorithm =
+        strcmp(request->name, automatic.name) == 0 ? &automatic : sf_algorithm_find(request->name);
+    algorithm = algorithm ? algorithm : &of_stages;
+    if (algorithm->operators[0]) {
+        if (!serves(algorithm, op))
+            return sf_fail(SF_UNSUPPORTED, "%s is a way to sum, and does not serve %s",
+                           algorithm->name, op->name);
+        method->request.name = automatic.name;
+        algorithm = op->rounds ? algorithm : &automatic;
     }
-    if (method->kind == SF_EXACTLY && request->lanes != SF_LANES_DEFAULT)
-        return sf_fail(SF_UNSUPPORTED, "exact uses no lanes");
-    if (method->kind == SF_EXACTLY)
-        return sf_exact_device_check(device, op, request->group_size);
+    if (algorithm->parts_for && sf_is_plain_sum(op)) {
+        method->parts = algorithm->parts_for(op);
+        method->op = &method->parts->op;
+    }
+    method->builder =
+        device->prelude && algorithm->on_device ? algorithm->on_device : algorithm->on_host;
     method->is_tuned =
+        method->builder == &sf_staged_builder &&
         sf_tuning_applies(device, method->op, &method->request, count, &method->winner);
-    if (method->is_tuned)
+    if (method->is_tuned) {
         method->request = sf_choice_request(&method->winner);
-    return sf_variant_resolve(device, method->op, &method->request, &(sf_variant){0});
+        method->request.preamble = request->preamble;
+    }
+    return method->builder->check(device, method);
 }

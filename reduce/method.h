@@ -1,27 +1,32 @@
 // What a variant's name comes to on one device.
 #pragma once
 
-#include "reduce/host.h"
 #include "reduce/sums.h"
 #include "sync/auto.h"
 
-// Variants that are a way to sum floats more accurately, on any device.
+typedef struct sf_builder sf_builder;
+
+// A variant that is no pairing of stages: a loop of the host's, or a more accurate way to sum.
 typedef struct {
     const char *name;
     const char *lesson;
-} sf_accurate_sum;
+    const sf_builder *on_host;
+    const sf_builder *on_device; // NULL if it runs on the host alone
+    // For floats, in place of the operator that was asked for. May be NULL.
+    const sf_sum_in_parts *(*parts_for)(const sf_operator *op);
+    // If not NULL, the only operators that it serves. It leaves their integers to `auto`.
+    const char *operators[2];
+} sf_algorithm;
 
 // NULL past the last, or for an unknown name.
-const sf_accurate_sum *sf_accurate_sum_at(size_t position);
-const sf_accurate_sum *sf_accurate_sum_find(const char *name);
+const sf_algorithm *sf_algorithm_at(size_t position);
+const sf_algorithm *sf_algorithm_find(const char *name);
 
-// It points into itself, so it must not be copied.
+// If it is tuned, its request points at its own winner.
 typedef struct {
-    enum { SF_BY_KERNELS, SF_ON_HOST, SF_EXACTLY } kind;
+    const sf_builder *builder;
     const sf_operator *op;        // the one asked for, or that of `parts`
     const sf_sum_in_parts *parts; // may be NULL
-    bool is_compensated;
-    const sf_host_variant *host;
     sf_request request;
     sf_choice winner;
     bool is_tuned;

@@ -39,6 +39,12 @@ sf_status sf_piece_plan_resize(sf_piece_plan *plan, uint64_t count);
 // value of `total`.
 sf_status sf_piece_plan_run(sf_piece_plan *plan, const sf_buffer *inputs, sf_accumulator *total);
 
+// The two halves of a run. The first does not wait. With an `outcome`, which has room for an
+// sf_outcome on the device, the result is finished there and need not be collected.
+sf_status sf_piece_plan_enqueue(sf_piece_plan *plan, const sf_buffer *inputs,
+                                const sf_buffer *outcome);
+sf_status sf_piece_plan_collect(sf_piece_plan *plan, sf_accumulator *total);
+
 // The latest run's sum before it was rounded; NULL if the variant has no more than `total`.
 const sf_long_sum *sf_piece_plan_exact_sum(const sf_piece_plan *plan);
 

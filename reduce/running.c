@@ -10,7 +10,7 @@ void sf_running_add(sf_running *running, const sf_accumulator *piece, const sf_l
     const sf_operator *op = running->op;
     if (exact) {
         sf_long_sum_merge(&running->real, exact);
-    } else if (op->rounds && op->finish) {
+    } else if (sf_is_plain_sum(op)) {
         sf_value value;
         op->finish(piece, &value);
         sf_long_sum_add(&running->real, value.real, 0);

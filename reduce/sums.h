@@ -9,6 +9,9 @@ typedef struct {
     sf_operator op;
     // Adds them to `sum`. `depth` is the longest chain of roundings behind them.
     void (*join)(const void *total, uint64_t depth, sf_long_sum *sum);
+    // The chain of plain roundings that is as accurate as a chain of its own; NULL if they are
+    // alike.
+    uint64_t (*depth_of)(uint64_t depth);
 } sf_sum_in_parts;
 
 // It never overflows on the way, and is what `auto` runs.

@@ -1,6 +1,7 @@
 #include "reduce/whole.h"
 
 #include "reduce/pieces.h"
+#include "reduce/proof.h"
 #include "reduce/sums.h"
 
 #include <math.h>
@@ -20,7 +21,7 @@ typedef struct {
 static sf_status add_piece(void *context, const sf_buffer *inputs, uint64_t count) {
     job *work = context;
     if (!work->plan)
-        SF_TRY(sf_piece_plan_create(work->device, work->op, &work->request, count, &work->plan));
+        SF_TRY(sf_proven_plan_create(work->device, work->op, &work->request, count, &work->plan));
     if (work->total)
         return sf_running_run(work->total, work->plan, inputs, count);
     sf_accumulator result;

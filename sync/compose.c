@@ -139,6 +139,8 @@ sf_status sf_compose_variant(const sf_device_info *device, const sf_operator *op
             sf_type_name(op->type), sf_lanes_name(variant->lanes));
     if (variant->stages[SF_GROUP]->is_hazard || variant->stages[SF_GRID]->is_hazard)
         fputs("// UNSAFE: an exhibit of a fault. Do not copy it.\n", writer.stream);
+    if (variant->preamble)
+        fprintf(writer.stream, "%s\n", variant->preamble);
     define_parameters(&writer, device, variant);
     include(&writer, device->prelude);
     if (variant->stages[SF_GROUP]->uses_atomics || variant->stages[SF_GRID]->uses_atomics)
@@ -177,6 +179,22 @@ sf_status sf_tool_kernel(sf_device *device, const sf_tool *tool, const char *nam
     char *source;
     SF_TRY(sf_compose_tool(sf_device_describe(device), tool, &source));
     sf_status status = sf_kernel_get(device, source, name, tool->group_size, kernel);
+    free(source);
+    return status;
+}
+
+sf_status sf_finish_kernel(sf_device *device, const sf_operator *op, const sf_kernel **kernel) {
+    source_writer writer;
+    char *source = NULL;
+    SF_TRY(begin(&writer));
+    define(&writer, "WORK_ITEMS", 1);
+    include(&writer, sf_device_describe(device)->prelude);
+    include_operator(&writer, op);
+    include(&writer, "finish/outcome.cl");
+    include(&writer, op->finish_template);
+    include(&writer, "finish/kernel.cl");
+    SF_TRY(end(&writer, &source));
+    sf_status status = sf_kernel_get(device, source, "finish_total", 1, kernel);
     free(source);
     return status;
 }

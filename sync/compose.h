@@ -21,3 +21,6 @@ sf_status sf_compose_tool(const sf_device_info *device, const sf_tool *tool, cha
 // Composes and compiles it.
 sf_status sf_tool_kernel(sf_device *device, const sf_tool *tool, const char *name,
                          const sf_kernel **kernel);
+
+// The kernel of finish/kernel.cl, for an operator that has a `finish_template`.
+sf_status sf_finish_kernel(sf_device *device, const sf_operator *op, const sf_kernel **kernel);

@@ -36,6 +36,7 @@ typedef struct {
     const char *template_text; // comes first; may be NULL
     const char *templates[3];
     sf_type type;
+    const char *finish_template; // defines `finish` for a device; may be NULL
     unsigned inputs;
     size_t element_bytes;
     size_t accumulator_bytes;
@@ -53,6 +54,19 @@ typedef struct {
     sf_big_integer (*as_integer)(const void *total);
     void (*move_index)(void *total, uint64_t distance);
 } sf_operator;
+
+// A result as a device leaves it: finish/outcome.cl has the same layout.
+typedef struct {
+    union {
+        float f32;
+        double f64;
+        int64_t integer;
+    } value;
+    uint64_t status; // an sf_status
+} sf_outcome;
+
+// Whether it is `sum` or `dot` of floats, with one float as its accumulator.
+static inline bool sf_is_plain_sum(const sf_operator *op) { return op->rounds && op->scalar_bytes; }
 
 const char *sf_type_name(sf_type type);
 size_t sf_type_bytes(sf_type type);

@@ -18,13 +18,14 @@ static uint64_t group_depth(const sf_variant *variant) {
                         : sf_tree_depth(variant->group_size);
 }
 
-static sf_pass *add_pass(sf_pass pass, sf_layout *layout) {
+static sf_scheduled_launch *add_pass(sf_scheduled_launch pass, sf_layout *layout) {
     pass.groups = pass.groups ? pass.groups : pass.shares;
-    layout->passes[layout->pass_count] = pass;
-    return &layout->passes[layout->pass_count++];
+    layout->launches[layout->launch_count] = pass;
+    return &layout->launches[layout->launch_count++];
 }
 
-static void add_fold_depth(const sf_grid_rule *rule, const sf_pass *pass, sf_layout *layout) {
+static void add_fold_depth(const sf_grid_rule *rule, const sf_scheduled_launch *pass,
+                           sf_layout *layout) {
     const sf_variant *variant = rule->variant;
     uint64_t items = sf_divide_up(pass->count, pass->shares * variant->group_size);
     if (sf_load_is_fixed(variant->stages[SF_LOAD]))
@@ -35,19 +36,19 @@ static void add_fold_depth(const sf_grid_rule *rule, const sf_pass *pass, sf_lay
 }
 
 // The pass that reads the elements, in the usual number of shares unless `pass` has another.
-static sf_pass *add_main_pass(const sf_grid_rule *rule, uint64_t count, sf_pass pass,
-                              sf_layout *layout) {
+static sf_scheduled_launch *add_main_pass(const sf_grid_rule *rule, uint64_t count,
+                                          sf_scheduled_launch pass, sf_layout *layout) {
     pass.kernel_name = rule->variant->stages[SF_GRID]->schedule->main_kernel;
     pass.count = count;
     pass.shares = pass.shares ? pass.shares : groups_for(rule, count);
-    sf_pass *added = add_pass(pass, layout);
+    sf_scheduled_launch *added = add_pass(pass, layout);
     add_fold_depth(rule, added, layout);
     layout->groups = added->groups;
     layout->result_slots = 1;
     return added;
 }
 
-#define TAKING(...) ((sf_pass){.arguments = {SF_PASS_INPUTS, __VA_ARGS__}})
+#define TAKING(...) ((sf_scheduled_launch){.arguments = {SF_PASS_INPUTS, __VA_ARGS__}})
 
 static void finish_in_one_group(const sf_grid_rule *rule, uint64_t partials, sf_layout *layout) {
     layout->scratch_slots[0] = partials;
@@ -61,16 +62,17 @@ static void finish_on_host(uint64_t results, sf_layout *layout) {
 }
 
 static void lay_out_recursive(const sf_grid_rule *rule, uint64_t count, sf_layout *layout) {
-    sf_pass *pass = add_main_pass(rule, count, TAKING(SF_PASS_RESULTS), layout);
+    sf_scheduled_launch *pass = add_main_pass(rule, count, TAKING(SF_PASS_RESULTS), layout);
     sf_pass_argument *target = &pass->arguments[1];
     // The two scratch buffers take turns, and the first use of each is its largest.
     for (unsigned turn = 0; pass->groups > 1; turn = 1 - turn) {
         if (!layout->scratch_slots[turn])
             layout->scratch_slots[turn] = pass->groups;
         *target = turn ? SF_PASS_SCRATCH_1 : SF_PASS_SCRATCH_0;
-        pass = add_pass((sf_pass){"reduce_partials", pass->groups, groups_for(rule, pass->groups),
+        pass = add_pass(
+            (sf_scheduled_launch){"reduce_partials", pass->groups, groups_for(rule, pass->groups),
                                   .arguments = {*target, SF_PASS_COUNT, SF_PASS_RESULTS}},
-                        layout);
+            layout);
         add_fold_depth(rule, pass, layout);
         target = &pass->arguments[2];
     }
@@ -78,9 +80,10 @@ static void lay_out_recursive(const sf_grid_rule *rule, uint64_t count, sf_layou
 
 static void lay_out_two_pass(const sf_grid_rule *rule, uint64_t count, sf_layout *layout) {
     add_main_pass(rule, count, TAKING(SF_PASS_SCRATCH_0), layout);
-    add_pass((sf_pass){"reduce_all_partials", layout->groups, 1,
-                       .arguments = {SF_PASS_SCRATCH_0, SF_PASS_COUNT, SF_PASS_RESULTS}},
-             layout);
+    add_pass(
+        (sf_scheduled_launch){"reduce_all_partials", layout->groups, 1,
+                              .arguments = {SF_PASS_SCRATCH_0, SF_PASS_COUNT, SF_PASS_RESULTS}},
+        layout);
     finish_in_one_group(rule, layout->groups, layout);
 }
 
@@ -90,7 +93,7 @@ static void lay_out_host(const sf_grid_rule *rule, uint64_t count, sf_layout *la
 }
 
 static void lay_out_single(const sf_grid_rule *rule, uint64_t count, sf_layout *layout) {
-    sf_pass pass = TAKING(SF_PASS_RESULTS);
+    sf_scheduled_launch pass = TAKING(SF_PASS_RESULTS);
     pass.shares = 1;
     add_main_pass(rule, count, pass, layout);
 }
@@ -98,7 +101,8 @@ static void lay_out_single(const sf_grid_rule *rule, uint64_t count, sf_layout *
 static void lay_out_atomic(const sf_grid_rule *rule, uint64_t count, sf_layout *layout) {
     // grid/atomic.cl has a second total, for tiny f32.
     uint64_t totals = rule->variant->stages[SF_GRID]->carries == SF_CARRIES_SCALARS ? 2 : 1;
-    add_pass((sf_pass){"clear_totals", totals, 1, .arguments = {SF_PASS_RESULTS, SF_PASS_COUNT}},
+    add_pass((sf_scheduled_launch){"clear_totals", totals, 1,
+                                   .arguments = {SF_PASS_RESULTS, SF_PASS_COUNT}},
              layout);
     add_main_pass(rule, count, TAKING(SF_PASS_RESULTS), layout);
     layout->depth += layout->groups;
@@ -120,7 +124,7 @@ static void lay_out_last(const sf_grid_rule *rule, uint64_t count, sf_layout *la
     finish_in_one_group(rule, layout->groups, layout);
 }
 
-static void lay_out_resident(const sf_grid_rule *rule, uint64_t count, sf_pass pass,
+static void lay_out_resident(const sf_grid_rule *rule, uint64_t count, sf_scheduled_launch pass,
                              sf_layout *layout) {
     pass.groups = least(groups_for(rule, count), rule->resident_groups);
     finish_in_one_group(rule, add_main_pass(rule, count, pass, layout)->shares, layout);
@@ -134,14 +138,14 @@ static void lay_out_spin(const sf_grid_rule *rule, uint64_t count, sf_layout *la
 }
 
 static void lay_out_cooperative(const sf_grid_rule *rule, uint64_t count, sf_layout *layout) {
-    sf_pass pass = TAKING(SF_PASS_RESULTS, SF_PASS_SCRATCH_0, SF_PASS_SHARES);
+    sf_scheduled_launch pass = TAKING(SF_PASS_RESULTS, SF_PASS_SCRATCH_0, SF_PASS_SHARES);
     pass.cooperative = true;
     lay_out_resident(rule, count, pass, layout);
 }
 
 static void lay_out_cluster(const sf_grid_rule *rule, uint64_t count, sf_layout *layout) {
     uint64_t clusters = sf_divide_up(groups_for(rule, count), SF_CLUSTER_SIZE);
-    sf_pass pass = TAKING(SF_PASS_RESULTS);
+    sf_scheduled_launch pass = TAKING(SF_PASS_RESULTS);
     pass.shares = clusters * SF_CLUSTER_SIZE;
     pass.cluster_size = SF_CLUSTER_SIZE;
     add_main_pass(rule, count, pass, layout);

@@ -29,11 +29,11 @@ typedef struct {
     sf_pass_argument arguments[6];
     bool cooperative;
     unsigned cluster_size;
-} sf_pass;
+} sf_scheduled_launch;
 
 typedef struct {
-    sf_pass passes[SF_MAX_PASSES];
-    unsigned pass_count;
+    sf_scheduled_launch launches[SF_MAX_PASSES];
+    unsigned launch_count;
     uint64_t groups;                            // of the pass that reads the elements
     uint64_t scratch_slots[SF_SCRATCH_BUFFERS]; // in accumulators
     uint64_t result_slots;                      // the host combines them if there are several

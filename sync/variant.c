@@ -160,7 +160,7 @@ static sf_status size_grid(const sf_device_info *device, const sf_request *reque
 sf_status sf_variant_resolve(const sf_device_info *device, const sf_operator *op,
                              const sf_request *request, sf_variant *variant) {
     sf_choice choice;
-    *variant = (sf_variant){0};
+    *variant = (sf_variant){.preamble = request->preamble};
     SF_TRY(choose(device, op, request, &choice, variant));
     const sf_hazard *hazard = sf_hazard_find(request->name);
     if (hazard)

@@ -14,6 +14,7 @@ typedef struct {
     // the grid grows, and it grows to `wave` groups; by default, to those that run at once.
     uint64_t least_items;
     uint64_t wave;
+    const char *preamble; // text that comes first in a variant's source; may be NULL
 } sf_request;
 
 typedef struct {
@@ -26,6 +27,7 @@ typedef struct {
     uint64_t least_items;
     uint64_t most_items; // for one thread: the load stage's limit, or the driver's
     uint64_t wave;       // 0 for the groups that run at once
+    const char *preamble;
 } sf_variant;
 
 // SF_INVALID unless `name` is a short name or a pairing of stages.

@@ -24,7 +24,7 @@ static sf_status describe_target(const command_line *line, sf_lanes lanes, sf_de
         SF_TRY(sf_device_typical(backend ? backend : "opencl", target));
         assume_lanes(lanes, target);
         bool adapts =
-            strcmp(line->operands[0], "auto") == 0 || sf_accurate_sum_find(line->operands[0]);
+            strcmp(line->operands[0], "auto") == 0 || sf_algorithm_find(line->operands[0]);
         // A variant that needs more is asked for by somebody whose device has it.
         for (size_t i = 0; sf_backend_name(i) && !adapts; i++)
             if (strcmp(sf_backend_name(i), target->backend) == 0)

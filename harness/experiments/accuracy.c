@@ -8,7 +8,8 @@ static void add_at_condition(const json_t *key, int digits, json_t *keys) {
     json_object_set_new(json_object_get(copy, "params"), CONDITION_PARAMETER, json_integer(digits));
     json_array_append_new(keys, copy);
     // These run anywhere, and the host is where many will use them.
-    if (sf_accurate_sum_find(text_field(key, "variant")) && !field_is(key, "device", "host"))
+    const sf_algorithm *algorithm = sf_algorithm_find(text_field(key, "variant"));
+    if (algorithm && algorithm->on_device && !field_is(key, "device", "host"))
         add_key(copy, text_field(key, "variant"), "host", keys);
 }
 

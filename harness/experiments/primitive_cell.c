@@ -2,6 +2,7 @@
 
 #include "harness/base/support.h"
 #include "sync/compose.h"
+#include "sync/executor.h"
 #include "sync/needs.h"
 
 #include <stdlib.h>
@@ -123,7 +124,7 @@ static sf_status run(cell *self) {
                                       SF_BUFFER_ARGUMENT(&loop->counters),
                                       SF_BUFFER_ARGUMENT(&loop->results)}};
     for (uint32_t left = loop->kind->repeats == ROUNDS_IN_KERNEL ? 1 : loop->rounds; left; left--) {
-        SF_TRY(sf_device_launch(self->device, &launch));
+        SF_TRY(sf_enqueue_launch(self->device, &launch));
         if (left == 1 || loop->kind->repeats == WAIT_PER_ROUND)
             SF_TRY(sf_device_finish(self->device));
     }

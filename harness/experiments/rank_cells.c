@@ -186,8 +186,8 @@ static sf_status run_roof(cell *self) {
                      .lookahead = (u32)count_field(json_array_get(self->settings, self->setting),
                                                    "lookahead")}};
     if (job.settings.count)
-        SF_TRY(sf_engine_start(state->engine, SF_STEP_gather, &job));
-    return sf_device_finish(self->device);
+        SF_TRY(sf_engine_add(state->engine, SF_STEP_gather, &job, NULL));
+    return sf_engine_finish(state->engine);
 }
 
 static bool subtract_from_check(cell *self, const int32_t *piece, uint64_t first, uint64_t count) {

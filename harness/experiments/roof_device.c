@@ -2,6 +2,7 @@
 #include "harness/experiments/roof.h"
 #include "harness/experiments/workload.h"
 #include "sync/compose.h"
+#include "sync/executor.h"
 
 #include <stdlib.h>
 
@@ -60,7 +61,7 @@ static sf_status run(cell *self) {
                         .group_size = {GROUP_SIZE, 1},
                         .arguments = {SF_BUFFER_ARGUMENT(state->input), SF_VALUE_ARGUMENT(words),
                                       SF_BUFFER_ARGUMENT(&state->sums)}};
-    SF_TRY(sf_device_launch(self->device, &launch));
+    SF_TRY(sf_enqueue_launch(self->device, &launch));
     return sf_device_finish(self->device);
 }
 

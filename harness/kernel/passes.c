@@ -2,6 +2,7 @@
 
 #include "harness/base/numbers.h"
 #include "harness/base/support.h"
+#include "sync/executor.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -33,7 +34,8 @@ static any_element identity_of(const sf_operator *op) {
 
 sf_status user_passes_plan(const user_program *program, uint64_t length, uint64_t guard,
                            user_passes *passes) {
-    *passes = (user_passes){program, guard, .lengths = {length}};
+    *passes =
+        (user_passes){program, guard, .lengths = {length}, .plan.device = program->plain.device};
     uint64_t tile = user_program_tile(program);
     if (length == 0)
         return sf_fail(SF_UNSUPPORTED, "an empty input launches no kernel");
@@ -47,10 +49,7 @@ sf_status user_passes_plan(const user_program *program, uint64_t length, uint64_
     return SF_OK;
 }
 
-void user_passes_free(user_passes *passes) {
-    for (unsigned level = 0; level <= passes->count; level++)
-        sf_buffer_free(&passes->levels[level]);
-}
+void user_passes_free(user_passes *passes) { sf_release_plan(&passes->plan); }
 
 // A kernel that is not told the length gets whole groups, filled up with the identity.
 static uint64_t padding_of(const user_passes *passes, unsigned level) {
@@ -61,15 +60,15 @@ static uint64_t padding_of(const user_passes *passes, unsigned level) {
 
 static sf_status allocate_level(user_passes *passes, unsigned level) {
     uint64_t count = passes->lengths[level] + padding_of(passes, level) + passes->guard;
-    return sf_buffer_allocate(passes->program->plain.device,
-                              count * passes->program->op->element_bytes, SF_MEMORY_DEVICE,
-                              &passes->levels[level]);
+    sf_need_buffer(&passes->plan, &passes->levels[level],
+                   count * passes->program->op->element_bytes, SF_MEMORY_DEVICE, SF_SCRATCH);
+    return sf_allocate_plan(&passes->plan);
 }
 
 // In one write, as Oclgrind takes only the latest write to a buffer for initialized.
 static sf_status fill(user_passes *passes, unsigned level, const void *elements) {
     const sf_operator *op = passes->program->op;
-    const sf_buffer *buffer = &passes->levels[level];
+    const sf_buffer *buffer = &passes->levels[level].buffer;
     if (!buffer->handle)
         SF_TRY(allocate_level(passes, level));
     uint32_t *words = allocate(buffer->bytes, 1);
@@ -88,7 +87,7 @@ static sf_status fill(user_passes *passes, unsigned level, const void *elements)
 }
 
 static sf_status provide(user_passes *passes, unsigned level) {
-    if (passes->levels[level].handle)
+    if (passes->levels[level].buffer.handle)
         return SF_OK;
     return padding_of(passes, level) ? fill(passes, level, NULL) : allocate_level(passes, level);
 }
@@ -103,16 +102,26 @@ sf_status user_passes_poison(user_passes *passes) {
     return SF_OK;
 }
 
-sf_status user_passes_run(user_passes *passes, const sf_buffer *input, sf_accumulator *total) {
-    const sf_operator *op = passes->program->op;
+static sf_status build(user_passes *passes) {
     for (unsigned pass = 0; pass < passes->count; pass++) {
         SF_TRY(provide(passes, pass + 1));
-        SF_TRY(user_program_launch(passes->program,
-                                   pass == 0 && input ? input : &passes->levels[pass],
-                                   passes->lengths[pass], &passes->levels[pass + 1]));
+        SF_TRY(user_program_add_pass(passes->program, &passes->plan,
+                                     pass ? &passes->levels[pass].buffer : &passes->input,
+                                     passes->lengths[pass], &passes->levels[pass + 1].buffer));
     }
+    return SF_OK;
+}
+
+sf_status user_passes_run(user_passes *passes, const sf_buffer *input, sf_accumulator *total) {
+    const sf_operator *op = passes->program->op;
+    passes->input = input ? *input : passes->levels[0].buffer;
+    if (passes->plan.pass_count < passes->count) {
+        sf_clear_passes(&passes->plan);
+        SF_TRY(build(passes));
+    }
+    SF_TRY(sf_enqueue(&passes->plan));
     any_element result;
-    SF_TRY(sf_buffer_read(&passes->levels[passes->count], &result, op->element_bytes));
+    SF_TRY(sf_buffer_read(&passes->levels[passes->count].buffer, &result, op->element_bytes));
     op->fold_serial((const void *[]){&result, &result}, 0, 1, total);
     return SF_OK;
 }
@@ -123,7 +132,7 @@ sf_status user_passes_inspect(const user_passes *passes, output_faults *faults) 
     const uint32_t untouched[] = {word, word};
     *faults = (output_faults){0};
     for (unsigned level = 1; level <= passes->count; level++) {
-        const sf_buffer *output = &passes->levels[level];
+        const sf_buffer *output = &passes->levels[level].buffer;
         uint64_t length = passes->lengths[level];
         uint64_t end = output->bytes / bytes;
         char *slots = allocate(output->bytes, 1);

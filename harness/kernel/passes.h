@@ -1,4 +1,4 @@
-// The launches that take a user's kernel from an input of one length down to one value.
+// The plan that takes a user's kernel from an input of one length down to one value.
 #pragma once
 
 #include "harness/kernel/user_program.h"
@@ -12,7 +12,9 @@ typedef struct {
     unsigned count;
     // Level 0 is the kernel's own copy of the input, if it has one. Pass i writes level i + 1.
     uint64_t lengths[MOST_PASSES + 1];
-    sf_buffer levels[MOST_PASSES + 1];
+    sf_plan_buffer levels[MOST_PASSES + 1];
+    sf_buffer input;
+    sf_device_plan plan;
 } user_passes;
 
 // Allocates nothing yet. With no guard, buffers end where their data does, as Oclgrind needs.

@@ -161,8 +161,8 @@ uint64_t user_program_tile(const user_program *program) {
     return (uint64_t)program->group_size * program->items;
 }
 
-sf_status user_program_launch(const user_program *program, const sf_buffer *input, uint64_t count,
-                              const sf_buffer *output) {
+sf_status user_program_add_pass(const user_program *program, sf_device_plan *plan,
+                                const sf_buffer *input, uint64_t count, const sf_buffer *output) {
     const int *positions = program->positions;
     uint32_t narrow_count = (uint32_t)count;
     // Trees that start with two elements per work-item often keep both in local memory.
@@ -183,5 +183,5 @@ sf_status user_program_launch(const user_program *program, const sf_buffer *inpu
         launch.local_bytes = slot_bytes ? slots * slot_bytes : launch.local_bytes;
         launch.arguments[positions[ROLE_SCRATCH]] = SF_LOCAL_ARGUMENT;
     }
-    return sf_device_launch(program->plain.device, &launch);
+    return sf_add_pass(plan, &(sf_pass){.launch = launch});
 }

@@ -4,6 +4,7 @@
 #include "harness/kernel/kernel_file.h"
 #include "kernels/runtime/plain_kernel.h"
 #include "sync/operator.h"
+#include "sync/plan.h"
 
 typedef enum { ROLE_INPUT, ROLE_OUTPUT, ROLE_LENGTH, ROLE_SCRATCH, ROLES } parameter_role;
 
@@ -31,5 +32,5 @@ void user_program_release(user_program *program);
 uint64_t user_program_tile(const user_program *program);
 
 // One pass, which leaves a result per group.
-sf_status user_program_launch(const user_program *program, const sf_buffer *input, uint64_t count,
-                              const sf_buffer *output);
+sf_status user_program_add_pass(const user_program *program, sf_device_plan *plan,
+                                const sf_buffer *input, uint64_t count, const sf_buffer *output);

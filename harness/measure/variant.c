@@ -64,14 +64,10 @@ sf_status variant_find(const char *name, reduction_variant *found) {
         }
     }
     *found = (reduction_variant){name, .functions = &plan_functions, .request = {name}};
-    const sf_host_variant *host = sf_host_variant_find(name);
-    if (host) {
-        found->lesson = host->lesson;
-        found->backend = "host";
-        return SF_OK;
-    }
-    if (sf_accurate_sum_find(name)) {
-        found->lesson = sf_accurate_sum_find(name)->lesson;
+    const sf_algorithm *algorithm = sf_algorithm_find(name);
+    if (algorithm) {
+        found->lesson = algorithm->lesson;
+        found->backend = algorithm->on_device ? NULL : "host";
         return SF_OK;
     }
     const sf_short_name *known = sf_short_name_find(name);
@@ -87,10 +83,8 @@ json_t *variant_names(void) {
     json_t *names = json_array();
     for (size_t i = 0; sf_short_name_at(i); i++)
         json_array_append_new(names, json_string(sf_short_name_at(i)->name));
-    for (size_t i = 0; sf_accurate_sum_at(i); i++)
-        json_array_append_new(names, json_string(sf_accurate_sum_at(i)->name));
-    for (size_t i = 0; sf_host_variant_at(i); i++)
-        json_array_append_new(names, json_string(sf_host_variant_at(i)->name));
+    for (size_t i = 0; sf_algorithm_at(i); i++)
+        json_array_append_new(names, json_string(sf_algorithm_at(i)->name));
     for (size_t i = 0; outsider_at(i); i++)
         json_array_append_new(names, json_string(outsider_at(i)->name));
     const sf_stage *stages[SF_STAGE_KINDS];

@@ -38,9 +38,10 @@ struct sf_backend {
     sf_status (*measure)(void *handle, uint64_t *bytes); // NULL if a handle does not tell
     sf_status (*write)(const sf_buffer *buffer, const void *source, uint64_t bytes);
     sf_status (*read)(const sf_buffer *buffer, void *target, uint64_t bytes);
-    sf_status (*fill)(const sf_buffer *buffer, uint32_t word);
+    sf_status (*fill)(const sf_buffer *buffer, uint32_t word); // need not wait
+    sf_status (*launch)(sf_device *device, const sf_launch *launch, size_t argument_count);
 
-    // The rest is NULL on a back end that runs no kernels.
+    // The rest is NULL on a back end that compiles no kernels.
     sf_status (*build)(sf_device *device, const char *source, void **program);
     sf_status (*build_plain)(sf_device *device, const sf_plain_source *source,
                              sf_plain_kernel *plain);
@@ -48,7 +49,6 @@ struct sf_backend {
     sf_status (*find_kernel)(sf_device *device, void *program, const char *name,
                              unsigned group_size, sf_kernel *kernel);
     void (*release_kernel)(sf_kernel *kernel); // may be NULL
-    sf_status (*launch)(sf_device *device, const sf_launch *launch, size_t argument_count);
     sf_status (*finish)(sf_device *device);
     sf_status (*mark)(sf_device *device);
     sf_status (*elapsed)(sf_device *device, double *nanoseconds);

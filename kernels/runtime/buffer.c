@@ -90,6 +90,11 @@ sf_status sf_buffer_read(const sf_buffer *buffer, void *target, uint64_t bytes) 
     return bytes ? buffer->device->backend->read(buffer, target, bytes) : SF_OK;
 }
 
-sf_status sf_buffer_fill(const sf_buffer *buffer, uint32_t word) {
+sf_status sf_buffer_enqueue_fill(const sf_buffer *buffer, uint32_t word) {
     return buffer->bytes ? buffer->device->backend->fill(buffer, word) : SF_OK;
+}
+
+sf_status sf_buffer_fill(const sf_buffer *buffer, uint32_t word) {
+    SF_TRY(sf_buffer_enqueue_fill(buffer, word));
+    return buffer->bytes ? sf_device_finish(buffer->device) : SF_OK;
 }

@@ -86,6 +86,7 @@ typedef struct {
     unsigned max_group_size;
     unsigned resident_groups; // how many groups the whole device runs at once
     unsigned warp_width;      // as the driver reports it for this kernel; 0 if it does not
+    bool is_proven;           // by known answers
 } sf_kernel;
 
 typedef struct {
@@ -108,8 +109,18 @@ typedef struct {
     sf_argument arguments[SF_MAX_ARGUMENTS]; // up to the first empty one
     bool cooperative;                        // all groups run at once, or the launch fails
     unsigned cluster_size;                   // in groups; 0 for no clusters
-    size_t local_bytes; // per group: behind a local argument, or as dynamic shared memory
+    size_t local_bytes;     // per group: behind a local argument, or as dynamic shared memory
+    uint64_t touched_bytes; // about, by all groups; the host pins its threads for long work
 } sf_launch;
+
+// The host's kernels are functions, which its threads call once for each group.
+typedef void sf_host_function(const sf_launch *launch, uint64_t group);
+#define SF_HOST_KERNEL(function)                                                                   \
+    { .handle = (void *)(function), .max_group_size = 1 }
+
+static inline void *sf_host_address(const sf_buffer *buffer) {
+    return buffer->handle ? (char *)buffer->handle + buffer->offset : NULL;
+}
 
 // For peers and for callers with work of their own. OpenCL: cl_device_id, cl_context and
 // cl_command_queue. CUDA: a pointer to the CUdevice, CUcontext and CUstream.
@@ -177,6 +188,9 @@ void sf_buffer_free(sf_buffer *buffer);
 sf_status sf_buffer_write(const sf_buffer *buffer, const void *source, uint64_t bytes);
 sf_status sf_buffer_read(const sf_buffer *buffer, void *target, uint64_t bytes);
 sf_status sf_buffer_fill(const sf_buffer *buffer, uint32_t word);
+
+// This one is only queued.
+sf_status sf_buffer_enqueue_fill(const sf_buffer *buffer, uint32_t word);
 
 // A NaN as f32 and f64, and far from any small answer as an integer.
 #define SF_POISON 0xfff7a5a5u

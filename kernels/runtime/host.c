@@ -1,4 +1,4 @@
-// The host as a device: it has memory, but runs no kernels.
+// The host as a device: it has memory and threads, but no compiler.
 #include "kernels/runtime/backend.h"
 #include "kernels/runtime/team.h"
 
@@ -31,6 +31,7 @@ static sf_status host_open(sf_device *device, unsigned index) {
     info->features = SF_FEATURE_F64 | SF_FEATURE_F32_SUBNORMALS;
     info->compute_units = sf_team_size();
     info->memory_bytes = info->max_buffer_bytes = topology->memory_bytes;
+    info->max_groups = info->max_threads = UINT64_MAX;
     info->cache_bytes = topology->cache_bytes;
     return SF_OK;
 }
@@ -38,9 +39,9 @@ static sf_status host_open(sf_device *device, unsigned index) {
 static void host_close(sf_device *device) { (void)device; }
 
 static sf_status host_allocate(sf_buffer *buffer, sf_memory memory) {
-    (void)memory;
     bool huge = buffer->bytes >= HUGE_PAGE_BYTES;
-    if (posix_memalign(&buffer->handle, huge ? HUGE_PAGE_BYTES : PAGE_BYTES, buffer->bytes) != 0)
+    size_t alignment = memory == SF_MEMORY_RESULT ? _Alignof(max_align_t) : PAGE_BYTES;
+    if (posix_memalign(&buffer->handle, huge ? HUGE_PAGE_BYTES : alignment, buffer->bytes) != 0)
         return sf_fail(SF_NO_MEMORY, "out of host memory for %" PRIu64 " bytes", buffer->bytes);
     // A long read otherwise misses the TLB every 4 KiB. It is only advice, and may be refused.
     if (huge)
@@ -57,23 +58,32 @@ static sf_status host_wrap(sf_buffer *buffer, void *memory, bool is_writable) {
 
 static void host_release(sf_buffer *buffer) { free(buffer->handle); }
 
-static char *address_of(const sf_buffer *buffer) { return (char *)buffer->handle + buffer->offset; }
-
 static sf_status host_write(const sf_buffer *buffer, const void *source, uint64_t bytes) {
-    if (source != address_of(buffer))
-        memcpy(address_of(buffer), source, bytes);
+    if (source != sf_host_address(buffer))
+        memcpy(sf_host_address(buffer), source, bytes);
     return SF_OK;
 }
 
 static sf_status host_read(const sf_buffer *buffer, void *target, uint64_t bytes) {
-    if (target != address_of(buffer))
-        memcpy(target, address_of(buffer), bytes);
+    if (target != sf_host_address(buffer))
+        memcpy(target, sf_host_address(buffer), bytes);
     return SF_OK;
 }
 
 static sf_status host_fill(const sf_buffer *buffer, uint32_t word) {
     for (uint64_t at = 0; at + sizeof word <= buffer->bytes; at += sizeof word)
-        memcpy(address_of(buffer) + at, &word, sizeof word);
+        memcpy((char *)sf_host_address(buffer) + at, &word, sizeof word);
+    return SF_OK;
+}
+
+static void run_group(void *context, uint64_t group) {
+    const sf_launch *launch = context;
+    ((sf_host_function *)launch->kernel->handle)(launch, group);
+}
+
+static sf_status host_launch(sf_device *device, const sf_launch *launch, size_t argument_count) {
+    (void)device, (void)argument_count;
+    sf_team_run(run_group, (void *)launch, launch->groups[0], launch->touched_bytes);
     return SF_OK;
 }
 
@@ -89,4 +99,5 @@ const sf_backend sf_host_backend = {
     .write = host_write,
     .read = host_read,
     .fill = host_fill,
+    .launch = host_launch,
 };

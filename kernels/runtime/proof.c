@@ -34,7 +34,7 @@ typedef struct {
         u32 narrow[2 * ANSWERS];
         u64 wide[ANSWERS];
     } answers;
-    findings found;
+    findings *found;
 } proof;
 
 static sf_status expect(const proof *test, bool holds, const char *what) {
@@ -67,7 +67,7 @@ static sf_status prove_loops(proof *test) {
     u32 state = 1;
     for (u32 round = 0; round < done; round++)
         state = next_state(state);
-    test->found.most_rounds = done < rounds ? done : 0;
+    test->found->most_rounds = done < rounds ? done : 0;
     return expect(test, test->answers.wide[1] == state, "a long loop");
 }
 
@@ -86,7 +86,7 @@ static sf_status prove_groups(proof *test) {
     SF_TRY(find(test, "pass_round", &kernel));
     u32 size = kernel->max_group_size;
     u32 passes = PASSES;
-    test->found.largest_group = size;
+    test->found->largest_group = size;
     SF_TRY(ask(test, "pass_round", LAUNCH(1, size, SF_VALUE_ARGUMENT(passes))));
     // A word goes back and forth between a thread and its mirror image.
     u32 total = 0;
@@ -105,7 +105,7 @@ static sf_status prove_arithmetic(proof *test) {
     SF_TRY(
         ask(test, "calculate", LAUNCH(1, 1, SF_VALUE_ARGUMENT(value), SF_VALUE_ARGUMENT(shift))));
     const u64 *answers = test->answers.wide;
-    test->found.lost_features =
+    test->found->lost_features =
         (answers[3] ? 0 : SF_FEATURE_F32_SUBNORMALS) | (answers[4] ? 0 : SF_FEATURE_F64);
     SF_TRY(expect(test,
                   answers[0] == (u64)multiply_high(value, value >> shift) &&
@@ -118,56 +118,60 @@ static sf_status prove_structs(proof *test) {
     u32 first = 1;
     SF_TRY(ask(test, "move_structs", LAUNCH(1, 1, SF_VALUE_ARGUMENT(first))));
     for (u32 word = 0; word < 4; word++)
-        test->found.miscompiles |= test->answers.narrow[4 + word] != first + word;
+        test->found->miscompiles |= test->answers.narrow[4 + word] != first + word;
     return SF_OK;
 }
 
-static sf_status run_proof(proof *test) {
-    SF_TRY(sf_buffer_allocate(test->device, sizeof test->answers, SF_MEMORY_DEVICE, &test->buffer));
-    SF_TRY(prove_loops(test));
-    SF_TRY(prove_grids(test));
-    SF_TRY(prove_groups(test));
-    SF_TRY(prove_arithmetic(test));
-    return prove_structs(test);
+static sf_status run_proof(void *context, void *found) {
+    static sf_status (*const parts[])(proof * test) = {prove_loops, prove_grids, prove_groups,
+                                                       prove_arithmetic, prove_structs};
+    proof *test = context;
+    test->found = found;
+    sf_status status =
+        sf_buffer_allocate(test->device, sizeof test->answers, SF_MEMORY_DEVICE, &test->buffer);
+    for (size_t i = 0; i < SF_COUNT(parts) && status == SF_OK; i++)
+        status = parts[i](test);
+    sf_buffer_free(&test->buffer);
+    return status;
 }
 
-static bool recall(const char *key, findings *found) {
-    sf_image image;
-    if (!sf_disk_cache_load(key, &image))
-        return false;
-    bool fits = image.size == sizeof *found;
-    if (fits)
-        memcpy(found, image.bytes, sizeof *found);
+sf_status sf_prove_once(const sf_device_info *device, const char *source, sf_proof *prove,
+                        void *context, void *found, size_t bytes) {
+    char *key;
+    if (asprintf(&key, "proof\n%s\n%s\n%s\n%s", device->backend, device->name, device->driver,
+                 source) < 0)
+        return sf_fail(SF_NO_MEMORY, "out of host memory");
+    sf_image image = {0};
+    sf_status status = SF_OK;
+    if (sf_disk_cache_load(key, &image) && image.size == bytes)
+        memcpy(found, image.bytes, bytes);
+    else if ((status = prove(context, found)) == SF_OK)
+        sf_disk_cache_store(key, &(sf_image){found, bytes});
     free(image.bytes);
-    return fits;
+    free(key);
+    return status;
 }
 
 static sf_status prove(sf_device *device, bool may_recall) {
     sf_device_info *info = &device->info;
     proof test = {.device = device};
-    // The key starts with all that names the driver, and the source follows.
-    char *key;
-    if (asprintf(&key, "proof\n%s\n%s\n%s\n#define WORK_ITEMS %u\n%s%s%s%s", info->backend,
-                 info->name, info->driver, info->max_group_size,
+    findings found = {0};
+    if (asprintf(&test.source, "#define WORK_ITEMS %u\n%s%s%s%s", info->max_group_size,
                  info->features & SF_FEATURE_F64 ? "#define HAS_F64 1\n" : "",
                  sf_template_text(info->prelude), sf_template_text("probe/next_state.cl"),
                  sf_template_text("probe/proof.cl")) < 0)
         return sf_fail(SF_NO_MEMORY, "out of host memory");
-    test.source = strstr(key, "#define WORK_ITEMS");
-    sf_status status = SF_OK;
-    if (!may_recall || !recall(key, &test.found)) {
-        status = run_proof(&test);
-        sf_buffer_free(&test.buffer);
-        if (status == SF_OK && may_recall)
-            sf_disk_cache_store(key, &(sf_image){(char *)&test.found, sizeof test.found});
-    }
-    free(key);
-    info->most_rounds = test.found.most_rounds;
-    info->features &= ~test.found.lost_features;
-    info->is_faulty = test.found.most_rounds || test.found.miscompiles;
+    sf_status status =
+        may_recall ? sf_prove_once(info, test.source, run_proof, &test, &found, sizeof found)
+                   : run_proof(&test, &found);
+    free(test.source);
+    SF_TRY(status);
+    info->most_rounds = found.most_rounds;
+    info->features &= ~found.lost_features;
+    info->is_faulty = found.most_rounds || found.miscompiles;
     if (info->is_faulty)
-        info->max_group_size = test.found.largest_group;
-    return status;
+        info->max_group_size = found.largest_group;
+    return SF_OK;
 }
 
 sf_status sf_device_prove(sf_device *device) { return prove(device, false); }

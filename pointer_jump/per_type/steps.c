@@ -16,23 +16,19 @@
 #include "kernels/templates/jump/sublists.cl"
 #include "kernels/templates/jump/wyllie.cl"
 
+#define AS_ADDRESS(type, name) launch->arguments[SF_AT_##name].buffer->handle,
+
+static job_t job_of(const sf_launch *launch, uint64_t group) {
+    return (job_t){JOB_BUFFERS(AS_ADDRESS) * (const settings_t *)launch->arguments[SF_PLACES].value,
+                   (u32)group, (u32)launch->groups[0]};
+}
+
 #define AS_FUNCTION(name, template)                                                                \
     SF_FOR_EACH_VECTOR_UNIT                                                                        \
-    static void run_##name(const job_t *job) { name##_step(*job); }
+    static void name(const sf_launch *launch, uint64_t group) {                                    \
+        name##_step(job_of(launch, group));                                                        \
+    }
 SF_PORTABLE_STEPS(AS_FUNCTION)
 
-#define AS_ADDRESS(type, name) addresses[SF_AT_##name],
-#define AS_CASE(name, template)                                                                    \
-    case SF_STEP_##name:                                                                           \
-        run_##name(&job);                                                                          \
-        break;
-
-void FOR_TYPE(sf_host_steps)(sf_step step, void *const addresses[SF_PLACES], settings_t settings,
-                             u32 thread, u32 threads) {
-    job_t job = {JOB_BUFFERS(AS_ADDRESS) settings, thread, threads};
-    switch (step) {
-        SF_PORTABLE_STEPS(AS_CASE)
-    default:
-        break;
-    }
-}
+#define AS_KERNEL(name, template) [SF_STEP_##name] = SF_HOST_KERNEL(name),
+const sf_kernel FOR_TYPE(sf_host_steps)[] = {SF_PORTABLE_STEPS(AS_KERNEL)};

@@ -35,7 +35,18 @@ static bool settle(const void *accumulator, uint64_t count, double *rounded) {
 #endif
 }
 
+// Whether or not it is settled.
+static sf_status finish(const void *accumulator, sf_value *value) {
+    *value = (sf_value){.type = ELEMENT_TYPE};
+    settle(accumulator, 0, &value->real);
+    return SF_OK;
+}
+
 const sf_bounded_sum FOR_TYPE(EXPANDED_JOIN(sf_bounded, NAME)) = {
-    {"bounded " EXPANDED_TEXT(NAME), INPUTS_TEXT, {"op/two_sum.cl", "op/bounded.cl"}, HOST_FOLDS},
+    {"bounded " EXPANDED_TEXT(NAME),
+     INPUTS_TEXT,
+     {"op/two_sum.cl", "op/bounded.cl"},
+     HOST_FOLDS,
+     .finish = finish},
     settle};
 #endif

@@ -6,10 +6,15 @@
 #include "kernels/templates/op/argmin.cl"
 #include "kernels/templates/op/sift.cl"
 
+#include "kernels/templates/finish/outcome.cl"
+
+#include "kernels/templates/finish/argmin.cl"
+
+#include "reduce/per_type/host_finish.h"
 #include "reduce/per_type/host_folds.h"
 
-static sf_status finish(const void *accumulator, sf_value *value) {
-    *value = (sf_value){SF_I64, .integer = (int64_t)((const accumulator_t *)accumulator)->index};
+static sf_status finish_on_host(const void *accumulator, sf_value *value) {
+    *value = value_of(accumulator, false);
     return SF_OK;
 }
 
@@ -23,5 +28,6 @@ const sf_operator FOR_TYPE(EXPANDED_JOIN(sf, NAME)) = {
     {"op/order.cl", "op/argmin.cl", "op/sift.cl"},
     HOST_FOLDS,
     .needs_elements = true,
-    .finish = finish,
+    .finish_template = "finish/argmin.cl",
+    .finish = finish_on_host,
     .move_index = move_index};

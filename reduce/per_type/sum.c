@@ -7,16 +7,5 @@
 #include "reduce/per_type/host_folds.h"
 #include "reduce/per_type/sum_value.h"
 
-#if !ELEMENT_IS_FLOAT
-static sf_big_integer as_integer(const void *accumulator) {
-    accumulator_t total = *(const accumulator_t *)accumulator;
-#if ELEMENT_BITS == 32
-    return big_integer(0, total);
-#else
-    return big_integer(0, value_of_wide(total));
-#endif
-}
-#endif
-
 const sf_operator FOR_TYPE(sf_sum) = {"sum", .templates = {"op/wide_integer.cl", "op/sum.cl"},
                                       HOST_FOLDS, FINISH_SUM};

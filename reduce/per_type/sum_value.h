@@ -1,29 +1,27 @@
-// The results of sums and dot products, which define `as_integer`.
+// The results of sums and dot products.
 #pragma once
 
-#include "sync/operator.h"
+#include "kernels/templates/finish/outcome.cl"
 
-static inline __int128 value_of_wide(wide_t wide) {
-    u64 lower_halves = wide.wrapped - ((u64)wide.upper_halves << 32);
-    return (__int128)wide.upper_halves * ((__int128)1 << 32) + lower_halves;
-}
+#include "kernels/templates/finish/sum.cl"
 
-// high * 2^64 + low.
-static inline sf_big_integer big_integer(__int128 high, __int128 low) {
-    return (sf_big_integer){high + (low >> 64), (uint64_t)low};
-}
+#include "reduce/per_type/host_finish.h"
 
 #if ELEMENT_IS_FLOAT
-static sf_status finish(const void *accumulator, sf_value *value) {
-    *value = (sf_value){ELEMENT_TYPE, .real = *(const accumulator_t *)accumulator};
+static sf_status finish_on_host(const void *accumulator, sf_value *value) {
+    *value = value_of(accumulator, true);
     return SF_OK;
 }
-#define FINISH_SUM .finish = finish
+#define FINISH_SUM .finish_template = "finish/sum.cl", .finish = finish_on_host
 #else
-static sf_big_integer as_integer(const void *accumulator);
+static sf_big_integer as_integer(const void *accumulator) {
+    words3_t words = whole_total(*(const accumulator_t *)accumulator);
+    return (sf_big_integer){(__int128)words.high * ((__int128)1 << 64) + words.middle, words.low};
+}
 
-static sf_status finish(const void *accumulator, sf_value *value) {
+static sf_status finish_on_host(const void *accumulator, sf_value *value) {
     return sf_narrow(as_integer(accumulator), value);
 }
-#define FINISH_SUM .finish = finish, .as_integer = as_integer
+#define FINISH_SUM                                                                                 \
+    .finish_template = "finish/sum.cl", .finish = finish_on_host, .as_integer = as_integer
 #endif

@@ -67,14 +67,16 @@ TEST_EACH("reduce", every_operator_joins_its_pieces, OPERATORS - 1) {
 }
 
 TEST("reduce", a_piece_may_overflow_if_the_whole_does_not) {
-    bench stand = open_with_buffers_of("host", 16);
-    int64_t integers[] = {INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN, 9};
-    ck_assert_int_eq(reduced(&stand, SF_SUM, SF_I64, integers, 5).integer, 7);
+    enum { PIECE = 128, COUNT = 2 * PIECE + 1 };
+    bench stand = open_with_buffers_of("host", PIECE * sizeof(int64_t));
+    int64_t integers[COUNT] = {INT64_MAX, INT64_MAX, [PIECE] = INT64_MIN, INT64_MIN,
+                               [COUNT - 1] = 9};
+    ck_assert_int_eq(reduced(&stand, SF_SUM, SF_I64, integers, COUNT).integer, 7);
     assert_fails(sf_reduce(stand.device, SF_SUM, SF_I64, integers, 2, &(sf_value){0}), SF_INVALID,
                  "does not fit");
-    double reals[] = {DBL_MAX, DBL_MAX, 1, -DBL_MAX, -DBL_MAX};
+    double reals[COUNT] = {DBL_MAX, DBL_MAX, [PIECE] = 1, -DBL_MAX, [COUNT - 1] = -DBL_MAX};
     sf_exact sum = {0};
-    assert_ok(sf_sum_exact(stand.device, SF_F64, reals, 5, &sum));
+    assert_ok(sf_sum_exact(stand.device, SF_F64, reals, COUNT, &sum));
     ck_assert_double_eq(sf_exact_round(&sum, SF_F64), 1);
     close_bench(&stand);
 }

@@ -56,9 +56,13 @@ static void check_one_call(const char *id, int repeat) {
     const sf_operator *op = operator_for(repeat);
     uint64_t state = 13 + repeat;
     for (int trial = 0; trial < trials_on(&stand); trial++) {
-        pair data = hard_pair(op, seeded_length(&stand, trial, &state), &state);
-        if (trial == trials_on(&stand) / 2) // from here on, in pieces
-            ((sf_device_info *)stand.info)->max_buffer_bytes = id ? 32 : 2048;
+        enum { PIECE_BYTES = 2048 };
+        uint64_t length = seeded_length(&stand, trial, &state);
+        if (trial >= trials_on(&stand) * 3 / 4) {
+            ((sf_device_info *)stand.info)->max_buffer_bytes = PIECE_BYTES;
+            length += PIECE_BYTES / op->element_bytes;
+        }
+        pair data = hard_pair(op, length, &state);
         double expected = rounded_by_mpfr(data);
         assert_same_bits(in_one_call(&stand, op, data), expected);
         assert_same_bits(

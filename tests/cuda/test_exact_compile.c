@@ -1,6 +1,6 @@
 // What the real NVRTC and ptxas make of the exact sum. No GPU is needed.
 #include "kernels/runtime/cuda/compiler.h"
-#include "reduce/exact_device.h"
+#include "reduce/piece_plan.h"
 #include "tests/support/bench.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
@@ -17,7 +17,8 @@ static void assert_lean(sf_type type, int architecture, unsigned group_size) {
     assert_ok(sf_nvrtc_open(ANY_DRIVER, architecture, &compiler));
     compiler.makes_ptx = true;
     assert_ok(sf_device_typical("cuda", &device));
-    assert_ok(sf_exact_device_source(&device, operator_named("sum", type), group_size, &source));
+    assert_ok(sf_piece_plan_source(&device, operator_named("sum", type),
+                                   &(sf_request){"exact", .group_size = group_size}, 0, &source));
     assert_ok(sf_nvrtc_compile(&compiler, source, &ptx));
     assert_contains(ptx.bytes, "ld.global.nc.v4.u32");
     ck_assert(!strstr(ptx.bytes, ".f32") && !strstr(ptx.bytes, ".f64"));

@@ -113,3 +113,44 @@ TEST("harness", work_of_no_set_length_is_declined_where_loops_are_cut_short) {
                      SF_UNSUPPORTED, "loops short");
     close_bench(&stand);
 }
+
+// Mesa's rusticl 22.3 miscompiles the first two.
+TEST_EACH("device", a_plan_is_right_or_its_driver_is_blamed, 3) {
+    enum { COUNT = 1000 };
+    static const char *const variants[] = {"one+leader+host", "chunk+leader+recursive", "barrier"};
+    bench stand = open_bench(NULL);
+    int32_t numbers[COUNT] = {[COUNT - 2] = 1};
+    sf_plan *plan;
+    sf_buffer buffer;
+    sf_value value;
+    assert_ok(sf_buffer_share(stand.device, numbers, sizeof numbers, &buffer));
+    sf_status status = sf_plan_create(stand.device, SF_ARGMAX, SF_I32, variants[_i], COUNT, &plan);
+    if (status == SF_OK) {
+        assert_ok(sf_plan_run(plan, &(sf_input){buffer.handle, 0}, COUNT, &value));
+        ck_assert_int_eq(value.integer, COUNT - 2);
+    } else {
+        ck_assert(stand.info->is_faulty && status == SF_DEVICE_ERROR && _i < 2);
+        assert_contains(sf_last_error(), "gets the argmax of i32 wrong");
+    }
+    sf_plan_destroy(plan);
+    sf_buffer_free(&buffer);
+    close_bench(&stand);
+}
+
+TEST("harness", a_kernel_that_gets_a_known_answer_wrong_is_never_used) {
+    bench stand = open_bench("opencl");
+    setenv("XDG_CACHE_HOME", getcwd((char[4096]){0}, 4096), true);
+    sf_backend faulty = *stand.device->backend;
+    true_read = faulty.read;
+    faulty.read = read_with_a_fault;
+    faulty_read = 4;
+    stand.device->backend = &faulty;
+    sf_value value;
+    assert_fails(sf_reduce(stand.device, SF_SUM, SF_I32, (int32_t[]){1}, 1, &value),
+                 SF_DEVICE_ERROR, "is faulty");
+    assert_ok(sf_reduce(stand.device, SF_SUM, SF_I32, (int32_t[]){1}, 1, &value));
+    reads = faulty_read = 0;
+    assert_ok(sf_reduce(stand.device, SF_SUM, SF_I32, (int32_t[]){1}, 1, &value));
+    ck_assert_int_eq(reads, 1);
+    close_bench(&stand);
+}

@@ -1,7 +1,5 @@
 #include "tests/reduce/mpfr_oracle.h"
 
-#include "reduce/exact_host.h"
-#include "reduce/operators.h"
 #include "tests/support/suite.h"
 
 #include <float.h>
@@ -89,8 +87,8 @@ void assert_same_bits(double found, double expected) {
 }
 
 void add_on_host(sf_exact *sum, input data) {
-    sf_long_sum added = {0};
-    sf_exact_on_host(sf_operator_at(SF_SUM, data.type), (const void *[]){data.elements}, data.count,
-                     &added);
-    sf_exact_add_long(sum, &added);
+    static sf_device *host;
+    if (!host)
+        assert_ok(sf_device_open("host", &host));
+    assert_ok(sf_sum_exact(host, data.type, data.elements, data.count, sum));
 }

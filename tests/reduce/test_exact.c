@@ -1,5 +1,4 @@
 // The exact sum against MPFR, bit for bit, on the host and on a device.
-#include "reduce/exact_device.h"
 #include "tests/reduce/mpfr_oracle.h"
 #include "tests/support/bench.h"
 #include "tests/support/suite.h"
@@ -15,12 +14,13 @@
 
 #define SUM_OF(type) operator_named("sum", type)
 
-static sf_exact run_on_device(sf_exact_device *exact, const sf_buffer *elements) {
-    sf_long_sum added;
+#define EXACT_IN(size) (&(sf_request){"exact", .group_size = (size)})
+
+static sf_exact run_on_device(sf_piece_plan *plan, const sf_buffer *elements) {
+    sf_accumulator rounded;
     sf_exact sum = {0};
-    memset(&added, 0xa5, sizeof added);
-    assert_ok(sf_exact_device_run(exact, elements, &added));
-    sf_exact_add_long(&sum, &added);
+    assert_ok(sf_piece_plan_run(plan, elements, &rounded));
+    sf_exact_add_long(&sum, sf_piece_plan_exact_sum(plan));
     return sum;
 }
 
@@ -53,15 +53,13 @@ static sf_exact sum_on_device(target *where, input data) {
     sf_buffer slice = sf_buffer_slice(&whole, offset * element_bytes, data.count * element_bytes);
     assert_ok(sf_buffer_write(&slice, data.elements, slice.bytes));
 
-    sf_exact_device exact;
-    assert_ok(sf_exact_device_create(where->device, SUM_OF(data.type), data.count,
-                                     where->group_size, &exact));
-    ck_assert(!where->group_size || exact.group_size == where->group_size);
-    if (where->few_groups && exact.groups > 2)
-        exact.groups = 2;
-    assert_ok(sf_exact_device_poison(&exact));
-    sf_exact sum = run_on_device(&exact, &slice);
-    sf_exact_device_release(&exact);
+    sf_piece_plan *plan;
+    sf_request request = {"exact", where->group_size, .wave = where->few_groups ? 2 : 0};
+    assert_ok(sf_piece_plan_create(where->device, SUM_OF(data.type), &request, data.count, &plan));
+    ck_assert(!where->group_size || sf_piece_plan_describe(plan)->group_size == where->group_size);
+    assert_ok(sf_piece_plan_poison(plan));
+    sf_exact sum = run_on_device(plan, &slice);
+    sf_piece_plan_destroy(plan);
     sf_buffer_free(&whole);
     return sum;
 }
@@ -209,22 +207,22 @@ TEST("reduce", exact_says_why_a_device_cannot_run_it) {
     sf_device_info device;
     assert_ok(sf_device_typical("opencl", &device));
     device.features = 0;
-    assert_ok(sf_exact_device_check(&device, SUM_OF(SF_F64), 0));
-    assert_fails(sf_exact_device_check(&device, SUM_OF(SF_I32), 0), SF_UNSUPPORTED, "f32 or f64");
-    assert_fails(sf_exact_device_check(&device, SUM_OF(SF_F32), 257), SF_UNSUPPORTED,
+    assert_ok(sf_piece_plan_check(&device, SUM_OF(SF_F64), EXACT_IN(0)));
+    assert_fails(sf_piece_plan_check(&device, SUM_OF(SF_F32), EXACT_IN(257)), SF_UNSUPPORTED,
                  "above the limit");
     device.local_memory_bytes = 4096;
-    assert_fails(sf_exact_device_check(&device, SUM_OF(SF_F64), 64), SF_UNSUPPORTED,
+    assert_fails(sf_piece_plan_check(&device, SUM_OF(SF_F64), EXACT_IN(64)), SF_UNSUPPORTED,
                  "local memory");
     device.prelude = NULL;
-    assert_fails(sf_exact_device_check(&device, SUM_OF(SF_F32), 0), SF_UNSUPPORTED, "the host");
+    assert_fails(sf_piece_plan_check(&device, SUM_OF(SF_F32), EXACT_IN(64)), SF_UNSUPPORTED,
+                 "the host has no groups");
 
     // A device may lack f64 or flush subnormals, so no kernel may compute with a float.
     assert_ok(sf_device_typical("opencl", &device));
     for (int i = 0; i < 4; i++) {
         char *source;
         device.is_cpu = i / 2;
-        assert_ok(sf_exact_device_source(&device, SUM_OF(i % 2), 0, &source));
+        assert_ok(sf_piece_plan_source(&device, SUM_OF(i % 2), EXACT_IN(0), 0, &source));
         assert_contains(source, i % 2 ? "typedef i64 element_t" : "typedef i32 element_t");
         free(source);
     }
@@ -266,26 +264,26 @@ TEST("device", exact_takes_any_group_size_and_runs_again) {
     target where = device_target(&stand, SF_F64, stand.is_oclgrind ? 3 : 256);
     check_input(&where, hard_input(SF_F64, where.longest, &where.state));
 
-    sf_exact_device exact;
+    sf_piece_plan *plan;
     sf_buffer buffer;
-    assert_fails(sf_exact_device_create(stand.device, SUM_OF(SF_F64), 9,
-                                        stand.info->max_group_size + 1, &exact),
+    assert_fails(sf_piece_plan_create(stand.device, SUM_OF(SF_F64),
+                                      EXACT_IN(stand.info->max_group_size + 1), 9, &plan),
                  SF_UNSUPPORTED, "above the limit");
     assert_fails(
-        sf_exact_device_create(stand.device, SUM_OF(SF_F64), SF_MAX_ELEMENTS + 1, 0, &exact),
+        sf_piece_plan_create(stand.device, SUM_OF(SF_F64), EXACT_IN(0), SF_MAX_ELEMENTS + 1, &plan),
         SF_INVALID, "2^32");
-    assert_ok(
-        sf_exact_device_create(stand.device, SUM_OF(SF_F64), 5 * BLOCK, where.group_size, &exact));
-    assert_ok(sf_buffer_allocate(stand.device, 8 * exact.count, SF_MEMORY_DEVICE, &buffer));
+    assert_ok(sf_piece_plan_create(stand.device, SUM_OF(SF_F64), EXACT_IN(where.group_size),
+                                   5 * BLOCK, &plan));
+    assert_ok(sf_buffer_allocate(stand.device, 8 * 5 * BLOCK, SF_MEMORY_DEVICE, &buffer));
     for (int run = 0; run < 3; run++) {
-        input data = hard_input(SF_F64, exact.count, &where.state);
+        input data = hard_input(SF_F64, 5 * BLOCK, &where.state);
         sf_exact expected = sum_on_host(data);
         assert_ok(sf_buffer_write(&buffer, data.elements, buffer.bytes));
-        sf_exact sum = run_on_device(&exact, &buffer);
+        sf_exact sum = run_on_device(plan, &buffer);
         ck_assert_mem_eq(&sum, &expected, sizeof sum);
         free(data.elements);
     }
     sf_buffer_free(&buffer);
-    sf_exact_device_release(&exact);
+    sf_piece_plan_destroy(plan);
     close_bench(&stand);
 }

@@ -15,13 +15,11 @@ enum { PUBLISHED_INPUT_UP_TO = 1 << 23 };
 static sf_status prepare(cell *self) {
     dot_product *dot = self->state = allocate(1, sizeof *dot);
     SF_TRY(dot_create(self, NULL, dot));
-    char stages[SF_STAGES_NAME_BYTES];
-    sf_stages_name(dot->reduction.variant.stages, stages);
-    json_object_update_new(self->ran, json_pack("{s:s, s:i, s:I}", "stages", stages, "group_size",
-                                                dot->reduction.variant.group_size, "groups",
-                                                (json_int_t)dot->reduction.layout.groups));
-    record_count(self->metrics, "launches",
-                 dot->reduction.layout.pass_count + (dot->multiply.groups > 0));
+    const sf_piece_plan_facts *facts = sf_piece_plan_describe(dot->reduction);
+    json_object_update_new(self->ran,
+                           json_pack("{s:s, s:i, s:I}", "stages", facts->stages, "group_size",
+                                     facts->group_size, "groups", (json_int_t)facts->groups));
+    record_count(self->metrics, "launches", facts->passes + (dot->multiply.groups > 0));
     self->bits_repeat = true;
     return sf_device_describe(self->device)->is_simulated ? SF_OK : dot_record_compile_time(self);
 }
@@ -36,7 +34,7 @@ static bool is_right(cell *self, input_kind kind) {
     dot_product *dot = self->state;
     const sf_reference *reference = &((workload *)self->shared)->references[kind];
     sf_value value;
-    if (dot->op.finish(&dot->total, &value) != SF_OK)
+    if (dot->op->finish(&dot->total, &value) != SF_OK)
         return false;
     double expected = kind == INPUT_KNOWN ? reference->value.real : dot->real_answer;
     if (!isnan(expected)) {
@@ -45,8 +43,9 @@ static bool is_right(cell *self, input_kind kind) {
         return value.real == expected;
     }
     dot->real_answer = value.real; // its bits must repeat from now on
-    return is_within_bound(self, "the dot product", value.real - reference->value.real,
-                           sf_reference_judge(reference, value, dot->reduction.layout.depth).bound);
+    return is_within_bound(
+        self, "the dot product", value.real - reference->value.real,
+        sf_reference_judge(reference, value, sf_piece_plan_describe(dot->reduction)->depth).bound);
 }
 
 static bool verify(cell *self, input_kind kind) {

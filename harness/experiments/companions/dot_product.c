@@ -2,7 +2,6 @@
 
 #include "harness/experiments/companions/tools.h"
 #include "harness/experiments/workload.h"
-#include "reduce/method.h"
 #include "reduce/operators.h"
 
 #include <math.h>
@@ -26,7 +25,7 @@ static void free_buffers(dot_product *dot) {
 
 void dot_destroy(dot_product *dot) {
     free_buffers(dot);
-    sf_pipeline_release(&dot->reduction);
+    sf_piece_plan_destroy(dot->reduction);
 }
 
 sf_status dot_create(cell *self, const char *extra_text, dot_product *dot) {
@@ -37,14 +36,10 @@ sf_status dot_create(cell *self, const char *extra_text, dot_product *dot) {
         SF_TRY(info->is_cpu ? multiplier_in_chunks(self, extra_text, &dot->multiply)
                             : multiplier_in_blocks(self, GPU_BLOCK, 1, GPU_GRID_LIMIT, extra_text,
                                                    &dot->multiply));
-    const sf_operator *op;
-    sf_method method;
-    SF_TRY(sf_operator_find(dot->is_fused ? "dot" : "sum", SF_F32, &op));
-    SF_TRY(sf_method_choose(info, op, &(sf_request){.name = "auto"}, size_of(self->key), &method));
-    dot->op = *op;
-    dot->op.template_text = extra_text;
-    SF_TRY(sf_pipeline_create(self->device, &dot->op, &method.request, size_of(self->key),
-                              &dot->reduction));
+    SF_TRY(sf_operator_find(dot->is_fused ? "dot" : "sum", SF_F32, &dot->op));
+    SF_TRY(sf_piece_plan_create(self->device, dot->op,
+                                &(sf_request){"auto", .preamble = extra_text}, size_of(self->key),
+                                &dot->reduction));
     return dot->uploads ? SF_OK : allocate_buffers(self, dot, false);
 }
 
@@ -53,17 +48,17 @@ sf_status dot_put_input(cell *self, dot_product *dot, input_kind kind) {
                         : workload_on(self->shared, self->device, kind, &dot->input));
     dot->total = (sf_accumulator){0};
     SF_TRY(sf_buffer_fill(&dot->products, SF_POISON));
-    return sf_pipeline_poison(&dot->reduction);
+    return sf_piece_plan_poison(dot->reduction);
 }
 
 static sf_status launch(cell *self, dot_product *dot) {
     sf_buffer inputs[SF_MAX_INPUTS];
     workload_split(self->shared, dot->uploads ? &dot->uploaded : dot->input, inputs);
     if (dot->is_fused)
-        return sf_pipeline_launch(&dot->reduction, inputs);
+        return sf_piece_plan_enqueue(dot->reduction, inputs, NULL);
     SF_TRY(multiplier_launch(&dot->multiply,
                              (const sf_buffer *[]){&inputs[0], &inputs[1], &dot->products}));
-    return sf_pipeline_launch(&dot->reduction, &dot->products);
+    return sf_piece_plan_enqueue(dot->reduction, &dot->products, NULL);
 }
 
 static sf_status upload(dot_product *dot) {
@@ -76,7 +71,7 @@ sf_status dot_compute(cell *self, dot_product *dot) {
         SF_TRY(upload(dot));
     }
     SF_TRY(launch(self, dot));
-    SF_TRY(sf_pipeline_collect(&dot->reduction, &dot->total));
+    SF_TRY(sf_piece_plan_collect(dot->reduction, &dot->total));
     if (dot->uploads)
         free_buffers(dot);
     return SF_OK;
@@ -95,7 +90,7 @@ static sf_status time_launch(cell *self, dot_product *dot, bool reads_back, doub
     double start = now_ns();
     sf_status status = launch(self, dot);
     if (status == SF_OK)
-        status = reads_back ? sf_pipeline_collect(&dot->reduction, &dot->total)
+        status = reads_back ? sf_piece_plan_collect(dot->reduction, &dot->total)
                             : sf_device_finish(self->device);
     *waiting_ns = lap_ns(&start);
     SF_TRY(sf_device_timer_stop(self->device, kernel_ns));

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "harness/experiments/companions/multiply.h"
-#include "sync/pipeline.h"
+#include "reduce/piece_plan.h"
 
 typedef struct {
     bool is_fused;
     bool uploads;
-    sf_operator op; // the dot product if it is fused, or else the sum
-    sf_pipeline reduction;
+    const sf_operator *op; // the dot product if it is fused, or else the sum
+    sf_piece_plan *reduction;
     multiplier multiply;
     const sf_buffer *input; // on the host if it uploads
     sf_buffer uploaded;

@@ -28,15 +28,6 @@ sf_status get_kernel(cell *self, const sf_tool *tool, const char *name, const sf
     return check_group(info, tool->group_size, (*kernel)->max_group_size);
 }
 
-sf_status launch_groups(sf_device *device, const sf_launch *launch) {
-    const sf_device_info *info = sf_device_describe(device);
-    uint64_t groups = launch->groups[0];
-    if (groups > info->max_groups || groups * launch->group_size[0] > info->max_threads)
-        return sf_fail(SF_UNSUPPORTED, "%s cannot launch %llu groups of %u", info->id,
-                       (unsigned long long)groups, launch->group_size[0]);
-    return groups ? sf_device_launch(device, launch) : SF_OK;
-}
-
 typedef struct {
     range_work *work;
     void *context;

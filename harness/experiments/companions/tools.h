@@ -4,6 +4,7 @@
 #include "harness/base/support.h"
 #include "harness/measure/cell.h"
 #include "sync/compose.h"
+#include "sync/executor.h"
 
 uint64_t size_of(const json_t *key);
 sf_type type_of(const json_t *key);
@@ -15,9 +16,8 @@ sf_status get_kernel(cell *self, const sf_tool *tool, const char *name, const sf
 // Queues a launch in one dimension, as in LAUNCH(device, kernel, 4, 256, SF_VALUE_ARGUMENT(n)).
 // With no groups it does nothing, and more than the device takes are SF_UNSUPPORTED.
 #define LAUNCH(device, kernel, groups, group_size, ...)                                            \
-    launch_groups(device,                                                                          \
-                  &(sf_launch){kernel, {groups, 1}, {group_size, 1}, .arguments = {__VA_ARGS__}})
-sf_status launch_groups(sf_device *device, const sf_launch *launch);
+    sf_enqueue_launch(                                                                             \
+        device, &(sf_launch){kernel, {groups, 1}, {group_size, 1}, .arguments = {__VA_ARGS__}})
 
 // Mark one with SF_FOR_EACH_VECTOR_UNIT to have it vectorized for the CPU that it runs on.
 typedef void range_work(void *context, uint64_t begin, uint64_t end);

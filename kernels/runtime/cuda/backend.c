@@ -202,9 +202,8 @@ static sf_status cuda_read(const sf_buffer *buffer, void *target, uint64_t bytes
 
 static sf_status cuda_fill(const sf_buffer *buffer, uint32_t word) {
     SF_TRY(sf_cuda_enter(buffer->device));
-    SF_TRY(SF_CUDA(MemsetD32Async, address_of(buffer), word, buffer->bytes / sizeof word,
-                   buffer->device->native.queue));
-    return cuda_finish(buffer->device);
+    return SF_CUDA(MemsetD32Async, address_of(buffer), word, buffer->bytes / sizeof word,
+                   buffer->device->native.queue);
 }
 
 static sf_status cuda_build(sf_device *device, const char *source, void **program) {
@@ -233,8 +232,9 @@ static sf_status cuda_find_kernel(sf_device *device, void *program, const char *
     SF_TRY(SF_CUDA(FuncGetAttribute, &limit, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function));
     SF_TRY(SF_CUDA(OccupancyMaxActiveBlocksPerMultiprocessor, &per_unit, function, (int)group_size,
                    0));
-    *kernel = (sf_kernel){function, (unsigned)limit,
-                          (unsigned)per_unit * device->info.compute_units, device->info.warp_width};
+    *kernel =
+        (sf_kernel){function, (unsigned)limit, (unsigned)per_unit * device->info.compute_units,
+                    .warp_width = device->info.warp_width};
     return SF_OK;
 }
 

@@ -122,9 +122,8 @@ static sf_status opencl_read(const sf_buffer *buffer, void *target, uint64_t byt
 }
 
 static sf_status opencl_fill(const sf_buffer *buffer, uint32_t word) {
-    SF_TRY(CALL(clEnqueueFillBuffer, buffer->device->native.queue, buffer->handle, &word,
-                sizeof word, buffer->offset, buffer->bytes, 0, NULL, NULL));
-    return opencl_finish(buffer->device);
+    return CALL(clEnqueueFillBuffer, buffer->device->native.queue, buffer->handle, &word,
+                sizeof word, buffer->offset, buffer->bytes, 0, NULL, NULL);
 }
 
 static void keep_event(launch_events *events, cl_event event) {

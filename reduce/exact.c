@@ -1,0 +1,152 @@
+// The plan of the exact sum, or dot product, on a device that runs kernels.
+#include "reduce/builder.h"
+#include "reduce/exact_slots.h"
+#include "sync/compose.h"
+
+#include <inttypes.h>
+
+enum {
+    USUAL_GPU_GROUP = 256,
+    LARGEST_CPU_GROUP = 256,
+    GPU_BYTES_PER_THREAD = 64,       // one round of exact/rounds.cl
+    CPU_BYTES_PER_GROUP = 256 << 10, // less is added sooner than a second core wakes up
+    SHARED_COPIES = 16,              // as in exact/shared.cl
+};
+
+typedef struct {
+    unsigned group_size;
+    bool adds_blocks;
+    const sf_kernel *adds_columns; // NULL if the capacity needs no second pass
+} exact;
+
+static unsigned choose_group_size(const sf_device_info *device, unsigned asked) {
+    if (asked)
+        return asked;
+    if (device->is_cpu)
+        return 1;
+    return device->max_group_size < USUAL_GPU_GROUP ? device->max_group_size : USUAL_GPU_GROUP;
+}
+
+// A CPU runtime may keep a whole group's private arrays on one stack, and a thread that adds blocks
+// has 5 KiB of them. Larger groups share their slots as on a GPU, which is slower but safe.
+static bool adds_blocks(const sf_device_info *device, unsigned group_size) {
+    return device->is_cpu && choose_group_size(device, group_size) <= LARGEST_CPU_GROUP;
+}
+
+// A group size of 0 is the default; any other, a power of two or not, is either used or refused.
+static sf_status check(const sf_device_info *device, const sf_method *method) {
+    const sf_operator *op = method->op;
+    unsigned group_size = method->request.group_size;
+    if (method->request.lanes != SF_LANES_DEFAULT)
+        return sf_fail(SF_UNSUPPORTED, "exact uses no lanes");
+    unsigned size = choose_group_size(device, group_size);
+    if (size > device->max_group_size)
+        return sf_fail(SF_UNSUPPORTED, "a group of %u is above the limit of %s, %u", size,
+                       device->id, device->max_group_size);
+    uint64_t copies = size < SHARED_COPIES ? size : SHARED_COPIES;
+    if (!adds_blocks(device, size) &&
+        copies * sf_slot_count(op) * sizeof(int64_t) > device->local_memory_bytes)
+        return sf_fail(SF_UNSUPPORTED,
+                       "a group of %u needs more than the %" PRIu64 " bytes of local memory on %s",
+                       size, device->local_memory_bytes, device->id);
+    return SF_OK;
+}
+
+// The kernels read floats as integers of the same width.
+static sf_tool tool_for(const sf_device_info *device, const sf_operator *op, unsigned group_size) {
+    bool cpu = adds_blocks(device, group_size);
+    const char *elements = cpu ? "exact/blocks.cl" : "exact/rounds.cl";
+    return (sf_tool){
+        .type = op->type == SF_F32 ? SF_I32 : SF_I64,
+        .group_size = choose_group_size(device, group_size),
+        .templates = {"exact/format.cl", "exact/extent.cl", "exact/window.cl", "exact/slots.cl",
+                      cpu ? "exact/private.cl" : "exact/shared.cl", "exact/deposit.cl",
+                      op->inputs == 2 ? "exact/products.cl" : elements,
+                      cpu ? "exact/cpu.cl" : "exact/gpu.cl"},
+        .definitions = op->inputs == 2 ? "#define INPUT_COUNT 2" : "#define INPUT_COUNT 1"};
+}
+
+static sf_status source_of(const sf_device_info *device, const sf_method *method, char **source) {
+    sf_tool tool = tool_for(device, method->op, method->request.group_size);
+    return sf_compose_tool(device, &tool, source);
+}
+
+// As many as have enough to do, up to what the device runs at once; more only where slots could
+// overflow or loops be cut short. Half of the slots' limit is left for shares that are uneven.
+static uint64_t groups_for(const sf_piece_plan *plan, const exact *own) {
+    uint64_t least_bytes =
+        own->adds_blocks ? CPU_BYTES_PER_GROUP : GPU_BYTES_PER_THREAD * own->group_size;
+    uint64_t worthwhile = sf_divide_up(plan->count * plan->op->element_bytes, least_bytes);
+    uint64_t wave =
+        plan->method.request.wave ? plan->method.request.wave : plan->kernel->resident_groups;
+    wave = wave ? wave : 1;
+    uint64_t waves =
+        sf_divide_up(sf_divide_up(plan->count, MOST_ELEMENTS_IN_SLOTS / 2), wave) * wave;
+    uint64_t groups = worthwhile < waves ? worthwhile : waves;
+    uint64_t fewest = sf_divide_up(
+        plan->count, sf_most_items(sf_device_describe(plan->work.device)) * own->group_size);
+    return groups > fewest ? groups : fewest;
+}
+
+static sf_status find_kernel(sf_piece_plan *plan, const char *name, sf_device_info *limits,
+                             const sf_kernel **kernel) {
+    const exact *own = (exact *)plan->state;
+    sf_tool tool = tool_for(limits, plan->op, own->group_size);
+    SF_TRY(sf_tool_kernel(plan->work.device, &tool, name, kernel));
+    if ((*kernel)->max_group_size < own->group_size)
+        limits->max_group_size = (*kernel)->max_group_size;
+    return SF_OK;
+}
+
+static sf_status compile(sf_piece_plan *plan, sf_device_info *limits) {
+    exact *own = (exact *)plan->state;
+    unsigned asked = plan->method.request.group_size;
+    SF_TRY(check(limits, &plan->method));
+    *own = (exact){choose_group_size(limits, asked), adds_blocks(limits, asked), NULL};
+    SF_TRY(find_kernel(plan, "sum_elements", limits, &plan->kernel));
+    uint64_t groups = groups_for(plan, own);
+    if (own->adds_blocks || groups <= 1)
+        return SF_OK;
+    if (groups / own->group_size > sf_most_items(limits))
+        return sf_fail_on_rounds(limits, "a thread's share of this length");
+    return find_kernel(plan, "sum_columns", limits, &own->adds_columns);
+}
+
+static sf_status build(sf_piece_plan *plan) {
+    const exact *own = (exact *)plan->state;
+    uint64_t groups = groups_for(plan, own);
+    uint64_t column_bytes = sf_slot_count(plan->op) * sizeof(int64_t);
+    bool has_two_passes = !own->adds_blocks && groups > 1;
+    plan->facts =
+        (sf_piece_plan_facts){"exact", .group_size = own->group_size, .groups = groups ? groups : 1,
+                              .passes = 1 + has_two_passes, .bits_repeat = true};
+    uint64_t columns = own->adds_blocks ? groups * own->group_size : groups > 0;
+    const sf_buffer *totals = sf_need_buffer(&plan->work, &plan->results, columns * column_bytes,
+                                             SF_MEMORY_RESULT, SF_RESULTS);
+    const sf_buffer *of_groups =
+        !has_two_passes ? totals
+                        : sf_need_buffer(&plan->work, plan->scratch, groups * column_bytes,
+                                         SF_MEMORY_DEVICE, SF_SCRATCH);
+    uint64_t offsets[SF_MAX_INPUTS];
+    sf_pass first = {.launch = {plan->kernel, {groups, 1}, .group_size = {own->group_size, 1}}};
+    *sf_pass_inputs(plan, offsets, &first.launch) = SF_BUFFER_ARGUMENT(of_groups);
+    SF_TRY(sf_add_pass(&plan->work, &first));
+    if (!has_two_passes)
+        return SF_OK;
+    sf_pass second = {
+        .launch = {own->adds_columns,
+                   {sf_slot_count(plan->op), 1},
+                   {own->group_size, 1},
+                   .arguments = {SF_BUFFER_ARGUMENT(of_groups), SF_VALUE_ARGUMENT(groups),
+                                 SF_BUFFER_ARGUMENT(totals)}}};
+    return sf_add_pass(&plan->work, &second);
+}
+
+void sf_add_up_columns(sf_piece_plan *plan) {
+    uint64_t columns = plan->results.bytes / (sf_slot_count(plan->op) * sizeof(int64_t));
+    if (columns)
+        sf_long_sum_add_slots(&plan->exact_sum, plan->op, plan->results.on_host, columns);
+}
+
+const sf_builder sf_exact_builder = {sizeof(exact), check, source_of,
+                                     compile,       build, sf_add_up_columns};
