@@ -10,10 +10,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const command *const commands[] = {&sweep_command,   &report_command,   &compare_command,
-                                          &reduce_command,  &check_command,    &rank_command,
-                                          &roots_command,   &trace_command,    &tune_command,
-                                          &devices_command, &variants_command, &emit_command};
+const command *const all_commands[] = {&sweep_command,
+                                       &report_command,
+                                       &compare_command,
+                                       &reduce_command,
+                                       &check_command,
+                                       &rank_command,
+                                       &roots_command,
+                                       &trace_command,
+                                       &tune_command,
+                                       &devices_command,
+                                       &variants_command,
+                                       &emit_command,
+                                       NULL};
 
 int exit_code_for(sf_status status) {
     if (status == SF_OK)
@@ -34,8 +43,8 @@ void print_json(json_t *value) {
 
 static void print_overview(FILE *out) {
     fputs("usage: syncfold COMMAND [OPTION...]\n\n", out);
-    for (size_t i = 0; i < SF_COUNT(commands); i++)
-        fprintf(out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+    for (size_t i = 0; all_commands[i]; i++)
+        fprintf(out, "  %-9s %s\n", all_commands[i]->name, all_commands[i]->summary);
     fputs(
         "\nEvery command has --help. Exit codes: 0 fine, 1 a wrong result, 2 bad usage or input,\n"
         "3 device failure.\n",
@@ -84,9 +93,9 @@ static int dispatch(int argc, char **argv) {
         return run_named(&check_trials_command, argc - 1, argv + 1);
     // Those two have a parent that watches how they end.
     guard_against_runtimes(true);
-    for (size_t i = 0; i < SF_COUNT(commands); i++)
-        if (strcmp(name, commands[i]->name) == 0)
-            return run_named(commands[i], argc - 1, argv + 1);
+    for (size_t i = 0; all_commands[i]; i++)
+        if (strcmp(name, all_commands[i]->name) == 0)
+            return run_named(all_commands[i], argc - 1, argv + 1);
     return exit_code_for(sf_fail(SF_INVALID, "unknown command '%s'; see `syncfold --help`", name));
 }
 

@@ -20,6 +20,9 @@ extern const command devices_command, variants_command, emit_command, reduce_com
     report_command, compare_command, rank_command, roots_command, trace_command, tune_command;
 extern const command check_command, check_trials_command;
 
+// Those that users see. NULL ends them.
+extern const command *const all_commands[];
+
 int run_command(int argc, char **argv);
 
 // Prints the library's message for a failure.

@@ -1,5 +1,7 @@
 // reduce, devices, variants and emit.
 #include "harness/base/support.h"
+#include "harness/cli/commands.h"
+#include "harness/data/values.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
 
@@ -132,14 +134,16 @@ TEST("harness", emitted_source_compiles_alone_with_no_device) {
 }
 
 TEST("harness", every_command_has_help) {
-    static const char *const commands[] = {"sweep", "report",  "reduce",   "rank",
-                                           "roots", "devices", "variants", "emit"};
-    for (size_t i = 0; i < SF_COUNT(commands); i++) {
-        outcome result = shell("syncfold %s --help", commands[i]);
+    ck_assert(all_commands[0]);
+    for (const command *const *each = all_commands; *each; each++) {
+        const char *name = (*each)->name;
+        outcome result = shell("syncfold %s --help", name);
         assert_exit(result, 0);
-        assert_contains(result.out, "usage: syncfold");
+        assert_contains(result.out, intern_format("usage: syncfold %s ", name));
+        for (const option_id *option = (*each)->options; *option != OPTION_NONE; option++)
+            assert_contains(result.out, intern_format("--%s", option_name(*option)));
         result = shell("syncfold --help");
-        assert_contains(result.out, commands[i]);
+        assert_contains(result.out, intern_format("\n  %s ", name));
     }
     assert_refused(shell("syncfold sweeep"), "unknown command");
 }
