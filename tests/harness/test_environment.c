@@ -81,7 +81,9 @@ TEST_EACH("harness", a_compiler_that_cannot_write_is_a_device_failure, 3) {
     static const char *const commands[] = {
         "check '" RIGHT_KERNEL "'", "reduce --device opencl --generate ones --size 9",
         "sweep sync --device opencl --variants barrier --sizes 9 --out run"};
-    outcome result = shell(EMPTY_CACHE "ulimit -f 100; syncfold %s", commands[_i]);
+    // The device is proved beforehand, so that it opens.
+    outcome result = shell(
+        EMPTY_CACHE "syncfold devices >/dev/null 2>&1; ulimit -f 100; syncfold %s", commands[_i]);
     assert_exit(result, 3);
     ck_assert_str_eq(result.out, "");
     assert_contains(result.err, "has no room to compile in: File too large");

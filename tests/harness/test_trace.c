@@ -110,7 +110,7 @@ TEST("harness", traced_jumps_are_the_stored_pointers) {
     assert_contains(result.out, "read nodes[4]=1->0, read nodes[0]=1->3, write next_nodes[4]=2->3");
     assert_contains(result.out, "write next_nodes[4]=4->5");
     assert_contains(result.out, "write next_nodes[4]=5->end");
-    assert_contains(result.out, "read nodes[4]=5, write results[4]=5");
+    assert_contains(result.out, "read nodes[4]=5->end, write results[4]=5");
     ck_assert_uint_eq(pointers_in("trace-wyllie.svg"), 5 + 4 + 2);
 }
 
