@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glib.h>
 #include <math.h>
 #include <poll.h>
 #include <stdio.h>
@@ -13,7 +12,7 @@
 #include <unistd.h>
 
 // The child's descriptors.
-enum { INPUT, OUT, ERR, LOG, RECORD };
+enum { INPUT, OUT, ERR, LOG };
 #define LOG_PATH "/proc/self/fd/3"
 
 // An endless printer must not fill the memory.
@@ -110,6 +109,7 @@ sf_status run_child(const child_request *request, child_result *result) {
     if (status == SF_OK)
         result->ending = follow(process, &all, request->timeout_seconds);
     result->out_bytes = all.texts[OUT]->len;
+    result->record_bytes = all.texts[CHILD_RECORD]->len;
     char **texts[] = {[OUT] = &result->out, &result->err, &result->log, &result->record};
     for (int i = OUT; i < PROCESS_DESCRIPTORS; i++) {
         close_end(&all.ours[i].fd);
@@ -124,4 +124,9 @@ void child_result_release(child_result *result) {
     g_free(result->log);
     g_free(result->record);
     *result = (child_result){0};
+}
+
+void child_add_option(GStrvBuilder *arguments, const char *name, const char *value) {
+    if (value)
+        g_strv_builder_add_many(arguments, name, value, NULL);
 }

@@ -4,9 +4,12 @@
 
 #include "harness/base/process.h"
 
+#include <glib.h>
+
 // Where a child finds its input by name, and where it can write its record.
 #define CHILD_INPUT_PATH "/proc/self/fd/0"
 #define CHILD_RECORD_PATH "/proc/self/fd/4"
+enum { CHILD_RECORD = 4 };
 
 typedef struct {
     const char *const *arguments; // after the program's name; NULL ends them
@@ -24,10 +27,14 @@ typedef struct {
     char *err;
     char *log; // Oclgrind's, whose exit code says nothing
     char *record;
-    size_t out_bytes;
+    size_t out_bytes, record_bytes;
 } child_result;
 
 // SF_UNSUPPORTED if the program or Oclgrind is not installed. Release the result even if this
 // fails.
 sf_status run_child(const child_request *request, child_result *result);
 void child_result_release(child_result *result);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(child_result, child_result_release)
+
+// To a child's arguments, unless the value is NULL.
+void child_add_option(GStrvBuilder *arguments, const char *name, const char *value);

@@ -5,6 +5,7 @@
 #include "reduce/tuning.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,28 +61,31 @@ bool field_is(const json_t *object, const char *name, const char *text) {
     return strcmp(text_field(object, name), text) == 0;
 }
 
-json_t *reason_json(const char *message) {
+const char *printable_line(const char *message) {
     char line[600];
-    snprintf(line, sizeof line, "%s", message);
+    g_strlcpy(line, message, sizeof line);
     for (char *letter = line; *letter; letter++)
-        if (!isprint((unsigned char)*letter))
+        if (!g_ascii_isprint(*letter))
             *letter = ' ';
-    return json_string(line);
+    return g_intern_string(line);
 }
 
-char *slug_of(const char *text) {
-    char *slug = allocate(strlen(text) + 1, 1);
-    size_t length = 0;
-    for (; *text; text++) {
-        if (isalnum((unsigned char)*text))
-            slug[length++] = (char)tolower((unsigned char)*text);
-        else if (length && slug[length - 1] != '-')
-            slug[length++] = '-';
+json_t *reason_json(const char *message) { return json_string(printable_line(message)); }
+
+char *dashed_words(const char *text, bool keeps_other_alphabets) {
+    GString *slug = g_string_new("");
+    for (bool is_after_gap = false; *text; text++) {
+        bool is_kept = g_ascii_isalnum(*text) || (keeps_other_alphabets && !isascii(*text));
+        if (is_kept && is_after_gap && slug->len)
+            g_string_append_c(slug, '-');
+        if (is_kept)
+            g_string_append_c(slug, g_ascii_tolower(*text));
+        is_after_gap = !is_kept;
     }
-    if (length && slug[length - 1] == '-')
-        slug[length - 1] = '\0';
-    return slug;
+    return g_string_free(slug, false);
 }
+
+char *slug_of(const char *text) { return dashed_words(text, false); }
 
 uint64_t hash_json(const json_t *value) {
     char *text = or_exit(json_dumps(value, JSON_COMPACT | JSON_SORT_KEYS));

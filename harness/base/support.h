@@ -15,6 +15,9 @@ void note(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 double now_ns(void);
 
+// Drivers' messages hold anything. This is one line of ASCII, which lasts as long as the process.
+const char *printable_line(const char *message);
+
 // "" and 0 for a field that is missing or of another kind.
 const char *text_field(const json_t *object, const char *name);
 uint64_t count_field(const json_t *object, const char *name);
@@ -25,6 +28,7 @@ json_t *reason_json(const char *message);
 
 // Lower-case letters, digits and dashes, for a file's name. The caller frees it.
 char *slug_of(const char *text);
+char *dashed_words(const char *text, bool keeps_other_alphabets);
 
 uint64_t hash_json(const json_t *value);
 

@@ -3,7 +3,6 @@
 #include "harness/cli/kernel_options.h"
 #include "harness/kernel/check/trials.h"
 #include "harness/kernel/check/verdict.h"
-#include "harness/kernel/control.h"
 #include "reduce/operators.h"
 
 #include <string.h>
@@ -45,34 +44,31 @@ static sf_status parse_request(const command_line *line, check_request *request)
     return SF_OK;
 }
 
-static int run(const command_line *line) {
-    check_request request;
-    json_t *verdict = NULL;
-    sf_status status = parse_request(line, &request);
-    if (status == SF_OK)
-        status = check_kernel(&request, &verdict);
-    kernel_file_release(&request.file);
+static int check_and_show(const command_line *line, const check_request *request) {
+    check_verdict verdict;
+    sf_status status = check_kernel(request, &verdict);
     if (status != SF_OK)
         return exit_code_for(status);
-    int code = json_is_true(json_object_get(verdict, "passed")) ? EXIT_FINE : EXIT_WRONG;
     if (line->options[OPTION_JSON])
-        print_json(json_incref(verdict));
+        print_json(verdict_json(&verdict));
     else
-        print_verdict(verdict);
-    json_decref(verdict);
+        print_verdict(&verdict);
+    return verdict.kind == VERDICT_PASS ? EXIT_FINE : EXIT_WRONG;
+}
+
+static int run(const command_line *line) {
+    check_request request;
+    sf_status status = parse_request(line, &request);
+    int code = status == SF_OK ? check_and_show(line, &request) : exit_code_for(status);
+    kernel_file_release(&request.file);
     return code;
 }
 
 static int run_as_child(const command_line *line) {
     check_request request;
     sf_status status = parse_request(line, &request);
-    if (status == SF_OK && strcmp(line->operands[0], TRIALS_CONTROL) == 0) {
-        kernel_file control = control_kernel_for(&request.file);
-        kernel_file_release(&request.file);
-        request.file = control;
-    }
     if (status == SF_OK)
-        run_trials(&request, strcmp(line->operands[0], TRIALS_WATCHED) == 0);
+        run_trials(&request, line->operands[0]);
     kernel_file_release(&request.file);
     return exit_code_for(status);
 }

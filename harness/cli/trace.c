@@ -1,6 +1,5 @@
 #include "harness/kernel/trace/trace.h"
 #include "harness/base/endings.h"
-#include "harness/base/support.h"
 #include "harness/cli/commands.h"
 #include "harness/data/reader.h"
 #include "harness/experiments/shapes.h"
@@ -177,7 +176,6 @@ static int run(const command_line *line) {
     outlive_readers();
     tracing job = {.line = line};
     int code = exit_code_for(trace_and_show(&job));
-    trace_files_release(&job.files);
     trace_release(&job.run);
     return code;
 }

@@ -1,8 +1,8 @@
 #include "harness/kernel/findings.h"
 
-#include "harness/base/support.h"
+#include "kernels/runtime/status.h"
 
-#include <regex.h>
+#include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -136,39 +136,27 @@ static void read_message(const char *message, finding_list *list) {
 finding_list findings_from_oclgrind(const char *log) {
     finding_list list = {0};
     // Lines inside a message are never empty: they hold at least a tab.
-    while (*(log += strspn(log, "\n"))) {
-        const char *end = strstr(log, "\n\n");
-        size_t length = end ? (size_t)(end - log) : strlen(log);
-        char *message = format_text("%.*s", (int)length, log);
-        read_message(message, &list);
-        free(message);
-        log += length;
-    }
+    g_auto(GStrv) parts = g_strsplit(log, "\n\n", 0);
+    for (char **message = parts; *message; message++)
+        read_message(*message + strspn(*message, "\n"), &list);
     return list;
 }
 
 finding_list findings_from_compiler(const char *log) {
     // Clang writes NAME:LINE:COLUMN: and NVRTC NAME(LINE):. PoCL puts "error:" before that.
-    static const char PLACE[] =
-        "(:[0-9]+:[0-9]+( <Spelling=.*:[0-9]+>)?|\\([0-9]+\\)): ([a-z ]*error: )?(.*)";
-    enum { WHOLE, LINE, SPELLING, SEVERITY, TEXT, PARTS };
+    static const char PLACE[] = "(?|:(\\d+):\\d+(?: <Spelling=.*:\\d+>)?|\\((\\d+)\\)): "
+                                "(?:[a-z ]*error: )?(.*)";
+    enum { BEFORE, LINE, TEXT };
     finding_list list = {0};
-    regex_t place;
-    if (regcomp(&place, PLACE, REG_EXTENDED) != 0)
-        return list;
-    char *copy = format_text("%s", log);
-    for (char *rest = copy; rest;) {
-        const char *line = strsep(&rest, "\n");
-        regmatch_t parts[PARTS];
-        if (!strstr(line, "error: ") || regexec(&place, line, PARTS, parts, 0) != 0)
+    g_auto(GStrv) lines = g_strsplit(log, "\n", 0);
+    for (char **line = lines; *line; line++) {
+        g_auto(GStrv) parts = g_regex_split_simple(PLACE, *line, G_REGEX_RAW, 0);
+        if (!strstr(*line, "error: ") || g_strv_length(parts) <= TEXT)
             continue;
-        finding found = {FINDING_COMPILE_ERROR,
-                         (unsigned)strtoul(line + parts[LINE].rm_so + 1, NULL, 10),
-                         .explanation = strstr(line, "<command line>") ? PREDEFINED : ""};
-        snprintf(found.detail, sizeof found.detail, "%s", line + parts[TEXT].rm_so);
+        finding found = {FINDING_COMPILE_ERROR, (unsigned)strtoul(parts[LINE], NULL, 10),
+                         .explanation = strstr(*line, "<command line>") ? PREDEFINED : ""};
+        g_strlcpy(found.detail, parts[TEXT], sizeof found.detail);
         add_once(&list, &found);
     }
-    free(copy);
-    regfree(&place);
     return list;
 }

@@ -1,11 +1,12 @@
 #include "harness/kernel/kernel_file.h"
 
 #include "harness/base/support.h"
+#include "harness/data/values.h"
 #include "kernels/runtime/plain_kernel.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <regex.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -57,15 +58,10 @@ void kernel_file_release(kernel_file *file) {
     *file = (kernel_file){0};
 }
 
-// Where the pattern's first group matches; NULL if it does not.
+// What the pattern's first group matches; NULL if nothing does.
 static const char *find(const kernel_file *file, const char *pattern) {
-    regex_t compiled;
-    regmatch_t parts[2];
-    if (regcomp(&compiled, pattern, REG_EXTENDED) != 0)
-        return NULL;
-    bool is_found = regexec(&compiled, file->text, SF_COUNT(parts), parts, 0) == 0;
-    regfree(&compiled);
-    return is_found ? file->text + parts[1].rm_so : NULL;
+    g_auto(GStrv) parts = g_regex_split_simple(pattern, file->text, G_REGEX_RAW, 0);
+    return g_strv_length(parts) > 1 ? intern(parts[1]) : NULL;
 }
 
 unsigned kernel_file_own_group_size(const kernel_file *file) {
@@ -77,27 +73,22 @@ bool kernel_file_strides(const kernel_file *file) {
 #define GRID_SIZE "(get_global_size|get_num_groups|gridDim)"
     if (find(file, "(\\+=)[^;{]*" GRID_SIZE))
         return true;
-    const char *name = find(file, "([A-Za-z_][A-Za-z_0-9]*) *=[^;{=]*" GRID_SIZE);
-    if (!name)
-        return false;
-    char *pattern = format_text("(\\+=) *%.*s *[;)]", (int)strcspn(name, " ="), name);
-    bool is_added = find(file, pattern);
-    free(pattern);
-    return is_added;
+    const char *name = find(file, "\\b([A-Za-z_]\\w*) *=[^;{=]*" GRID_SIZE);
+    return name && find(file, intern_format("(\\+=) *%s *[;)]", name));
 }
 
 const char *kernel_file_backend(const kernel_file *file) {
     return sf_plain_backend_for(file->label);
 }
 
-char *kernel_file_line(const kernel_file *file, unsigned line) {
+const char *kernel_file_line(const kernel_file *file, unsigned line) {
     const char *text = line ? file->text : "";
     for (; line > 1 && *text; line--) {
         text += strcspn(text, "\r\n");
         text += strncmp(text, "\r\n", 2) == 0 ? 2 : *text != '\0';
     }
     text += strspn(text, " \t");
-    return format_text("%.*s", (int)strcspn(text, "\r\n"), text);
+    return intern_format("%.*s", (int)strcspn(text, "\r\n"), text);
 }
 
 // The text goes as numbers, as a JSON string cannot hold a comment that is not UTF-8.

@@ -27,8 +27,8 @@ void kernel_file_release(kernel_file *file);
 char *kernel_file_label(const char *path);
 const char *kernel_file_backend(const kernel_file *file);
 
-// A line, counted from 1, without its indentation; "" if there is none. The caller frees it.
-char *kernel_file_line(const kernel_file *file, unsigned line);
+// A line, counted from 1, without its indentation; "" if there is none.
+const char *kernel_file_line(const kernel_file *file, unsigned line);
 
 // For another process. It holds no path.
 json_t *kernel_file_json(const kernel_file *file);

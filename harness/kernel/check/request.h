@@ -4,6 +4,8 @@
 #include "harness/kernel/kernel_file.h"
 #include "sync/operator.h"
 
+#include <glib.h>
+
 typedef struct {
     const char *path;
     kernel_file file;
@@ -16,3 +18,9 @@ typedef struct {
     double timeout_seconds;
     bool has_timeout;
 } check_request;
+
+// Those two words, and then the options and the file that repeat the request.
+GStrv check_arguments(const check_request *request, const char *first, const char *second);
+
+// The whole line for the user, quoted for a POSIX shell.
+const char *replay_command(const check_request *request);

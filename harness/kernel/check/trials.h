@@ -1,11 +1,8 @@
-// The part of a check that runs the kernel, in a process of its own. It reports on standard output,
-// a JSON object per line, whose fields replace those of earlier lines:
-//   device, built  once the device is open, and the kernel compiled
-//   trying         the size and seed of the run that follows
-//   wrong          the smallest wrong result so far
-// and at the end one of: rejected (the compiler's log), refused (with status), fault, runs.
+// The part of a check that runs the kernel, in a process of its own.
 #pragma once
 
+#include "harness/base/child.h"
+#include "harness/base/numbers.h"
 #include "harness/kernel/check/request.h"
 
 // Followed by one of the three modes, the file, and the options of `check`.
@@ -16,10 +13,40 @@
 // One run of the control kernel in the place of the user's.
 #define TRIALS_CONTROL "control"
 
-void run_trials(const check_request *request, bool is_watched);
+enum { MOST_SHOWN = 8 }; // elements of a failing input
 
-// The explanation of a wrong result where nothing points to a cause.
-#define GENERAL_ADVICE                                                                             \
-    "Every order of operations gives the same result on this input, so rounding is not the "       \
-    "cause. Look for a lost or doubled element, a narrower type, an output slot that is added to " \
-    "but never set, or another operator than --op names."
+typedef struct {
+    uint64_t size; // 0 if there is no such trial
+    uint32_t seed;
+    // The rest is empty unless its result was wrong.
+    short_text expected, actual;
+    short_text input[MOST_SHOWN];
+    size_t shown;    // the elements in `input`: all or none
+    char cause[256]; // may be empty even then
+} trial;
+
+// The child sends this after every step, so that the last one tells where a crash came. It crosses
+// a pipe as it is, and holds no pointer.
+typedef struct {
+    enum {
+        TRIALS_UNFINISHED,
+        TRIALS_FINISHED,
+        TRIALS_REJECTED, // by the compiler
+        TRIALS_FAULTED,  // the device failed during a run
+        TRIALS_REFUSED,
+    } ending;
+    sf_status status;
+    char device_id[24], device_name[128]; // once it is open
+    char kernel[128];                     // once it is compiled, like the next two
+    sf_type type;
+    unsigned group_size;
+    unsigned runs;
+    trial latest; // to have begun
+    trial wrong;  // the smallest so far
+} trials_report;
+
+// In the child.
+void run_trials(const check_request *request, const char *mode);
+
+// In its parent. Returns the message of an ending that is a failure, or the compiler's log.
+const char *read_trials_report(const child_result *child, trials_report *report);

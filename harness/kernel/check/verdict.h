@@ -1,10 +1,35 @@
 // Checks a kernel in child processes, on the device and under Oclgrind, and opens no device itself.
 #pragma once
 
-#include "harness/kernel/check/request.h"
+#include "harness/kernel/check/trials.h"
+#include "harness/kernel/findings.h"
 
-// The verdict has the shape that docs/check.md gives. It fails only where the kernel is not to
-// blame, or does not have the form that can be checked.
-sf_status check_kernel(const check_request *request, json_t **verdict);
+// Its texts are interned, and NULL where they do not apply.
+typedef struct {
+    enum {
+        VERDICT_PASS,
+        VERDICT_WRONG,
+        VERDICT_UNSAFE,
+        VERDICT_CRASH,
+        VERDICT_TIMEOUT,
+        VERDICT_COMPILE_ERROR,
+    } kind;
+    const check_request *request;
+    trials_report on_device;
+    struct {
+        const char *explanation;
+        const char *device;
+        trial trial;
+    } failure;
+    finding_list findings;
+    const char *unchecked; // why races were not checked
+    const char *compiler_log;
+    const char *replay;
+} check_verdict;
 
-void print_verdict(const json_t *verdict);
+// It fails only where the kernel is not to blame, or does not have the form that can be checked.
+sf_status check_kernel(const check_request *request, check_verdict *verdict);
+
+void print_verdict(const check_verdict *verdict);
+// In the shape that docs/check.md gives.
+json_t *verdict_json(const check_verdict *verdict);

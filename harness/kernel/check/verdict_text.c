@@ -1,11 +1,36 @@
-// A verdict as a student reads it.
+// A verdict as a student reads it, and as JSON.
 #include "harness/base/support.h"
 #include "harness/kernel/check/verdict.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { WIDTH = 76 };
+enum { FORMAT = 1, WIDTH = 76 };
+
+static const struct {
+    const char *name, *summary;
+} kinds[] = {
+    [VERDICT_PASS] = {"pass", "is right, and Oclgrind found no fault"},
+    [VERDICT_WRONG] = {"wrong", "gives a wrong result"},
+    [VERDICT_UNSAFE] = {"unsafe", "gave the right results here, but only by luck"},
+    [VERDICT_CRASH] = {"crash", "crashed"},
+    [VERDICT_TIMEOUT] = {"timeout", "did not finish"},
+    [VERDICT_COMPILE_ERROR] = {"compile-error", "does not compile"},
+};
+
+// JSON cannot hold a file's name that is not UTF-8.
+static const char *shown_path(const char *text) {
+    return !text || g_utf8_validate(text, -1, NULL) ? text : printable_line(text);
+}
+
+static const char *shown_line(const check_verdict *verdict, unsigned line) {
+    return printable_line(kernel_file_line(&verdict->request->file, line));
+}
+
+static unsigned finished_runs(const check_verdict *verdict) {
+    return verdict->on_device.ending == TRIALS_FINISHED ? verdict->on_device.runs : 0;
+}
 
 static void print_wrapped(const char *text) {
     while (*text) {
@@ -17,77 +42,111 @@ static void print_wrapped(const char *text) {
     }
 }
 
-static unsigned number_in(const json_t *object, const char *name) {
-    return (unsigned)count_field(object, name);
-}
-
-static void print_failure(const json_t *failure) {
-    const json_t *input = json_object_get(failure, "input");
+static void print_failure(const check_verdict *verdict) {
+    const trial *failed = &verdict->failure.trial;
     putchar('\n');
-    if (number_in(failure, "size"))
-        printf("At size %u with seed %u, on %s:\n", number_in(failure, "size"),
-               number_in(failure, "seed"), text_field(failure, "device"));
-    for (size_t i = 0; i < json_array_size(input); i++)
-        printf("%s %s%s", i ? "" : "  input   ", json_string_value(json_array_get(input, i)),
-               i + 1 == json_array_size(input) ? "\n" : "");
-    if (*text_field(failure, "expected"))
-        printf("  expected %s\n  actual   %s\n", text_field(failure, "expected"),
-               text_field(failure, "actual"));
-    print_wrapped(text_field(failure, "explanation"));
+    if (failed->size)
+        printf("At size %" PRIu64 " with seed %u, on %s:\n", failed->size, failed->seed,
+               verdict->failure.device);
+    for (size_t i = 0; i < failed->shown; i++)
+        printf("%s %s%s", i ? "" : "  input   ", failed->input[i].text,
+               i + 1 == failed->shown ? "\n" : "");
+    if (verdict->kind == VERDICT_WRONG)
+        printf("  expected %s\n  actual   %s\n", failed->expected.text, failed->actual.text);
+    print_wrapped(verdict->failure.explanation);
 }
 
-static void print_finding(const char *file, const json_t *found) {
-    const json_t *places = json_object_get(found, "places");
-    printf("\n%s:", file);
-    if (json_array_size(places))
-        printf("%u:", number_in(json_array_get(places, 0), "line"));
-    printf(" %s: %s\n", text_field(found, "kind"), text_field(found, "detail"));
-    for (size_t i = 0; i < json_array_size(places); i++)
-        printf("%6u | %s\n", number_in(json_array_get(places, i), "line"),
-               text_field(json_array_get(places, i), "text"));
-    print_wrapped(text_field(found, "explanation"));
+static void print_finding(const check_verdict *verdict, const finding *found) {
+    const unsigned lines[] = {found->line, found->other_line};
+    printf("\n%s:", shown_path(verdict->request->path));
+    if (found->line)
+        printf("%u:", found->line);
+    printf(" %s: %s\n", finding_kind_name(found->kind), printable_line(found->detail));
+    for (size_t i = 0; i < SF_COUNT(lines) && lines[i]; i++)
+        printf("%6u | %s\n", lines[i], shown_line(verdict, lines[i]));
+    print_wrapped(found->explanation);
 }
 
-static const char *summary_of(const json_t *verdict) {
-    static const char *const summaries[][2] = {
-        {"wrong", "gives a wrong result"},
-        {"unsafe", "gave the right results here, but only by luck"},
-        {"crash", "crashed"},
-        {"timeout", "did not finish"},
-        {"compile-error", "does not compile"},
-    };
-    for (size_t i = 0; i < SF_COUNT(summaries); i++)
-        if (field_is(verdict, "verdict", summaries[i][0]))
-            return summaries[i][1];
-    if (!json_is_true(json_object_get(verdict, "races_checked")))
+static const char *summary_of(const check_verdict *verdict) {
+    if (verdict->kind == VERDICT_PASS && verdict->unchecked)
         return "gave the right results, but races were not checked";
-    return number_in(verdict, "runs") == 1
-               ? "is right at this one size, where Oclgrind found no fault"
-               : "is right, and Oclgrind found no fault";
+    if (verdict->kind == VERDICT_PASS && finished_runs(verdict) == 1)
+        return "is right at this one size, where Oclgrind found no fault";
+    return kinds[verdict->kind].summary;
 }
 
-void print_verdict(const json_t *verdict) {
-    const char *file = text_field(verdict, "file");
-    const json_t *findings = json_object_get(verdict, "findings");
-    const json_t *device = json_object_get(verdict, "device");
-    printf("%s: %s %s\n", text_field(verdict, "verdict"), file, summary_of(verdict));
-    if (*text_field(verdict, "kernel"))
-        printf("  kernel %s, %s of %s, groups of %u, %u per work-item\n",
-               text_field(verdict, "kernel"), text_field(verdict, "op"),
-               text_field(verdict, "type"), number_in(verdict, "group_size"),
-               number_in(verdict, "items"));
-    if (number_in(verdict, "runs"))
-        printf("  %u run%s on %s (%s)\n", number_in(verdict, "runs"),
-               number_in(verdict, "runs") == 1 ? "" : "s", text_field(device, "id"),
-               text_field(device, "name"));
-    if (json_is_object(json_object_get(verdict, "failure")))
-        print_failure(json_object_get(verdict, "failure"));
-    for (size_t i = 0; i < json_array_size(findings); i++)
-        print_finding(file, json_array_get(findings, i));
-    if (field_is(verdict, "verdict", "compile-error") && !json_array_size(findings))
-        printf("\n%s\n", text_field(verdict, "compiler_log"));
-    if (*text_field(verdict, "races_unchecked_reason"))
-        printf("\nRaces were not checked: %s\n", text_field(verdict, "races_unchecked_reason"));
-    if (*text_field(verdict, "replay"))
-        printf("\nReplay: %s\n", text_field(verdict, "replay"));
+void print_verdict(const check_verdict *verdict) {
+    const check_request *request = verdict->request;
+    const trials_report *report = &verdict->on_device;
+    printf("%s: %s %s\n", kinds[verdict->kind].name, shown_path(request->path),
+           summary_of(verdict));
+    if (*report->kernel)
+        printf("  kernel %s, %s of %s, groups of %u, %u per work-item\n", report->kernel,
+               request->op->name, sf_type_name(report->type), report->group_size,
+               request->file.items);
+    if (finished_runs(verdict))
+        printf("  %u run%s on %s (%s)\n", report->runs, report->runs == 1 ? "" : "s",
+               report->device_id, report->device_name);
+    if (verdict->failure.explanation)
+        print_failure(verdict);
+    for (size_t i = 0; i < verdict->findings.count; i++)
+        print_finding(verdict, &verdict->findings.items[i]);
+    if (verdict->compiler_log && !verdict->findings.count)
+        printf("\n%s\n", verdict->compiler_log);
+    if (verdict->unchecked)
+        printf("\nRaces were not checked: %s\n", verdict->unchecked);
+    if (verdict->replay)
+        printf("\nReplay: %s\n", shown_path(verdict->replay));
+}
+
+static json_t *count_or_null(uint64_t count) {
+    return count ? json_integer((json_int_t)count) : json_null();
+}
+
+static json_t *failure_json(const check_verdict *verdict) {
+    const trial *failed = &verdict->failure.trial;
+    bool is_wrong = verdict->kind == VERDICT_WRONG;
+    json_t *input = failed->shown ? json_array() : json_null();
+    for (size_t i = 0; i < failed->shown; i++)
+        json_array_append_new(input, json_string(failed->input[i].text));
+    return json_pack("{s:o, s:o?, s:s?, s:s?, s:o, s:s, s:s}", "size", count_or_null(failed->size),
+                     "seed", failed->size ? json_integer(failed->seed) : NULL, "expected",
+                     is_wrong ? failed->expected.text : NULL, "actual",
+                     is_wrong ? failed->actual.text : NULL, "input", input, "explanation",
+                     verdict->failure.explanation, "device", verdict->failure.device);
+}
+
+static json_t *finding_json(const check_verdict *verdict, const finding *found) {
+    const unsigned lines[] = {found->line, found->other_line};
+    json_t *places = json_array();
+    for (size_t i = 0; i < SF_COUNT(lines) && lines[i]; i++)
+        json_array_append_new(places, json_pack("{s:i, s:s}", "line", lines[i], "text",
+                                                shown_line(verdict, lines[i])));
+    return json_pack("{s:s, s:o, s:s, s:s}", "kind", finding_kind_name(found->kind), "places",
+                     places, "detail", printable_line(found->detail), "explanation",
+                     found->explanation);
+}
+
+json_t *verdict_json(const check_verdict *verdict) {
+    const check_request *request = verdict->request;
+    const trials_report *report = &verdict->on_device;
+    bool is_built = *report->kernel;
+    json_t *findings = json_array();
+    for (size_t i = 0; i < verdict->findings.count; i++)
+        json_array_append_new(findings, finding_json(verdict, &verdict->findings.items[i]));
+    json_t *result = json_pack("{s:i, s:s, s:b, s:s, s:s?, s:s, s:s?, s:o, s:i, s:{s:s, s:s}, s:o}",
+                               "format", FORMAT, "verdict", kinds[verdict->kind].name, "passed",
+                               verdict->kind == VERDICT_PASS, "file", shown_path(request->path),
+                               "kernel", is_built ? report->kernel : NULL, "op", request->op->name,
+                               "type", is_built ? sf_type_name(report->type) : NULL, "group_size",
+                               count_or_null(report->group_size), "items", request->file.items,
+                               "device", "id", report->device_id, "name", report->device_name,
+                               "runs", count_or_null(finished_runs(verdict)));
+    json_object_update_new(result,
+                           json_pack("{s:o?, s:o, s:b, s:s?, s:s?, s:s?}", "failure",
+                                     verdict->failure.explanation ? failure_json(verdict) : NULL,
+                                     "findings", findings, "races_checked", !verdict->unchecked,
+                                     "races_unchecked_reason", verdict->unchecked, "compiler_log",
+                                     verdict->compiler_log, "replay", shown_path(verdict->replay)));
+    return result;
 }

@@ -1,8 +1,5 @@
 // What the steps would cost a machine with the chosen warps and banks.
-#include "harness/base/support.h"
 #include "harness/kernel/trace/trace.h"
-
-#include <stdlib.h>
 
 enum { BANK_BYTES = 4 };
 
@@ -23,7 +20,7 @@ static bool is_served(const word_use *uses, size_t position) {
 // The passes that one turn of a warp takes, beyond those that so many words need in any case.
 static unsigned conflicts_in_turn(const trace *run, trace_access *warp, size_t count,
                                   unsigned turn) {
-    word_use *uses = allocate(run->request.warp_width * sizeof(sf_accumulator), sizeof *uses);
+    g_autofree word_use *uses = g_new0(word_use, run->request.warp_width * sizeof(sf_accumulator));
     size_t used = 0, banks = run->request.banks;
     unsigned passes = 0;
     for (trace_access *access = warp; access < warp + count; access++) {
@@ -37,14 +34,13 @@ static unsigned conflicts_in_turn(const trace *run, trace_access *warp, size_t c
             unsigned pass = 1;
             for (size_t i = 0; i < used; i++)
                 pass += uses[i].word % banks == word % banks;
-            passes = pass > passes ? pass : passes;
+            passes = MAX(pass, passes);
             uses[used++].pass = pass;
         }
     }
     unsigned needed = (used + banks - 1) / banks;
     for (size_t i = 0; i < used; i++)
         uses[i].access->conflicts |= uses[i].pass > needed;
-    free(uses);
     return passes - needed;
 }
 
@@ -55,7 +51,7 @@ static void count_warp(const trace *run, trace_step *step, size_t first, size_t 
         trace_access *access = &step->accesses[i];
         active += trace_opens_thread(step, i);
         access->turn = trace_opens_thread(step, i) ? 0 : access[-1].turn + 1;
-        most_turns = access->turn >= most_turns ? access->turn + 1 : most_turns;
+        most_turns = MAX(access->turn + 1, most_turns);
         if (active == 1)
             turns_of_first = most_turns;
         if (i + 1 == end || trace_opens_thread(step, i + 1))
@@ -66,7 +62,7 @@ static void count_warp(const trace *run, trace_step *step, size_t first, size_t 
     unsigned threads = run->launches[step->launch].work_items;
     unsigned start = step->accesses[first].thread / width * width;
     if (threads > 1 || !run->request.has_vector_lanes)
-        width = threads - start < width ? threads - start : width;
+        width = MIN(threads - start, width);
     bool diverges = uneven || active < width;
     for (size_t i = first; i < end; i++)
         step->accesses[i].diverges = diverges;
@@ -75,7 +71,7 @@ static void count_warp(const trace *run, trace_step *step, size_t first, size_t 
     step->active += active;
     step->active_warps++;
     step->divergent_warps += diverges;
-    step->depth = most_turns > step->depth ? most_turns : step->depth;
+    step->depth = MAX(most_turns, step->depth);
 }
 
 // Only a barrier makes a thread wait for another's step.

@@ -4,10 +4,6 @@
 #include "harness/base/ownership.h"
 #include "harness/base/support.h"
 
-#include <ctype.h>
-#include <glib.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,38 +11,20 @@
 // The slide's and the page's second line. Further down, it is a slide within a page of the user's.
 #define TRACE_MARK "^<(svg |!DOCTYPE)\\N*\\n<!-- written by syncfold trace -->"
 
-// Letters of other alphabets stay, or all names in them would be the same.
-static char *file_name_for(const char *subject) {
-    char *name = allocate(strlen(subject) + 1, 1);
-    size_t length = 0;
-    for (const unsigned char *byte = (const unsigned char *)subject; *byte; byte++) {
-        if (*byte > SCHAR_MAX || isalnum(*byte))
-            name[length++] = (char)tolower(*byte);
-        else if (length && name[length - 1] != '-')
-            name[length++] = '-';
-    }
-    if (length && name[length - 1] == '-')
-        name[length - 1] = '\0';
-    return name;
-}
-
-static char *without_ending(const char *path) {
+static const char *without_ending(const char *path) {
     const char *dot = strrchr(path, '.');
     bool has_ending =
         dot && dot > basename(path) && (strcmp(dot, ".svg") == 0 || strcmp(dot, ".html") == 0);
-    return format_text("%.*s", (int)(has_ending ? (size_t)(dot - path) : strlen(path)), path);
+    return has_ending ? intern_format("%.*s", (int)(dot - path), path) : path;
 }
 
-static char *prefix_for(const char *subject, const char *place) {
-    struct stat facts;
-    bool ends_in_slash = place && place[strlen(place) - 1] == '/';
-    if (place && !ends_in_slash && !(stat(place, &facts) == 0 && S_ISDIR(facts.st_mode)))
+static const char *prefix_for(const char *subject, const char *place) {
+    bool ends_in_slash = place && g_str_has_suffix(place, "/");
+    if (place && !ends_in_slash && !g_file_test(place, G_FILE_TEST_IS_DIR))
         return without_ending(place);
-    char *name = file_name_for(basename(subject));
-    char *prefix =
-        format_text("%s%strace-%s", place ? place : "", place && !ends_in_slash ? "/" : "", name);
-    free(name);
-    return prefix;
+    // Letters of other alphabets stay, or all names in them would be the same.
+    g_autofree char *name = dashed_words(basename(subject), true);
+    return intern_format("%s%strace-%s", or_empty(place), place && !ends_in_slash ? "/" : "", name);
 }
 
 static sf_status check_file(const char *path) {
@@ -56,9 +34,8 @@ static sf_status check_file(const char *path) {
 }
 
 sf_status trace_choose_files(const char *subject, const char *place, trace_files *files) {
-    char *prefix = prefix_for(subject, place);
-    *files = (trace_files){NULL, format_text("%s.svg", prefix), format_text("%s.html", prefix)};
-    free(prefix);
+    const char *prefix = prefix_for(subject, place);
+    *files = (trace_files){NULL, intern_format("%s.svg", prefix), intern_format("%s.html", prefix)};
     // Made for good only when there is something to put in it.
     if (place && g_str_has_suffix(place, "/") && mkdir(place, 0777) == 0) {
         files->new_folder = place;
@@ -85,9 +62,4 @@ sf_status trace_write_files(const trace *run, const trace_files *files) {
     SF_TRY(write_one(run, files->slide, trace_write_svg));
     note("wrote %s and %s", files->slide, files->page);
     return SF_OK;
-}
-
-void trace_files_release(trace_files *files) {
-    free(files->slide);
-    free(files->page);
 }

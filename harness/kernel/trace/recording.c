@@ -1,5 +1,5 @@
 // From the recorder's lines, which speak of bytes, to accesses of arrays' slots.
-#include "harness/base/support.h"
+#include "harness/data/writer.h"
 #include "harness/kernel/trace/recorder.h"
 #include "harness/kernel/trace/trace.h"
 #include "reduce/operators.h"
@@ -19,18 +19,13 @@ typedef struct {
     sf_accumulator slot; // the bytes of the latest access's slot
 } reading;
 
-static bool is_among(const char *name, const char *const *names) {
-    while (*names && strcmp(name, *names) != 0)
-        names++;
-    return *names != NULL;
-}
-#define IS_AMONG(name, ...) is_among(name, (const char *const[]){__VA_ARGS__, NULL})
+#define IS_AMONG(name, ...) g_strv_contains((const char *const[]){__VA_ARGS__, NULL}, name)
 
 // A user's array has the type of its first access. The templates' arrays go by their names.
 static void choose_slots(const trace_request *request, trace_array *array, size_t access_bytes) {
     const char *name = array->name;
     array->holds = HOLDS_INTEGERS;
-    array->slot_bytes = access_bytes < sizeof(int64_t) ? access_bytes : sizeof(int64_t);
+    array->slot_bytes = MIN(access_bytes, sizeof(int64_t));
     if (request->kind == TRACE_RANKING) {
         if (IS_AMONG(name, "nodes", "next_nodes", "tile")) {
             array->holds = HOLDS_NODES;
@@ -63,22 +58,13 @@ static size_t find_array(trace *run, trace_array wanted, const trace_access *acc
             strcmp(run->arrays[i].name, wanted.name) == 0)
             return i;
     choose_slots(&run->request, &wanted, access->bytes);
-    run->arrays = reallocate(run->arrays, (run->array_count + 1) * sizeof wanted);
+    run->arrays = g_renew(trace_array, run->arrays, run->array_count + 1);
     run->arrays[run->array_count] = wanted;
     return run->array_count++;
 }
 
 static sf_value value_of(sf_type type, const void *bytes) {
-    union {
-        float f32;
-        double f64;
-        int32_t i32;
-        int64_t i64;
-    } raw;
-    memcpy(&raw, bytes, sizeof raw);
-    if (sf_type_is_float(type))
-        return (sf_value){.type = type, .real = type == SF_F32 ? raw.f32 : raw.f64};
-    return (sf_value){.type = type, .integer = type == SF_I32 ? raw.i32 : raw.i64};
+    return number_at(&(number_list){type, 1, (void *)bytes}, 0);
 }
 
 static void decode(const reading *state, const trace_array *array, trace_access *access) {
@@ -115,7 +101,7 @@ static void add_access(reading *state, trace_access access, const char *digits) 
     trace_array *array = &run->arrays[access.array];
     if (run->access_count == state->capacity) {
         state->capacity = 2 * state->capacity + 64;
-        run->accesses = reallocate(run->accesses, state->capacity * sizeof access);
+        run->accesses = g_renew(trace_access, run->accesses, state->capacity);
     }
     trace_access *kept = &run->accesses[run->access_count];
     if (run->access_count && continues(kept - 1, &access, array->slot_bytes)) {
@@ -142,7 +128,7 @@ static void add_slots(reading *state, trace_access access, const char *digits) {
         size_t offset = access.offset - array->first_byte;
         size_t room = array->slot_bytes - offset % array->slot_bytes;
         access.slot = offset / array->slot_bytes;
-        access.bytes = left < room ? left : room;
+        access.bytes = MIN(left, room);
         add_access(state, access, digits);
         access.offset += access.bytes;
         digits += 2 * access.bytes;
@@ -204,7 +190,7 @@ static void pass_barrier(reading *state, unsigned group, bool diverges) {
     enter_group(state, group);
     if (++state->barriers > launch->barriers) {
         launch->barriers = state->barriers;
-        launch->diverges = reallocate(launch->diverges, launch->barriers * sizeof(bool));
+        launch->diverges = g_renew(bool, launch->diverges, launch->barriers);
         launch->diverges[launch->barriers - 1] = false;
     }
     launch->diverges[state->barriers - 1] |= diverges;
@@ -216,12 +202,11 @@ static void read_line(reading *state, const char *line) {
     unsigned group;
     if (sscanf(line, "launch %63s", launch.kernel) == 1) {
         launch.work_items = strtoul(strrchr(line, ' '), NULL, 10);
-        run->launches = reallocate(run->launches, (run->launch_count + 1) * sizeof launch);
+        run->launches = g_renew(trace_launch, run->launches, run->launch_count + 1);
         run->launches[run->launch_count++] = launch;
         state->barriers = 0;
-    } else if (strncmp(line, "finding ", strlen("finding ")) == 0) {
-        free(run->finding);
-        run->finding = format_text("%s", line + strlen("finding "));
+    } else if (g_str_has_prefix(line, "finding ")) {
+        run->finding = intern(line + strlen("finding "));
     } else if (sscanf(line, "barrier %u", &group) == 1) {
         pass_barrier(state, group, strstr(line, "divergent") != NULL);
     } else {

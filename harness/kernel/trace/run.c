@@ -6,35 +6,24 @@
 #include "harness/kernel/trace/recorder.h"
 #include "harness/kernel/trace/trace.h"
 
-#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { TIMEOUT_SECONDS = 20, MOST_WORDS = 24 };
+enum { TIMEOUT_SECONDS = 20 };
 
-static void add_option(const char **words, const char *name, const char *value) {
-    while (*words)
-        words++;
-    if (value) {
-        words[0] = name;
-        words[1] = value;
-    }
-}
-
-static sf_status run_recorded(const char **words, const char *input, child_result *result) {
-    char *folder = executable_folder();
-    char *plugin = format_text("%s/plugins/recorder.so", folder);
+static sf_status run_recorded(GStrvBuilder *words, const char *input, child_result *result) {
+    g_autofree char *folder = executable_folder();
+    g_autofree char *plugin = g_build_filename(folder, "plugins", "recorder.so", NULL);
+    if (access(plugin, F_OK) != 0)
+        return sf_fail(SF_UNSUPPORTED, "trace needs its Oclgrind plugin, which was not built: "
+                                       "install liboclgrind-dev (make deps), and run make again");
     const char *oclgrind[] = {"--plugins", plugin, "--data-races", NULL};
-    add_option(words, "--device", "opencl:0");
-    sf_status status =
-        access(plugin, F_OK) == 0
-            ? run_child(&(child_request){words, oclgrind, TIMEOUT_SECONDS, .input = input}, result)
-            : sf_fail(SF_UNSUPPORTED, "trace needs its Oclgrind plugin, which was not built: "
-                                      "install liboclgrind-dev (make deps), and run make again");
-    free(folder);
-    free(plugin);
-    return status;
+    child_add_option(words, "--device", "opencl:0");
+    g_auto(GStrv) arguments = g_strv_builder_end(words);
+    return run_child(
+        &(child_request){(const char *const *)arguments, oclgrind, TIMEOUT_SECONDS, .input = input},
+        result);
 }
 
 static sf_status run_reduction(const trace_request *request, child_result *result) {
@@ -42,18 +31,18 @@ static sf_status run_reduction(const trace_request *request, child_result *resul
     // A sum would hide the loss of a 0.
     for (unsigned value = 1; value <= request->size; value++)
         g_string_append_printf(input, "%u\n", value);
-    short_text group_size;
-    snprintf(group_size.text, sizeof group_size.text, "%u", (unsigned)request->group_size);
-    const char *words[MOST_WORDS] = {"reduce", "--json", CHILD_INPUT_PATH,
-                                     request->op->inputs == 2 ? CHILD_INPUT_PATH : NULL};
-    add_option(words, request->kind == TRACE_VARIANT ? "--variant" : "--kernel-file",
-               request->subject);
-    add_option(words, "--op", request->op->name);
-    add_option(words, "--type",
-               request->kind == TRACE_VARIANT ? sf_type_name(request->op->type) : request->type);
-    add_option(words, "--group-size", request->group_size ? group_size.text : NULL);
-    add_option(words, "--kernel", request->kernel);
-    add_option(words, "--items", request->items);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, "reduce", "--json", CHILD_INPUT_PATH,
+                            request->op->inputs == 2 ? CHILD_INPUT_PATH : NULL, NULL);
+    child_add_option(words, request->kind == TRACE_VARIANT ? "--variant" : "--kernel-file",
+                     request->subject);
+    child_add_option(words, "--op", request->op->name);
+    child_add_option(words, "--type",
+                     request->kind == TRACE_VARIANT ? sf_type_name(request->op->type)
+                                                    : request->type);
+    child_add_option(words, "--group-size", intern_format("%u", (unsigned)request->group_size));
+    child_add_option(words, "--kernel", request->kernel);
+    child_add_option(words, "--items", request->items);
     return run_recorded(words, input->str, result);
 }
 
@@ -61,35 +50,32 @@ static sf_status run_ranking(const trace_request *request, child_result *result)
     g_autoptr(GString) list = g_string_new("");
     for (size_t node = 0; node < request->size; node++)
         g_string_append_printf(list, "%d\n", request->next[node]);
-    const char *words[MOST_WORDS] = {"rank", CHILD_INPUT_PATH, "--variant", request->subject};
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, "rank", CHILD_INPUT_PATH, "--variant", request->subject, NULL);
     return run_recorded(words, list->str, result);
 }
 
 static const char *message_of(const child_result *result) {
     static const char prefix[] = "syncfold: ";
-    const char *last = result->err;
-    for (const char *next = last; (next = strstr(next, prefix)); next++)
-        last = next + strlen(prefix);
-    return last;
+    const char *last = g_strrstr(result->err, prefix);
+    return last ? last + strlen(prefix) : result->err;
 }
 
 static void take_ranks(trace *run, char *printed) {
-    run->ranks = allocate(run->request.size, sizeof *run->ranks);
+    run->ranks = g_new(unsigned, run->request.size);
     for (size_t node = 0; node < run->request.size; node++)
         run->ranks[node] = (unsigned)strtoul(printed, &printed, 10);
-    run->outcome = format_text("the ranks are right");
+    run->outcome = "the ranks are right";
 }
 
 // The child's JSON comes last, after whatever the kernel has printed.
 static void take_result(trace *run, const char *printed) {
-    json_t *answer = NULL;
+    json_auto_t *answer = NULL;
     for (size_t start = strlen(printed); start > 0 && !answer; start--)
         if (printed[start - 1] == '{')
             answer = json_loads(printed + start - 1, 0, NULL);
     const char *text = json_string_value(json_object_get(answer, "text"));
-    run->outcome =
-        text ? format_text("the result, %s, is right", text) : format_text("the result is right");
-    json_decref(answer);
+    run->outcome = text ? intern_format("the result, %s, is right", text) : "the result is right";
 }
 
 // An error of a kind that `check` does not know stays in the recorder's words.
@@ -98,14 +84,13 @@ static void take_finding(trace *run, const char *log) {
     if (list.count == 0)
         return;
     const finding *first = &list.items[0];
-    free(run->finding);
     if (run->request.kind != TRACE_KERNEL_FILE || !first->line)
-        run->finding = format_text("%s", first->detail);
+        run->finding = intern(first->detail);
     else if (first->other_line)
         run->finding =
-            format_text("lines %u and %u: %s", first->line, first->other_line, first->detail);
+            intern_format("lines %u and %u: %s", first->line, first->other_line, first->detail);
     else
-        run->finding = format_text("line %u: %s", first->line, first->detail);
+        run->finding = intern_format("line %u: %s", first->line, first->detail);
 }
 
 // A wrong result is a trace like any other.
@@ -124,7 +109,7 @@ static sf_status take_outcome(trace *run, const child_result *result) {
     const char *message = message_of(result);
     int length = (int)strlen(message) - (*message != '\0');
     if (result->ending.code == EXIT_WRONG)
-        run->outcome = format_text("%.*s", (int)strcspn(message, "\n"), message);
+        run->outcome = intern_format("%.*s", (int)strcspn(message, "\n"), message);
     else if (result->ending.code != EXIT_FINE)
         return sf_fail(result->ending.code == EXIT_BAD_INPUT ? SF_INVALID : SF_DEVICE_ERROR, "%.*s",
                        length, message);
@@ -137,20 +122,13 @@ static sf_status take_outcome(trace *run, const child_result *result) {
 
 sf_status trace_run(trace *run) {
     setenv(RECORDER_VARIABLE, CHILD_RECORD_PATH, 1);
-    char *width = format_text("%u", (unsigned)run->request.warp_width);
-    setenv("SYNCFOLD_OCLGRIND_WARP", width, 1);
-    free(width);
-    child_result result = {0};
-    sf_status status = run->request.kind == TRACE_RANKING ? run_ranking(&run->request, &result)
-                                                          : run_reduction(&run->request, &result);
-    if (status == SF_OK)
-        status = take_outcome(run, &result);
-    if (status == SF_OK) {
-        trace_read_recording(run, result.record);
-        take_finding(run, result.log);
-    }
-    child_result_release(&result);
-    SF_TRY(status);
+    setenv("SYNCFOLD_OCLGRIND_WARP", intern_format("%u", (unsigned)run->request.warp_width), 1);
+    g_auto(child_result) result = {0};
+    SF_TRY(run->request.kind == TRACE_RANKING ? run_ranking(&run->request, &result)
+                                              : run_reduction(&run->request, &result));
+    SF_TRY(take_outcome(run, &result));
+    trace_read_recording(run, result.record);
+    take_finding(run, result.log);
     if (run->access_count == 0)
         return sf_fail(SF_INVALID, "%s made no access to a device's memory: nothing to trace",
                        run->request.subject);
@@ -161,13 +139,11 @@ sf_status trace_run(trace *run) {
 }
 
 void trace_release(trace *run) {
-    free(run->outcome);
-    free(run->finding);
-    free(run->ranks);
-    free(run->arrays);
-    free(run->accesses);
+    g_free(run->ranks);
+    g_free(run->arrays);
+    g_free(run->accesses);
     for (size_t i = 0; i < run->launch_count; i++)
-        free(run->launches[i].diverges);
-    free(run->launches);
-    free(run->steps);
+        g_free(run->launches[i].diverges);
+    g_free(run->launches);
+    g_free(run->steps);
 }

@@ -1,13 +1,11 @@
 // A trace as a slide: a row of slots for the input and for each step, and arrows between them.
 #include "harness/base/markup.h"
-#include "harness/base/support.h"
 #include "harness/kernel/trace/trace.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-// These fit the frame in page/slide.svg.
+// These fit the frame in harness/base/pages/slide.svg.
 enum { MARGIN = 24, LEFT = 150, RIGHT = 1350, TOP = 138, BOTTOM = 826, EDGE = 1590 };
 enum { MOST_COLUMNS = 4 * TRACE_MOST_ELEMENTS, SMALLEST_TYPE = 7 };
 static const int count_places[] = {1390, 1468, 1554};
@@ -24,7 +22,8 @@ typedef struct {
 
 // The array that a step writes most, or else reads most. Links are drawn over their values.
 static const trace_array *main_array(const trace *run, const trace_step *step, bool of_reads) {
-    size_t *scores = allocate(run->array_count, sizeof *scores), best = step->accesses->array;
+    g_autofree size_t *scores = g_new0(size_t, run->array_count);
+    size_t best = step->accesses->array;
     for (const trace_access *access = step->accesses; access < step->accesses + step->count;
          access++) {
         const trace_array *array = &run->arrays[access->array];
@@ -35,7 +34,6 @@ static const trace_array *main_array(const trace *run, const trace_step *step, b
         scores[access->array] += (access->kind == ACCESS_READ) == of_reads ? weight : 1;
         best = scores[access->array] > scores[best] ? access->array : best;
     }
-    free(scores);
     return &run->arrays[best];
 }
 
@@ -77,12 +75,6 @@ static void draw_text(const slide *page, const char *style, double across, doubl
     fputs("</text>\n", page->out);
 }
 
-static short_text number_text(const char *prefix, size_t number) {
-    short_text result;
-    snprintf(result.text, sizeof result.text, "%s%zu", prefix, number);
-    return result;
-}
-
 static void draw_cell(const slide *page, size_t row, size_t column, const trace_access *latest,
                       bool is_new) {
     double middle = middle_of(page, column), top = top_of(page, row);
@@ -94,7 +86,7 @@ static void draw_cell(const slide *page, size_t row, size_t column, const trace_
               fmin(0.52 * height, 0.62 * width), 0.98 * width, latest->value.text);
     if (is_new)
         draw_text(page, "middle", middle, top + 0.77 * height, fmin(0.37 * height, 0.5 * width),
-                  0.98 * width, number_text("t", latest->thread).text);
+                  0.98 * width, intern_format("t%u", latest->thread));
 }
 
 // Each slot as its last write so far left it, or else as it was first read.
@@ -166,12 +158,11 @@ static void draw_arrows(const slide *page, size_t row) {
 static void draw_label(const slide *page, size_t row) {
     const trace_array *array = page->shown[row];
     double top = top_of(page, row), height = page->cell_height, width = LEFT - MARGIN - 6;
-    char *title = format_text("%s: %s", row ? number_text("", row).text : "in",
-                              trace_space_names[array->space]);
+    const char *title = intern_format("%s: %s", row ? intern_format("%zu", row) : "in",
+                                      trace_space_names[array->space]);
     draw_text(page, "quiet", MARGIN, top + 0.22 * height, fmin(19, 0.45 * height), 1.1 * width,
               title);
     draw_text(page, "", MARGIN, top + 0.72 * height, fmin(22, 0.5 * height), width, array->name);
-    free(title);
 }
 
 static const char *boundary_style(const trace *run, size_t row) {
@@ -195,59 +186,55 @@ static void draw_step(const slide *page, size_t row) {
     const unsigned counts[] = {step->active, step->divergent_warps, step->bank_conflicts};
     for (size_t i = 0; i < SF_COUNT(counts); i++)
         draw_text(page, counts[i] ? "middle" : "middle quiet", count_places[i], top + height / 2,
-                  0.56 * height, 70, number_text("", counts[i]).text);
+                  0.56 * height, 70, intern_format("%u", counts[i]));
     fputs("</g>\n", page->out);
 }
 
 static void draw_rows(FILE *out, const trace *run) {
     size_t rows = run->step_count + 1;
-    slide page = {out, run, allocate(rows, sizeof(const trace_array *)), .columns = 1};
+    g_autofree const trace_array **shown = g_new(const trace_array *, rows);
+    slide page = {out, run, shown, .columns = 1};
     for (size_t row = 0; row < rows; row++) {
         page.shown[row] = main_array(run, &run->steps[row ? row - 1 : 0], row == 0);
         size_t columns = page.shown[row]->slots * page.shown[row]->copies;
         if (run->ranks || columns > MOST_COLUMNS)
             columns = run->ranks ? run->request.size : MOST_COLUMNS;
-        page.columns = columns > page.columns ? columns : page.columns;
+        page.columns = MAX(columns, page.columns);
     }
     page.column_width = fmin(150, (double)(RIGHT - LEFT) / (double)page.columns);
     page.row_height = fmin(130, (BOTTOM - TOP) / ((double)rows - 0.45));
     page.cell_height = fmin(52, 0.55 * page.row_height);
     for (size_t slot = 0; slot < page.columns; slot++)
         draw_text(&page, "middle quiet", middle_of(&page, column_of(run, page.shown[0], 0, slot)),
-                  TOP - 14, 18, 0.9 * page.column_width, number_text("", slot).text);
+                  TOP - 14, 18, 0.9 * page.column_width, intern_format("%zu", slot));
     draw_text(&page, "quiet", MARGIN, TOP - 14, 18, LEFT, run->ranks ? "node" : "slot");
     draw_label(&page, 0);
     draw_cells(&page, 0);
     for (size_t row = 1; row < rows; row++)
         draw_step(&page, row);
-    free(page.shown);
 }
 
-static char *caption(const trace *run, const char *name) {
+static const char *caption(const trace *run, const char *name) {
     if (strcmp(name, "subject") == 0)
-        return format_text("%s", basename(run->request.subject));
+        return basename(run->request.subject);
     if (strcmp(name, "settings") == 0)
         return trace_settings_text(run);
     if (strcmp(name, "totals") == 0)
         return trace_totals_text(run);
     if (strcmp(name, "outcome") == 0)
-        return format_text("Under Oclgrind, %s.", run->outcome);
+        return intern_format("Under Oclgrind, %s.", run->outcome);
     if (run->finding)
-        return format_text("It reports: %s.", run->finding);
-    return format_text("%s",
-                       run->request.has_vector_lanes
-                           ? "It has no warps: one work-item runs the lanes, in a private array."
-                           : "");
+        return intern_format("It reports: %s.", run->finding);
+    return run->request.has_vector_lanes
+               ? "It has no warps: one work-item runs the lanes, in a private array."
+               : "";
 }
 
 static void fill(FILE *out, const char *name, const void *context) {
-    if (strcmp(name, "rows") == 0) {
+    if (strcmp(name, "rows") == 0)
         draw_rows(out, context);
-        return;
-    }
-    char *text = caption(context, name);
-    write_escaped(out, text);
-    free(text);
+    else
+        write_escaped(out, caption(context, name));
 }
 
 void trace_write_svg(FILE *out, const trace *run) { write_markup(out, "slide.svg", fill, run); }

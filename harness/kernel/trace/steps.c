@@ -1,6 +1,5 @@
 // Oclgrind runs one work-item after the other, each up to its next barrier. This sorts what they
 // did into the steps that a parallel machine could take.
-#include "harness/base/support.h"
 #include "harness/kernel/trace/trace.h"
 
 #include <stdlib.h>
@@ -49,7 +48,7 @@ static void place_operation(const trace *run, trace_access *stretch, size_t firs
     unsigned level = first ? stretch[first - 1].level : 0;
     for (size_t i = first; i < end; i++) {
         unsigned earliest = earliest_level(stretch, first, &stretch[i]);
-        level = earliest > level ? earliest : level;
+        level = MAX(earliest, level);
     }
     for (size_t i = first; i < end; i++) {
         stretch[i].level = level;
@@ -90,7 +89,7 @@ void trace_find_steps(trace *run) {
         done += place_stretch(run, run->accesses + done, run->access_count - done);
     qsort(run->accesses, run->access_count, sizeof *run->accesses, by_step_and_thread);
 
-    run->steps = allocate(run->access_count, sizeof *run->steps);
+    run->steps = g_new(trace_step, run->access_count);
     for (size_t first = 0, end = 1; end <= run->access_count; end++) {
         const trace_access *last = &run->accesses[end - 1], *next = last + 1;
         bool launch_ends = end == run->access_count || next->launch != last->launch;

@@ -2,27 +2,26 @@
 #include "harness/base/support.h"
 #include "harness/kernel/trace/trace.h"
 
-#include <stdlib.h>
-
 static const char *task_name(const trace_request *request) {
     return request->kind == TRACE_RANKING ? "rank" : request->op->name;
 }
 
-char *trace_settings_text(const trace *run) {
+const char *trace_settings_text(const trace *run) {
     const trace_request *request = &run->request;
     unsigned work_items = run->launches[0].work_items;
-    return format_text("%s of %u %s, %u work-item%s per group, warps of %u, %u banks",
-                       task_name(request), (unsigned)request->size,
-                       request->kind == TRACE_RANKING ? "nodes" : sf_type_name(request->op->type),
-                       work_items, work_items == 1 ? "" : "s", (unsigned)request->warp_width,
-                       (unsigned)request->banks);
+    return intern_format("%s of %u %s, %u work-item%s per group, warps of %u, %u banks",
+                         task_name(request), (unsigned)request->size,
+                         request->kind == TRACE_RANKING ? "nodes" : sf_type_name(request->op->type),
+                         work_items, work_items == 1 ? "" : "s", (unsigned)request->warp_width,
+                         (unsigned)request->banks);
 }
 
-char *trace_totals_text(const trace *run) {
-    return format_text("work %zu, depth %u, launches %zu, barriers %u, divergent warps %u, "
-                       "bank conflicts %u",
-                       run->access_count, run->total.depth, run->launch_count, run->total.barriers,
-                       run->total.divergent_warps, run->total.bank_conflicts);
+const char *trace_totals_text(const trace *run) {
+    return intern_format("work %zu, depth %u, launches %zu, barriers %u, divergent warps %u, "
+                         "bank conflicts %u",
+                         run->access_count, run->total.depth, run->launch_count,
+                         run->total.barriers, run->total.divergent_warps,
+                         run->total.bank_conflicts);
 }
 
 static void print_access(FILE *out, const trace *run, const trace_access *access) {
@@ -66,23 +65,20 @@ void trace_print_step(FILE *out, const trace *run, size_t position) {
 }
 
 void trace_print(FILE *out, const trace *run) {
-    char *settings = trace_settings_text(run), *totals = trace_totals_text(run);
-    fprintf(out, "%s: %s\n\n", run->request.subject, settings);
+    fprintf(out, "%s: %s\n\n", run->request.subject, trace_settings_text(run));
     for (size_t i = 0; i < run->step_count; i++)
         trace_print_step(out, run, i);
-    fprintf(out, "\n%s\n%s\n", totals, run->outcome);
+    fprintf(out, "\n%s\n%s\n", trace_totals_text(run), run->outcome);
     if (run->finding)
         fprintf(out, "Oclgrind reports: %s\n", run->finding);
-    free(settings);
-    free(totals);
 }
 
 static json_t *access_json(const trace *run, const trace_access *access) {
     const trace_array *array = &run->arrays[access->array];
-    return json_pack("{s:s, s:i, s:i, s:i, s:s, s:o, s:i, s:s, s:o*, s:b, s:b}", "kind",
+    return json_pack("{s:s, s:i, s:i, s:i, s:s, s:s, s:i, s:s, s:o*, s:b, s:b}", "kind",
                      access_kind_names[access->kind], "group", access->group, "thread",
                      access->thread, "work_item", access->work_item, "space",
-                     trace_space_names[array->space], "array", reason_json(array->name), "slot",
+                     trace_space_names[array->space], "array", printable_line(array->name), "slot",
                      (int)access->slot, "value", access->value.text, "link",
                      access->has_link ? json_integer(access->link) : NULL, "conflict",
                      access->conflicts, "too_early", access->is_early);
@@ -92,8 +88,8 @@ static json_t *step_json(const trace *run, const trace_step *step) {
     json_t *accesses = json_array();
     for (size_t i = 0; i < step->count; i++)
         json_array_append_new(accesses, access_json(run, &step->accesses[i]));
-    return json_pack("{s:i, s:o, s:i, s:i, s:i, s:i, s:i, s:i, s:i, s:i, s:b, s:o}", "launch",
-                     step->launch + 1, "kernel", reason_json(run->launches[step->launch].kernel),
+    return json_pack("{s:i, s:s, s:i, s:i, s:i, s:i, s:i, s:i, s:i, s:i, s:b, s:o}", "launch",
+                     step->launch + 1, "kernel", printable_line(run->launches[step->launch].kernel),
                      "active_lanes", step->active, "active_warps", step->active_warps,
                      "divergent_warps", step->divergent_warps, "bank_conflicts",
                      step->bank_conflicts, "work", (int)step->count, "depth", step->depth,
@@ -108,12 +104,12 @@ json_t *trace_json(const trace *run) {
     for (size_t i = 0; i < run->step_count; i++)
         json_array_append_new(steps, step_json(run, &run->steps[i]));
     return json_pack(
-        "{s:o, s:s, s:s, s:i, s:i, s:i, s:i, s:o, s:o?, s:i, s:i, s:i, s:i, s:i, s:i, s:o}",
-        "subject", reason_json(request->subject), "op", task_name(request), "type",
+        "{s:s, s:s, s:s, s:i, s:i, s:i, s:i, s:s, s:s?, s:i, s:i, s:i, s:i, s:i, s:i, s:o}",
+        "subject", printable_line(request->subject), "op", task_name(request), "type",
         sf_type_name(request->op->type), "n", (int)request->size, "work_items",
         run->launches[0].work_items, "warp_width", (int)request->warp_width, "banks",
-        (int)request->banks, "outcome", reason_json(run->outcome), "finding",
-        run->finding ? reason_json(run->finding) : NULL, "work", (int)run->access_count, "depth",
+        (int)request->banks, "outcome", printable_line(run->outcome), "finding",
+        run->finding ? printable_line(run->finding) : NULL, "work", (int)run->access_count, "depth",
         run->total.depth, "launches", (int)run->launch_count, "barriers", run->total.barriers,
         "divergent_warps", run->total.divergent_warps, "bank_conflicts", run->total.bank_conflicts,
         "steps", steps);

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "harness/base/numbers.h"
+#include "harness/data/values.h"
 
+#include <glib.h>
 #include <jansson.h>
 #include <stdio.h>
 
@@ -13,7 +15,7 @@ typedef struct {
     enum { TRACE_VARIANT, TRACE_KERNEL_FILE, TRACE_RANKING } kind;
     const sf_operator *op;
     uint64_t size;
-    uint64_t group_size; // 0 leaves it to the variant
+    uint64_t group_size;
     uint64_t warp_width;
     uint64_t banks;
     const char *type;    // as the user gave it; may be NULL
@@ -88,9 +90,9 @@ typedef struct {
 
 typedef struct {
     trace_request request;
-    char *outcome;   // the result, or what was wrong with it
-    char *finding;   // Oclgrind's first; may be NULL
-    unsigned *ranks; // of a ranking's nodes; else NULL
+    const char *outcome; // the result, or what was wrong with it
+    const char *finding; // Oclgrind's first; may be NULL
+    unsigned *ranks;     // of a ranking's nodes; else NULL
     trace_array *arrays;
     trace_access *accesses;
     trace_launch *launches;
@@ -120,9 +122,8 @@ bool trace_opens_thread(const trace_step *step, size_t position);
 // How many of the barriers after a step are divergent.
 unsigned trace_divergent_barriers(const trace *run, const trace_step *step);
 
-// The caller frees these lines.
-char *trace_settings_text(const trace *run);
-char *trace_totals_text(const trace *run);
+const char *trace_settings_text(const trace *run);
+const char *trace_totals_text(const trace *run);
 
 void trace_print(FILE *out, const trace *run);
 void trace_print_step(FILE *out, const trace *run, size_t position);
