@@ -8,7 +8,6 @@
 
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 static bool is_guarding;
@@ -32,6 +31,8 @@ static void catch_exit(int code, void *unused) {
 
 static void catch_crash(int signal_number) {
     signal(signal_number, SIG_DFL);
+    if (signal_number == SIGTRAP)
+        end_for_lack_of_memory();
     const char *cause = any_shortage();
     if (cause)
         end_as_device_failure(cause);
@@ -57,20 +58,20 @@ void guard_against_runtimes(bool is_on) {
 }
 
 // While a device opens, LLVM takes the signals over, so only another process can see it crash then.
-static sf_status try_runtimes(void) {
+sf_status try_runtimes(void) {
     enum { TIMEOUT_SECONDS = 120 };
-    child_result result;
-    sf_status status = run_child(
-        &(child_request){(const char *[]){"devices", NULL}, .timeout_seconds = TIMEOUT_SECONDS},
-        &result);
-    if (status == SF_OK && result.ending.how == PROCESS_CRASHED)
-        status = sf_fail(SF_DEVICE_ERROR, "the runtime cannot start");
-    child_result_release(&result);
-    return status;
+    if (!is_guarding || !memory_ulimit())
+        return SF_OK;
+    g_auto(child_result) result = {0};
+    const char *const arguments[] = {TRY_RUNTIMES_COMMAND, NULL};
+    SF_TRY(run_child(&(child_request){arguments, .timeout_seconds = TIMEOUT_SECONDS}, &result));
+    if (result.ending.how == PROCESS_CRASHED)
+        return sf_fail(SF_DEVICE_ERROR, "the runtime cannot start");
+    return SF_OK;
 }
 
 sf_status open_chosen_device(const char *id, sf_device **device) {
-    if (is_guarding && memory_ulimit() && !(id && strcmp(id, "host") == 0))
+    if (g_strcmp0(id, "host") != 0)
         SF_TRY(try_runtimes());
     SF_TRY(sf_device_open(id, device));
     if (is_guarding)

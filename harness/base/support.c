@@ -11,13 +11,18 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
-static void *or_exit(void *memory) {
-    if (memory)
-        return memory;
+void end_for_lack_of_memory(void) {
     note("out of host memory");
     sf_draft_remove_latest();
-    exit(EXIT_BAD_INPUT);
+    _exit(EXIT_BAD_INPUT);
+}
+
+static void *or_exit(void *memory) {
+    if (!memory)
+        end_for_lack_of_memory();
+    return memory;
 }
 
 void *allocate(size_t count, size_t bytes) { return or_exit(calloc(count ? count : 1, bytes)); }

@@ -6,6 +6,7 @@
 #include <jansson.h>
 
 // The command cannot go on without memory, so these end it instead of failing.
+_Noreturn void end_for_lack_of_memory(void);
 void *allocate(size_t count, size_t bytes) __attribute__((returns_nonnull));
 void *reallocate(void *memory, size_t bytes) __attribute__((returns_nonnull));
 char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));

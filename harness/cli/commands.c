@@ -91,7 +91,9 @@ static int dispatch(int argc, char **argv) {
         return run_worker();
     if (strcmp(name, check_trials_command.name) == 0)
         return run_named(&check_trials_command, argc - 1, argv + 1);
-    // Those two have a parent that watches how they end.
+    if (strcmp(name, TRY_RUNTIMES_COMMAND) == 0)
+        return run_named(&devices_command, argc - 1, argv + 1);
+    // Those three have a parent that watches how they end.
     guard_against_runtimes(true);
     for (size_t i = 0; all_commands[i]; i++)
         if (strcmp(name, all_commands[i]->name) == 0)

@@ -1,13 +1,22 @@
 #include "harness/base/numbers.h"
+#include "harness/base/runtime_guard.h"
+#include "harness/base/shortage.h"
 #include "harness/base/support.h"
 #include "harness/cli/commands.h"
 
+#include <glib.h>
 #include <stdlib.h>
+
+// A runtime that lacks memory or disk looks like one that is not installed.
+static void note_failure(const char *subject) {
+    g_autofree char *message = g_strdup_printf("%s: %s", subject, sf_last_error());
+    note_runtime_failure(message);
+}
 
 static void add_devices_of(const char *backend, json_t *devices) {
     unsigned count;
     if (sf_device_count(backend, &count) != SF_OK)
-        note("%s: %s", backend, sf_last_error());
+        note_failure(backend);
     for (unsigned index = 0; index < count; index++) {
         char *id = format_text("%s:%u", backend, index);
         sf_device *device;
@@ -15,7 +24,7 @@ static void add_devices_of(const char *backend, json_t *devices) {
             json_array_append_new(devices, device_json(sf_device_describe(device)));
             note_unused_tuning(device);
         } else {
-            note("%s: %s", id, sf_last_error());
+            note_failure(id);
         }
         sf_device_close(device);
         free(id);
@@ -40,6 +49,9 @@ static void print_device(const json_t *device) {
 }
 
 static int run(const command_line *line) {
+    sf_status status = try_runtimes();
+    if (status != SF_OK)
+        return exit_code_for(status);
     json_t *devices = json_array();
     for (size_t i = 0; sf_backend_name(i); i++)
         add_devices_of(sf_backend_name(i), devices);
