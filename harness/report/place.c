@@ -3,6 +3,7 @@
 #include "harness/base/ownership.h"
 #include "harness/base/support.h"
 #include "harness/data/rows.h"
+#include "harness/report/formats/gnuplot.h"
 #include "harness/sweep/run_files.h"
 
 #include <fcntl.h>
@@ -10,9 +11,6 @@
 #include <string.h>
 
 #define LATEX_MARK "^% Written by syncfold report"
-// Figures bear only the marks of the programs that draw them, and our size of letters.
-#define SVG_MARK "<desc>Produced by GNUPLOT .*font-size=\"13\\.00\""
-#define PDF_MARK "^%PDF-...\\n%\\xb5\\xed\\xae\\xfb"
 
 static const struct {
     const char *name, *extension, *mark;
@@ -34,11 +32,9 @@ static bool looks_like_ours(const char *folder, const char *name, const char *ex
     for (size_t i = 0; i < SF_COUNT(documents); i++)
         if (g_str_equal(name, documents[i].name) && g_str_equal(extension, documents[i].extension))
             return is_marked(folder, name, extension, documents[i].mark);
-    if (g_str_equal(extension, "svg"))
-        return is_marked(folder, name, "svg", SVG_MARK);
-    return is_marked(folder, name, extension, PDF_MARK) &&
-           (is_marked(folder, name, "svg", SVG_MARK) ||
-            is_marked(folder, "report", "tex", LATEX_MARK));
+    return is_marked(folder, name, extension,
+                     g_str_equal(extension, "svg") ? "^<\\?xml[^\n]*\n" SVG_SIGNATURE
+                                                   : "^%PDF-[^\n]*\n" PDF_SIGNATURE);
 }
 
 sf_status check_report_file(const char *folder, const char *name, const char *extension) {

@@ -216,3 +216,34 @@ TEST_EACH("harness", a_runtime_that_lacks_memory_ends_in_a_message_that_says_so,
     ck_assert_str_eq(result.out, "");
     assert_contains(result.err, was_ours ? "out of host memory" : "ulimit -v limits memory to");
 }
+
+// Where a runtime gives up depends on the machine, so this goes through all that is plausible.
+TEST("harness", devices_ends_in_a_list_or_a_message_under_any_ulimit) {
+    for (int megabytes = 100; megabytes <= 500; megabytes += 25) {
+        g_autofree char *limit = g_strdup_printf("-v %d", megabytes << 10);
+        outcome result;
+        if (!under_ulimit(limit, "devices", &result))
+            return;
+        if (result.code == 2) {
+            assert_contains(result.err, "out of host memory");
+        } else if (result.code != 0 || !strstr(result.out, "opencl:0")) {
+            ck_assert_msg(result.code == 0 || result.code == 3, "%s: %s", limit, result.err);
+            assert_contains(result.err, "ulimit -v limits memory to");
+        }
+    }
+}
+
+TEST("harness", a_report_whose_gnuplot_lacks_memory_fails_and_keeps_the_old_files) {
+    make_reported_run();
+    outcome result;
+    if (!under_ulimit("-v 40000", "report run", &result))
+        return;
+    assert_exit(result, 3);
+    assert_contains(result.err, "gnuplot could not draw the figures; ulimit -v limits memory to");
+    assert_exit(shell("diff -r run before"), 0);
+    // One figure that no axis holds is not the limit's fault.
+    shell("sed -i 's/\"samples_ns\":[^]]*/\"samples_ns\":[1e-320/' run/rows.jsonl");
+    under_ulimit("-v 4000000", "report run", &result);
+    assert_exit(result, 0);
+    assert_contains(result.err, "no figure");
+}

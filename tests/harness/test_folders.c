@@ -43,7 +43,7 @@ static const struct {
     {"mkdir report.html", "run/report.html", true},
     {"echo mine >notes; ln -s notes report.md", "run/report.md", true},
     {"ln -s nowhere report.md", "run/report.md", true},
-    {"echo 'set terminal svg; plot x' | gnuplot >" FIGURE ".svg", FIGURE ".svg", true},
+    {"echo 'set terminal svg font \",13\"; plot x' | gnuplot >" FIGURE ".svg", FIGURE ".svg", true},
     {"echo 'set terminal pdfcairo; plot x' | gnuplot >" FIGURE ".pdf", FIGURE ".pdf", true},
     {"echo '{\"format\": 1}' >run.json; echo mine >report.md", "run/report.md", true},
     {"echo '{\"format\": 1}' >run.json; : >rows.jsonl", "run/run.json", false},
@@ -108,6 +108,18 @@ TEST("harness", our_own_reports_are_replaced_wherever_they_lie) {
     // Beside a run, the name is enough.
     assert_exit(shell("echo edited >run/report.md; syncfold report run"), 0);
     assert_contains(file_text("run/report.md"), "serial");
+}
+
+TEST_EACH("harness", a_users_figure_among_our_report_is_still_the_users, 2) {
+    const char *terminal = _i ? "pdfcairo" : "svg", *ending = _i ? "pdf" : "svg";
+    make_up_run("source", NULL);
+    outcome result =
+        shell("syncfold report source --out run && "
+              "echo 'set terminal %s font \",13\"; plot x' | gnuplot >run/" FIGURE ".%s",
+              terminal, ending);
+    assert_exit(result, 0);
+    assert_refused_without_a_trace("syncfold report source --out run", ending);
+    assert_refused_without_a_trace(SWEEP, ending);
 }
 
 TEST("harness", a_recorded_run_and_its_report_count_as_ours) {

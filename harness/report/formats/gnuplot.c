@@ -1,6 +1,7 @@
 #include "harness/report/formats/gnuplot.h"
 
 #include "harness/base/child.h"
+#include "harness/base/shortage.h"
 #include "harness/experiments/tables/table.h"
 #include "harness/report/formats/gnuplot_plots.h"
 #include "harness/report/formats/gnuplot_text.h"
@@ -63,14 +64,34 @@ static char *script_for(const GPtrArray *figures, size_t first, const char *endi
     return text;
 }
 
+static GBytes *signed_file(const char *bytes, size_t count) {
+    GString *file = g_string_new_len(bytes, (gssize)count);
+    size_t second_line = MIN(strcspn(file->str, "\n") + 1, count);
+    if (!g_str_has_prefix(file->str, "%PDF-"))
+        g_string_insert(file, (gssize)second_line, SVG_SIGNATURE);
+    else if (file->str[second_line] == '%' &&
+             strcspn(file->str + second_line, "\n") + 1 == strlen(PDF_SIGNATURE))
+        g_string_overwrite(file, second_line, PDF_SIGNATURE);
+    return g_string_free_to_bytes(file);
+}
+
 static void split_output(const child_result *drawn, const char *ending, GPtrArray *files) {
     const char *rest = drawn->out, *end;
     while ((end = memmem(rest, drawn->out + drawn->out_bytes - rest, ending, strlen(ending))) &&
            end > rest) {
-        g_ptr_array_add(files, g_bytes_new(rest, end - rest));
+        g_ptr_array_add(files, signed_file(rest, end - rest));
         rest = end + strlen(ending);
     }
     g_ptr_array_set_size(files, files->len - files->len % FIGURE_FORMATS);
+}
+
+// Short of memory it fails in many ways. A figure's own fault is an error in a line of the script.
+static bool may_lack_memory(const child_result *drawn) {
+    if (!memory_ulimit())
+        return false;
+    if (drawn->ending.how != PROCESS_EXITED || strstr(drawn->err, "out of memory"))
+        return true;
+    return drawn->ending.code != 0 && !strstr(drawn->err, "\" line ");
 }
 
 static sf_status run_script(const char *script, child_result *drawn) {
@@ -84,7 +105,9 @@ static sf_status run_script(const char *script, child_result *drawn) {
     if (status == SF_UNSUPPORTED)
         return sf_fail(status, "%s (package gnuplot-nox)", sf_last_error());
     if (status == SF_OK && process_was_stopped(drawn->ending))
-        return sf_fail(SF_DEVICE_ERROR, "gnuplot was stopped: %s", strsignal(drawn->ending.code));
+        return sf_fail(SF_DEVICE_ERROR, "gnuplot was stopped: %s", process_cause(drawn->ending));
+    if (status == SF_OK && may_lack_memory(drawn))
+        return sf_fail(SF_DEVICE_ERROR, "gnuplot could not draw the figures");
     return status;
 }
 
