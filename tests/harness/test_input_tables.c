@@ -52,6 +52,16 @@ static const table_case by_programs[] = {
     {"alive,mass|True,1.5|False,2.5", "--column alive", "1"},
     {"colour,n|#ff0000,3|#00ff00,4", "", "7"},
     {"day,x|2024-01-15 10:00,1.5|2024-01-16 10:00,2.5", "", "4"},
+    {",0|#1,1.5|#2,2.5", "", "4"},
+    {" name mass|0 #1 1.5|1 #2 2.5", "", "4"},
+    {"mass name|1.5 #5|2.5 elm", "", "4"},
+    {"name mass|#1 1,5|#2 2,25", "", "3.75"},
+    {"  mass|a x 1.5|b y 2.5", "", "4"},
+    {",,0|0,7,1.5|0,9,2.5", "", "4"},
+    {",mass,mass|,max,count|k,,|a,1.5,1|b,2.5,1", "--column max", "4"},
+    {"k,2024-01,2024-02|a,1,10|b,2,20", "--column 2024-02", "30"},
+    {",x|0,1.5|,x|0,2.5", "", "4"},
+    {"k,mass|a,7.5|All,7.5", "", "7.5"},
     {"0|5|3", "--op min --header", "3"},
     {"0,1|5,7|3,9", "--header --column 2", "16"},
     // R
@@ -60,11 +70,15 @@ static const table_case by_programs[] = {
     {"\"x\"|1,5|2,25|4,0", "", "7.75"},
     {"\"x\"|\"3\" 1.5|\"7\" 2.5", "", "4"},
     {"\"t\" \"x\"|\"1\" 1 10|\"2\" 2 20", "--column x", "30"},
+    {"\"1\" 1.5|\"2\" 2.5", "", "4"},
     {"x|1\t1.5|2\t2.5", "", "4"},
     {"\"who\" \"x\"|\"1\" \"a \\\"b\\\" 7\" 1,5|\"2\" \"c\" 2,5", "", "4"},
     // numpy.savetxt and Fortran
     {"# t x|1.0e+00 1.0e+01|2.0e+00 2.0e+01", "--column x", "30"},
     {"# t,x|1,10|2,20", "--column x --header", "30"},
+    {" 3*1.5  2.0", "", "6.5"},
+    {" 3*1 2| 2*0.5 4", "--column all --op argmax", "6"},
+    {"512*512 3|1024*1024 4", "--column 2", "7"},
     {"1.5D+02|2.5d-1", "", "150.25"},
     {"  0.1+101  1.0E+00|  -0.5-100", "--op max", "1e+100"},
     {"   1.0   2.0   3.0|   4.0   5.0   6.0|   7.0", "", "28"},
@@ -94,6 +108,12 @@ static const table_case by_spreadsheets[] = {
     {"name,mass|ash,1.5|elm,2.5|Total,4", "", "4"},
     {"name,mass|ash,1|elm,2|Subtotal,3|oak,4|Subtotal,4|Grand total,7", "--op max", "4"},
     {"1.5|2.5|Total: 4", "", "4"},
+    {"name,mass|ash,1|elm,2|Gesamtergebnis,3", "", "3"},
+    {"name,mass|ash,1|elm,2|East Total,3|Average,1.5", "", "3"},
+    {"Details,,Values|name,day,mass|ash,2024-01-15,1.5|elm,2024-01-16,2.5", "", "4"},
+    {"name,mass|ash,\"1,23,456.5\"|elm,1", "", "123457.5"},
+    {"Wert|1|#NV|5|#WERT!", "--skip-missing --op argmax", "2"},
+    {"a;b|1;2|#BEZUG!;3|4;5", "--column b", "10"},
     {"op,ms|min,1|max,2|sum,5", "", "8"},
     {"name,mass,note|ash,1.5,old|elm,2.5", "", "4"},
     {"```csv|name, mass|ash, 1.5 # weighed twice|# oak, 9|elm, 2.5|```", "", "4"},
@@ -112,6 +132,12 @@ static const table_case with_a_choice[] = {
     {"1\t2\t3", "", "6"},
     {"My data|1 2 3|4 5", "", "15"},
     {"Run 7|1|2", "", "3"},
+    {"Sensor 3|1|2", "", "3"},
+    {"threads 8|1|2", "--header", "3"},
+    {"#5 2|1 #2 3|#NVIDIA 7|4", "", "5"},
+    {"My data|1 #2 3|4", "", "5"},
+    {"x|1||5|", "--skip-missing", "6"},
+    {"x|1|# 9|NA|5|", "--skip-missing --op argmax", "2"},
     {"a\tb|1\t9|\t8|7\t2", "--column a --op argmax --skip-missing", "2"},
     {"4|NA|nan|6", "--skip-missing", "10"},
     {"4|NA|nan|6", "--skip-missing --op argmax", "3"},
@@ -130,6 +156,9 @@ TEST("harness", tables_read_as_spreadsheets_save_them) {
     outcome result = shell("printf 'name\\tmass\\r\\n\xc3\xa9lm\\t1,5\\r\\nash\\t2,5\\r\\n' | "
                            "iconv -f UTF-8 -t UTF-16 | syncfold reduce -");
     ck_assert_str_eq(result.out, "4\n");
+    assert_refused(shell("printf 'name|x\\n#5|1\\nb|2\\n' | syncfold reduce -"), "its #");
+    assert_refused(shell("{ seq -f '#%%g 2' 2000; echo 1 2; } | syncfold reduce -"),
+                   "line 2001 is ambiguous: in each row above");
 }
 
 TEST("harness", options_choose_columns_and_skip_missing_values) {
@@ -149,7 +178,14 @@ static const table_case ambiguous[] = {
     {"t,x|1,10", "--column y", "no column 'y'; give --column one of: 1 't', 2 'x'"},
     {"land,2020,2021|a,1,2|b,3,4", "--column 2", "give --header"},
     {"1.5x 2", "", "'1.5x' is not a number"},
-    {"3*1.5 2|2*0.5 4", "--column all", "line 1: '3*1.5' is not a number; write it out"},
+    {"3*1.5 2|2*0.5", "", "line 1: '3*1.5' is not a number; if Fortran wrote it for repeats"},
+    {"0,1|1.5,2.5|3.5,4.5", "--column 1", "give --header"},
+    {"x|1||5", "--skip-missing --op argmax", "line 3 is ambiguous: it is blank"},
+    {"Wert|1|#WERT!|2", "", "line 3: '#WERT!' marks a missing value"},
+    {"name x|a 1|#5 2|c 3", "", "line 3 is ambiguous: its #"},
+    {"name x|a 1|#red 2|c 3", "", "line 3 is ambiguous: its #"},
+    {"day,x|1/2/2024,1|#####,2|1/4/2024,3", "", "line 3 is ambiguous: its #"},
+    {"name x|a 1|b 2|Total War 3", "", "line 4"},
     {"*****|1.5", "", "line 1: '*****' marks a missing value"},
     {"x,x|1,10", "--column x", "more than one column 'x'"},
     {"a 10|b 20|3", "", "line 3 has 1 cell"},
@@ -196,6 +232,7 @@ static const table_case rooted[] = {
 
 static const table_case unrankable[] = {
     {"0 1 5|1 2 5|2 -1 5", "", "several columns of numbers: 1, 2, 3; choose with --column"},
+    {"parent||0|1", "--skip-missing", "line 2 is ambiguous: it is blank"},
     {"-1 -9999 1", "", "node 1 points to -9999, but -1 marks an earlier root"},
     {"id,parent|10,-1||20,10|10,20", BY_ID, "line 5: the id 10 is already that of line 2"},
     {"id,parent|10,-1|20,15", BY_ID, "line 3: no node has the id 15"},

@@ -51,6 +51,9 @@ static sf_status take_word(const cell_reading *reading, cell_value *value) {
         *value = (cell_value){false, true, true, truth, truth};
         return SF_OK;
     }
+    if (kind == WORD_AMOUNT && strchr(word, '*') && !reading->request->column)
+        return reject(reading,
+                      "is not a number; if Fortran wrote it for repeats, give --column all");
     if (kind == WORD_AMOUNT)
         return reject(reading,
                       "is not a number; write it out, with no unit, currency or other sign");

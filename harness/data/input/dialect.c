@@ -87,6 +87,18 @@ static void keep_one(text_sample *best, text_sample *other, bool other_wins) {
         *best = *other;
 }
 
+// In "1 #5 2.5", the # starts a label only if that makes an even table under a header.
+static void sample_at_white_space(const splitter *start, char decimal_mark, text_sample *sample) {
+    splitter numbered = *start;
+    numbered.has_numbered_labels = true;
+    sample_take(&numbered, WHITE_SPACE, decimal_mark, sample);
+    size_t first = count_rows_above_values(sample);
+    if (first > 0 && !is_ragged(sample, first) && sample->rows[first - 1].width > 1)
+        return;
+    sample_release(sample);
+    sample_take(start, WHITE_SPACE, decimal_mark, sample);
+}
+
 sf_status sample_best_split(const splitter *start, const input_request *request,
                             text_sample *sample) {
     *sample = (text_sample){0};
@@ -99,7 +111,7 @@ sf_status sample_best_split(const splitter *start, const input_request *request,
         keep_one(sample, &other,
                  !sample->cells || count_fitting_rows(&other) > count_fitting_rows(sample));
     }
-    sample_take(start, WHITE_SPACE, request->decimal_mark, &other);
+    sample_at_white_space(start, request->decimal_mark, &other);
     bool wins;
     sf_status status = weigh_white_space(&other, request, sample, &wins);
     keep_one(sample, &other, wins);

@@ -28,13 +28,6 @@ static void list_columns(const text_sample *sample, text_layout *layout) {
     layout->reads_truths = data == COLUMN_TRUTHS;
 }
 
-static bool is_ragged(const text_sample *sample, size_t first) {
-    for (size_t i = first; i < sample->row_count; i++)
-        if (sample->rows[i].width != sample->width)
-            return true;
-    return false;
-}
-
 static bool reads_as_list(const text_sample *sample, const table_headings *headings,
                           const input_request *request) {
     bool wants_all = asks_for_all(request);
@@ -94,7 +87,6 @@ static void assign_roles(const input_request *request, size_t chosen, text_layou
         if (is_data || layout->separator == WHITE_SPACE)
             layout->least_width = column + 1;
     }
-    layout->starts_with_labels = kinds[0] == COLUMN_LABELS;
     layout->reads_truths |= chosen != ALL_COLUMNS && kinds[chosen] == COLUMN_TRUTHS;
 }
 
@@ -103,6 +95,10 @@ static sf_status choose_cells(const text_sample *sample, const input_request *re
     const table_headings *headings = &layout->headings;
     size_t chosen = ALL_COLUMNS;
     layout->is_list = reads_as_list(sample, headings, request);
+    layout->reads_repeats = request->column || sample->row_count == headings->count + 1;
+    // In a single column, Polars and spreadsheets write a missing value as a blank line.
+    layout->refuses_blank_lines = request->skips_missing && request->counts_rows &&
+                                  headings->has_header && headings->width == 1;
     if (layout->is_list && !request->column) {
         layout->may_be_table = sample->width > 1;
         SF_TRY(refuse_digit_groups(sample, headings->count));
@@ -147,13 +143,18 @@ static sf_status interpret(const text_sample *sample, splitter *text, const inpu
     text->separator = layout->separator = sample->separator;
     layout->has_hash_labels = sample->has_hash_labels;
     if (sample->width == 0) {
-        layout->is_list = layout->is_bare = true;
+        layout->is_list = layout->is_bare = layout->needs_care = true;
         return refuse_words(sample);
     }
     const table_headings *headings = &layout->headings;
     SF_TRY(headings_find(sample, text->comment->str, request, &layout->headings));
     list_columns(sample, layout);
     SF_TRY(choose_cells(sample, request, layout));
+    text->starts_with_labels = !layout->is_list && headings->kinds[0] == COLUMN_LABELS;
+    text->has_numbered_labels = !layout->is_list && sample->text.has_numbered_labels;
+    layout->needs_care = request->tracks_lines || layout->is_wider || layout->has_hash_labels ||
+                         layout->refuses_blank_lines ||
+                         (layout->is_list && layout->separator != WHITE_SPACE);
     if (headings->count == 0)
         return SF_OK;
     text->source->cursor = sample->rows[headings->count - 1].end;
@@ -179,6 +180,7 @@ static char pass_preamble(splitter *text) {
         splitter_next_row(text);
     }
     text->in_row = false;
+    text->blank_line = 0;
     source_refill(source);
     return declared;
 }

@@ -16,16 +16,18 @@ typedef struct {
     char decimal_mark; // 0 until a number tells
     bool is_bare;      // no header, label or other separator shows that a comma is part of a number
     bool reads_truths;
+    bool needs_care; // so the quick scan takes no row
 
     bool is_list; // every cell counts, in rows of any width
     // A list whose rows all prove to be equally wide is a table, with no column chosen.
     bool may_be_table;
+    bool reads_repeats; // elsewhere, 3*4 may be a label, or hide the columns of a table
+    bool refuses_blank_lines;
 
     size_t width; // of `roles`
     size_t least_width;
     bool is_wider; // than the sample could show
     column_role *roles;
-    bool starts_with_labels;
     bool has_hash_labels;
 
     size_t titles; // lines that were skipped, and are not surely the header

@@ -9,7 +9,7 @@
 // Links and ids are integers of `type`. With none, weights widen to i64 or f64.
 static sf_status read_column(input_request request, const sf_type *type, int64_t for_missing,
                              number_list *numbers) {
-    request.is_per_node = true;
+    request.is_per_node = request.counts_rows = true;
     if (request_format(&request) != FORMAT_RAW)
         request.type = NULL;
     number_reader *reader;

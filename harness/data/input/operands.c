@@ -32,6 +32,7 @@ sf_status operands_open(operands *source, const input_request *requests, unsigne
     *source = (operands){.inputs = inputs, .keeps_indices = keeps_indices};
     input_request first = requests[0];
     input_request second = requests[inputs - 1];
+    first.counts_rows = second.counts_rows = keeps_indices || inputs == 2;
     if (inputs == 2 && strcmp(first.path, second.path) == 0) {
         SF_TRY(share_input(&first, &source->shared));
         second.copy = first.copy;

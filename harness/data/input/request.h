@@ -20,6 +20,7 @@ typedef struct {
     bool skips_missing; // so a missing value is marked in its batch, and is no error
     char decimal_mark;  // 0 if the file has to tell
 
+    bool counts_rows;    // so a value's place matters, and not only the value
     bool is_per_node;    // so an array with two axes is a table, and is not read flat
     bool has_root_marks; // so an unsigned type's largest value is -1, unless it is a node's index
     bool is_repeat;      // of a file that has been read before, so its notes are not repeated

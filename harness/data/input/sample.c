@@ -73,7 +73,7 @@ static void drop_hashed_rows(text_sample *sample) {
     bool starts_with_numbers = false;
     for (size_t i = 0; i < sample->row_count; i++) {
         const sampled_row *row = &sample->rows[i];
-        counts[row->starts_with_hash] += has_values(row);
+        counts[row->starts_with_hash] += has_values(row) && *cell_in(sample, row, 0)->text;
         starts_with_numbers |= cell_in(sample, row, 0)->kind == WORD_NUMBER;
     }
     sample->has_hash_labels = counts[true] > 0 && counts[false] == 0 && !starts_with_numbers;
@@ -119,6 +119,13 @@ size_t widest_row(const text_sample *sample, size_t first) {
     for (size_t i = first; i < sample->row_count; i++)
         widest = MAX(widest, sample->rows[i].width);
     return widest;
+}
+
+bool is_ragged(const text_sample *sample, size_t first) {
+    for (size_t i = first; i < sample->row_count; i++)
+        if (sample->rows[i].width != sample->width)
+            return true;
+    return false;
 }
 
 // The commonest among rows of values. Of equals the later wins, since titles come first.
@@ -168,10 +175,12 @@ static void restore_empty_names(text_sample *sample) {
 void sample_take(const splitter *start, char separator, char decimal_mark, text_sample *sample) {
     byte_source window = *start->source;
     window.drained = true;
-    *sample =
-        (text_sample){separator, g_array_new(false, false, sizeof(sampled_cell)),
-                      g_string_chunk_new(4096), allocate(MOST_ROWS, sizeof(sampled_row)),
-                      .text = {&window, separator, .line = start->line, .blanks = start->blanks}};
+    *sample = (text_sample){separator, g_array_new(false, false, sizeof(sampled_cell)),
+                            g_string_chunk_new(4096), allocate(MOST_ROWS, sizeof(sampled_row)),
+                            .text = *start};
+    sample->text.source = &window;
+    sample->text.separator = separator;
+    sample->text.comment = NULL;
     read_rows(sample, decimal_mark, start->source->drained);
     sample->text.source = start->source;
     drop_hashed_rows(sample);

@@ -61,6 +61,7 @@ static inline bool has_values(const sampled_row *row) {
 
 size_t count_rows_above_values(const text_sample *sample);
 size_t widest_row(const text_sample *sample, size_t first);
+bool is_ragged(const text_sample *sample, size_t first);
 
 // Whether the rows from `first` on start with the numbers `from`, `from` + 1 and so on.
 bool rows_count_up(const text_sample *sample, size_t first, unsigned from);

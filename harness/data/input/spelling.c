@@ -46,15 +46,22 @@ static size_t copy_digits(const char **from, char **into) {
     return count;
 }
 
+// Thousands come in threes, except that India writes 12,34,567.
+static bool is_at_group(const char *text, char between, bool may_be_pair) {
+    while (may_be_pair && *text == ',' && strspn(text + 1, DIGITS) == 2)
+        text += 3;
+    return *text == between && strspn(text + 1, DIGITS) == 3;
+}
+
 static size_t copy_whole_part(const char **from, char decimal_mark, char **into) {
     bool may_group = **from != '0';
     size_t count = copy_digits(from, into);
     char between = **from;
     if (may_group && count >= 1 && count <= 3 && between && between != decimal_mark &&
         strchr(",. '", between)) {
-        while (**from == between && strspn(*from + 1, DIGITS) == 3) {
+        for (size_t last = count; is_at_group(*from, between, last <= 2 && between == ',');) {
             ++*from;
-            copy_digits(from, into);
+            last = copy_digits(from, into);
         }
     }
     return count;

@@ -79,21 +79,24 @@ static bool starts_with_hash(const char *text) {
 static bool may_be_spaced_row(const char *start) {
     size_t length = strcspn(start, " \t\r\n");
     const char *second = start + length + strspn(start + length, " \t");
-    if (strcspn(start, DIGITS " \t\r\n") == length || is_line_end(*second))
-        return false;
-    char *end;
-    g_ascii_strtod(second, &end);
-    return end > second && (!*end || g_ascii_isspace(*end));
+    return strcspn(start, DIGITS " \t\r\n") < length && strspn(second, DIGITS "+-.") > 0;
 }
 
 static bool is_at_comment_line(const splitter *text) {
     const char *start = text->source->cursor;
-    if (!starts_with_hash(start) || may_be_spaced_row(start))
+    if (!starts_with_hash(start))
+        return false;
+    if (strchr(" \r\n", start[strspn(start, "#")]))
+        return true;
+    if (text->starts_with_labels || may_be_spaced_row(start))
         return false;
     // In a table, "#red,3" may be a row.
-    char stop = start[strcspn(start, ",;\t\r\n")];
-    return text->separator == WHITE_SPACE || start[1] == ' ' || start[1] == '#' || !stop ||
-           is_line_end(stop);
+    return text->separator == WHITE_SPACE || strchr("\r\n", start[strcspn(start, ",;|\t\r\n")]);
+}
+
+static bool is_at_trailing_comment(const splitter *text) {
+    const char *start = text->source->cursor;
+    return starts_with_hash(start) && !(text->has_numbered_labels && g_ascii_isdigit(start[1]));
 }
 
 bool splitter_is_at_hash(const splitter *text) {
@@ -108,7 +111,12 @@ static bool is_at_filler(const byte_source *source) {
 }
 
 bool splitter_next_row(splitter *text) {
+    unsigned long filled_line = text->line;
     for (int letter; (letter = skip_blanks(text)) != EOF;) {
+        if (!is_line_end(letter))
+            filled_line = text->line;
+        if (text->line != filled_line)
+            text->blank_line = text->line;
         if (is_line_end(letter))
             pass_letter(text);
         else if (is_at_comment_line(text))
@@ -154,7 +162,7 @@ static void read_quoted(splitter *text) {
 static bool comment_follows(const splitter *text) {
     const char *end = text->cell + text->length;
     if (text->separator == WHITE_SPACE)
-        return text->length > 0 && end[-1] != '.';
+        return text->length > 0 && end[-1] != '.' && text->cell[0] != '#';
     return text->length > 1 && end[-1] == ' ' && g_ascii_isdigit(end[-2]) &&
            text->source->cursor[1] == ' ';
 }
@@ -184,8 +192,8 @@ void splitter_skip_row(splitter *text) {
 
 bool splitter_next_cell(splitter *text) {
     int letter = skip_blanks(text);
-    if (!text->has_more && (text->separator != WHITE_SPACE || ends_row(letter) ||
-                            starts_with_hash(text->source->cursor))) {
+    if (!text->has_more &&
+        (text->separator != WHITE_SPACE || ends_row(letter) || is_at_trailing_comment(text))) {
         splitter_skip_row(text);
         return false;
     }

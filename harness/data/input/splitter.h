@@ -11,10 +11,14 @@ typedef struct {
     byte_source *source;
     char separator;
     unsigned long line;
-    GString *comment; // if not NULL, gets the latest line that was all comment
+    GString *comment;         // if not NULL, gets the latest line that was all comment
+    bool starts_with_labels;  // so "#red 3" may be a row
+    bool has_numbered_labels; // so the "#5" in "1 #5 2.5" is a cell
     bool in_row;
     bool has_more; // a separator, or the row's start, has promised another cell
     size_t blanks; // passed in this line, so at a row's start its indent
+
+    unsigned long blank_line; // the latest that was empty, or 0
 
     const char *fault; // ends the text
     unsigned long fault_line;

@@ -23,7 +23,17 @@ static void keep_cell(const splitter *text, table_row *row) {
     g_array_append_val(row->cells, cell);
 }
 
-void table_row_read_listed(splitter *text, table_row *row) {
+// Fortran writes three times 1.5 as 3*1.5.
+static void take_repeats(table_row *row) {
+    text_cell *cell = &g_array_index(row->cells, text_cell, 0);
+    size_t digits = strspn(cell->text, DIGITS);
+    if (digits > 0 && digits < 10 && *cell->text != '0' && cell->text[digits] == '*') {
+        row->repeats = g_ascii_strtoull(cell->text, NULL, 10) - 1;
+        cell->text += digits + 1;
+    }
+}
+
+void table_row_read_listed(splitter *text, const text_layout *layout, table_row *row) {
     begin_row(text, row);
     if (!splitter_next_cell(text))
         return;
@@ -35,6 +45,8 @@ void table_row_read_listed(splitter *text, table_row *row) {
         (!text->has_more || text->separator == '\t'))
         return; // a trailing separator, or a run of tabs
     keep_cell(text, row);
+    if (layout->reads_repeats)
+        take_repeats(row);
     total_sign total = total_sign_of(text->cell, text->length);
     while (total != NO_TOTAL && row->cells->len < WIDEST_TOTAL && splitter_next_cell(text)) {
         row->total = total == MAYBE_MEAN ? MAYBE_MEAN : SURELY_TOTAL;
@@ -58,7 +70,7 @@ static row_shape read_cells(splitter *text, const text_layout *layout, table_row
         column_role role = column < layout->width ? layout->roles[column] : ROLE_SKIP;
         if (column == 0) {
             shape.starts_with_hash = splitter_is_at_hash(text);
-            row->lacks_label = layout->starts_with_labels && !text->length;
+            row->lacks_label = text->starts_with_labels && !text->length;
         }
         if (role == ROLE_READ)
             keep_cell(text, row);
@@ -102,12 +114,13 @@ sf_status table_row_read(splitter *text, text_layout *layout, table_row *row) {
     row_shape shape = read_cells(text, layout, row);
     SF_TRY(splitter_check(text));
     bool is_hashed = shape.starts_with_hash && !layout->has_hash_labels;
-    if (is_hashed && layout->starts_with_labels &&
+    if (shape.starts_with_hash != layout->has_hash_labels && text->starts_with_labels &&
         number_readings(g_array_index(row->cells, text_cell, 0).text))
         return sf_fail(SF_INVALID,
-                       "%s, line %lu is ambiguous: its # may start a comment or a label; put a "
+                       "%s, line %lu is ambiguous: %s # may start a comment or a label; put a "
                        "space after it for a comment, or quotes around a label",
-                       layout->columns.file, row->line);
+                       layout->columns.file, row->line,
+                       is_hashed ? "its" : "in each row above, the");
     if (is_hashed || (shape.filled == 0 && shape.width > 1) || repeats_header(layout, row, shape)) {
         begin_row(text, row);
         return SF_OK;

@@ -6,6 +6,7 @@
 typedef struct {
     GArray *cells; // of text_cell
     GStringChunk *texts;
+    uint64_t repeats; // of a list's one cell, after its first time
     unsigned long line;
     total_sign total;
     bool lacks_label;
@@ -18,4 +19,4 @@ void table_row_release(table_row *row);
 sf_status table_row_read(splitter *text, text_layout *layout, table_row *row);
 
 // Reads a list's next cell, or none at the end of a line, or all that follows the label of a total.
-void table_row_read_listed(splitter *text, table_row *row);
+void table_row_read_listed(splitter *text, const text_layout *layout, table_row *row);

@@ -55,6 +55,10 @@ static void deliver_run(text_reader *text) {
 
 static void deliver_value(text_reader *text) {
     const cell_value *value = &g_array_index(text->values, cell_value, text->values_delivered++);
+    if (text->row.repeats > 0) {
+        text->row.repeats--;
+        text->values_delivered--;
+    }
     number_batch *batch = text->batch;
     size_t index = batch->count++;
     if (value->is_missing)
@@ -72,11 +76,9 @@ static void deliver_value(text_reader *text) {
 }
 
 static bool scan_quickly(text_reader *text) {
-    const text_layout *layout = &text->layout;
     // After an integer beyond i64, each number's spelling counts, until one is no integer.
-    if (text->request->tracks_lines || (text->turning_line && text->all_integers) ||
-        layout->is_wider || (layout->is_list && layout->separator != WHITE_SPACE) ||
-        (layout->may_be_table && !text->cells.in_row))
+    if (text->layout.needs_care || (text->turning_line && text->all_integers) ||
+        (text->layout.may_be_table && !text->cells.in_row))
         return false;
     const char *start = text->cells.source->cursor;
     text->run = scan_ahead_next(text->ahead, text->cells.source, text->facts->type);
@@ -86,12 +88,6 @@ static bool scan_quickly(text_reader *text) {
     text->count += text->run.count;
     text->sum += text->run.sum;
     return text->run.stop > start;
-}
-
-static sf_status read_value(text_reader *text, size_t index, cell_value *value) {
-    return read_cell_value(&g_array_index(text->row.cells, text_cell, index), text->request,
-                           text->facts->undecided ? NULL : &text->facts->type, &text->layout,
-                           value);
 }
 
 // Whether the row's `numbers`, which add up to `total`, stand for `count` others with that sum.
@@ -110,6 +106,7 @@ static sf_status recognize_total(text_reader *text, bool *is_total) {
     const table_row *row = &text->row;
     double total = 0;
     size_t numbers = 0;
+    bool is_empty = true;
     for (size_t i = 0; i < row->cells->len; i++) {
         cell_value value;
         const text_cell *cell = &g_array_index(row->cells, text_cell, i);
@@ -118,13 +115,14 @@ static sf_status recognize_total(text_reader *text, bool *is_total) {
             total += value.real;
             numbers++;
         }
+        is_empty &= value.is_missing || total_sign_of(cell->text, strlen(cell->text)) != NO_TOTAL;
     }
     bool is_sure = row->total == SURELY_TOTAL;
-    *is_total = (is_sure && numbers == 0) || sums_up(row, total, numbers, text->sum, text->count) ||
+    *is_total = (is_sure && is_empty) || sums_up(row, total, numbers, text->sum, text->count) ||
                 sums_up(row, total, numbers, text->sum - text->sum_at_total,
                         text->count - text->count_at_total);
-    // With one number above, any other label is more likely the next row's own.
-    *is_total &= is_sure || text->count > 1;
+    // With one number above, an equal one is more likely the next row's own.
+    *is_total &= row->total >= MAYBE_TOTAL || text->count > 1;
     if (is_sure && !*is_total)
         return sf_fail(SF_INVALID,
                        "%s, line %lu is called a total, but is not the sum of the rows above; put "
@@ -160,12 +158,14 @@ static sf_status take_row(text_reader *text) {
     text->facts->line = text->row.line;
     for (size_t i = 0; i < text->values->len; i++) {
         cell_value *value = &g_array_index(text->values, cell_value, i);
-        SF_TRY(read_value(text, i, value));
+        SF_TRY(read_cell_value(&g_array_index(text->row.cells, text_cell, i), text->request,
+                               text->facts->undecided ? NULL : &text->facts->type, &text->layout,
+                               value));
         if (text->facts->undecided && !value->fits_i64 && !value->is_missing)
             turn_into_f64(text);
         text->all_integers &= value->is_integer || value->is_missing;
-        text->sum += value->real;
-        text->count += !value->is_missing;
+        text->sum += value->real * (double)(1 + text->row.repeats);
+        text->count += value->is_missing ? 0 : 1 + text->row.repeats;
         text->row_width++;
     }
     return SF_OK;
@@ -211,9 +211,14 @@ static sf_status read_carefully(text_reader *text) {
         compare_widths(text);
         if (!splitter_next_row(&text->cells))
             return finish(text);
+        if (text->layout.refuses_blank_lines && text->cells.blank_line)
+            return sf_fail(SF_INVALID,
+                           "%s, line %lu is ambiguous: it is blank, which may stand for a missing "
+                           "value; write NA there, or remove the line",
+                           text->facts->name, text->cells.blank_line);
     }
     if (text->layout.is_list)
-        table_row_read_listed(&text->cells, &text->row);
+        table_row_read_listed(&text->cells, &text->layout, &text->row);
     else
         SF_TRY(table_row_read(&text->cells, &text->layout, &text->row));
     SF_TRY(splitter_check(&text->cells));

@@ -66,6 +66,12 @@ static bool names_the_index(const text_sample *sample, const sampled_row *row) {
            !*cell_in(sample, row - 1, 0)->text;
 }
 
+// The name of a group of columns stands above the first of them, and leaves gaps after it.
+static bool follows_groups(const text_sample *sample, const sampled_row *row) {
+    return row->counts[WORD_NAME] == sample->width && row[-1].counts[WORD_EMPTY] > 0 &&
+           *cell_in(sample, row - 1, 0)->text;
+}
+
 // For a row with no numbers.
 static bool is_heading(const title_search *search, const sampled_row *row) {
     row_profile profile = profile_of(search, row);
@@ -74,7 +80,7 @@ static bool is_heading(const title_search *search, const sampled_row *row) {
     bool has_dashes = row->counts[WORD_MISSING] > 0 && !*cell_in(search->sample, row, 0)->text &&
                       has_only_dashes(search->sample, row);
     if (search->header && search->header + 1 == row &&
-        (has_dashes || names_the_index(search->sample, row)))
+        (has_dashes || names_the_index(search->sample, row) || follows_groups(search->sample, row)))
         return true;
     if (row->counts[WORD_NAME] + profile.names == 0 ||
         (search->sample->width == 1 && cell_in(search->sample, row, 0)->kind != WORD_NAME))
@@ -101,23 +107,16 @@ static bool looks_labelled(const text_sample *sample, const sampled_row *row) {
     return true;
 }
 
-// "Run 7" and "Results 2024" say which data these are, but in "Ash 7" the number may be one of
-// them.
+// Such as "Run 7" or "Results 2024".
 static bool is_numbered_title(const text_sample *sample, const sampled_row *row) {
-    static const char *const counted[] = {"run",      "trial", "test",    "experiment", "sample",
-                                          "series",   "set",   "dataset", "batch",      "table",
-                                          "figure",   "sheet", "day",     "week",       "lab",
-                                          "exercise", "case",  NULL};
-    const char *number = cell_in(sample, row, row->width - 1)->text;
-    g_autofree char *noun = g_ascii_strdown(cell_in(sample, row, row->width - 2)->text, -1);
-    return is_integer_within(number, 1900, 2100) ||
-           (g_strv_contains(counted, noun) && is_integer_within(number, 0, UINT64_MAX));
+    return g_ascii_isupper(*cell_in(sample, row, 0)->text) &&
+           is_integer_within(cell_in(sample, row, row->width - 1)->text, 0, UINT64_MAX);
 }
 
 // A numbered title alone above several rows is no row.
 static bool may_be_labelled_row(const title_search *search, const sampled_row *row) {
     const text_sample *sample = search->sample;
-    if (!looks_labelled(sample, row))
+    if (!looks_labelled(sample, row) || (search->request->has_header && row == sample->rows))
         return false;
     size_t below = sample->row_count - (size_t)(row - sample->rows) - 1;
     if (below > 1 && count_numbers(row + 1) == 0 && is_heading(search, row + 1))
@@ -164,7 +163,7 @@ sf_status count_titles(const text_sample *sample, const column_kind *kinds,
         if (verdict == AMBIGUOUS)
             return sf_fail(SF_INVALID,
                            "%s, line %lu is ambiguous: it may be a title, or a number with a "
-                           "label; put # before it, or remove the label",
+                           "label; put # before it, remove the label, or give --header",
                            sample->text.source->name, row->line);
         if (verdict != HEADING)
             continue;

@@ -16,10 +16,17 @@ unsigned number_readings(const char *word) {
 }
 
 bool starts_with_failed_value(const char *text) {
-    static const char *const failures[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",  "#NAME?",
-                                           "#NUM!", "#NULL!",  "#SPILL!", "#CALC!", "#ERROR!"};
+    // In English, German, French, Spanish, Italian, Dutch, Portuguese and Russian.
+    static const char *const failures[] = {
+        "#N/A",      "#DIV/0!", "#VALUE!",  "#REF!",   "#NAME?",   "#NUM!",    "#NULL!",
+        "#SPILL!",   "#CALC!",  "#ERROR!",  "#NV",     "#WERT!",   "#BEZUG!",  "#ZAHL!",
+        "#VALEUR!",  "#NOM?",   "#NOMBRE!", "#N/D",    "#¡DIV/0!", "#¡VALOR!", "#¡REF!",
+        "#¿NOMBRE?", "#¡NUM!",  "#VALORE!", "#RIF!",   "#NOME?",   "#N/B",     "#DEEL/0!",
+        "#WAARDE!",  "#VERW!",  "#NAAM?",   "#GETAL!", "#VALOR!",  "#NÚM!",    "#Н/Д",
+        "#ДЕЛ/0!",   "#ЗНАЧ!",  "#ССЫЛКА!", "#ИМЯ?",   "#ЧИСЛО!"};
     for (size_t i = 0; *text == '#' && i < SF_COUNT(failures); i++)
-        if (g_ascii_strncasecmp(text, failures[i], strlen(failures[i])) == 0)
+        if (g_ascii_strncasecmp(text, failures[i], strlen(failures[i])) == 0 &&
+            !g_ascii_isalpha(text[strlen(failures[i])]))
             return true;
     return false;
 }
@@ -96,19 +103,31 @@ total_sign total_sign_of(const char *label, size_t length) {
         const char *text;
         size_t length;
         total_sign sign;
-    } labels[] = {LABEL("total", SURELY_TOTAL),    LABEL("totals", SURELY_TOTAL),
-                  LABEL("subtotal", SURELY_TOTAL), LABEL("grand total", SURELY_TOTAL),
-                  LABEL("summe", SURELY_TOTAL),    LABEL("gesamt", SURELY_TOTAL),
-                  LABEL("totale", SURELY_TOTAL),   LABEL("totaal", SURELY_TOTAL),
-                  LABEL("sum", MAYBE_TOTAL),       LABEL("all", MAYBE_TOTAL),
-                  LABEL("summa", MAYBE_TOTAL),     LABEL("suma", MAYBE_TOTAL),
-                  LABEL("somme", MAYBE_TOTAL),     LABEL("overall", MAYBE_TOTAL),
-                  LABEL("mean", MAYBE_MEAN),       LABEL("average", MAYBE_MEAN)};
+    } labels[] = {LABEL("total", SURELY_TOTAL),
+                  LABEL("totals", SURELY_TOTAL),
+                  LABEL("subtotal", SURELY_TOTAL),
+                  LABEL("grand total", SURELY_TOTAL),
+                  LABEL("summe", SURELY_TOTAL),
+                  LABEL("gesamt", SURELY_TOTAL),
+                  LABEL("totale", SURELY_TOTAL),
+                  LABEL("totaal", SURELY_TOTAL),
+                  LABEL("gesamtergebnis", SURELY_TOTAL),
+                  LABEL("Итого", SURELY_TOTAL),
+                  LABEL("合計", SURELY_TOTAL),
+                  LABEL("合计", SURELY_TOTAL),
+                  LABEL("sum", MAYBE_TOTAL),
+                  LABEL("all", MAYBE_TOTAL),
+                  LABEL("summa", MAYBE_TOTAL),
+                  LABEL("suma", MAYBE_TOTAL),
+                  LABEL("somme", MAYBE_TOTAL),
+                  LABEL("overall", MAYBE_TOTAL),
+                  LABEL("mean", MAYBE_MEAN),
+                  LABEL("average", MAYBE_MEAN)};
     // Each row of a table comes here, so most must leave at one branch that is easy to predict.
     if (length < 3)
         return NO_TOTAL;
     bool may_be = initials_of(label + length - 3) == initials_of("tal");
-#pragma GCC unroll 16
+#pragma GCC unroll 32
     for (size_t i = 0; i < SF_COUNT(labels); i++)
         may_be |= initials_of(label) == initials_of(labels[i].text);
     if (!may_be)
