@@ -92,7 +92,7 @@ static const struct {
     {FORTRAN("|u1", "(2, 2)"), BYTES("12345"), "", "goes on after the 4 bytes"},
     {C_ORDER("<f8", "(4294967296, 4294967296)"), BYTES(""), "", "2^63 bytes or more"},
     {C_ORDER("|u1", "(99999999999999999999999,)"), BYTES(""), "", "2^63 bytes or more"},
-    {C_ORDER("|u1", "(-1,)"), BYTES(""), "", "byte 61: the .npy header should have a length"},
+    {C_ORDER("|u1", "(-1,)"), BYTES(""), "", "should have a 'shape' with lengths of 0"},
     {"{'descr': '<f8', 'shape': (0,)}", BYTES(""), "", "'fortran_order'"},
     {C_ORDER("<c16", "(0,)"), BYTES(""), "", "complex"},
     {C_ORDER("<f16", "(0,)"), BYTES(""), "", "long doubles"},

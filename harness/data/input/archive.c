@@ -47,23 +47,18 @@ static sf_status choose_member(const column_list *members, input_request *reques
     if (members->count == 1 && !is_name && !colon)
         return SF_OK;
     input_request outer = *request;
-    char *name = colon ? g_strndup(asked, colon - asked) : g_strdup(asked);
-    outer.column = name;
-    if (asks_for_all(&outer)) // which cannot join arrays
-        outer.column = NULL;
-    sf_status status = choose_column(members, &outer, chosen);
-    g_free(name);
+    g_autofree char *name = colon ? g_strndup(asked, colon - asked) : g_strdup(asked);
+    outer.column = g_strcmp0(name, "all") ? name : NULL; // which cannot join arrays
     request->column = colon ? colon + 1 : NULL;
     request->taken[0] = request->taken[1] = NULL;
-    return status;
+    return choose_column(members, &outer, chosen);
 }
 
 sf_status archive_enter(byte_source *source, input_request *request) {
     SF_TRY(open_archive(source));
-    char **names = list_members(source->archive);
+    g_auto(GStrv) names = list_members(source->archive);
     column_list members = {source->name, "array", g_strv_length(names), .names = names};
     size_t chosen;
-    sf_status status = choose_member(&members, request, &chosen);
-    g_strfreev(members.names);
-    return status == SF_OK ? source_enter(source, chosen) : status;
+    SF_TRY(choose_member(&members, request, &chosen));
+    return source_enter(source, chosen);
 }

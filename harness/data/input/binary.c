@@ -61,17 +61,6 @@ static uint64_t bytes_in_file(const binary_reader *binary) {
     return size > binary->data_offset ? size - binary->data_offset : 0;
 }
 
-static binary_reader *create(byte_source *source, const input_request *request,
-                             input_facts *facts) {
-    binary_reader *binary = allocate(1, sizeof *binary);
-    binary->source = source;
-    binary->request = request;
-    binary->facts = facts;
-    binary->stride = 1;
-    binary->shape = g_string_new("");
-    return binary;
-}
-
 static sf_status reach_data(binary_reader *binary) {
     binary->data_offset = source_offset(binary->source);
     return binary->source->seekable ? check_length(binary, bytes_in_file(binary)) : SF_OK;
@@ -95,16 +84,23 @@ static sf_status pick_column(binary_reader *binary) {
     return SF_OK;
 }
 
-sf_status binary_open_npy(byte_source *source, const input_request *request, input_facts *facts,
-                          binary_reader **reader) {
-    binary_reader *binary = *reader = create(source, request, facts);
+sf_status binary_open(byte_source *source, const input_request *request, input_facts *facts,
+                      binary_reader **reader) {
+    binary_reader *binary = *reader = allocate(1, sizeof *binary);
+    *binary = (binary_reader){source,      request,
+                              facts,       .has_header = npy_has_magic(source),
+                              .stride = 1, .shape = g_string_new("")};
     array_layout *layout = &binary->layout;
-    binary->has_header = true;
-    SF_TRY(npy_read_header(source, layout));
-    facts->type = dtype_widened(layout->stored);
-    facts->knows_count = true;
-    facts->count = layout->count;
+    if (binary->has_header)
+        SF_TRY(npy_read_header(source, layout));
+    else
+        layout->stored = dtype_of(*request->type);
     SF_TRY(reach_data(binary));
+    if (!binary->has_header)
+        layout->count = bytes_in_file(binary) / layout->stored.bytes;
+    facts->type = dtype_widened(layout->stored);
+    facts->knows_count = binary->has_header || source->seekable;
+    facts->count = layout->count;
     SF_TRY(pick_column(binary));
     for (unsigned axis = 0; axis < layout->axes; axis++)
         g_string_append_printf(binary->shape, "%s%" PRIu64, axis ? "x" : "", layout->shape[axis]);
@@ -112,17 +108,6 @@ sf_status binary_open_npy(byte_source *source, const input_request *request, inp
     layout->stored.wraps_largest = request->has_root_marks && layout->stored.kind == 'u' &&
                                    facts->count <= UINT64_MAX >> (64 - 8 * layout->stored.bytes);
     return SF_OK;
-}
-
-sf_status binary_open_raw(byte_source *source, const input_request *request, input_facts *facts,
-                          binary_reader **reader) {
-    binary_reader *binary = *reader = create(source, request, facts);
-    binary->layout.stored = dtype_of(*request->type);
-    SF_TRY(reach_data(binary));
-    facts->type = *request->type;
-    facts->knows_count = source->seekable;
-    facts->count = binary->layout.count = bytes_in_file(binary) / sf_type_bytes(facts->type);
-    return pick_column(binary);
 }
 
 void binary_close(binary_reader *binary) {

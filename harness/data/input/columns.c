@@ -72,7 +72,7 @@ static sf_status refuse_choice(const column_list *columns, const input_request *
                                size_t matches) {
     const char *option = request->column_option ? request->column_option : "column";
     const char *noun = columns->noun;
-    char *list = list_columns(columns, !request->column && matches);
+    g_autofree char *list = list_columns(columns, !request->column && matches);
     if (request->column)
         sf_set_error("%s has %s %s '%s'; give --%s one of: %s", columns->file,
                      matches ? "more than one" : "no", noun, request->column, option, list);
@@ -83,7 +83,6 @@ static sf_status refuse_choice(const column_list *columns, const input_request *
     else
         sf_set_error("%s has no %s of numbers left to read; give --%s one of: %s", columns->file,
                      noun, option, list);
-    g_free(list);
     return SF_INVALID;
 }
 

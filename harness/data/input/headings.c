@@ -120,12 +120,11 @@ static bool name_from_comment(const text_sample *sample, char *comment, table_he
     bool fits = false;
     const char separators[] = {sample->separator, WHITE_SPACE, ','};
     for (size_t i = 0; i < sizeof separators && !fits; i++) {
-        text_sample names;
+        g_auto(text_sample) names = {0};
         sample_line(comment + strspn(comment, "#"), separators[i], &names);
         fits = names.row_count == 1 && names.rows->width == sample->width;
         if (fits)
             copy_names(&names, names.rows, 0, headings);
-        sample_release(&names);
     }
     return fits;
 }

@@ -138,8 +138,8 @@ static sf_status refuse_words(const text_sample *sample) {
                    shown.hint);
 }
 
-static sf_status interpret(const text_sample *sample, splitter *text, const input_request *request,
-                           text_layout *layout) {
+static sf_status interpret(const text_sample *sample, char *comment, splitter *text,
+                           const input_request *request, text_layout *layout) {
     text->separator = layout->separator = sample->separator;
     layout->has_hash_labels = sample->has_hash_labels;
     if (sample->width == 0) {
@@ -147,7 +147,7 @@ static sf_status interpret(const text_sample *sample, splitter *text, const inpu
         return refuse_words(sample);
     }
     const table_headings *headings = &layout->headings;
-    SF_TRY(headings_find(sample, text->comment->str, request, &layout->headings));
+    SF_TRY(headings_find(sample, comment, request, &layout->headings));
     list_columns(sample, layout);
     SF_TRY(choose_cells(sample, request, layout));
     text->starts_with_labels = !layout->is_list && headings->kinds[0] == COLUMN_LABELS;
@@ -187,23 +187,19 @@ static char pass_preamble(splitter *text) {
 
 sf_status layout_find(splitter *text, const input_request *request, text_layout *layout) {
     *layout = (text_layout){.columns.file = text->source->name};
-    text->comment = g_string_new("");
+    g_autoptr(GString) comment = text->comment = g_string_new("");
     char declared = pass_preamble(text);
-    text_sample sample = {0};
-    sf_status status = splitter_check(text);
-    if (status == SF_OK && declared)
-        sample_take(text, declared, request->decimal_mark, &sample);
-    else if (status == SF_OK)
-        status = sample_best_split(text, request, &sample);
-    // Binary data would else be blamed on their first odd word.
-    if (status == SF_OK && text->source->cursor + strlen(text->source->cursor) < text->source->end)
-        status = splitter_check(&sample.text);
-    if (status == SF_OK)
-        status = interpret(&sample, text, request, layout);
-    sample_release(&sample);
-    g_string_free(text->comment, true);
     text->comment = NULL;
-    return status;
+    SF_TRY(splitter_check(text));
+    g_auto(text_sample) sample = {0};
+    if (declared)
+        sample_take(text, declared, request->decimal_mark, &sample);
+    else
+        SF_TRY(sample_best_split(text, request, &sample));
+    // Binary data would else be blamed on their first odd word.
+    if (text->source->cursor + strlen(text->source->cursor) < text->source->end)
+        SF_TRY(splitter_check(&sample.text));
+    return interpret(&sample, comment->str, text, request, layout);
 }
 
 void layout_release(text_layout *layout) {

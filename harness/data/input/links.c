@@ -12,15 +12,12 @@ static sf_status read_column(input_request request, const sf_type *type, int64_t
     request.is_per_node = request.counts_rows = true;
     if (request_format(&request) != FORMAT_RAW)
         request.type = NULL;
-    number_reader *reader;
-    sf_status status = reader_open(&request, &reader);
+    g_autoptr(number_reader) reader = NULL;
+    SF_TRY(reader_open(&request, &reader));
     const input_facts *facts = reader_facts(reader);
-    if (status == SF_OK && (type || !facts->undecided))
+    if (type || !facts->undecided)
         reader_convert(reader, type ? *type : (sf_type_is_float(facts->type) ? SF_F64 : SF_I64));
-    if (status == SF_OK)
-        status = collect_numbers(reader, SF_MAX_NODES, for_missing, numbers);
-    reader_close(reader);
-    return status;
+    return collect_numbers(reader, SF_MAX_NODES, for_missing, numbers);
 }
 
 static int64_t *integers_of(const number_list *numbers) { return numbers->elements; }
@@ -104,20 +101,13 @@ static sf_status check_count(const input_request *request, const number_list *nu
 
 static sf_status read_links_by_id(const node_request *request, node_table *nodes) {
     static const sf_type wide = SF_I64;
-    number_list parents = {0};
-    GHashTable *known = g_hash_table_new(hash_id, g_int64_equal);
-    sf_status status = read_column(request->links, &wide, INT64_MIN, &parents);
-    if (status == SF_OK)
-        status = read_column(request->ids, &wide, 0, &nodes->ids);
-    if (status == SF_OK)
-        status = check_count(&request->ids, &nodes->ids, "ids", parents.count);
-    if (status == SF_OK)
-        status = index_ids(&request->ids, &nodes->ids, known);
-    if (status == SF_OK)
-        status = resolve_parents(&request->links, &parents, known, nodes);
-    g_hash_table_unref(known);
-    free(parents.elements);
-    return status;
+    g_auto(number_list) parents = {0};
+    SF_TRY(read_column(request->links, &wide, INT64_MIN, &parents));
+    SF_TRY(read_column(request->ids, &wide, 0, &nodes->ids));
+    SF_TRY(check_count(&request->ids, &nodes->ids, "ids", parents.count));
+    g_autoptr(GHashTable) known = g_hash_table_new(hash_id, g_int64_equal);
+    SF_TRY(index_ids(&request->ids, &nodes->ids, known));
+    return resolve_parents(&request->links, &parents, known, nodes);
 }
 
 static sf_status read_columns(const node_request *request, node_table *nodes) {
@@ -140,18 +130,15 @@ sf_status node_table_read(const node_request *request, node_table *nodes) {
     own.links.has_root_marks = !own.ids.column;
     own.links.taken[0] = own.ids.column;
     own.links.taken[1] = has_weights_inside ? own.weights.column : NULL;
-    shared_input shared = {0};
-    sf_status status =
-        own.ids.column || has_weights_inside ? share_input(&own.links, &shared) : SF_OK;
+    g_auto(byte_source) shared = {0};
+    if (own.ids.column || has_weights_inside)
+        SF_TRY(share_input(&own.links, &shared));
     own.ids.copy = own.links.copy;
     own.ids.is_repeat = true;
     own.ids.skips_missing = false;
     own.weights.copy = has_weights_inside ? own.links.copy : NULL;
     own.weights.is_repeat = has_weights_inside;
-    if (status == SF_OK)
-        status = read_columns(&own, nodes);
-    source_close(&shared.source);
-    return status;
+    return read_columns(&own, nodes);
 }
 
 void node_table_release(node_table *nodes) {

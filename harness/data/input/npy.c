@@ -10,44 +10,19 @@
 
 enum { MAGIC_BYTES = sizeof MAGIC - 1, LONGEST_HEADER = 65535, DATA_ALIGNMENT = 64 };
 
-typedef struct {
-    const char *name;
-    const char *start;
-    const char *cursor;
-    uint64_t offset; // of `start` in the file
-    array_layout *layout;
-} header_parser;
-
 bool npy_has_magic(const byte_source *source) { return source_starts_with(source, MAGIC); }
 
-static sf_status expected(const header_parser *header, const char *what) {
-    return sf_fail(SF_INVALID, "%s, byte %" PRIu64 ": the .npy header should have %s here",
-                   header->name, header->offset + (uint64_t)(header->cursor - header->start), what);
+// The header is a Python dictionary. Returns what the pattern's group takes of the key's value, or
+// NULL. The caller frees it with g_free.
+static char *find_entry(const char *header, const char *key, const char *pattern) {
+    g_autofree char *entry = g_strdup_printf("['\"]%s['\"]\\s*:\\s*%s", key, pattern);
+    g_autoptr(GRegex) regex = g_regex_new(entry, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, header, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
-static void skip_space(header_parser *header) {
-    header->cursor += strspn(header->cursor, " \t\r\n");
-}
-
-static bool take(header_parser *header, const char *token) {
-    skip_space(header);
-    bool found = strncmp(header->cursor, token, strlen(token)) == 0;
-    header->cursor += found ? strlen(token) : 0;
-    return found;
-}
-
-static bool take_string(header_parser *header, short_text *string) {
-    if (!take(header, "'") && !take(header, "\""))
-        return false;
-    char quote = header->cursor[-1];
-    *string = (short_text){0};
-    for (size_t length = 0; *header->cursor != quote; length++) {
-        if (*header->cursor < ' ' || *header->cursor > '~' || length + 1 == sizeof string->text)
-            return false;
-        string->text[length] = *header->cursor++;
-    }
-    header->cursor++;
-    return true;
+static sf_status lacks(const char *name, const char *what) {
+    return sf_fail(SF_INVALID, "%s: the .npy header should have %s", name, what);
 }
 
 static const char *unusable_contents(char kind) {
@@ -69,82 +44,42 @@ static const char *unusable_contents(char kind) {
     }
 }
 
-static sf_status parse_dtype(header_parser *header) {
-    static const char *const usable[] = {"b1", "i1", "i2", "i4", "i8", "u1",
-                                         "u2", "u4", "u8", "f2", "f4", "f8"};
-    short_text name;
-    if (take(header, "[") || take(header, "("))
-        return sf_fail(SF_INVALID, "%s holds records; save one field of them", header->name);
-    if (!take_string(header, &name))
-        return expected(header, "a dtype such as '<f8'");
-    char order = name.text[0];
-    const char *code = name.text + (order && strchr("<>|=", order));
-    for (size_t i = 0; i < SF_COUNT(usable); i++) {
-        if (strcmp(code, usable[i]) == 0) {
-            header->layout->stored =
-                (dtype){code[0], (unsigned)(code[1] - '0'),
-                        .swapped = (order == '<' || order == '>') && order != NATIVE_ORDER};
-            return SF_OK;
-        }
+static sf_status parse_dtype(const char *name, const char *header, dtype *stored) {
+    static const char *const usable[] = {"b1", "i1", "i2", "i4", "i8", "u1", "u2",
+                                         "u4", "u8", "f2", "f4", "f8", NULL};
+    g_autofree char *fields = find_entry(header, "descr", "([[(])");
+    if (fields)
+        return sf_fail(SF_INVALID, "%s holds records; save one field of them", name);
+    g_autofree char *text = find_entry(header, "descr", "['\"]([[:graph:]]{1,20}?)['\"]");
+    if (!text)
+        return lacks(name, "a 'descr' such as '<f8'");
+    char order = text[0];
+    const char *code = text + (strchr("<>|=", order) != NULL);
+    if (g_strv_contains(usable, code)) {
+        *stored = (dtype){code[0], (unsigned)(code[1] - '0'),
+                          .swapped = (order == '<' || order == '>') && order != NATIVE_ORDER};
+        return SF_OK;
     }
     bool unknown_float = *code == 'f' && strcmp(code, "f12") != 0 && strcmp(code, "f16") != 0;
-    return sf_fail(SF_INVALID, "%s has the dtype '%s', so it holds %s", header->name, name.text,
+    return sf_fail(SF_INVALID, "%s has the dtype '%s', so it holds %s", name, text,
                    unusable_contents(unknown_float ? '?' : *code));
 }
 
-static sf_status parse_order(header_parser *header) {
-    header->layout->fortran_order = take(header, "True");
-    return header->layout->fortran_order || take(header, "False")
-               ? SF_OK
-               : expected(header, "True or False");
-}
-
-static sf_status parse_shape(header_parser *header) {
-    array_layout *layout = header->layout;
-    if (!take(header, "("))
-        return expected(header, "a shape in parentheses");
-    for (unsigned axis = 0; !take(header, ")"); axis++) {
+static sf_status parse_shape(const char *name, const char *header, array_layout *layout) {
+    // Python 2 wrote an L after each length.
+    g_autofree char *shape = find_entry(header, "shape", "\\(([\\d\\sL,]*)\\)");
+    if (!shape)
+        return lacks(name, "a 'shape' with lengths of 0 or more");
+    char *rest = shape;
+    for (unsigned axis = 0; (rest = strpbrk(rest, "0123456789")); axis++) {
         if (axis == MOST_AXES)
-            return expected(header, "the shape's end, after 64 axes,");
-        if (*header->cursor < '0' || *header->cursor > '9')
-            return expected(header, "a length of 0 or more");
-        char *end;
-        uint64_t length = strtoull(header->cursor, &end, 10); // stops at its largest
-        header->cursor = end + (*end == 'L');                 // from Python 2
+            return lacks(name, "a 'shape' of at most 64 axes");
+        uint64_t length = strtoull(rest, &rest, 10); // stops at its largest
         layout->columns = axis == 1 ? length : 0;
         if (length != 1)
             layout->shape[layout->axes++] = length;
-        if (!take(header, ",") && *header->cursor != ')')
-            return expected(header, "',' or ')'");
     }
     return SF_OK;
-}
-
-static sf_status parse_dictionary(header_parser *header) {
-    struct {
-        const char *name;
-        sf_status (*parse)(header_parser *header);
-        bool seen;
-    } keys[] = {{"descr", parse_dtype, false},
-                {"fortran_order", parse_order, false},
-                {"shape", parse_shape, false}};
-    if (!take(header, "{"))
-        return expected(header, "'{'");
-    for (size_t entry = 0; entry < SF_COUNT(keys); entry++) {
-        short_text name;
-        size_t key = take_string(header, &name) ? 0 : SF_COUNT(keys);
-        while (key < SF_COUNT(keys) && strcmp(keys[key].name, name.text) != 0)
-            key++;
-        if (key == SF_COUNT(keys) || keys[key].seen)
-            return expected(header, "one each of 'descr', 'fortran_order' and 'shape'");
-        keys[key].seen = true;
-        if (!take(header, ":"))
-            return expected(header, "':'");
-        SF_TRY(keys[key].parse(header));
-        if (!take(header, ",") && *header->cursor != '}')
-            return expected(header, "',' or '}'");
-    }
-    return take(header, "}") ? SF_OK : expected(header, "'}'");
 }
 
 static sf_status count_elements(const char *name, array_layout *layout) {
@@ -192,14 +127,14 @@ sf_status npy_read_header(byte_source *source, array_layout *layout) {
     *layout = (array_layout){0};
     uint32_t length = 0;
     SF_TRY(read_header_length(source, &length));
-    char text[LONGEST_HEADER + 1];
-    header_parser header = {source->name, text, text, source_offset(source), layout};
-    SF_TRY(read_part(source, text, length));
-    text[length] = '\0';
-    SF_TRY(parse_dictionary(&header));
-    skip_space(&header);
-    if (header.cursor != text + length)
-        return expected(&header, "only spaces");
+    g_autofree char *header = g_malloc0(length + 1);
+    SF_TRY(read_part(source, header, length));
+    SF_TRY(parse_dtype(source->name, header, &layout->stored));
+    SF_TRY(parse_shape(source->name, header, layout));
+    g_autofree char *order = find_entry(header, "fortran_order", "(True|False)");
+    if (!order)
+        return lacks(source->name, "a 'fortran_order' of True or False");
+    layout->fortran_order = *order == 'T';
     return count_elements(source->name, layout);
 }
 
@@ -213,10 +148,9 @@ void npy_write_header(FILE *file, const char *dictionary) {
 
 void npy_write(FILE *file, sf_type type, const void *elements, uint64_t count) {
     dtype stored = dtype_of(type);
-    char *dictionary =
+    g_autofree char *dictionary =
         format_text("{'descr': '%c%c%u', 'fortran_order': False, 'shape': (%" PRIu64 ",), }",
                     NATIVE_ORDER, stored.kind, stored.bytes, count);
     npy_write_header(file, dictionary);
-    free(dictionary);
     fwrite(elements, stored.bytes, count, file);
 }

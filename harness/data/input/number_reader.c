@@ -23,15 +23,13 @@ static sf_status open_contents(number_reader *reader, file_format named) {
     const input_request *request = &reader->request;
     if (named != FORMAT_RAW && archive_has_magic(source))
         SF_TRY(archive_enter(source, &reader->request));
-    if (npy_has_magic(source))
-        return binary_open_npy(source, request, facts, &reader->binary);
-    if (named == FORMAT_RAW && !request->type)
+    if (npy_has_magic(source) || (named == FORMAT_RAW && request->type))
+        return binary_open(source, request, facts, &reader->binary);
+    if (named == FORMAT_RAW)
         return sf_fail(
             SF_INVALID,
             "%s is raw, so it does not say what it holds: give --type f32, f64, i32 or i64",
             facts->name);
-    if (named == FORMAT_RAW)
-        return binary_open_raw(source, request, facts, &reader->binary);
     if (named == FORMAT_NPY || named == FORMAT_NPZ)
         return sf_fail(SF_INVALID, "%s does not start as NumPy's files do, so it is %s .%s file",
                        facts->name, source->end - source->cursor < 6 ? "truncated, or no" : "no",
@@ -78,7 +76,7 @@ bool reader_skips_missing(const number_reader *reader) { return reader->request.
 short_text place_of_number(const input_request *request, uint64_t index) {
     input_request again = *request;
     again.tracks_lines = again.is_repeat = again.is_per_node = true;
-    number_reader *reader;
+    g_autoptr(number_reader) reader = NULL;
     number_batch one = {1, &(any_element){0}, &(double){0}, .missing = &(bool){false}};
     again.type = NULL;
     sf_status status = reader_open(&again, &reader);
@@ -89,7 +87,6 @@ short_text place_of_number(const input_request *request, uint64_t index) {
         snprintf(place.text, sizeof place.text, "line %lu", reader->facts.line);
     else
         snprintf(place.text, sizeof place.text, "row %" PRIu64, index);
-    reader_close(reader);
     return place;
 }
 

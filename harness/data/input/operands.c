@@ -74,7 +74,7 @@ void operands_close(operands *source) {
         free(source->batches[i].missing);
         free(source->remainders[i]);
     }
-    source_close(&source->shared.source);
+    source_close(&source->shared);
 }
 
 static sf_status generate_next(operands *source) {
@@ -131,6 +131,51 @@ static sf_status read_as_f64(operands *source) {
         if (source->batches[i].type == SF_I64)
             split_integers(source, i);
     return SF_OK;
+}
+
+static void move_value(number_batch *batch, size_t bytes, size_t from, size_t to) {
+    memmove((char *)batch->elements + to * bytes, (char *)batch->elements + from * bytes, bytes);
+    if (batch->undecided)
+        batch->as_f64[to] = batch->as_f64[from];
+}
+
+// Where one input lacks a value, the other loses its own.
+static void drop_missing(number_batch *batches, unsigned inputs) {
+    for (unsigned input = 0; input < inputs; input++) {
+        number_batch *batch = &batches[input];
+        size_t bytes = sf_type_bytes(batch->type);
+        size_t kept = 0;
+        for (size_t i = 0; i < batch->count; i++)
+            if (!batches[0].missing[i] && !batches[inputs - 1].missing[i])
+                move_value(batch, bytes, i, kept++);
+        batch->count = kept;
+    }
+}
+
+// Keeps every index but for a shift by `leading`: a gap repeats the value before it, and a repeat
+// never wins a search for the first of equals. Returns how many values were there.
+static size_t fill_missing(gap_filler *filler, number_batch *batch) {
+    size_t bytes = sf_type_bytes(batch->type);
+    size_t kept = 0;
+    size_t present = 0;
+    if (batch->type == SF_F64) // it may have been an i64 until now
+        filler->latest.f64 = filler->latest_as_f64;
+    for (size_t i = 0; i < batch->count; i++) {
+        if (!batch->missing[i]) {
+            memcpy(&filler->latest, (char *)batch->elements + i * bytes, bytes);
+            filler->latest_as_f64 = batch->undecided ? batch->as_f64[i] : filler->latest.f64;
+            filler->has_value = true;
+            present++;
+        }
+        filler->leading += !filler->has_value;
+        if (!filler->has_value)
+            continue;
+        if (batch->undecided)
+            batch->as_f64[kept] = filler->latest_as_f64;
+        memcpy((char *)batch->elements + kept++ * bytes, &filler->latest, bytes);
+    }
+    batch->count = kept;
+    return present;
 }
 
 static void leave_out_missing(operands *source) {

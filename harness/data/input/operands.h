@@ -1,8 +1,15 @@
 // The inputs of a reduction, in batches and in step: one or two files, or generated ones.
 #pragma once
 
-#include "harness/data/input/missing.h"
+#include "harness/data/input/number_reader.h"
 #include "reduce/generate.h"
+
+typedef struct {
+    uint64_t leading; // missing values before the first that is there
+    bool has_value;
+    any_element latest; // of those that were there
+    double latest_as_f64;
+} gap_filler;
 
 typedef struct {
     unsigned inputs;
@@ -10,7 +17,7 @@ typedef struct {
     sf_recipe recipe;
     sf_device *host;
     number_batch batches[SF_MAX_INPUTS];
-    shared_input shared;
+    byte_source shared;
     bool keeps_indices; // so missing values are filled in, not dropped
     gap_filler gaps;
     bool was_split[SF_MAX_INPUTS];

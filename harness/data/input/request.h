@@ -37,11 +37,6 @@ file_format format_once_unpacked(const char *path);
 const char *request_name(const input_request *request);
 file_format request_format(const input_request *request);
 
-typedef struct {
-    byte_source source;
-    char path[32];
-} shared_input;
-
 // Each column is read by a reader of its own, so a pipe is copied to a nameless file first. The
-// copy lasts until the caller closes `shared->source`.
-sf_status share_input(input_request *request, shared_input *shared);
+// copy lasts until the caller closes `shared`.
+sf_status share_input(input_request *request, byte_source *shared);

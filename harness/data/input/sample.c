@@ -18,11 +18,10 @@ const sampled_cell *cell_in(const text_sample *sample, const sampled_row *row, s
 static bool has_several_numbers(const char *word) {
     if (!strpbrk(word, " \t"))
         return false;
-    char **parts = g_strsplit_set(word, " \t", -1);
+    g_auto(GStrv) parts = g_strsplit_set(word, " \t", -1);
     bool all_numbers = true;
     for (char **part = parts; *part; part++)
         all_numbers &= !**part || (number_readings(*part) & WITH_POINT);
-    g_strfreev(parts);
     return all_numbers;
 }
 
@@ -94,7 +93,7 @@ bool rows_count_up(const text_sample *sample, size_t first, unsigned from) {
 }
 
 bool rows_are_digit_groups(const text_sample *sample, size_t first) {
-    GString *joined = g_string_new("");
+    g_autoptr(GString) joined = g_string_new("");
     bool all_numbers = true;
     for (size_t i = first; i < sample->row_count && all_numbers; i++) {
         const sampled_row *row = &sample->rows[i];
@@ -103,7 +102,6 @@ bool rows_are_digit_groups(const text_sample *sample, size_t first) {
             g_string_append_printf(joined, " %s", cell_in(sample, row, column)->text);
         all_numbers = joined->len <= LONGEST_WORD && number_readings(joined->str);
     }
-    g_string_free(joined, true);
     return all_numbers;
 }
 
@@ -133,7 +131,7 @@ static size_t usual_width(const text_sample *sample) {
     size_t headings = count_rows_above_values(sample);
     size_t usual = 0;
     size_t widest = 0;
-    unsigned *tally = allocate(WIDEST_ROW + 1, sizeof *tally);
+    g_autofree unsigned *tally = allocate(WIDEST_ROW + 1, sizeof *tally);
     for (size_t i = 0; i < sample->row_count; i++) {
         const sampled_row *row = &sample->rows[i];
         // With no values at all, the marks of missing ones have to do.
@@ -144,7 +142,6 @@ static size_t usual_width(const text_sample *sample) {
             usual = row->width;
         widest = MAX(widest, row->width);
     }
-    free(tally);
     // Under a header, shorter rows have lost their empty cells.
     size_t named = headings ? sample->rows[headings - 1].width : 0;
     bool has_index = widest == named + 1 && sample->separator == WHITE_SPACE && named &&
@@ -180,7 +177,6 @@ void sample_take(const splitter *start, char separator, char decimal_mark, text_
                             .text = *start};
     sample->text.source = &window;
     sample->text.separator = separator;
-    sample->text.comment = NULL;
     read_rows(sample, decimal_mark, start->source->drained);
     sample->text.source = start->source;
     drop_hashed_rows(sample);

@@ -47,6 +47,7 @@ typedef enum {
 void sample_take(const splitter *start, char separator, char decimal_mark, text_sample *sample);
 void sample_line(char *line, char separator, text_sample *sample);
 void sample_release(text_sample *sample);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(text_sample, sample_release)
 
 // An empty cell beyond the row's end.
 const sampled_cell *cell_in(const text_sample *sample, const sampled_row *row, size_t column);

@@ -22,50 +22,41 @@ struct scan_ahead {
     scan_rules rules;
     uint64_t fetched; // tells the source's buffer from its earlier contents
     part parts[PARTS];
+    size_t count;
     size_t next;
     int64_t *values; // for each part, and then for a scan between them
 
     // OpenMP's threads spin at every barrier, which is ruinous where other programs share the
     // cores. These sleep, and the reader takes the parts of any that is late.
     GThreadPool *helpers;
-    GMutex lock; // for the counts below
-    GCond all_scanned;
-    size_t count;
-    size_t claimed;
-    size_t scanned;
+    GAsyncQueue *waiting;
+    GAsyncQueue *scanned;
 };
 
-static void scan_unclaimed_parts(void *context, void *unused) {
+static void scan_waiting_parts(void *context, void *unused) {
     (void)unused;
     scan_ahead *ahead = context;
-    g_mutex_lock(&ahead->lock);
-    while (ahead->claimed < ahead->count) {
-        size_t index = ahead->claimed++;
-        g_mutex_unlock(&ahead->lock);
-        part *own = &ahead->parts[index];
-        own->run.values = ahead->values + index * PART_VALUES;
+    for (part *own; (own = g_async_queue_try_pop(ahead->waiting));) {
+        own->run.values = ahead->values + (own - ahead->parts) * PART_VALUES;
         quick_scan(&ahead->rules, own->start, own->limit, PART_VALUES, &own->run);
-        g_mutex_lock(&ahead->lock);
-        if (++ahead->scanned == ahead->count)
-            g_cond_signal(&ahead->all_scanned);
+        g_async_queue_push(ahead->scanned, own);
     }
-    g_mutex_unlock(&ahead->lock);
 }
 
 scan_ahead *scan_ahead_create(const text_layout *layout) {
     scan_ahead *ahead = allocate(1, sizeof *ahead);
     ahead->rules.layout = layout;
     ahead->values = allocate((PARTS + 1) * PART_VALUES, sizeof *ahead->values);
-    g_mutex_init(&ahead->lock);
-    g_cond_init(&ahead->all_scanned);
+    ahead->waiting = g_async_queue_new();
+    ahead->scanned = g_async_queue_new();
     return ahead;
 }
 
 void scan_ahead_destroy(scan_ahead *ahead) {
     if (ahead->helpers)
         g_thread_pool_free(ahead->helpers, true, true);
-    g_mutex_clear(&ahead->lock);
-    g_cond_clear(&ahead->all_scanned);
+    g_async_queue_unref(ahead->waiting);
+    g_async_queue_unref(ahead->scanned);
     free(ahead->values);
     free(ahead);
 }
@@ -83,21 +74,18 @@ static size_t cut_parts(scan_ahead *ahead, const byte_source *source) {
 }
 
 static void scan_parts(scan_ahead *ahead, const byte_source *source) {
-    size_t count = ahead->rules.layout->may_be_table ? 0 : cut_parts(ahead, source);
-    g_mutex_lock(&ahead->lock);
-    ahead->count = count;
-    ahead->claimed = ahead->scanned = ahead->next = 0;
-    g_mutex_unlock(&ahead->lock);
-    int helpers = (int)MIN(count, sf_team_size()) - 1;
+    ahead->count = ahead->rules.layout->may_be_table ? 0 : cut_parts(ahead, source);
+    ahead->next = 0;
+    for (size_t i = 0; i < ahead->count; i++)
+        g_async_queue_push(ahead->waiting, &ahead->parts[i]);
+    int helpers = (int)MIN(ahead->count, sf_team_size()) - 1;
     if (helpers > 0 && !ahead->helpers)
-        ahead->helpers = g_thread_pool_new(scan_unclaimed_parts, NULL, helpers, true, NULL);
+        ahead->helpers = g_thread_pool_new(scan_waiting_parts, NULL, helpers, true, NULL);
     for (int i = 0; ahead->helpers && i < helpers; i++)
         g_thread_pool_push(ahead->helpers, ahead, NULL);
-    scan_unclaimed_parts(ahead, NULL);
-    g_mutex_lock(&ahead->lock);
-    while (ahead->scanned < count)
-        g_cond_wait(&ahead->all_scanned, &ahead->lock);
-    g_mutex_unlock(&ahead->lock);
+    scan_waiting_parts(ahead, NULL);
+    for (size_t i = 0; i < ahead->count; i++)
+        g_async_queue_pop(ahead->scanned);
 }
 
 scanned_run scan_ahead_next(scan_ahead *ahead, byte_source *source, sf_type type) {

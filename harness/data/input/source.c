@@ -182,11 +182,10 @@ sf_status source_read_at(const byte_source *source, uint64_t offset, void *into,
 }
 
 static int open_nameless_file(void) {
-    char *path = format_text("%s/syncfold-XXXXXX", g_get_tmp_dir());
+    g_autofree char *path = format_text("%s/syncfold-XXXXXX", g_get_tmp_dir());
     int descriptor = mkostemp(path, O_CLOEXEC);
     if (descriptor >= 0)
         unlink(path);
-    free(path);
     return descriptor;
 }
 
@@ -206,6 +205,7 @@ sf_status source_spool(byte_source *source, uint64_t most) {
         return sf_fail(SF_INVALID,
                        "cannot keep a copy of %s in %s: %s; TMPDIR names another folder",
                        source->name, g_get_tmp_dir(), strerror(cause));
+    snprintf(source->copy_path, sizeof source->copy_path, "/proc/self/fd/%d", copy);
     lseek(copy, 0, SEEK_SET);
     source->seekable = true;
     source->size = copied;

@@ -18,7 +18,8 @@
 typedef struct {
     char *name;
     int descriptor;
-    gzFile unpacker; // passes on what is not gzip
+    char copy_path[32]; // opens it again, after `source_spool`
+    gzFile unpacker;    // passes on what is not gzip
     zip_t *archive;
     zip_file_t *member;
     GIConv decoder;
@@ -37,6 +38,7 @@ typedef struct {
 // Fills the buffer. `source_close` follows even if this fails.
 sf_status source_open(const char *path, const char *name, bool may_be_gzip, byte_source *source);
 void source_close(byte_source *source);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(byte_source, source_close)
 
 // Goes on with a member of `archive`, from its start.
 sf_status source_enter(byte_source *source, uint64_t member);

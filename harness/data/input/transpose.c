@@ -27,8 +27,6 @@ struct transposer {
     char block[BLOCK_BYTES];
 };
 
-static uint64_t least(uint64_t left, uint64_t right) { return left < right ? left : right; }
-
 transposer *transposer_open(const byte_source *source, const array_layout *layout,
                             size_t tile_bytes) {
     transposer *array = allocate(1, sizeof *array);
@@ -45,7 +43,7 @@ transposer *transposer_open(const byte_source *source, const array_layout *layou
     while (array->tile_strides[array->split] > room)
         array->split++;
     array->row_count = array->tile_strides[array->split];
-    array->most_rows = least(room / array->row_count, layout->shape[array->split]);
+    array->most_rows = MIN(room / array->row_count, layout->shape[array->split]);
     array->tile = allocate(array->most_rows * array->row_count, layout->stored.bytes);
     return array;
 }
@@ -71,7 +69,7 @@ static inline void copy_element(char *into, const char *from, unsigned bytes) {
 static sf_status load_block(transposer *array, uint64_t begin, uint64_t wanted) {
     unsigned bytes = array->layout.stored.bytes;
     array->block_begin = begin;
-    array->block_count = least(least(wanted, BLOCK_BYTES / bytes), array->layout.count - begin);
+    array->block_count = MIN(MIN(wanted, BLOCK_BYTES / bytes), array->layout.count - begin);
     return source_read_at(array->source, array->data_offset + begin * bytes, array->block,
                           array->block_count * bytes);
 }
@@ -101,7 +99,7 @@ static sf_status gather_tile(transposer *array) {
         from +=
             array->delivered / array->tile_strides[axis] % shape[axis] * array->file_strides[axis];
     uint64_t rows =
-        least(array->most_rows, shape[split] - array->delivered / array->row_count % shape[split]);
+        MIN(array->most_rows, shape[split] - array->delivered / array->row_count % shape[split]);
     array->tile_begin = array->delivered;
     array->tile_end = array->delivered + rows * array->row_count;
 
@@ -127,7 +125,7 @@ sf_status transposer_read(transposer *array, void *into, size_t count) {
     for (size_t done = 0; done < count;) {
         if (array->delivered == array->tile_end)
             SF_TRY(gather_tile(array));
-        uint64_t part = least(count - done, array->tile_end - array->delivered);
+        uint64_t part = MIN(count - done, array->tile_end - array->delivered);
         memcpy((char *)into + done * bytes,
                array->tile + (array->delivered - array->tile_begin) * bytes, part * bytes);
         array->delivered += part;

@@ -13,7 +13,7 @@
 #define require(condition) ((condition) ? (void)0 : abort())
 
 // A pipe holds a page at least, so writing that much never waits.
-enum { LONGEST_FILE = 4096, DESCRIPTOR = 100, NO_TYPE = SF_TYPE_COUNT };
+enum { LONGEST_FILE = 4096, DESCRIPTOR = 100, NO_TYPE = SF_TYPE_COUNT, MOST_NUMBERS = 1 << 14 };
 
 // Links to DESCRIPTOR, which is a file and a pipe in turn.
 static const char *const names[] = {"input", "input.npy", "input.bin"};
@@ -36,6 +36,8 @@ static void write_text_seeds(void) {
         "1.234567890123456789e-09 16777217 3.4028236e38 .5 5. 1,5 #N/A NA 1.#INF ",
         "Trees,,\r\n,name,mass\r\n0,\"a, "
         "\"\"b\n\",\"1,234.5\"\r\n1,c,\r\n2,d,2\r\nTotal,,1236.5\r\n",
+        "t name x\n1 #5 2.5\n#2 b 3\n",
+        " 3*1.5 2 2*NA\n",
         "sep=;\nx;y;z\na;1,5;True\n;;\nb;1.234,5;False\n#c;(4);\n",
         "# t x\n1.0D+00 1.0+100\n2 \xe2\x88\x92"
         "3\n",
@@ -142,16 +144,20 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t input_size) {
                              .column = columns[input[1] / 8 % 4],
                              .has_header = input[1] & 32,
                              .skips_missing = input[1] & 64,
+                             .counts_rows = input[1] & 4,
                              .decimal_mark = input[1] & 128 ? ',' : 0};
 
     int file = memfd_create("input", 0);
     offer(bytes, size, file, file);
-    number_list whole = {0};
+    g_auto(number_list) whole = {0};
     number_reader *reader;
     bool readable = reader_open(&request, &reader) == SF_OK &&
-                    collect_numbers(reader, 1 << 30, 0, &whole) == SF_OK;
+                    collect_numbers(reader, MOST_NUMBERS, 0, &whole) == SF_OK;
     reader_close(reader);
     require(readable || strstr(sf_last_error(), name));
+    // Fortran's counts of repeats make many numbers of a short text.
+    if (!readable && strstr(sf_last_error(), "than the limit"))
+        return 0;
 
     int ends[2];
     require(pipe(ends) == 0);
@@ -162,6 +168,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t input_size) {
         status = compare_batches(reader, 1 + input[1] % 8, readable ? &whole : NULL);
     require((status == SF_OK) == readable);
     reader_close(reader);
-    free(whole.elements);
     return 0;
 }
