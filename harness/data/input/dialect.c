@@ -21,7 +21,7 @@ static size_t count_fitting_rows(const text_sample *sample) {
         else
             has_header |= by_space ? row->width == sample->width : row->width >= sample->width;
     }
-    return fitting + has_header;
+    return fitting ? fitting + has_header : 0;
 }
 
 typedef struct {

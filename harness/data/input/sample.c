@@ -14,14 +14,13 @@ const sampled_cell *cell_in(const text_sample *sample, const sampled_row *row, s
     return &g_array_index(sample->cells, sampled_cell, row->first_cell + column);
 }
 
-// As in "1 2", which white space would split.
-static bool has_several_numbers(const char *word) {
-    if (!strpbrk(word, " \t"))
-        return false;
-    g_auto(GStrv) parts = g_strsplit_set(word, " \t", -1);
-    bool all_numbers = true;
-    for (char **part = parts; *part; part++)
-        all_numbers &= !**part || (number_readings(*part) & WITH_POINT);
+// As in "1 2" or "3 #note", which make sense between white space.
+static bool is_list_of_numbers(const char *word) {
+    g_autofree char *uncommented = g_strndup(word, strcspn(word, "#"));
+    g_auto(GStrv) parts = g_strsplit_set(uncommented, " \t", -1);
+    bool all_numbers = *uncommented;
+    for (char **part = parts; *part && all_numbers; part++)
+        all_numbers = !**part || (number_readings(*part) & WITH_POINT);
     return all_numbers;
 }
 
@@ -35,8 +34,9 @@ static void add_cell(text_sample *sample, char decimal_mark, sampled_row *row) {
                          text->is_quoted};
     g_array_append_val(sample->cells, cell);
     row->starts_with_hash |= row->width == 0 && splitter_is_at_hash(text);
-    row->is_doubtful |= text->is_misquoted ||
-                        (!readings && text->separator == '\t' && has_several_numbers(text->cell));
+    bool may_be_list = !readings && (text->separator == '\t' || strchr(text->cell, '#'));
+    row->is_doubtful |=
+        text->is_misquoted || (may_be_list && !text->is_quoted && is_list_of_numbers(text->cell));
     row->counts[cell.kind]++;
     row->width++;
 }
@@ -73,13 +73,14 @@ static void drop_hashed_rows(text_sample *sample) {
     for (size_t i = 0; i < sample->row_count; i++) {
         const sampled_row *row = &sample->rows[i];
         counts[row->starts_with_hash] += has_values(row) && *cell_in(sample, row, 0)->text;
-        starts_with_numbers |= cell_in(sample, row, 0)->kind == WORD_NUMBER;
+        starts_with_numbers |= is_list_of_numbers(cell_in(sample, row, 0)->text);
     }
     sample->has_hash_labels = counts[true] > 0 && counts[false] == 0 && !starts_with_numbers;
     size_t kept = 0;
     for (size_t i = 0; i < sample->row_count; i++) {
         const sampled_row *row = &sample->rows[i];
-        if (sample->has_hash_labels || !row->starts_with_hash || !has_values(row))
+        bool may_be_header = row->width > 1 && !has_values(row) && !row->is_doubtful;
+        if (sample->has_hash_labels || !row->starts_with_hash || may_be_header)
             sample->rows[kept++] = *row;
     }
     sample->row_count = kept;
@@ -126,6 +127,11 @@ bool is_ragged(const text_sample *sample, size_t first) {
     return false;
 }
 
+static bool starts_with_name(const text_sample *sample, size_t row) {
+    return sample->separator == WHITE_SPACE &&
+           cell_in(sample, &sample->rows[row], 0)->kind == WORD_NAME;
+}
+
 // The commonest among rows of values. Of equals the later wins, since titles come first.
 static size_t usual_width(const text_sample *sample) {
     size_t headings = count_rows_above_values(sample);
@@ -140,13 +146,32 @@ static size_t usual_width(const text_sample *sample) {
             continue;
         if (++tally[row->width] >= tally[usual])
             usual = row->width;
-        widest = MAX(widest, row->width);
+        // Above rows that start with numbers, "seed: 1" is a title.
+        if (!starts_with_name(sample, i) || starts_with_name(sample, sample->row_count - 1))
+            widest = MAX(widest, row->width);
     }
     // Under a header, shorter rows have lost their empty cells.
     size_t named = headings ? sample->rows[headings - 1].width : 0;
     bool has_index = widest == named + 1 && sample->separator == WHITE_SPACE && named &&
                      rows_count_up(sample, headings, 0);
     return widest == named || has_index ? widest : usual;
+}
+
+// As in "true,predicted" or "True values", where no other row has True or False.
+static void take_truths_for_names(text_sample *sample) {
+    size_t first = count_rows_above_values(sample);
+    sampled_row *row = &sample->rows[first];
+    if (first + 1 >= sample->row_count || row->width == 1 || row->counts[WORD_NUMBER] > 0)
+        return;
+    for (size_t i = first + 1; i < sample->row_count; i++)
+        if (sample->rows[i].counts[WORD_TRUTH] > 0)
+            return;
+    sampled_cell *cells = &g_array_index(sample->cells, sampled_cell, row->first_cell);
+    for (size_t column = 0; column < row->width; column++)
+        if (cells[column].kind == WORD_TRUTH)
+            cells[column].kind = WORD_NAME;
+    row->counts[WORD_NAME] += row->counts[WORD_TRUTH];
+    row->counts[WORD_TRUTH] = 0;
 }
 
 // With sep=" ", pandas leaves one space for each column of an index that has no name.
@@ -180,6 +205,7 @@ void sample_take(const splitter *start, char separator, char decimal_mark, text_
     read_rows(sample, decimal_mark, start->source->drained);
     sample->text.source = start->source;
     drop_hashed_rows(sample);
+    take_truths_for_names(sample);
     sample->width = usual_width(sample);
     if (separator == WHITE_SPACE && sample->row_count > 1)
         restore_empty_names(sample);

@@ -37,7 +37,7 @@ void table_row_read_listed(splitter *text, const text_layout *layout, table_row 
     begin_row(text, row);
     if (!splitter_next_cell(text))
         return;
-    if (text->separator == WHITE_SPACE && splitter_is_at_hash(text)) {
+    if (splitter_is_at_hash(text)) {
         splitter_skip_row(text); // a list has no labels, so this is a comment
         return;
     }

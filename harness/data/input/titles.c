@@ -113,7 +113,7 @@ static bool is_numbered_title(const text_sample *sample, const sampled_row *row)
            is_integer_within(cell_in(sample, row, row->width - 1)->text, 0, UINT64_MAX);
 }
 
-// A numbered title alone above several rows is no row.
+// A numbered title is no row, unless the next line is like it.
 static bool may_be_labelled_row(const title_search *search, const sampled_row *row) {
     const text_sample *sample = search->sample;
     if (!looks_labelled(sample, row) || (search->request->has_header && row == sample->rows))
@@ -121,8 +121,7 @@ static bool may_be_labelled_row(const title_search *search, const sampled_row *r
     size_t below = sample->row_count - (size_t)(row - sample->rows) - 1;
     if (below > 1 && count_numbers(row + 1) == 0 && is_heading(search, row + 1))
         return false;
-    return !is_numbered_title(sample, row) || search->header || below < 2 ||
-           looks_labelled(sample, row + 1);
+    return !is_numbered_title(sample, row) || below == 0 || looks_labelled(sample, row + 1);
 }
 
 typedef enum { HEADING, DATA, DATA_UNLESS_HEADING_FOLLOWS, AMBIGUOUS } row_verdict;
