@@ -20,7 +20,7 @@ static bool is_served(const word_use *uses, size_t position) {
 // The passes that one turn of a warp takes, beyond those that so many words need in any case.
 static unsigned conflicts_in_turn(const trace *run, trace_access *warp, size_t count,
                                   unsigned turn) {
-    g_autofree word_use *uses = g_new0(word_use, run->request.warp_width * sizeof(sf_accumulator));
+    word_use *uses = g_new0(word_use, run->request.warp_width * sizeof(sf_accumulator));
     size_t used = 0, banks = run->request.banks;
     unsigned passes = 0;
     for (trace_access *access = warp; access < warp + count; access++) {
@@ -41,6 +41,7 @@ static unsigned conflicts_in_turn(const trace *run, trace_access *warp, size_t c
     unsigned needed = (used + banks - 1) / banks;
     for (size_t i = 0; i < used; i++)
         uses[i].access->conflicts |= uses[i].pass > needed;
+    g_free(uses);
     return passes - needed;
 }
 

@@ -22,8 +22,7 @@ typedef struct {
 
 // The array that a step writes most, or else reads most. Links are drawn over their values.
 static const trace_array *main_array(const trace *run, const trace_step *step, bool of_reads) {
-    g_autofree size_t *scores = g_new0(size_t, run->array_count);
-    size_t best = step->accesses->array;
+    size_t *scores = g_new0(size_t, run->array_count), best = step->accesses->array;
     for (const trace_access *access = step->accesses; access < step->accesses + step->count;
          access++) {
         const trace_array *array = &run->arrays[access->array];
@@ -34,6 +33,7 @@ static const trace_array *main_array(const trace *run, const trace_step *step, b
         scores[access->array] += (access->kind == ACCESS_READ) == of_reads ? weight : 1;
         best = scores[access->array] > scores[best] ? access->array : best;
     }
+    g_free(scores);
     return &run->arrays[best];
 }
 
@@ -192,8 +192,7 @@ static void draw_step(const slide *page, size_t row) {
 
 static void draw_rows(FILE *out, const trace *run) {
     size_t rows = run->step_count + 1;
-    g_autofree const trace_array **shown = g_new(const trace_array *, rows);
-    slide page = {out, run, shown, .columns = 1};
+    slide page = {out, run, g_new(const trace_array *, rows), .columns = 1};
     for (size_t row = 0; row < rows; row++) {
         page.shown[row] = main_array(run, &run->steps[row ? row - 1 : 0], row == 0);
         size_t columns = page.shown[row]->slots * page.shown[row]->copies;
@@ -212,6 +211,7 @@ static void draw_rows(FILE *out, const trace *run) {
     draw_cells(&page, 0);
     for (size_t row = 1; row < rows; row++)
         draw_step(&page, row);
+    g_free(page.shown);
 }
 
 static const char *caption(const trace *run, const char *name) {
