@@ -28,15 +28,15 @@ static sf_status open_archive(byte_source *source) {
 }
 
 static char **list_members(zip_t *archive) {
-    zip_int64_t count = zip_get_num_entries(archive, 0);
-    char **names = g_new0(char *, count + 1);
-    for (zip_int64_t i = 0; i < count; i++) {
-        const char *name = zip_get_name(archive, i, 0);
-        names[i] = g_strdup(name ? name : "");
-        if (g_str_has_suffix(names[i], ".npy"))
-            *strrchr(names[i], '.') = '\0';
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (zip_int64_t i = 0; i < zip_get_num_entries(archive, 0); i++) {
+        const char *stored = zip_get_name(archive, i, 0);
+        g_autofree char *name = g_strdup(stored ? stored : "");
+        if (g_str_has_suffix(name, ".npy"))
+            *strrchr(name, '.') = '\0';
+        g_strv_builder_add(names, name);
     }
-    return names;
+    return g_strv_builder_end(names);
 }
 
 static sf_status choose_member(const column_list *members, input_request *request, size_t *chosen) {

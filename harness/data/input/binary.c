@@ -87,17 +87,21 @@ static sf_status pick_column(binary_reader *binary) {
 sf_status binary_open(byte_source *source, const input_request *request, input_facts *facts,
                       binary_reader **reader) {
     binary_reader *binary = *reader = allocate(1, sizeof *binary);
-    *binary = (binary_reader){source,      request,
-                              facts,       .has_header = npy_has_magic(source),
-                              .stride = 1, .shape = g_string_new("")};
+    binary->source = source;
+    binary->request = request;
+    binary->facts = facts;
+    binary->has_header = npy_has_magic(source);
+    binary->data_offset = source_offset(source);
+    binary->stride = 1;
+    binary->shape = g_string_new("");
     array_layout *layout = &binary->layout;
-    if (binary->has_header)
+    if (binary->has_header) {
         SF_TRY(npy_read_header(source, layout));
-    else
+    } else {
         layout->stored = dtype_of(*request->type);
-    SF_TRY(reach_data(binary));
-    if (!binary->has_header)
         layout->count = bytes_in_file(binary) / layout->stored.bytes;
+    }
+    SF_TRY(reach_data(binary));
     facts->type = dtype_widened(layout->stored);
     facts->knows_count = binary->has_header || source->seekable;
     facts->count = layout->count;

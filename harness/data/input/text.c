@@ -19,8 +19,7 @@ struct text_reader {
     scan_ahead *ahead;
     scanned_run run;
     table_row row;
-    GArray *values;
-    size_t values_delivered;
+    size_t cells_delivered;
 
     uint64_t count; // less what is missing
     double sum;
@@ -53,26 +52,47 @@ static void deliver_run(text_reader *text) {
     batch->count += count;
 }
 
-static void deliver_value(text_reader *text) {
-    const cell_value *value = &g_array_index(text->values, cell_value, text->values_delivered++);
-    if (text->row.repeats > 0) {
-        text->row.repeats--;
-        text->values_delivered--;
-    }
-    number_batch *batch = text->batch;
+static void turn_into_f64(text_reader *text) {
+    text->turning_line = text->row.line;
+    text->facts->type = SF_F64;
+    text->facts->undecided = false;
+    memcpy(text->batch->elements, text->batch->as_f64, text->batch->count * sizeof(double));
+}
+
+static void append_value(const input_facts *facts, const cell_value *value, number_batch *batch) {
     size_t index = batch->count++;
     if (value->is_missing)
         batch->missing[index] = true;
-    if (text->facts->undecided)
+    if (facts->undecided)
         batch->as_f64[index] = value->real;
-    if (text->facts->type == SF_F64)
+    if (facts->type == SF_F64)
         ((double *)batch->elements)[index] = value->real;
-    else if (text->facts->type == SF_F32)
+    else if (facts->type == SF_F32)
         ((float *)batch->elements)[index] = (float)value->real;
-    else if (text->facts->type == SF_I64)
+    else if (facts->type == SF_I64)
         ((int64_t *)batch->elements)[index] = value->integer;
     else
         ((int32_t *)batch->elements)[index] = (int32_t)value->integer;
+}
+
+static sf_status deliver_cell(text_reader *text) {
+    input_facts *facts = text->facts;
+    cell_value value;
+    SF_TRY(read_cell_value(&g_array_index(text->row.cells, text_cell, text->cells_delivered),
+                           text->request, facts->undecided ? NULL : &facts->type, &text->layout,
+                           &value));
+    if (facts->undecided && !value.fits_i64 && !value.is_missing)
+        turn_into_f64(text);
+    append_value(facts, &value, text->batch);
+    text->all_integers &= value.is_integer || value.is_missing;
+    text->sum += value.real;
+    text->count += !value.is_missing;
+    text->row_width++;
+    if (text->row.repeats > 0)
+        text->row.repeats--;
+    else
+        text->cells_delivered++;
+    return SF_OK;
 }
 
 static bool scan_quickly(text_reader *text) {
@@ -142,35 +162,6 @@ static sf_status recognize_total(text_reader *text, bool *is_total) {
     return SF_OK;
 }
 
-static void turn_into_f64(text_reader *text) {
-    text->turning_line = text->row.line;
-    text->facts->type = SF_F64;
-    text->facts->undecided = false;
-    memcpy(text->batch->elements, text->batch->as_f64, text->batch->count * sizeof(double));
-}
-
-static sf_status take_row(text_reader *text) {
-    bool is_total = false;
-    if (text->row.total != NO_TOTAL || text->row.lacks_label)
-        SF_TRY(recognize_total(text, &is_total));
-    g_array_set_size(text->values, is_total ? 0 : text->row.cells->len);
-    text->values_delivered = 0;
-    text->facts->line = text->row.line;
-    for (size_t i = 0; i < text->values->len; i++) {
-        cell_value *value = &g_array_index(text->values, cell_value, i);
-        SF_TRY(read_cell_value(&g_array_index(text->row.cells, text_cell, i), text->request,
-                               text->facts->undecided ? NULL : &text->facts->type, &text->layout,
-                               value));
-        if (text->facts->undecided && !value->fits_i64 && !value->is_missing)
-            turn_into_f64(text);
-        text->all_integers &= value->is_integer || value->is_missing;
-        text->sum += value->real * (double)(1 + text->row.repeats);
-        text->count += value->is_missing ? 0 : 1 + text->row.repeats;
-        text->row_width++;
-    }
-    return SF_OK;
-}
-
 static void compare_widths(text_reader *text) {
     if (text->row_width > 0 && text->rows++ == 0)
         text->first_width = text->row_width;
@@ -222,7 +213,12 @@ static sf_status read_carefully(text_reader *text) {
     else
         SF_TRY(table_row_read(&text->cells, &text->layout, &text->row));
     SF_TRY(splitter_check(&text->cells));
-    return take_row(text);
+    text->facts->line = text->row.line;
+    bool is_total = false;
+    if (text->row.total != NO_TOTAL || text->row.lacks_label)
+        SF_TRY(recognize_total(text, &is_total));
+    text->cells_delivered = is_total ? text->row.cells->len : 0;
+    return SF_OK;
 }
 
 sf_status text_next(text_reader *text, number_batch *batch) {
@@ -230,8 +226,8 @@ sf_status text_next(text_reader *text, number_batch *batch) {
     while (!text->ended && batch->count < batch->capacity) {
         if (text->run.count > 0)
             deliver_run(text);
-        else if (text->values_delivered < text->values->len)
-            deliver_value(text);
+        else if (text->cells_delivered < text->row.cells->len)
+            SF_TRY(deliver_cell(text));
         else if (!scan_quickly(text))
             SF_TRY(read_carefully(text));
     }
@@ -241,11 +237,9 @@ sf_status text_next(text_reader *text, number_batch *batch) {
 sf_status text_open(byte_source *source, const input_request *request, input_facts *facts,
                     text_reader **reader) {
     text_reader *text = *reader = allocate(1, sizeof *text);
-    *text = (text_reader){request,
-                          facts,
-                          .cells = {source, .line = 1},
+    *text = (text_reader){request, facts, .cells = {source, .line = 1},
                           .ahead = scan_ahead_create(&text->layout),
-                          .values = g_array_new(false, false, sizeof(cell_value)),
+
                           .all_integers = true};
     table_row_create(&text->row);
     if (source_starts_with(source, "\xff\xfe") || source_starts_with(source, "\xfe\xff"))
@@ -259,6 +253,5 @@ void text_close(text_reader *text) {
     layout_release(&text->layout);
     scan_ahead_destroy(text->ahead);
     table_row_release(&text->row);
-    g_array_unref(text->values);
     free(text);
 }
