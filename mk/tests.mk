@@ -16,7 +16,7 @@ tests: $(OUT)/tests $(OUT)/planted-syncfold $(OUT)/syncfold $(SIMULATOR) \
 
 $(OUT)/syncfold: $(SANITIZER_SETTINGS)
 $(OUT)/objects/tests/%.o: EXTRA = $(TEST_FLAGS)
-$(OUT)/objects/tests/support/matrix_product.o: EXTRA = $(PER_TYPE_FLAGS)
+$(call objects,$(addprefix tests/support/,matrix_product.c depth_i32.c depth_i64.c)): EXTRA = $(PER_TYPE_FLAGS)
 
 $(OUT)/tests: $(TEST_PARTS)
 	echo "link $@"

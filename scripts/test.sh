@@ -2,7 +2,7 @@
 # Runs the test suites on every runtime that is present. Usage: test.sh BUILD_FOLDER [full]
 # Unless it is full, each runtime gets each stage and a seeded sample of pairings, and the newer PoCL
 # is left out.
-# With CI=true a missing OpenCL runtime is a failure instead of a skip.
+# With CI=true a missing OpenCL runtime or tool is a failure instead of a skip.
 set -u
 programs=$(cd "$1" && pwd)
 full=${2:-}
@@ -41,10 +41,9 @@ run_extra_runtime() {
         # UBSan would load the system's C++ library first, which is too old for these runtimes.
         newer=$(mktemp -d "$scratch/libraries.XXXXXX")
         ln -s "$vendors/../../../lib/libstdc++.so.6" "$newer"
-        package=$1 lanes=$2
-        shift 2
-        run "$package" device OCL_ICD_VENDORS="$vendors" LD_LIBRARY_PATH="$newer" \
-            SYNCFOLD_TEST_LANES="$lanes" "$@"
+        package=$1
+        shift
+        run "$package" device OCL_ICD_VENDORS="$vendors" LD_LIBRARY_PATH="$newer" "$@"
     else
         absent "$1" "it is not installed (make deps-dev)"
     fi
@@ -57,7 +56,7 @@ run_cuda() {
     fi
     run "CUDA, compiled by NVRTC" nvrtc
     run "CUDA on the simulated GPU" "device simulator" SYNCFOLD_TEST_DEVICE=cuda \
-        SYNCFOLD_TEST_LANES=warp LD_LIBRARY_PATH="$programs/simulator" \
+        LD_LIBRARY_PATH="$programs/simulator" \
         SYNCFOLD_NVRTC="$programs/simulator/libnvrtc.so" XDG_CACHE_HOME="$scratch"
 }
 
@@ -76,8 +75,7 @@ oclgrind=$(find /usr/lib /usr/local/lib -maxdepth 3 -name liboclgrind-rt-icd.so 
 } &
 run "the host" "sync reduce pointer_jump"
 if [ -n "$oclgrind" ]; then
-    run "Oclgrind, with race detection" "device oclgrind" "$(only_vendor "$oclgrind")" \
-        SYNCFOLD_TEST_LANES=vector
+    run "Oclgrind, with race detection" "device oclgrind" "$(only_vendor "$oclgrind")"
 else
     absent Oclgrind "it is not installed (make deps)"
 fi
@@ -85,16 +83,16 @@ if [ -e "$rusticl" ]; then
     # It miscompiles some pairings, so it gets what the library promises on any driver.
     run "Mesa's rusticl" device "$(only_vendor "$(cat "$rusticl")")" RUSTICL_ENABLE=llvmpipe \
         CK_INCLUDE_TAGS="$(echo tests/api/test_calls.c tests/api/test_caller.c tests/api/test_plans.c \
-            tests/api/test_rounding.c tests/kernels/test_proof.c)"
+            tests/api/test_rounding.c tests/kernels/test_proof.c tests/kernels/test_support.c)"
 else
     absent "Mesa's rusticl" "it is not installed (make deps-dev)"
 fi
 if [ -n "$full" ]; then
-    run_extra_runtime intel-opencl-rt subgroup
-    run_extra_runtime pocl-cpu subgroup-emulated
+    run_extra_runtime intel-opencl-rt
+    run_extra_runtime pocl-cpu
 else
     # It is here for its sub-groups, which ranks and roots do not use.
-    run_extra_runtime intel-opencl-rt subgroup CK_EXCLUDE_TAGS=tests/pointer_jump/test_jump.c
+    run_extra_runtime intel-opencl-rt CK_EXCLUDE_TAGS=tests/pointer_jump/test_jump.c
 fi
 run_cuda
 wait

@@ -45,7 +45,7 @@ TEST_EACH("device", an_input_above_the_largest_buffer_goes_in_pieces, 2) {
     close_bench(&stand);
 }
 
-TEST_EACH("reduce", every_operator_joins_its_pieces, OPERATORS - 1) {
+TEST_EACH("reduce", every_operator_joins_its_pieces, operator_count() - 1) {
     enum { COUNT = 1000 };
     bench stand = open_with_buffers_of("host", 256);
     const sf_operator *op = operator_at((size_t)_i);
@@ -117,7 +117,7 @@ TEST_EACH("device", counts_and_indices_pass_32_bits, 1 + is_full_run()) {
     const uint64_t many = (UINT64_C(1) << 32) + 3;
     bench stand = open_bench(_i ? "host" : NULL);
     if (stand.info->is_simulated || (stand.info->most_rounds && !is_full_run())) {
-        skip_test("billions of elements take this device too long");
+        skip_as_expected("billions of elements take this device too long");
         close_bench(&stand);
         return;
     }

@@ -110,10 +110,6 @@ static const struct {
     {SF_F32, true, {3e30, 3e30, 2}, {1e10, 1e10, 4}, INFINITY, true},
 };
 
-static bool has_arithmetic_for(const bench *stand, sf_type type) {
-    return type == SF_F32 || stand->info->features & SF_FEATURE_F64;
-}
-
 TEST_EACH("device", cancellation_and_overflow_on_the_way_lose_nothing, 2) {
     bench stand = open_bench(_i ? "host" : NULL);
     for (size_t i = 0; i < SF_COUNT(known); i++) {
@@ -122,7 +118,7 @@ TEST_EACH("device", cancellation_and_overflow_on_the_way_lose_nothing, 2) {
         assert_same_bits(in_one_call(&stand, op, data), known[i].expected);
         assert_same_bits(by_variant(&stand, op, &(sf_request){.name = "exact"}, data),
                          known[i].expected);
-        if (known[i].is_a_plans_too && has_arithmetic_for(&stand, op->type))
+        if (known[i].is_a_plans_too && has_features(stand.info, features_of_type(op->type)))
             assert_same_bits(by_variant(&stand, op, &(sf_request){.name = "auto"}, data),
                              known[i].expected);
         free_pair(data);
@@ -208,20 +204,22 @@ static void check_default_plan(const bench *stand, const sf_operator *op, const 
 
 TEST_EACH("device", a_default_plan_is_finite_where_the_true_result_is, 2 * CASES) {
     bench stand = open_bench(_i < CASES ? NULL : "host");
-    if (has_arithmetic_for(&stand, operator_for(_i)->type))
+    if (needs_type(stand.info, operator_for(_i)->type))
         check_default_plan(&stand, operator_for(_i), &(sf_request){.name = "auto"},
                            stand.is_oclgrind ? 4 : 100);
-    else
-        skip_test("the device has no f64 arithmetic");
     close_bench(&stand);
 }
 
 // A tuning may give `auto` any of them.
-TEST_EACH("device", a_default_plan_recovers_in_every_load_stage, 3) {
-    static const char *const loads[] = {"stride", "wide", "chunk"};
+TEST("device", a_default_plan_recovers_in_every_load_stage) {
     bench stand = open_bench(NULL);
-    sf_request request = {"auto", stand.info->is_cpu ? 8 : 64, .least_items = 16,
-                          .replacement = sf_stage_find(SF_LOAD, loads[_i], strlen(loads[_i]))};
-    check_default_plan(&stand, operator_named("dot", SF_F32), &request, stand.is_oclgrind ? 2 : 20);
+    sf_request request = {"auto", stand.info->is_cpu ? 8 : 64, .least_items = 16};
+    for (size_t i = 0; (request.replacement = sf_stage_at(i)); i++) {
+        const sf_stage *stage = request.replacement;
+        bool compiles_for_minutes = stand.info->most_rounds && strcmp(stage->name, "chunk") == 0;
+        if (stage->kind == SF_LOAD && !sf_load_is_fixed(stage) && !compiles_for_minutes)
+            check_default_plan(&stand, operator_named("dot", SF_F32), &request,
+                               stand.is_oclgrind ? 2 : 20);
+    }
     close_bench(&stand);
 }

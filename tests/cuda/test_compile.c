@@ -70,7 +70,7 @@ TEST_EACH("nvrtc", pairings_and_operators_compile_to_a_cubin, 3 * (is_full_run()
         else
             assert_contains(sf_last_error(), "needs OpenCL's");
     }
-    for (size_t i = 0; _i < 3 && i < OPERATORS; i++)
+    for (size_t i = 0; _i < 3 && i < operator_count(); i++)
         assert_cubin(&compiler, "auto", operator_at(i));
 }
 
@@ -245,7 +245,7 @@ TEST("nvrtc", the_inline_ptx_for_nvidias_opencl_assembles) {
 
 TEST("nvrtc", a_machine_with_no_driver_is_told_so) {
     if (shell("/sbin/ldconfig -p | grep -q libcuda.so.1 || command -v nvidia-smi").code == 0) {
-        skip_test("this machine has an NVIDIA driver");
+        skip_as_expected("this machine has an NVIDIA driver");
         return;
     }
     outcome result = shell("syncfold reduce --generate ones --size 1 --device cuda --variant auto");
@@ -258,7 +258,7 @@ TEST("nvrtc", the_toolkits_stub_is_named_as_the_cause) {
     if (shell("stub=$(find '" SF_BUILD_TOOLKIT "'/lib*/ -path '*/stubs/libcuda.so' | head -n 1); "
               "test -n \"$stub\" && ln -s \"$stub\" libcuda.so.1")
             .code != 0) {
-        skip_test("this toolkit has no stub driver");
+        skip_as_expected("this toolkit has no stub driver");
         return;
     }
     outcome result = shell("LD_LIBRARY_PATH=$PWD syncfold sweep --device cuda");

@@ -1,12 +1,13 @@
 // Every variant of pointer jumping, on the device under test and on the host.
 #include "pointer_jump/engine.h"
 #include "pointer_jump/reference.h"
+#include "sync/hazards.h"
 #include "tests/support/bench.h"
 #include "tests/support/suite.h"
 
 #include <stdlib.h>
 
-enum { VARIANTS = 8, TASKS = 4, MOST_NODES = 70001 };
+enum { TASKS = SF_F64_WEIGHTED_RANKS + 1, MOST_NODES = 70001 };
 
 static bench stand;
 static const char *variant;
@@ -19,18 +20,50 @@ static union {
 } weights, results;
 static uint64_t state;
 
+// The safe ones come first.
+static int variant_count(void) {
+    int count = 0;
+    while (sf_jump_variant_at(count) && !sf_is_unsafe(sf_jump_variant_at(count)->name))
+        count++;
+    return count;
+}
+
+// Any other variant must do every task on every device, given the arithmetic.
+static const struct {
+    const char *variant;
+    sf_jump_task last_task;
+    bool needs_groups;
+    unsigned features;
+} limits[] = {
+    {"wyllie-async", .last_task = SF_ROOTS},
+    {"wyllie-grid", SF_F64_WEIGHTED_RANKS, true, SF_FEATURE_DEVICE_FENCE},
+    {"wyllie-local", SF_F64_WEIGHTED_RANKS, .needs_groups = true},
+    {"sublists", .last_task = SF_I64_WEIGHTED_RANKS},
+};
+
+static bool should_run(void) {
+    unsigned features = features_of_type(sf_jump_result_type(task));
+    for (size_t i = 0; i < SF_COUNT(limits); i++) {
+        if (strcmp(limits[i].variant, variant) != 0)
+            continue;
+        if (task > limits[i].last_task || (limits[i].needs_groups && !stand.info->prelude))
+            return false;
+        features |= limits[i].features;
+    }
+    return has_features(stand.info, features);
+}
+
 // Returns false, after saying why, if the variant declines.
 static bool choose(const char *device, int position, sf_jump_task chosen) {
-    assert_contains(sf_jump_variant_at(VARIANTS)->name, "unsafe-"); // the safe ones come first
     const sf_jump_lesson *about = sf_jump_variant_at((size_t)position);
     stand = open_bench(about->on_host ? "host" : device);
     variant = about->name;
     task = chosen;
     state = (uint64_t)position;
     stand.expects_races = strcmp(variant, "wyllie-async") == 0;
-    if (sf_jump_check(stand.info, task, variant) == SF_OK)
+    if (is_accepted(stand.info, sf_jump_check(stand.info, task, variant), should_run(), variant))
         return true;
-    skip_test(sf_last_error());
+    skip_as_expected(sf_last_error());
     close_bench(&stand);
     return false;
 }
@@ -132,12 +165,13 @@ static void check_seeded_inputs(void) {
     close_bench(&stand);
 }
 
-TEST_EACH("device", seeded_lists_and_forests_are_solved, VARIANTS *TASKS) {
+TEST_EACH("device", seeded_lists_and_forests_are_solved, variant_count() * TASKS) {
     if (choose(NULL, _i / TASKS, _i % TASKS))
         check_seeded_inputs();
 }
 
-TEST_EACH("pointer_jump", seeded_lists_and_forests_are_solved_on_the_host, VARIANTS *TASKS) {
+TEST_EACH("pointer_jump", seeded_lists_and_forests_are_solved_on_the_host,
+          variant_count() * TASKS) {
     if (choose("host", _i / TASKS, _i % TASKS))
         check_seeded_inputs();
 }
@@ -179,17 +213,17 @@ static void check_faults(void) {
     close_bench(&stand);
 }
 
-TEST_EACH("device", a_cycle_or_a_stray_link_names_its_node, VARIANTS) {
+TEST_EACH("device", a_cycle_or_a_stray_link_names_its_node, variant_count()) {
     if (choose(NULL, _i, SF_RANKS))
         check_faults();
 }
 
-TEST_EACH("pointer_jump", a_cycle_or_a_stray_link_names_its_node_on_the_host, VARIANTS) {
+TEST_EACH("pointer_jump", a_cycle_or_a_stray_link_names_its_node_on_the_host, variant_count()) {
     if (choose("host", _i, SF_ROOTS))
         check_faults();
 }
 
-TEST_EACH("device", a_weighted_rank_never_wraps, VARIANTS) {
+TEST_EACH("device", a_weighted_rank_never_wraps, variant_count()) {
     if (!choose(NULL, _i, SF_I64_WEIGHTED_RANKS))
         return;
     draw_order(4, false);

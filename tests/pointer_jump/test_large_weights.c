@@ -34,8 +34,7 @@ static void check_variant(const bench *stand, const char *variant) {
 TEST_EACH("device", a_rank_overflows_only_if_the_true_one_does, 2) {
     static const char *const variants[] = {"auto", "wyllie", "random-mate"};
     bench stand = open_bench(_i ? "host" : NULL);
-    if (!(stand.info->features & SF_FEATURE_F64)) {
-        skip_test("the device has no f64 arithmetic");
+    if (!needs_type(stand.info, SF_F64)) {
         close_bench(&stand);
         return;
     }

@@ -33,7 +33,7 @@ static void choose(size_t variant) {
 
 static void finish(void) {
     if (!checked)
-        skip_test(sf_last_error());
+        skip_as_expected(sf_last_error());
     close_bench(&stand);
 }
 
@@ -42,7 +42,7 @@ static void expect(const char *op_name, sf_type type, const void *elements, uint
                    const char *expected) {
     const sf_operator *op = operator_named(op_name, type);
     sf_value value;
-    if (sf_piece_plan_check(stand.info, op, &request) != SF_OK)
+    if (!variant_runs(stand.info, op, &request))
         return;
     checked++;
     if (reduce_elements(&stand, op, &request, elements, count / op->inputs, &value) != SF_OK)
@@ -175,7 +175,7 @@ TEST_EACH("device", auto_does_not_stall_on_f32_ones, 2) {
     stand = open_bench(_i ? "host" : NULL);
     request = (sf_request){.name = "auto"};
     if (stand.is_oclgrind) {
-        skip_test("2^25 elements take Oclgrind too long");
+        skip_as_expected("2^25 elements take Oclgrind too long");
     } else {
         sf_buffer ones;
         assert_ok(sf_buffer_allocate(stand.host, COUNT * sizeof(float), SF_MEMORY_DEVICE, &ones));
@@ -186,26 +186,33 @@ TEST_EACH("device", auto_does_not_stall_on_f32_ones, 2) {
     close_bench(&stand);
 }
 
-// Those with counters, a cleared total or a recording.
-static const char *const stateful[] = {"auto",
-                                       "chunk+leader+last",
-                                       "chunk+leader+lock",
-                                       "chunk+leader+spin",
-                                       "chunk+leader+cas",
-                                       "chunk+leader+graph"};
+// The grid stages with more than plain launches: counters, a cleared total or a recording.
+static const sf_stage *stateful_at(size_t position) {
+    const sf_stage *stage;
+    for (size_t i = 0; (stage = sf_stage_at(i)); i++)
+        if (stage->kind == SF_GRID && (stage->needs || stage->uses_atomics) && position-- == 0)
+            break;
+    return stage;
+}
 
-TEST_EACH("device", a_plan_keeps_no_state_between_runs, SF_COUNT(stateful)) {
+static size_t stateful_count(void) {
+    size_t count = 0;
+    while (stateful_at(count))
+        count++;
+    return count;
+}
+
+TEST_EACH("device", a_plan_keeps_no_state_between_runs, 1 + stateful_count()) {
     stand = open_bench(NULL);
     int launches = stand.info->is_simulated ? 3 : 1000;
     uint64_t count = stand.is_oclgrind ? 16384 : 65536;
     const sf_operator *op = operator_named("sum", SF_I32);
-    sf_piece_plan *plan;
+    sf_piece_plan *plan = NULL;
     sf_buffer inputs[2];
-    request = (sf_request){stateful[_i], .group_size = _i ? 8 : 0};
-    if (sf_piece_plan_create(stand.device, op, &request, count, &plan) != SF_OK) {
-        assert_contains(sf_last_error(), "lacks");
-        skip_test(sf_last_error());
-    }
+    request = _i ? (sf_request){"chunk+leader+host", 8, .replacement = stateful_at(_i - 1)}
+                 : (sf_request){.name = "auto"};
+    if (needs_variant(stand.info, op, &request))
+        assert_ok(sf_piece_plan_create(stand.device, op, &request, count, &plan));
     for (uint32_t i = 0; i < 2; i++) {
         assert_ok(sf_buffer_allocate(stand.device, count * sizeof i, SF_MEMORY_DEVICE, &inputs[i]));
         assert_ok(sf_buffer_fill(&inputs[i], i + 1));

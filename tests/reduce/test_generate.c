@@ -17,9 +17,7 @@ static void generate_into(sf_device *device, const sf_recipe *recipe, void *elem
 
 TEST_EACH("device", a_device_generates_the_same_bits_as_the_host, SF_TYPE_COUNT) {
     bench stand = open_bench(NULL);
-    if (_i == SF_F64 && !(stand.info->features & SF_FEATURE_F64)) {
-        skip_test("the device has no f64");
-    } else {
+    if (needs_type(stand.info, _i)) {
         for (sf_pattern pattern = SF_ONES; pattern <= SF_ODD; pattern++) {
             uint64_t on_host[COUNT] = {0};
             uint64_t on_device[COUNT] = {0};

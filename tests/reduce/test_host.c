@@ -7,7 +7,7 @@
 #include <sched.h>
 #include <stdlib.h>
 
-TEST_EACH("reduce", host_variants_are_right_at_every_boundary, 2 * OPERATORS) {
+TEST_EACH("reduce", host_variants_are_right_at_every_boundary, 2 * operator_count()) {
     bench stand = open_bench("host");
     const sf_operator *op = operator_at((size_t)_i / 2);
     check_boundaries(&stand, op, &(sf_request){.name = _i % 2 ? "threads" : "serial"},

@@ -116,8 +116,8 @@ void check_known_answer(const bench *stand, const sf_operator *op, const sf_requ
     workload_close(&input);
 }
 
-static sf_piece_plan_facts facts_at(const bench *stand, const sf_operator *op,
-                                    const sf_request *request, uint64_t count) {
+sf_piece_plan_facts facts_at(const bench *stand, const sf_operator *op, const sf_request *request,
+                             uint64_t count) {
     sf_piece_plan *plan;
     assert_ok(sf_piece_plan_create(stand->device, op, request, count, &plan));
     sf_piece_plan_facts facts = *sf_piece_plan_describe(plan);

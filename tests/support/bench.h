@@ -3,6 +3,7 @@
 
 #include "reduce/generate.h"
 #include "reduce/piece_plan.h"
+#include "tests/support/runtimes.h"
 
 typedef struct {
     sf_device *host;
@@ -24,6 +25,9 @@ const sf_operator *operator_named(const char *name, sf_type type);
 // A second input follows the first in `elements`. Fails only if there is no plan or no result.
 sf_status reduce_elements(const bench *stand, const sf_operator *op, const sf_request *request,
                           const void *elements, uint64_t count, sf_value *value);
+
+sf_piece_plan_facts facts_at(const bench *stand, const sf_operator *op, const sf_request *request,
+                             uint64_t count);
 
 // Asserts the exact answer on a seeded input that forgives nothing.
 void check_known_answer(const bench *stand, const sf_operator *op, const sf_request *request,

@@ -1,6 +1,7 @@
 #include "tests/support/matrix_product.h"
 
 #include "kernels/runtime/files.h"
+#include "tests/support/template.h"
 
 #define TYPE i32
 #include "sync/element.h"
@@ -8,13 +9,10 @@
 #define COMMUTATIVE 0
 #define ROUNDS 0
 
-// Compiles the template as C, and keeps its text for the devices.
-#define TEMPLATE(...)                                                                              \
-    __VA_ARGS__ static const char template_text[] =                                                \
-        "#define COMMUTATIVE 0\n#define ROUNDS 0\n" #__VA_ARGS__ "\n";
-
 // clang-format off
 TEMPLATE(
+    "#define COMMUTATIVE 0\n#define ROUNDS 0\n",
+
     typedef struct { u32 a, b, c, d; } accumulator_t;
 
     FUNCTION accumulator_t identity(void) {

@@ -1,9 +1,9 @@
 #include "tests/support/pairings.h"
 
 #include "reduce/operators.h"
-#include "reduce/piece_plan.h"
 #include "sync/needs.h"
 #include "tests/support/matrix_product.h"
+#include "tests/support/runtimes.h"
 #include "tests/support/suite.h"
 
 #include <stdlib.h>
@@ -11,6 +11,13 @@
 enum { SAMPLED_PAIRINGS = 4, SEED = 2027 };
 
 bool is_full_run(void) { return getenv("SYNCFOLD_TEST_FULL"); }
+
+size_t operator_count(void) {
+    size_t built_in = 0;
+    while (sf_operator_at(built_in, SF_F32))
+        built_in++;
+    return built_in * SF_TYPE_COUNT + 1;
+}
 
 const sf_operator *operator_at(size_t position) {
     const sf_operator *op = sf_operator_at(position / SF_TYPE_COUNT, position % SF_TYPE_COUNT);
@@ -24,14 +31,15 @@ sf_request pairing_request(const sf_device_info *device, const pairing *chosen) 
 // What keeps the order of operands has to prove it. The rest take the other operators in turns,
 // but a search would forgive them a lost element, so those come last.
 static void choose_operator(const sf_device_info *device, size_t turn, pairing *chosen) {
-    enum { SUMS = 2 * SF_TYPE_COUNT, FIRST_DOT = 5 * SF_TYPE_COUNT };
+    enum { SUMS = 2 * SF_TYPE_COUNT, FIRST_DOT = SF_DOT * SF_TYPE_COUNT };
     sf_request request = pairing_request(device, chosen);
-    for (size_t attempt = 0; attempt <= SUMS + OPERATORS; attempt++) {
+    for (size_t attempt = 0; attempt <= SUMS + operator_count(); attempt++) {
         size_t sum = (turn + attempt) % SUMS;
         size_t position = sum < SF_TYPE_COUNT ? sum : FIRST_DOT + sum - SF_TYPE_COUNT;
-        chosen->op = attempt ? operator_at(attempt <= SUMS ? position : SUMS + OPERATORS - attempt)
-                             : &matrix_product;
-        if (sf_piece_plan_check(device, chosen->op, &request) == SF_OK)
+        chosen->op =
+            attempt ? operator_at(attempt <= SUMS ? position : SUMS + operator_count() - attempt)
+                    : &matrix_product;
+        if (variant_runs(device, chosen->op, &request))
             return;
     }
     chosen->op = NULL;

@@ -7,7 +7,7 @@
 bool is_full_run(void);
 
 // Each built-in operator of each type, and then the product of matrices.
-enum { OPERATORS = 6 * SF_TYPE_COUNT + 1 };
+size_t operator_count(void);
 const sf_operator *operator_at(size_t position);
 
 typedef struct {

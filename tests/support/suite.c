@@ -20,6 +20,7 @@ static size_t test_count;
 
 static char *scratch_root;
 static int *skipped; // shared with the tests' processes
+static bool has_skipped;
 
 void register_test(const char *suite, const TTest *test, int repeats) {
     if (test_count == MOST_TESTS)
@@ -29,9 +30,27 @@ void register_test(const char *suite, const TTest *test, int repeats) {
     tests[test_count++].repeats = repeats;
 }
 
-void skip_test(const char *reason) {
+void skip_as_expected(const char *reason) {
     printf("skipped %s: %s\n", tcase_name(), reason);
-    ++*skipped;
+    *skipped += !has_skipped;
+    has_skipped = true;
+}
+
+// How the reasons begin that mean no missing tool.
+static const char *const expected_reasons[] = {
+    "on a CPU device",
+#ifndef SF_BUILD_TOOLKIT // so there is no simulated GPU; scripts/test.sh sees to the others
+    "its runtime is missing",
+#endif
+};
+
+void skip_test(const char *reason) {
+    const char *in_ci = getenv("CI");
+    bool is_allowed = !in_ci || strcmp(in_ci, "true") != 0;
+    for (size_t i = 0; i < SF_COUNT(expected_reasons); i++)
+        is_allowed |= strstr(reason, expected_reasons[i]) == reason;
+    ck_assert_msg(is_allowed, "CI must not skip this: %s", reason);
+    skip_as_expected(reason);
 }
 
 uint64_t next_random(uint64_t *state) {
@@ -39,10 +58,11 @@ uint64_t next_random(uint64_t *state) {
     return *state ^ *state >> 32;
 }
 
-static void enter_empty_folder(void) {
+static void begin_test(void) {
     char *folder = format_text("%s/XXXXXX", scratch_root);
     ck_assert(mkdtemp(folder) && chdir(folder) == 0);
     free(folder);
+    has_skipped = false;
 }
 
 static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place) {
@@ -59,7 +79,7 @@ static Suite *make_suite(const char *name) {
         TCase *test_case = tcase_create(tests[i].test->name);
         tcase_set_tags(test_case, tests[i].test->file);
         tcase_set_timeout(test_case, TIMEOUT_SECONDS);
-        tcase_add_checked_fixture(test_case, enter_empty_folder, NULL);
+        tcase_add_checked_fixture(test_case, begin_test, NULL);
         tcase_add_loop_test(test_case, tests[i].test, 0, tests[i].repeats);
         suite_add_tcase(suite, test_case);
     }

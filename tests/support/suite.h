@@ -36,8 +36,10 @@ void register_test(const char *suite, const TTest *test, int repeats);
         assert_contains(sf_last_error(), part);                                                    \
     } while (0)
 
-// Says why a test does nothing here. Return after it.
+// These say why a test does nothing here. Return after them. The first is for a missing tool, which
+// CI must have: with CI=true it fails. The second is for what no installation would change.
 void skip_test(const char *reason);
+void skip_as_expected(const char *reason);
 
 // The next of a seeded sequence.
 uint64_t next_random(uint64_t *state);

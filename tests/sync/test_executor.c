@@ -93,7 +93,7 @@ static double real_of(sf_outcome outcome, sf_type type) {
 
 // Unless the run is full, each operator has one type.
 TEST_EACH("device", a_result_is_finished_on_the_device_with_no_wait,
-          is_full_run() ? OPERATORS - 1 : (OPERATORS - 1) / SF_TYPE_COUNT) {
+          is_full_run() ? operator_count() - 1 : (operator_count() - 1) / SF_TYPE_COUNT) {
     enum { COUNT = 1500 };
     bench stand = open_bench(NULL);
     const sf_operator *op =

@@ -9,13 +9,6 @@
 static const char *const short_names[] = {"barrier", "simd", "hybrid", "multipass", "auto"};
 enum { NAMES = SF_COUNT(short_names) };
 
-static bool lacks_type(const bench *stand, const sf_operator *op) {
-    if (op->type != SF_F64 || stand->info->features & SF_FEATURE_F64)
-        return false;
-    skip_test("the device has no f64");
-    return true;
-}
-
 // The lanes that the device has, even emulated ones, which are never the default.
 static sf_request request_for(const bench *stand, const char *name) {
     return (sf_request){name, .lanes = stand->info->lanes};
@@ -23,7 +16,7 @@ static sf_request request_for(const bench *stand, const char *name) {
 
 // Unless the run is full, the variants take turns at the operators, and all get the matrices.
 TEST_EACH("device", every_operator_is_right_at_every_boundary,
-          is_full_run() ? NAMES *OPERATORS : OPERATORS + NAMES - 1) {
+          is_full_run() ? NAMES *operator_count() : operator_count() + NAMES - 1) {
     bench stand = open_bench(NULL);
     const sf_operator *op = operator_at(is_full_run() ? _i / NAMES : _i);
     sf_request request = request_for(&stand, short_names[_i % NAMES]);
@@ -32,7 +25,7 @@ TEST_EACH("device", every_operator_is_right_at_every_boundary,
         request.group_size = 8;
     if (strcmp(request.name, "hybrid") == 0)
         request.group_size = 2 * stand.info->warp_width;
-    if (!lacks_type(&stand, op))
+    if (needs_type(stand.info, op->type))
         check_boundaries(&stand, op, &request, stand.is_oclgrind ? 1100 : 300000);
     close_bench(&stand);
 }
@@ -79,7 +72,7 @@ TEST_EACH("device", the_stages_of_a_gpus_auto_are_right_at_every_boundary, 4) {
     if (stand.info->is_cpu || strcmp(stand.info->backend, "cuda") == 0 || _i < 3)
         check_boundaries(&stand, op, &request, stand.largest);
     else
-        skip_test("a GPU's OpenCL driver may allow this kernel smaller groups only");
+        skip_as_expected("a GPU's OpenCL driver may allow this kernel smaller groups only");
     close_bench(&stand);
 }
 
@@ -96,10 +89,8 @@ TEST_EACH("device", pairings_are_right_at_seeded_lengths, tested_pairing_count()
     pairing chosen = tested_pairing_at(stand.info, (size_t)_i);
     sf_request request = pairing_request(stand.info, &chosen);
     uint64_t state = (uint64_t)_i;
-    if (!chosen.op) {
-        assert_contains(sf_last_error(), "lacks");
-        skip_test(sf_last_error());
-    }
+    if (!chosen.op)
+        skip_as_expected(sf_last_error());
     // Even a CPU gets several groups, and more of them than run at once.
     if (chosen.op && !sf_load_is_fixed(chosen.stages[SF_LOAD])) {
         request.least_items = 8;
@@ -127,9 +118,7 @@ TEST_EACH("device", built_ins_are_right_for_each_kind_of_scalar, 4 * 6) {
     request.group_size = 2 * stand.info->warp_width;
     if (op->accumulator_bytes > 8 && strstr(request.name, "+cas"))
         request.replacement = sf_stage_find(SF_GRID, "host", strlen("host"));
-    bool is_supported = sf_piece_plan_check(stand.info, op, &request) == SF_OK;
-    if (!is_supported)
-        skip_test(sf_last_error());
+    bool is_supported = needs_variant(stand.info, op, &request);
     for (uint64_t seed = 1; is_supported && seed < 5; seed++)
         check_known_answer(&stand, op, &request, 211 * seed, seed);
     close_bench(&stand);

@@ -9,8 +9,7 @@ TEST_EACH("device", a_wait_that_cannot_end_runs_out, 2) {
     sf_operator op = *operator_named("sum", SF_I32);
     op.template_text = "#define PATIENCE(work) 5000\n";
     sf_request request = {_i ? "one+leader+spin" : "one+leader+lock", .group_size = COUNT};
-    if (sf_piece_plan_check(stand.info, &op, &request) != SF_OK) {
-        skip_test(sf_last_error());
+    if (!needs_variant(stand.info, &op, &request)) {
         close_bench(&stand);
         return;
     }

@@ -1,0 +1,2 @@
+#define TYPE i32
+#include "tests/support/depth_meter.h"

@@ -1,0 +1,2 @@
+#define TYPE i64
+#include "tests/support/depth_meter.h"
