@@ -8,7 +8,7 @@ sf_callers_state sf_save_callers_state(const sf_backend *backend) {
 void sf_restore_callers_state(const sf_callers_state *state) {
     if (state->backend->make_current)
         state->backend->make_current(state->context);
-    fesetmode(&state->float_mode);
+    sf_restore_float_mode(&state->float_mode);
 }
 
 sf_status sf_wait_for_caller(sf_device *device) {

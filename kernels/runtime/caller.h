@@ -7,7 +7,7 @@
 typedef struct {
     const sf_backend *backend;
     void *context;
-    femode_t float_mode;
+    sf_float_mode float_mode;
 } sf_callers_state;
 
 sf_callers_state sf_save_callers_state(const sf_backend *backend);

@@ -80,9 +80,9 @@ static hwloc_bitmap_t query_thread(int (*query)(hwloc_topology_t, hwloc_cpuset_t
 
 // OpenMP's threads also serve the caller, who may have given them another floating-point mode.
 static void run_task(sf_task *work, void *context, uint64_t task) {
-    femode_t before = sf_use_default_float_mode();
+    sf_float_mode before = sf_use_default_float_mode();
     work(context, task);
-    fesetmode(&before);
+    sf_restore_float_mode(&before);
 }
 
 static void run_pinned(sf_task *work, void *context, uint64_t count) {

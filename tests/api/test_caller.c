@@ -3,6 +3,7 @@
 #include "tests/support/suite.h"
 
 #include <fenv.h>
+#include <math.h>
 #include <stdlib.h>
 #ifdef __SSE__
 #include <pmmintrin.h>
@@ -81,5 +82,24 @@ TEST_EACH("device", results_ignore_the_callers_floating_point_mode, 2) {
     ck_assert(strange.dot.real == usual.dot.real);
     if (stand.info->features & SF_FEATURE_F64)
         ck_assert(strange.ranks[0] == 1 && strange.ranks[1] == 5e-324);
+    close_bench(&stand);
+}
+
+// As Fortran's -ffpe-trap does. The cycle sends the weights through the reference's long doubles.
+TEST("reduce", what_overflows_on_the_way_neither_springs_the_callers_traps_nor_shows_in_its_flags) {
+    enum { TRAPS = FE_OVERFLOW | FE_INVALID };
+    bench stand = open_bench("host");
+    sf_value sum;
+    feclearexcept(FE_ALL_EXCEPT);
+    feraiseexcept(FE_DIVBYZERO);
+    feenableexcept(TRAPS);
+    assert_ok(sf_reduce(stand.device, SF_SUM, SF_F64, (double[]){1e308, 1e308, -1e308}, 3, &sum));
+    assert_fails(sf_rank_weighted(stand.device, (int32_t[]){-1, 0, 1, 4, 3}, SF_F64,
+                                  (double[]){0, INFINITY, -INFINITY, 1, 1}, 5, (double[5]){0}),
+                 SF_INVALID, "cycle");
+    volatile long double next_step = sum.real;
+    ck_assert(next_step / 2 == 5e307);
+    ck_assert_int_eq(fetestexcept(TRAPS | FE_DIVBYZERO), FE_DIVBYZERO);
+    fedisableexcept(TRAPS);
     close_bench(&stand);
 }
