@@ -8,11 +8,15 @@
 enum { GPU_BYTES_IN_FLIGHT = 64 };
 
 // Less than this is read sooner than a second core wakes up.
-enum { CPU_BYTES_WORTH_A_CORE = 512 << 10 };
+enum { CPU_BYTES_WORTH_A_CORE = 512 << 10, ITEMS_WORTH_A_LANE = 1024 };
 
 // A CPU runs a group's threads one after another, so a group of one loses nothing and needs no
 // synchronization. Its few results are cheaper to add on the host than to launch for.
-static sf_choice choose_for_cpu(const sf_operator *op) {
+static sf_choice choose_for_cpu(const sf_device_info *device, const sf_operator *op) {
+    // The driver that cuts loops short runs threads as vector lanes, and would take minutes to
+    // compile the many totals that a chunk of floats has.
+    if (device->most_rounds && op->rounds)
+        return (sf_choice){"stride+barrier+host", .least_items = ITEMS_WORTH_A_LANE};
     sf_choice choice = {"", 1,
                         .least_items = CPU_BYTES_WORTH_A_CORE / op->element_bytes / op->inputs};
     snprintf(choice.stages, sizeof choice.stages, "chunk+barrier+%s",
@@ -22,7 +26,7 @@ static sf_choice choose_for_cpu(const sf_operator *op) {
 
 sf_choice sf_choose_auto(const sf_device_info *device, const sf_operator *op) {
     if (device->is_cpu)
-        return choose_for_cpu(op);
+        return choose_for_cpu(device, op);
     sf_choice choice = {.least_items = sf_divide_up(GPU_BYTES_IN_FLIGHT, op->element_bytes)};
     const char *load = 16 % op->element_bytes ? "stride" : "wide";
     // To keep the order, a thread takes one cache line, so that a warp still reads side by side.

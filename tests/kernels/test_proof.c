@@ -1,6 +1,7 @@
 // A driver is proved once, and then used within what holds.
 #include "kernels/runtime/backend.h"
 #include "kernels/runtime/proof.h"
+#include "sync/auto.h"
 #include "tests/support/bench.h"
 #include "tests/support/suite.h"
 
@@ -112,6 +113,14 @@ TEST("harness", work_of_no_set_length_is_declined_where_loops_are_cut_short) {
         assert_fails(sf_plan_create(stand.device, SF_SUM, SF_F32, variants[i], 1 << 24, &plan),
                      SF_UNSUPPORTED, "loops short");
     close_bench(&stand);
+}
+
+TEST("sync", auto_adds_floats_with_a_small_kernel_where_loops_are_cut_short) {
+    sf_device_info device;
+    assert_ok(sf_device_typical("opencl", &device));
+    device.is_cpu = true;
+    device.most_rounds = 65535;
+    assert_contains(sf_choose_auto(&device, operator_named("dot", SF_F32)).stages, "stride+");
 }
 
 // Mesa's rusticl 22.3 miscompiles the first two.
