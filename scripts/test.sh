@@ -54,8 +54,8 @@ run_cuda() {
         echo "== CUDA: skipped, as the build found no CUDA toolkit"
         return
     fi
-    run "CUDA, compiled by NVRTC" nvrtc
-    run "CUDA on the simulated GPU" "device simulator" SYNCFOLD_TEST_DEVICE=cuda \
+    run "CUDA, compiled by NVRTC" nvrtc "$usual"
+    run "CUDA on the simulated GPU" "device simulator" "$usual" SYNCFOLD_TEST_DEVICE=cuda \
         LD_LIBRARY_PATH="$programs/simulator" \
         SYNCFOLD_NVRTC="$programs/simulator/libnvrtc.so" XDG_CACHE_HOME="$scratch"
 }
@@ -64,16 +64,19 @@ pocl=$(cat /etc/OpenCL/vendors/*pocl*.icd 2>/dev/null | head -n 1)
 rusticl=/etc/OpenCL/vendors/rusticl.icd
 oclgrind=$(find /usr/lib /usr/local/lib -maxdepth 3 -name liboclgrind-rt-icd.so | head -n 1)
 
+# Beside another runtime, Mesa's unloads a module whose leak no suppression can then name.
+usual=$(only_vendor "$pocl")
+
 # Two queues, as most of the time goes into compilers that use one core.
 {
     if [ -n "$pocl" ]; then
-        run "the command" harness "$(only_vendor "$pocl")"
-        run PoCL device "$(only_vendor "$pocl")"
+        run "the command" harness "$usual"
+        run PoCL device "$usual"
     else
         absent PoCL "it is not installed (make deps)"
     fi
 } &
-run "the host" "sync reduce pointer_jump"
+run "the host" "sync reduce pointer_jump" "$usual"
 if [ -n "$oclgrind" ]; then
     run "Oclgrind, with race detection" "device oclgrind" "$(only_vendor "$oclgrind")"
 else
