@@ -4,13 +4,12 @@
 #include "kernels/runtime/caller.h"
 #include "sync/operator.h"
 
-#define SF_REQUIRE(pointer)                                                                        \
-    SF_TRY((pointer) ? SF_OK : sf_fail(SF_INVALID, "%s: `%s` is NULL", __func__, #pointer))
-
 // Arrays may be NULL if they are empty.
 #define SF_REQUIRE_ARRAY(pointer, count)                                                           \
     SF_TRY((pointer) || !(count) ? SF_OK                                                           \
                                  : sf_fail(SF_INVALID, "%s: `%s` is NULL", __func__, #pointer))
+
+#define SF_REQUIRE(pointer) SF_REQUIRE_ARRAY(pointer, 1)
 
 // For a function that reads the caller's data.
 #define SF_BEGIN_WORK(device)                                                                      \

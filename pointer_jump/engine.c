@@ -35,20 +35,18 @@ sf_status sf_engine_provide(sf_engine *engine, sf_job *job, sf_jump_place place,
     return SF_OK;
 }
 
-static uint64_t least(uint64_t one, uint64_t other) { return one < other ? one : other; }
-
 static unsigned group_size_for(const sf_device_info *device, sf_step step) {
     if (device->is_cpu && step != SF_STEP_jump_in_tiles)
         return 1;
-    return (unsigned)least(GPU_GROUP, device->max_group_size);
+    return (unsigned)sf_least(GPU_GROUP, device->max_group_size);
 }
 
 uint64_t sf_engine_threads(const sf_engine *engine, const sf_job *job) {
     uint64_t units = engine->info->compute_units;
     uint64_t count = job->settings.count;
-    uint64_t threads = engine->info->is_cpu ? least(sf_divide_up(count, CPU_NODES_PER_THREAD),
-                                                    units * CPU_THREADS_PER_UNIT)
-                                            : least(count, units * GPU_THREADS_PER_UNIT);
+    uint64_t threads = engine->info->is_cpu ? sf_least(sf_divide_up(count, CPU_NODES_PER_THREAD),
+                                                       units * CPU_THREADS_PER_UNIT)
+                                            : sf_least(count, units * GPU_THREADS_PER_UNIT);
     uint64_t fewest = sf_divide_up(count, sf_most_items(engine->info));
     unsigned group_size = group_size_for(engine->info, SF_STEP_load_nodes);
     return sf_divide_up(threads > fewest ? threads : fewest, group_size) * group_size;
@@ -59,12 +57,12 @@ static uint64_t groups_for(const sf_engine *engine, sf_step step, const sf_job *
     uint64_t threads = sf_engine_threads(engine, job);
     // The last walks of a CPU thread overlap with few others, so there is only one thread per core.
     if (step == SF_STEP_walk_sublists)
-        return engine->info->is_cpu ? least(threads, engine->info->compute_units)
+        return engine->info->is_cpu ? sf_least(threads, engine->info->compute_units)
                                     : sf_divide_up(job->settings.walks, group_size);
     if (step == SF_STEP_jump_in_tiles && engine->info->is_cpu)
         return threads;
     if (step == SF_STEP_jump_to_the_end)
-        return least(threads / group_size, engine->kernels[step]->resident_groups);
+        return sf_least(threads / group_size, engine->kernels[step]->resident_groups);
     return threads / group_size;
 }
 

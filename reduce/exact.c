@@ -2,8 +2,7 @@
 #include "reduce/builder.h"
 #include "reduce/exact_slots.h"
 #include "sync/compose.h"
-
-#include <inttypes.h>
+#include "sync/needs.h"
 
 enum {
     USUAL_GPU_GROUP = 256,
@@ -40,16 +39,8 @@ static sf_status check(const sf_device_info *device, const sf_method *method) {
     if (method->request.lanes != SF_LANES_DEFAULT)
         return sf_fail(SF_UNSUPPORTED, "exact uses no lanes");
     unsigned size = choose_group_size(device, group_size);
-    if (size > device->max_group_size)
-        return sf_fail(SF_UNSUPPORTED, "a group of %u is above the limit of %s, %u", size,
-                       device->id, device->max_group_size);
-    uint64_t copies = size < SHARED_COPIES ? size : SHARED_COPIES;
-    if (!adds_blocks(device, size) &&
-        copies * sf_slot_count(op) * sizeof(int64_t) > device->local_memory_bytes)
-        return sf_fail(SF_UNSUPPORTED,
-                       "a group of %u needs more than the %" PRIu64 " bytes of local memory on %s",
-                       size, device->local_memory_bytes, device->id);
-    return SF_OK;
+    uint64_t copies = adds_blocks(device, size) ? 0 : sf_least(size, SHARED_COPIES);
+    return sf_group_check(device, size, size, copies * sf_slot_count(op) * sizeof(int64_t));
 }
 
 // The kernels read floats as integers of the same width.
@@ -82,7 +73,7 @@ static uint64_t groups_for(const sf_piece_plan *plan, const exact *own) {
     wave = wave ? wave : 1;
     uint64_t waves =
         sf_divide_up(sf_divide_up(plan->count, MOST_ELEMENTS_IN_SLOTS / 2), wave) * wave;
-    uint64_t groups = worthwhile < waves ? worthwhile : waves;
+    uint64_t groups = sf_least(worthwhile, waves);
     uint64_t fewest = sf_divide_up(
         plan->count, sf_most_items(sf_device_describe(plan->work.device)) * own->group_size);
     return groups > fewest ? groups : fewest;

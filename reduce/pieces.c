@@ -1,12 +1,11 @@
 #include "reduce/pieces.h"
 
-static uint64_t least(uint64_t one, uint64_t other) { return one < other ? one : other; }
-
 uint64_t sf_piece_limit(const sf_device_info *device, const sf_operator *op) {
     // An upload reaches full speed far below this, and others may want the rest of a GPU's memory.
     enum { UPLOADED_BYTES = 256 << 20, IN_PLACE_BYTES = 1 << 30, SHARE_OF_MEMORY = 8 };
     uint64_t bytes = device->is_cpu ? IN_PLACE_BYTES : UPLOADED_BYTES;
-    bytes = least(least(bytes, device->max_buffer_bytes), device->memory_bytes / SHARE_OF_MEMORY);
+    bytes =
+        sf_least(sf_least(bytes, device->max_buffer_bytes), device->memory_bytes / SHARE_OF_MEMORY);
     return bytes / op->element_bytes;
 }
 
@@ -26,7 +25,7 @@ sf_status sf_for_each_piece(sf_device *device, const sf_operator *op, const void
     unsigned distinct = op->inputs == 2 && inputs[0] != inputs[1] ? 2 : 1;
     sf_status status = SF_OK;
     for (uint64_t done = 0; done < count && status == SF_OK; done += limit) {
-        uint64_t length = least(limit, count - done);
+        uint64_t length = sf_least(limit, count - done);
         for (unsigned i = 0; i < distinct && status == SF_OK; i++)
             status = show_piece(device, (const char *)inputs[i] + done * op->element_bytes,
                                 length * op->element_bytes, &buffers[i]);

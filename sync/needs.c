@@ -2,6 +2,8 @@
 
 #include "sync/schedule.h"
 
+#include <inttypes.h>
+
 // What vector lanes cannot do, as they are all one work-item's.
 enum { BETWEEN_LANES = SF_FEATURE_SHUFFLE | SF_FEATURE_SUB_GROUP_REDUCE | SF_FEATURE_REDUX };
 
@@ -87,5 +89,17 @@ sf_status sf_stage_check(const sf_stage *stage, const sf_device_info *device, co
         return sf_fail(SF_UNSUPPORTED,
                        "%s stage %s works between %s lanes, and vector lanes are chosen", kind,
                        stage->name, sf_lanes_name(device->lanes));
+    return SF_OK;
+}
+
+sf_status sf_group_check(const sf_device_info *device, unsigned size, unsigned work_items,
+                         uint64_t local_bytes) {
+    if (work_items > device->max_group_size)
+        return sf_fail(SF_UNSUPPORTED, "a group of %u is above the limit of %s, %u", size,
+                       device->id, device->max_group_size);
+    if (local_bytes > device->local_memory_bytes)
+        return sf_fail(SF_UNSUPPORTED,
+                       "a group of %u needs more than the %" PRIu64 " bytes of local memory on %s",
+                       size, device->local_memory_bytes, device->id);
     return SF_OK;
 }

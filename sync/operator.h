@@ -79,6 +79,8 @@ sf_status sf_narrow(sf_big_integer integer, sf_value *value);
 // Combines neighbours pairwise, in place and in order, leaving the total first.
 void sf_combine_tree(const sf_operator *op, void *accumulators, uint64_t count);
 
+static inline uint64_t sf_least(uint64_t one, uint64_t other) { return one < other ? one : other; }
+
 static inline uint64_t sf_divide_up(uint64_t dividend, uint64_t divisor) {
     return (dividend + divisor - 1) / divisor;
 }

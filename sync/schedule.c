@@ -1,7 +1,5 @@
 #include "sync/schedule.h"
 
-static uint64_t least(uint64_t one, uint64_t other) { return one < other ? one : other; }
-
 // As many groups as have enough to do, up to a wave; more only to keep each thread under its limit,
 // and then in whole waves.
 static uint64_t groups_for(const sf_grid_rule *rule, uint64_t count) {
@@ -9,7 +7,7 @@ static uint64_t groups_for(const sf_grid_rule *rule, uint64_t count) {
     uint64_t wave = variant->wave ? variant->wave : rule->resident_groups;
     uint64_t worthwhile = sf_divide_up(count, variant->group_size * variant->least_items);
     uint64_t needed = sf_divide_up(count, variant->group_size * variant->most_items);
-    return count ? least(worthwhile, sf_divide_up(needed, wave) * wave) : 1;
+    return count ? sf_least(worthwhile, sf_divide_up(needed, wave) * wave) : 1;
 }
 
 static uint64_t group_depth(const sf_variant *variant) {
@@ -126,7 +124,7 @@ static void lay_out_last(const sf_grid_rule *rule, uint64_t count, sf_layout *la
 
 static void lay_out_resident(const sf_grid_rule *rule, uint64_t count, sf_scheduled_launch pass,
                              sf_layout *layout) {
-    pass.groups = least(groups_for(rule, count), rule->resident_groups);
+    pass.groups = sf_least(groups_for(rule, count), rule->resident_groups);
     finish_in_one_group(rule, add_main_pass(rule, count, pass, layout)->shares, layout);
 }
 

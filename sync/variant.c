@@ -126,17 +126,12 @@ static sf_status check_group_size(const sf_device_info *device, const sf_operato
                        group->name, variant->warp_width, size);
     if (size * variant->least_items == 1)
         return sf_fail(SF_UNSUPPORTED, "groups of one thread with one element reduce nothing");
-    if (variant->work_items > device->max_group_size)
-        return sf_fail(SF_UNSUPPORTED, "a group of %u is above the limit of %s, %u", size,
-                       device->id, device->max_group_size);
+    // A grid stage keeps up to an accumulator and a few words in local memory too.
+    SF_TRY(sf_group_check(device, size, variant->work_items,
+                          (variant->slots + 1) * op->accumulator_bytes + 16));
     if (!fits_stack(device, op, variant, size))
         return sf_fail(SF_UNSUPPORTED, "a group of %u could overflow the stack of %s", size,
                        device->id);
-    // A grid stage keeps up to an accumulator and a few words there too.
-    if ((variant->slots + 1) * op->accumulator_bytes + 16 > device->local_memory_bytes)
-        return sf_fail(SF_UNSUPPORTED,
-                       "a group of %u needs more than the %" PRIu64 " bytes of local memory on %s",
-                       size, device->local_memory_bytes, device->id);
     return SF_OK;
 }
 

@@ -1,5 +1,6 @@
 // Ranks with f64 weights near the top of their range.
 #include "pointer_jump/jump.h"
+#include "sync/hazards.h"
 #include "tests/support/bench.h"
 #include "tests/support/suite.h"
 
@@ -32,7 +33,6 @@ static void check_variant(const bench *stand, const char *variant) {
 }
 
 TEST_EACH("device", a_rank_overflows_only_if_the_true_one_does, 2) {
-    static const char *const variants[] = {"auto", "wyllie", "random-mate"};
     bench stand = open_bench(_i ? "host" : NULL);
     if (!needs_type(stand.info, SF_F64)) {
         close_bench(&stand);
@@ -50,8 +50,11 @@ TEST_EACH("device", a_rank_overflows_only_if_the_true_one_does, 2) {
     assert_ok(sf_rank_weighted(stand.device, next, SF_F64, (double[]){NAN, -INFINITY, 5e-324, 0}, 4,
                                ranks));
     ck_assert(isnan(ranks[0]) && ranks[1] == -INFINITY && ranks[2] == 5e-324);
-    for (size_t i = 0; i < SF_COUNT(variants); i++)
-        check_variant(&stand, variants[i]);
-    check_variant(&stand, _i ? "serial" : "wyllie-local");
+    // test_jump.c holds each variant to the tasks that it must take.
+    const sf_jump_lesson *variant;
+    for (size_t i = 0; (variant = sf_jump_variant_at(i)); i++)
+        if (!sf_is_unsafe(variant->name) &&
+            sf_jump_check(stand.info, SF_F64_WEIGHTED_RANKS, variant->name) == SF_OK)
+            check_variant(&stand, variant->name);
     close_bench(&stand);
 }
