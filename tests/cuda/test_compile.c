@@ -225,6 +225,7 @@ TEST("nvrtc", the_inline_ptx_for_nvidias_opencl_assembles) {
                "#define get_group_id(axis) __nvvm_read_ptx_sreg_ctaid_x()\n"
                "#define get_num_groups(axis) __nvvm_read_ptx_sreg_nctaid_x()\n"
                "#define barrier(flags) __syncthreads()\n"
+               "#define fabs(value) __builtin_fabs(value)\n"
                "#define atomic_add(counter, amount) __sync_fetch_and_add(counter, amount)\n");
     static const char *const expected[][3] = {
         {"simd", "bar.warp.sync", "bar.warp.sync"},
