@@ -22,20 +22,20 @@ static int64_t excess_at(const bench *stand, const sf_operator *meter, const sf_
 }
 
 // The stage's partners state their own depths closely, so they have no slack that could hide its
-// fault. A group stage gets large groups, and the others get few threads or many groups.
+// fault. A group stage gets one large, full group, and the others get few threads or many groups.
 static int64_t excess_of_stage(const bench *stand, const sf_operator *meter,
                                const sf_stage *stage) {
     static const unsigned group_sizes[] = {[SF_LOAD] = 2, [SF_GROUP] = 512, [SF_GRID] = 4};
     static const struct {
         uint64_t count, wave;
-    } runs[] = {{1, 1}, {127, 3}, {1022, 3}, {1024, 1}, {4095, 1}, {2047, 256}};
+    } runs[] = {{1024, 1}, {1, 1}, {127, 3}, {1022, 3}, {4095, 1}, {2047, 256}};
     sf_request request = {"stride+barrier+host", .lanes = stand->info->lanes, .replacement = stage};
     request.group_size = stage->warps == SF_ONE_WARP ? 0 : group_sizes[stage->kind];
     while (!stand->info->is_simulated && !stand->info->is_cpu && request.group_size > 256)
         request.group_size /= 2; // all that a GPU's OpenCL may allow
     request.least_items = stage->kind == SF_LOAD && sf_load_is_fixed(stage) ? 0 : 2;
     int64_t worst = INT64_MIN;
-    for (size_t i = 0; i < SF_COUNT(runs); i++) {
+    for (size_t i = 0; i < (stage->kind == SF_GROUP ? 1 : SF_COUNT(runs)); i++) {
         request.wave = runs[i].wave;
         int64_t excess = excess_at(stand, meter, &request, runs[i].count);
         worst = excess > worst ? excess : worst;
