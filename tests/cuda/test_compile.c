@@ -2,6 +2,7 @@
 #include "kernels/runtime/cuda/compiler.h"
 #include "kernels/runtime/cuda/typical.h"
 #include "pointer_jump/jump.h"
+#include "reduce/sums.h"
 #include "sync/compose.h"
 #include "sync/hazards.h"
 #include "tests/support/bench.h"
@@ -31,11 +32,9 @@ static sf_nvrtc compiler_for(int architecture, bool makes_ptx) {
 static const char *compiled(const sf_nvrtc *compiler, const char *name, const sf_operator *op) {
     static sf_image image;
     sf_device_info device = newest_gpu();
-    sf_variant variant;
     char *source;
     free(image.bytes);
-    assert_ok(sf_variant_resolve(&device, op, &(sf_request){.name = name}, &variant));
-    assert_ok(sf_compose_variant(&device, op, &variant, &source));
+    assert_ok(sf_piece_plan_source(&device, op, &(sf_request){.name = name}, 0, &source));
     assert_ok(sf_nvrtc_compile(compiler, source, &image));
     free(source);
     return image.bytes;
@@ -61,7 +60,7 @@ TEST_EACH("nvrtc", pairings_and_operators_compile_to_a_cubin, 3 * (is_full_run()
     static const int architectures[] = {75, 90, NEWER_THAN_ANY};
     sf_nvrtc compiler = compiler_for(architectures[_i % 3], false);
     sf_device_info device = newest_gpu();
-    // In a full run the architectures take turns.
+    // The architectures take turns: in a full run at the pairings, and else at the operators.
     for (size_t i = is_full_run() ? _i : 0; i < tested_pairing_count();
          i += is_full_run() ? 30 : 1) {
         pairing chosen = tested_pairing_at(&device, i);
@@ -70,7 +69,8 @@ TEST_EACH("nvrtc", pairings_and_operators_compile_to_a_cubin, 3 * (is_full_run()
         else
             assert_contains(sf_last_error(), "needs OpenCL's");
     }
-    for (size_t i = 0; _i < 3 && i < operator_count(); i++)
+    for (size_t i = is_full_run() ? 0 : _i; _i < 3 && i < operator_count();
+         i += is_full_run() ? 1 : 3)
         assert_cubin(&compiler, "auto", operator_at(i));
 }
 
@@ -123,8 +123,9 @@ TEST_EACH("nvrtc", auto_is_one_kernel_with_wide_loads_shuffles_and_fences, SF_TY
     const char *ptx = ptx_of("auto", _i);
     ck_assert_int_eq(occurrences(ptx, ".entry "), 1);
     ck_assert_int_ge(occurrences(ptx, "ld.global.nc.v4.u32"), 5);
-    ck_assert_int_eq(occurrences(ptx, "shfl.sync.down"),
-                     4 * 5 * operator_named("sum", _i)->accumulator_bytes / 4);
+    const sf_operator *sum = operator_named("sum", _i);
+    const sf_operator *runs = sum->rounds ? &sf_guarded_form(sum)->op : sum;
+    ck_assert_int_eq(occurrences(ptx, "shfl.sync.down"), 4 * 5 * runs->accumulator_bytes / 4);
     ck_assert_int_eq(occurrences(ptx, "atom."), 1);
     ck_assert_int_eq(occurrences(ptx, "fma."), 0);
 
@@ -193,16 +194,25 @@ TEST("nvrtc", the_primitives_stay_inside_their_loops) {
     free(image.bytes);
 }
 
-TEST_EACH("nvrtc", auto_spills_nothing, SF_TYPE_COUNT) {
+static void assert_no_spills(int architecture, const sf_operator *op) {
+    sf_nvrtc compiler = compiler_for(architecture, true);
+    write_file("auto.ptx", compiled(&compiler, "auto", op));
+    outcome result =
+        shell("'" SF_BUILD_TOOLKIT "/bin/ptxas' -v -arch=sm_%d auto.ptx", compiler.architecture);
+    assert_contains(result.err, " 0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads");
+}
+
+// Of floats, sf_reduce and sf_dot run the bounded form. Unless the run is full, the architectures
+// take turns.
+TEST_EACH("nvrtc", auto_spills_nothing, SF_TYPE_COUNT *(is_full_run() ? 3 : 1)) {
     static const int architectures[] = {75, 90, NEWER_THAN_ANY};
-    for (size_t i = 0; i < 2 * SF_COUNT(architectures); i++) {
-        sf_nvrtc compiler = compiler_for(architectures[i / 2], true);
-        write_file("auto.ptx",
-                   compiled(&compiler, "auto", operator_named(i % 2 ? "sum" : "argmin", _i)));
-        outcome result = shell("'" SF_BUILD_TOOLKIT "/bin/ptxas' -v -arch=sm_%d auto.ptx",
-                               compiler.architecture);
-        assert_contains(result.err,
-                        " 0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads");
+    static const char *const names[] = {"sum", "dot", "argmin"};
+    for (size_t i = 0; i < SF_COUNT(names); i++) {
+        const sf_operator *op = operator_named(names[i], _i % SF_TYPE_COUNT);
+        int architecture = architectures[(_i + i) % SF_COUNT(architectures)];
+        assert_no_spills(architecture, op);
+        if (op->rounds)
+            assert_no_spills(architecture, &sf_bounded_form(op)->op);
     }
 }
 

@@ -45,8 +45,9 @@ TEST_EACH("device", jumping_sums_keep_the_order_at_every_boundary, 6) {
 TEST_EACH("device", defaults_are_right_at_every_boundary, NAMES) {
     bench stand = open_bench(NULL);
     uint64_t group = stand.info->max_group_size;
-    // Far enough for the third pass of the largest group.
-    uint64_t largest = stand.is_oclgrind ? stand.largest : group * group + 2;
+    // Far enough for the third pass of the largest group, where that does not take too long.
+    bool is_far = stand.is_oclgrind || (group > 4096 && !is_full_run());
+    uint64_t largest = is_far ? stand.largest : group * group + 2;
     check_boundaries(&stand, operator_named("sum", SF_F32), &(sf_request){.name = short_names[_i]},
                      largest > stand.largest ? largest : stand.largest);
     close_bench(&stand);
