@@ -13,7 +13,7 @@ static const uint64_t lengths[] = {2, 3, 1000, 65537, 300001};
 // Sums of these floats are exact in any order.
 static sf_status make_inputs(const sf_operator *op, uint64_t count, void *const elements[],
                              sf_device *device, sf_buffer *buffers) {
-    for (unsigned i = 0; i < op->inputs; i++) {
+    for (unsigned i = 0; i < SF_MAX_INPUTS && i < op->inputs; i++) {
         sf_pattern first = op->rounds ? SF_SMALL_INTEGERS : SF_UNIFORM;
         sf_generate_on_host(&(sf_recipe){op->type, i ? SF_SIGNS : first, count + i, .count = count},
                             elements[i]);

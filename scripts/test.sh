@@ -84,9 +84,11 @@ else
 fi
 if [ -e "$rusticl" ]; then
     # It miscompiles some pairings, so it gets what the library promises on any driver.
+    promises=$(ls tests/api/test_calls.c tests/api/test_caller.c tests/api/test_plans.c \
+        tests/api/test_rounding.c tests/kernels/test_proof.c tests/kernels/test_support.c) ||
+        touch "$scratch/failed"
     run "Mesa's rusticl" device "$(only_vendor "$(cat "$rusticl")")" RUSTICL_ENABLE=llvmpipe \
-        CK_INCLUDE_TAGS="$(echo tests/api/test_calls.c tests/api/test_caller.c tests/api/test_plans.c \
-            tests/api/test_rounding.c tests/kernels/test_proof.c tests/kernels/test_support.c)"
+        CK_INCLUDE_TAGS="$(echo "$promises" | xargs)"
 else
     absent "Mesa's rusticl" "it is not installed (make deps-dev)"
 fi
