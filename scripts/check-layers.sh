@@ -37,8 +37,9 @@ cycles() {
     echo "$includes" | sed -E "$1" | sort -u | LC_ALL=C tsort 2>&1 >/dev/null |
         awk '/a loop/ { printf "\ncycle:"; next } { printf " %s", $2 }' | grep . >&2
 }
-# A source and its header count as one file.
-cycles 's/\.(c|cpp|h)( |$)/\2/g' && fail "those files include each other"
+# In the harness a source and its header count as one file. The library's interfaces know their
+# implementations, so there they count as two.
+cycles 's,(harness/[^ .]*)\.(c|cpp|h)( |$),\1\3,g' && fail "those files include each other"
 cycles 's,/[^/ ]*( |$),\1,g' && fail "those folders include each other"
 
 grep -rnw sf_device_launch $SOURCES | grep -vE '^(sync/executor\.c:|kernels/runtime/)' >&2 &&

@@ -91,14 +91,6 @@ short_text figure_text(double figure) {
     return label;
 }
 
-short_text interval_text(summary figure, short_text (*text_of)(double)) {
-    short_text label = {""};
-    if (figure.has_interval)
-        snprintf(label.text, sizeof label.text, "%.17s to %.17s", text_of(figure.low).text,
-                 text_of(figure.high).text);
-    return label;
-}
-
 short_text value_text(sf_value value) {
     short_text label;
     if (!sf_type_is_float(value.type)) {

@@ -1,7 +1,6 @@
 // Sizes, times and results as people type and read them.
 #pragma once
 
-#include "harness/measure/statistics.h"
 #include "sync/operator.h"
 
 // One element of any type.
@@ -24,8 +23,6 @@ short_text duration_text(double nanoseconds);
 short_text bytes_text(double bytes);
 // To about three digits.
 short_text figure_text(double figure);
-// Empty if it has none.
-short_text interval_text(summary figure, short_text (*text_of)(double));
 
 // Reads back to the same bits.
 short_text value_text(sf_value value);

@@ -112,23 +112,3 @@ void note_unused_tuning(const sf_device *device) {
     if (cause)
         note("%s", cause);
 }
-
-json_t *device_json(const sf_device_info *device) {
-    json_t *winners = sf_tuning_of(device)->winners;
-    return json_pack(
-        "{s:s, s:s, s:o, s:o, s:s, s:s, s:i, s:i, s:i, s:b, s:I, s:I, s:I, s:O*}", "id", device->id,
-        "backend", device->backend, "name", reason_json(device->name), "driver",
-        reason_json(device->driver), "kind",
-        device->is_simulated ? "simulator" : (device->is_cpu ? "cpu" : "gpu"), "lanes",
-        sf_lanes_name(device->lanes), "warp_width", device->warp_width, "compute_units",
-        device->compute_units, "max_group_size", device->max_group_size, "f64",
-        (device->features & SF_FEATURE_F64) != 0, "memory_bytes", (json_int_t)device->memory_bytes,
-        "max_buffer_bytes", (json_int_t)device->max_buffer_bytes, "cache_bytes",
-        (json_int_t)device->cache_bytes, "tuning", json_array_size(winners) ? winners : NULL);
-}
-
-char *device_words(const json_t *device) {
-    const char *kind = field_is(device, "kind", "cpu") ? "a CPU" : "neither CPU nor GPU";
-    return format_text("%s (%s), %s", text_field(device, "name"), text_field(device, "driver"),
-                       field_is(device, "kind", "gpu") ? "a GPU" : kind);
-}

@@ -41,7 +41,3 @@ sf_status open_chosen_device(const char *id, sf_device **device);
 
 // Says why, if the device has a stored tuning that `auto` does not use.
 void note_unused_tuning(const sf_device *device);
-
-json_t *device_json(const sf_device_info *device);
-// Of such an object: its name, driver and kind. The caller frees it.
-char *device_words(const json_t *device);

@@ -1,7 +1,7 @@
 #include "harness/base/numbers.h"
 #include "harness/base/support.h"
 #include "harness/cli/commands.h"
-#include "harness/measure/variant.h"
+#include "harness/experiments/variants.h"
 #include "reduce/method.h"
 
 #include <stdlib.h>

@@ -4,6 +4,7 @@
 #include "harness/cli/input_options.h"
 #include "harness/cli/kernel_options.h"
 #include "harness/data/input/operands.h"
+#include "harness/experiments/variants.h"
 #include "harness/kernel/user_program.h"
 #include "harness/kernel/user_variant.h"
 #include "harness/measure/checked_total.h"
@@ -168,11 +169,11 @@ static void print_result(const reduction *job, const checked_total *total, sf_va
     // JSON has no number for inf and nan.
     json_t *number =
         !sf_type_is_float(value.type) ? json_integer(value.integer) : json_real(value.real);
-    print_json(json_pack("{s:o?, s:s, s:s, s:s, s:I, s:s, s:s, s:O}", "value", number, "text",
-                         value_text(value).text, "op", job->op->name, "type",
-                         sf_type_name(job->source.type), "n", (json_int_t)job->source.total_count,
-                         "variant", total->instance.who->name, "device",
-                         sf_device_describe(total->instance.device)->id, "ran", total->ran));
+    print_json(json_pack(
+        "{s:o?, s:s, s:s, s:s, s:I, s:s, s:s, s:o}", "value", number, "text",
+        value_text(value).text, "op", job->op->name, "type", sf_type_name(job->source.type), "n",
+        (json_int_t)job->source.total_count, "variant", total->instance.who->name, "device",
+        sf_device_describe(total->instance.device)->id, "ran", ran_to_json(&total->ran)));
 }
 
 static sf_status take_type_from_kernel(reduction *job) {

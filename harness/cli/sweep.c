@@ -3,14 +3,12 @@
 #include "harness/base/support.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/sweep_options.h"
-#include "harness/data/rows.h"
 #include "harness/measure/conditions.h"
-#include "harness/measure/variant.h"
 #include "harness/report/place.h"
 #include "harness/report/report.h"
-#include "harness/sweep/budget.h"
 #include "harness/sweep/devices.h"
 #include "harness/sweep/header.h"
+#include "harness/sweep/supervisor.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -18,129 +16,109 @@
 typedef struct {
     sweep_request request;
     worker_link link;
-    json_t *devices;
-    json_t *keys;
+    GArray *keys;
     run_store store;
 } sweep;
 
 static bool is_narrowed(const sweep *job) {
-    json_t *usual = json_array();
+    g_autoptr(GArray) usual = new_key_list();
     for (size_t i = 0; experiment_at(i); i++)
-        experiment_list_cells(experiment_at(i), &(sweep_grid){0}, job->devices, usual);
-    bool narrowed = job->request.settings.repeat || job->request.grid.user_kernel ||
-                    first_uncovered(usual, job->keys);
-    json_decref(usual);
-    return narrowed;
+        list_experiment(experiment_at(i), &(sweep_grid){.devices = job->request.grid.devices},
+                        usual);
+    return job->request.settings.repeat || job->request.grid.user_kernel ||
+           first_uncovered(usual, job->keys);
 }
 
-static char *default_folder(const sweep *job) {
-    const json_t *device = json_array_get(job->devices, 0);
-    char *words = format_text("%s %s", text_field(device, "backend"), text_field(device, "name"));
-    char *slug = slug_of(words);
-    char *folder = format_text("results/%s", slug);
-    if (is_narrowed(job) || store_check_coverage(folder, job->keys) != SF_OK) {
-        free(folder);
-        folder = format_text("build/runs/%s-%08x", slug,
-                             (unsigned)(hash_json(job->keys) + job->request.settings.repeat));
-    }
-    free(words);
-    free(slug);
-    return folder;
+static const char *default_folder(const sweep *job) {
+    const run_device *device = chosen_device(&job->request.grid);
+    g_autofree char *slug = slug_of(intern_format("%s %s", device->backend, device->name));
+    const char *folder = intern_format("results/%s", slug);
+    if (!is_narrowed(job) && store_check_coverage(folder, job->keys) == SF_OK)
+        return folder;
+    return intern_format("build/runs/%s-%08x", slug,
+                         (unsigned)(keys_hash(job->keys) + job->request.settings.repeat));
 }
 
-// A size that the user named is refused; one of the default grid is skipped when its turn comes.
-static sf_status check_sizes(const sweep *job) {
-    for (size_t i = 0; job->request.grid.sizes && i < json_array_size(job->keys); i++) {
-        const json_t *key = json_array_get(job->keys, i);
-        const experiment *study = experiment_find(text_field(key, "experiment"));
-        bool is_too_large = count_field(key, "n") > study->largest_size;
-        if (check_memory(key, json_array_get(job->devices, 0)) != SF_OK)
-            return is_too_large
-                       ? sf_fail(SF_INVALID, "%s; the limit of %s is %s in any case",
-                                 sf_last_error(), study->name, size_text(study->largest_size).text)
-                       : SF_NO_MEMORY;
-        if (is_too_large)
-            return sf_fail(SF_INVALID, "size %s is above the limit of %s, %s",
-                           size_text(count_field(key, "n")).text, study->name,
-                           size_text(study->largest_size).text);
-    }
+static sf_status check_size(const cell_key *key, const run_device *device) {
+    const experiment *study = experiment_of(key);
+    bool is_too_large = key->n > study->largest_size;
+    if (check_memory(key, device) != SF_OK)
+        return is_too_large
+                   ? sf_fail(SF_INVALID, "%s; the limit of %s is %s in any case", sf_last_error(),
+                             study->name, size_text(study->largest_size).text)
+                   : SF_NO_MEMORY;
+    if (is_too_large)
+        return sf_fail(SF_INVALID, "size %s is above the limit of %s, %s", size_text(key->n).text,
+                       study->name, size_text(study->largest_size).text);
     return SF_OK;
 }
 
 // NULL stands for any variant but the roof.
-static bool has_variant(const json_t *keys, const char *name) {
-    for (size_t i = 0; i < json_array_size(keys); i++)
-        if (name ? field_is(json_array_get(keys, i), "variant", name)
-                 : !field_is(json_array_get(keys, i), "variant", ROOF_VARIANT))
+static bool has_variant(const GArray *keys, const char *name) {
+    FOR_EACH (const cell_key, key, keys)
+        if (name ? text_is(key->variant, name) : !is_roof(key))
             return true;
     return false;
 }
 
 // An experiment that the options leave nothing of is passed over, unless it was named.
-static sf_status list_keys(sweep *job, bool are_named) {
-    const json_t *names = job->request.experiments;
-    for (size_t i = 0; i < json_array_size(names); i++) {
-        const experiment *study = experiment_find(json_string_value(json_array_get(names, i)));
-        json_t *keys = json_array();
-        experiment_list_cells(study, &job->request.grid, job->devices, keys);
-        bool has_cells = has_variant(keys, NULL);
-        if (has_cells)
-            json_array_extend(job->keys, keys);
-        json_decref(keys);
-        if (!has_cells && are_named)
+static sf_status list_keys(sweep *job) {
+    const sweep_grid *grid = &job->request.grid;
+    for (size_t i = 0; i < job->request.experiments->len; i++) {
+        const experiment *study = job->request.experiments->pdata[i];
+        g_autoptr(GArray) keys = new_key_list();
+        list_experiment(study, grid, keys);
+        if (has_variant(keys, NULL))
+            g_array_append_vals(job->keys, keys->data, keys->len);
+        else if (grid->is_named)
             return sf_fail(SF_INVALID, "experiment %s has no cell on %s with these options",
-                           study->name, text_field(json_array_get(job->devices, 0), "id"));
+                           study->name, chosen_device(grid)->id);
     }
-    const char *user_kernel = job->request.grid.user_kernel;
-    if (user_kernel && !has_variant(job->keys, user_kernel))
-        return sf_fail(SF_INVALID, "%s has no column in these experiments; name sync", user_kernel);
-    const json_t *variants = job->request.grid.variants;
-    for (size_t i = 0; i < json_array_size(variants); i++)
-        if (!has_variant(job->keys, json_string_value(json_array_get(variants, i))))
+    if (grid->user_kernel && !has_variant(job->keys, grid->user_kernel))
+        return sf_fail(SF_INVALID, "%s has no column in these experiments; name sync",
+                       grid->user_kernel);
+    for (name_list name = grid->given.variants; name && *name; name++)
+        if (!has_variant(job->keys, *name))
             return sf_fail(
                 SF_INVALID,
-                "variant %s has no cell with these experiments, types, shapes and timings",
-                json_string_value(json_array_get(variants, i)));
-    return json_array_size(job->keys)
-               ? SF_OK
-               : sf_fail(SF_INVALID, "no experiment has these types, shapes and timings");
+                "variant %s has no cell with these experiments, types, shapes and timings", *name);
+    if (!job->keys->len)
+        return sf_fail(SF_INVALID, "no experiment has these types, shapes and timings");
+    // A size that the user named is refused; one of the usual grid is skipped when its turn comes.
+    FOR_EACH (const cell_key, key, job->keys)
+        if (grid->given.sizes.items)
+            SF_TRY(check_size(key, chosen_device(grid)));
+    return SF_OK;
 }
 
-static sf_status open_store(sweep *job, const char *out) {
-    char *folder = out ? format_text("%s", out) : default_folder(job);
-    json_t *header =
-        make_run_header(job->request.command, job->devices, job->keys, &job->request.settings);
-    sf_status status = check_report_place(folder, job->keys);
-    if (status == SF_OK)
-        status = store_open(&job->store, folder, header, job->keys);
-    json_decref(header);
-    free(folder);
-    return status;
-}
-
-static bool names_a_companion(const sweep_request *request) {
-    for (size_t i = 0; i < json_array_size(request->experiments); i++)
-        if (experiment_find(json_string_value(json_array_get(request->experiments, i)))->companion)
+static bool has_a_companion(const sweep_request *request) {
+    for (size_t i = 0; i < request->experiments->len; i++)
+        if (((const experiment *)request->experiments->pdata[i])->is_companion)
             return true;
     return false;
 }
 
 static sf_status run_sweep(const command_line *line, sweep *job) {
-    SF_TRY(parse_sweep_request(line, &job->request));
+    sweep_request *request = &job->request;
+    SF_TRY(parse_sweep_request(line, request));
+    GArray *devices = request->grid.devices;
     ask_runtimes_to_pin();
-    SF_TRY(ask_for_devices(&job->link, job->request.device, &job->devices));
-    if (!job->request.device && names_a_companion(&job->request))
-        SF_TRY(add_other_devices(&job->link, job->devices));
-    const json_t *device = json_array_get(job->devices, 0);
-    SF_TRY(list_keys(job, line->operand_count > 0));
-    SF_TRY(check_sizes(job));
-    SF_TRY(open_store(job, line->options[OPTION_OUT]));
+    SF_TRY(ask_for_devices(&job->link, request->device, devices));
+    if (!request->device && has_a_companion(request))
+        SF_TRY(add_other_devices(&job->link, devices));
+    SF_TRY(list_keys(job));
+    const char *folder =
+        line->options[OPTION_OUT] ? line->options[OPTION_OUT] : default_folder(job);
+    SF_TRY(check_report_place(folder, job->keys));
+    SF_TRY(store_open(&job->store, folder,
+                      make_run_header(request->command, devices, job->keys, &request->settings),
+                      job->keys));
 
-    note("sweeping %s (%s) into %s", text_field(device, "id"), text_field(device, "name"),
-         job->store.folder);
-    for (size_t i = 1; i + 1 < json_array_size(job->devices); i++)
-        note("and %s (%s)", text_field(json_array_get(job->devices, i), "id"),
-             text_field(json_array_get(job->devices, i), "name"));
+    FOR_EACH (const run_device, device, devices)
+        if (device == chosen_device(&request->grid))
+            note("sweeping %s (%s) into %s", device->id, device->name, folder);
+        else if (!is_the_host(device))
+            note("and %s (%s)", device->id, device->name);
     set_farewell("\nsyncfold: interrupted; the same command resumes\n");
     SF_TRY(supervise(&job->link, &job->store, job->keys, &job->request.settings));
     SF_TRY(store_finish(&job->store));
@@ -149,15 +127,15 @@ static sf_status run_sweep(const command_line *line, sweep *job) {
     return report_runs(&job->store.location, 1, job->store.location, true);
 }
 
-static int exit_code_of_rows(const json_t *rows) {
+static int exit_code_of_rows(const GPtrArray *rows) {
     int code = EXIT_FINE;
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
-        if (cell_may_fail(row))
+    for (size_t i = 0; i < rows->len; i++) {
+        const run_row *row = rows->pdata[i];
+        if (cell_may_fail(&row->key))
             continue;
-        if (field_is(row, "status", "wrong"))
+        if (row->status == ROW_WRONG)
             return EXIT_WRONG;
-        if (field_is(row, "status", "error"))
+        if (row->status == ROW_ERROR)
             code = EXIT_DEVICE_FAILURE;
     }
     return code;
@@ -165,21 +143,20 @@ static int exit_code_of_rows(const json_t *rows) {
 
 static int run(const command_line *line) {
     outlive_readers();
-    sweep job = {.keys = json_array(), .store = CLOSED_STORE};
+    sweep job = {.keys = new_key_list(), .store = CLOSED_STORE};
     sf_status status = run_sweep(line, &job);
     int code = status == SF_OK ? exit_code_of_rows(job.store.run.rows) : exit_code_for(status);
     link_close(&job.link);
     store_close(&job.store);
     release_sweep_request(&job.request);
-    json_decref(job.devices);
-    json_decref(job.keys);
+    g_array_unref(job.keys);
     return code;
 }
 
 static void print_list(const char *title, bool of_companions) {
     puts(title);
     for (size_t i = 0; experiment_at(i); i++)
-        if ((experiment_at(i)->companion != NULL) == of_companions)
+        if (experiment_at(i)->is_companion == of_companions)
             printf("  %-19s %s\n", experiment_at(i)->name, experiment_at(i)->summary);
 }
 

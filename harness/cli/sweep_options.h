@@ -2,15 +2,16 @@
 #pragma once
 
 #include "harness/cli/options.h"
-#include "harness/experiments/experiment.h"
-#include "harness/sweep/supervisor.h"
+#include "harness/sweep/budget.h"
 
 typedef struct {
-    json_t *experiments; // names
+    GPtrArray *experiments;
     sweep_grid grid;
     sweep_settings settings;
-    json_t *command;    // as it is recorded: without the folder, whose path may name a user
-    const char *device; // NULL for the best
+    const char *command; // as it is recorded: without the folder, whose path may name a user
+    const char *device;  // NULL for the best
+    GArray *sizes;       // which the grid points into
+    GPtrArray *lists;    // likewise, of names
 } sweep_request;
 
 // Release it even if this fails.

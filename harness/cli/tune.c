@@ -19,8 +19,7 @@ typedef struct {
     sweep_request request;
     sf_device *device;
     sf_device *host;
-    json_t *description; // of the device
-    json_t *keys;
+    GArray *keys;
     size_t wrong;
 } tuner;
 
@@ -32,36 +31,35 @@ static sf_status open_devices(const command_line *line, tuner *job) {
         return sf_fail(SF_INVALID, "the host runs no kernels, so it has nothing to tune");
     if (info->is_simulated)
         return sf_fail(SF_INVALID, "%s is a simulator, whose times mean nothing", info->id);
-    job->description = device_json(info);
+    run_device facts = device_facts(info);
+    g_array_append_val(job->request.grid.devices, facts);
     note_unused_tuning(job->device);
     return sf_device_open("host", &job->host);
 }
 
 static sf_status list_work(tuner *job) {
-    json_t *keys = json_array();
-    bool has_f64 = json_is_true(json_object_get(job->description, "f64"));
-    sweep_grid usual = {.sizes = json_pack("[iii]", 32 << 10, 1 << 20, 32 << 20),
-                        .variants = json_pack("[s]", "auto"),
-                        .types = json_pack("[ss*ss]", "f32", has_f64 ? "f64" : NULL, "i32", "i64"),
-                        .timings = json_pack("[s]", "resident")};
-    list_reductions("sync", &job->request.grid, usual, job->description, keys);
-    for (size_t i = 0; i < json_array_size(keys); i++)
-        if (field_is(json_array_get(keys, i), "variant", "auto"))
-            json_array_append(job->keys, json_array_get(keys, i));
-    json_decref(keys);
-    for (size_t i = 0; i < json_array_size(job->keys); i++) {
-        const json_t *key = json_array_get(job->keys, i);
-        if (count_field(key, "n") == 0 || count_field(key, "n") > SF_MAX_ELEMENTS)
+    const sweep_grid *grid = &job->request.grid;
+    cell_axes usual = {SIZES(32 * K, M, 32 * M), .ops = NAMES("sum"),
+                       .types = chosen_device(grid)->f64 == FLAG_YES
+                                    ? NAMES("f32", "f64", "i32", "i64")
+                                    : NAMES("f32", "i32", "i64")};
+    g_autoptr(GArray) batches = list_batches(experiment_find("sync"), grid, given_or(grid, usual));
+    const sf_operator *op;
+    FOR_EACH (const cell_key, key, batches) {
+        if (operator_of(key, &op) != SF_OK) // it is a companion's
+            continue;
+        if (key->n == 0 || key->n > SF_MAX_ELEMENTS)
             return sf_fail(SF_INVALID, "the sizes to tune for are 1 to 4G");
-        SF_TRY(check_memory(key, job->description));
+        SF_TRY(check_memory(key, chosen_device(grid)));
+        g_array_append_vals(job->keys, key, 1);
     }
     return SF_OK;
 }
 
-static sf_status tune_one(tuner *job, const json_t *key) {
+static sf_status tune_one(tuner *job, const cell_key *key) {
     const sf_operator *op;
     search_result found;
-    uint64_t count = count_field(key, "n");
+    uint64_t count = key->n;
     SF_TRY(operator_of(key, &op));
     sf_status status = search_fastest(job->device, job->host, op, count, &found);
     job->wrong += found.wrong;
@@ -84,24 +82,23 @@ static sf_status tune(const command_line *line, tuner *job) {
     SF_TRY(sf_tuning_open_folder(&folder)); // before minutes of work
     close(folder);
     char *path = sf_tuning_path(sf_device_describe(job->device));
-    note("tuning %s (%s) in %zu searches; each winner goes into %s at once",
-         text_field(job->description, "id"), text_field(job->description, "name"),
-         json_array_size(job->keys), path);
+    const run_device *device = chosen_device(&job->request.grid);
+    note("tuning %s (%s) in %u searches; each winner goes into %s at once", device->id,
+         device->name, job->keys->len, path);
     free(path);
     printf("%-6s %-4s %6s %-26s %5s %7s %6s %9s %9s %7s\n", "op", "type", "size", "winner", "group",
            "items", "groups", "time", "untuned", "checked");
-    for (size_t i = 0; i < json_array_size(job->keys); i++)
-        SF_TRY(tune_one(job, json_array_get(job->keys, i)));
+    FOR_EACH (const cell_key, key, job->keys)
+        SF_TRY(tune_one(job, key));
     return SF_OK;
 }
 
 static int run(const command_line *line) {
     outlive_readers();
-    tuner job = {.keys = json_array()};
+    tuner job = {.keys = new_key_list()};
     int code = exit_code_for(tune(line, &job));
     release_sweep_request(&job.request);
-    json_decref(job.description);
-    json_decref(job.keys);
+    g_array_unref(job.keys);
     sf_device_close(job.device);
     sf_device_close(job.host);
     return job.wrong ? EXIT_WRONG : code;

@@ -1,96 +1,113 @@
+#include "harness/experiments/variants.h"
 #include "harness/base/support.h"
 #include "harness/cli/catalogue_tables.h"
 #include "harness/cli/commands.h"
-#include "harness/measure/variant.h"
 #include "sync/hazards.h"
 #include "sync/needs.h"
 
 #include <string.h>
 
+// A line of the list.
+typedef struct {
+    const char *name, *lesson, *device;
+    const char *reason; // why it is not supported; NULL if it is
+    bool is_peer;
+    const char *only_on;
+    // Of a pairing of stages that the device runs.
+    const char *stages, *lanes;
+    unsigned group_size;
+    bool bits_repeat;
+} listed_variant;
+
 static void add_stages(const reduction_variant *who, const sf_device_info *device,
-                       const sf_operator *op, json_t *entry) {
+                       const sf_operator *op, listed_variant *entry) {
     sf_variant variant;
     if (sf_stages_parse(who->name, variant.stages) == SF_OK)
-        json_object_set_new(entry, "only_on",
-                            json_string(sf_only_backend(variant.stages[SF_GROUP]->needs |
-                                                        variant.stages[SF_GRID]->needs)));
+        entry->only_on =
+            sf_only_backend(variant.stages[SF_GROUP]->needs | variant.stages[SF_GRID]->needs);
     if (who->functions != &plan_functions ||
         sf_variant_resolve(device, op, &who->request, &variant) != SF_OK)
         return;
     char stages[SF_STAGES_NAME_BYTES];
     sf_stages_name(variant.stages, stages);
-    json_object_set_new(entry, "stages", json_string(stages));
-    json_object_set_new(entry, "group_size", json_integer(variant.group_size));
-    json_object_set_new(entry, "bits_repeat", json_boolean(sf_variant_bits_repeat(&variant, op)));
-    if (variant.warp_width)
-        json_object_set_new(entry, "lanes", json_string(sf_lanes_name(variant.lanes)));
+    entry->stages = intern(stages);
+    entry->group_size = variant.group_size;
+    entry->bits_repeat = sf_variant_bits_repeat(&variant, op);
+    entry->lanes = variant.warp_width ? sf_lanes_name(variant.lanes) : NULL;
 }
 
-// Takes the reason from the latest failure.
-static json_t *entry_for(const char *name, const char *lesson, const sf_device_info *device,
-                         bool supported, bool is_peer) {
-    return json_pack("{s:s, s:b, s:b, s:s?, s:b, s:s, s:s*}", "name", name, "safe",
-                     !sf_is_unsafe(name), "supported", supported, "reason",
-                     supported ? NULL : sf_last_error(), "peer", is_peer, "device", device->id,
-                     "lesson", lesson);
+static const char *reason_for(sf_status status) {
+    return status == SF_OK ? NULL : intern(sf_last_error());
 }
 
 static sf_status add_reductions(const command_line *line, sf_device *chosen, sf_device *host,
-                                json_t *entries) {
+                                GArray *entries) {
     const sf_operator *op;
     SF_TRY(option_operator(line, SF_F64, &op));
-    json_t *names = variant_names();
-    for (size_t i = 0; i < json_array_size(names); i++) {
+    g_auto(GStrv) names = variant_names();
+    for (char **name = names; *name; name++) {
         reduction_variant who;
-        variant_find(json_string_value(json_array_get(names, i)), &who);
+        variant_find(intern(*name), &who);
         const sf_device_info *device =
             sf_device_describe(variant_runs_on_host(&who) ? host : chosen);
-        bool supported = who.functions->check(&who, device, op) == SF_OK;
-        json_t *entry = entry_for(who.name, who.lesson, device, supported, who.is_peer);
-        add_stages(&who, device, op, entry);
-        json_array_append_new(entries, entry);
+        listed_variant entry = {who.name, who.lesson, device->id,
+                                reason_for(who.functions->check(&who, device, op)),
+                                .is_peer = who.is_peer};
+        add_stages(&who, device, op, &entry);
+        g_array_append_val(entries, entry);
     }
-    json_decref(names);
     return SF_OK;
 }
 
 static sf_status add_jumps(const command_line *line, sf_device *chosen, sf_device *host,
-                           json_t *entries) {
+                           GArray *entries) {
     sf_jump_task task;
     SF_TRY(option_jump_task(line, &task));
     const sf_jump_lesson *variant;
     for (size_t i = 0; (variant = sf_jump_variant_at(i)); i++) {
         const sf_device_info *device = sf_device_describe(variant->on_host ? host : chosen);
-        bool supported = sf_jump_check(device, task, variant->name) == SF_OK;
-        json_array_append_new(entries,
-                              entry_for(variant->name, variant->lesson, device, supported, false));
+        listed_variant entry = {variant->name, variant->lesson, device->id,
+                                .reason = reason_for(sf_jump_check(device, task, variant->name))};
+        g_array_append_val(entries, entry);
     }
     return SF_OK;
 }
 
-static bool is_pairing(const json_t *entry) { return strchr(text_field(entry, "name"), '+'); }
+static void print_as_json(const GArray *entries) {
+    json_t *list = json_array();
+    FOR_EACH (const listed_variant, entry, entries)
+        json_array_append_new(
+            list,
+            json_pack("{s:s, s:b, s:b, s:s?, s:b, s:s, s:s*, s:s*, s:s*, s:o*, s:o*, s:s*}", "name",
+                      entry->name, "safe", !sf_is_unsafe(entry->name), "supported", !entry->reason,
+                      "reason", entry->reason, "peer", entry->is_peer, "device", entry->device,
+                      "lesson", entry->lesson, "only_on", entry->only_on, "stages", entry->stages,
+                      "group_size", entry->stages ? json_integer(entry->group_size) : NULL,
+                      "bits_repeat", entry->stages ? json_boolean(entry->bits_repeat) : NULL,
+                      "lanes", entry->lanes));
+    print_json(list);
+}
 
-static void print_entry(const json_t *entry) {
-    if (!json_is_true(json_object_get(entry, "supported")))
-        printf("%-13s unsupported: %s\n", text_field(entry, "name"), text_field(entry, "reason"));
-    else if (json_object_get(entry, "lesson"))
-        printf("%-13s %s%s\n", text_field(entry, "name"),
-               json_is_true(json_object_get(entry, "peer")) ? "peer: " : "",
-               text_field(entry, "lesson"));
+static bool is_pairing(const listed_variant *entry) { return strchr(entry->name, '+'); }
+
+static void print_entry(const listed_variant *entry) {
+    if (entry->reason)
+        printf("%-13s unsupported: %s\n", entry->name, entry->reason);
+    else if (entry->lesson)
+        printf("%-13s %s%s\n", entry->name, entry->is_peer ? "peer: " : "", entry->lesson);
     else
-        puts(text_field(entry, "name"));
+        puts(entry->name);
 }
 
 static sf_status print_stages(const command_line *line, const sf_device_info *device,
-                              const json_t *entries) {
+                              const GArray *entries) {
     const sf_operator *op;
     SF_TRY(option_operator(line, SF_F64, &op));
     size_t pairings = 0;
     size_t supported = 0;
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        const json_t *entry = json_array_get(entries, i);
+    FOR_EACH (const listed_variant, entry, entries) {
         pairings += is_pairing(entry);
-        supported += is_pairing(entry) && json_is_true(json_object_get(entry, "supported"));
+        supported += is_pairing(entry) && !entry->reason;
     }
     printf(
         "\nThese stages make %zu variants named LOAD+GROUP+GRID. %s runs %zu for the %s of %s.\n",
@@ -107,19 +124,19 @@ static sf_status print_stages(const command_line *line, const sf_device_info *de
     return SF_OK;
 }
 
-static sf_status list(const command_line *line, sf_device **chosen, sf_device **host,
-                      json_t *entries) {
+static sf_status list(const command_line *line, sf_device **chosen, sf_device **host) {
+    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(listed_variant));
     bool jumps = option_names_jump(line);
     SF_TRY(open_chosen_device(line->options[OPTION_DEVICE], chosen));
     SF_TRY(sf_device_open("host", host));
     SF_TRY((jumps ? add_jumps : add_reductions)(line, *chosen, *host, entries));
     if (line->options[OPTION_JSON]) {
-        print_json(json_incref(entries));
+        print_as_json(entries);
         return SF_OK;
     }
-    for (size_t i = 0; i < json_array_size(entries); i++)
-        if (!is_pairing(json_array_get(entries, i)))
-            print_entry(json_array_get(entries, i));
+    FOR_EACH (const listed_variant, entry, entries)
+        if (!is_pairing(entry))
+            print_entry(entry);
     return jumps ? SF_OK : print_stages(line, sf_device_describe(*chosen), entries);
 }
 
@@ -130,9 +147,7 @@ static int run(const command_line *line) {
     }
     sf_device *chosen = NULL;
     sf_device *host = NULL;
-    json_t *entries = json_array();
-    sf_status status = list(line, &chosen, &host, entries);
-    json_decref(entries);
+    sf_status status = list(line, &chosen, &host);
     sf_device_close(chosen);
     sf_device_close(host);
     return exit_code_for(status);

@@ -56,3 +56,13 @@ GPtrArray *group_of_text(const grouping *set, const char *name) {
 }
 
 GPtrArray *group_of_key(const grouping *set, cell_key name) { return group_of(set, &name); }
+
+const cell_key *first_uncovered(const GArray *keys, const GArray *others) {
+    g_auto(grouping) covered = group_by_key();
+    FOR_EACH (const cell_key, other, others)
+        add_under_key(&covered, *other, other);
+    FOR_EACH (const cell_key, key, keys)
+        if (!group_of_key(&covered, *key))
+            return key;
+    return NULL;
+}

@@ -33,6 +33,9 @@ static inline GPtrArray *group_at(const grouping *set, size_t position) {
     return set->groups->pdata[position];
 }
 
+// The first of a list of keys that the other list lacks, or NULL.
+const cell_key *first_uncovered(const GArray *keys, const GArray *others);
+
 // NULL for no group.
 static inline void *first_in(const GPtrArray *group) { return group ? group->pdata[0] : NULL; }
 static inline void *last_in(const GPtrArray *group) {

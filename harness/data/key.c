@@ -40,6 +40,11 @@ bool keys_equal(const cell_key *one, const cell_key *other) {
     return one->n == other->n;
 }
 
+bool keys_share(cell_key (*part)(const cell_key *), const cell_key *one, const cell_key *other) {
+    cell_key of_one = part(one), of_other = part(other);
+    return keys_equal(&of_one, &of_other);
+}
+
 uint64_t key_hash(const cell_key *key) {
     key_texts texts = texts_of(key);
     uint64_t hash = sf_hash(SF_HASH_START, &key->n, sizeof key->n);
@@ -51,6 +56,8 @@ uint64_t key_hash(const cell_key *key) {
 bool is_roof(const cell_key *key) { return text_is(key->variant, ROOF_VARIANT); }
 
 bool is_on_host(const cell_key *key) { return text_is(key->device, "host"); }
+
+bool is_end_to_end(const cell_key *key) { return text_is(key->timing, "end-to-end"); }
 
 const named_value *condition_of(const cell_key *key) {
     return find_value(key->params, CONDITION_PARAMETER);

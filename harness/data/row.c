@@ -1,5 +1,6 @@
 #include "harness/data/row.h"
 
+#include "harness/base/support.h"
 #include "harness/data/schema.h"
 
 static const char *const status_names[] = {[ROW_OK] = "ok",
@@ -132,9 +133,45 @@ sf_status row_from_json(const json_t *object, run_row *row) {
 
 json_t *row_to_json(const run_row *row) { return struct_to_json(&row_schema, row); }
 
+json_t *ran_to_json(const what_ran *ran) { return struct_to_json(&ran_schema, ran); }
+
 json_t *key_to_json(const cell_key *key) { return row_to_json(&(run_row){.key = *key}); }
 
-void row_release(run_row *row) { g_clear_pointer(&row->samples_ns, g_array_unref); }
+json_t *keys_to_json(const GArray *keys) {
+    json_t *array = json_array();
+    FOR_EACH (const cell_key, key, keys)
+        json_array_append_new(array, key_to_json(key));
+    return array;
+}
+
+uint64_t keys_hash(const GArray *keys) {
+    json_auto_t *array = keys_to_json(keys);
+    return hash_json(array);
+}
+
+GArray *keys_from_json(const json_t *array) {
+    GArray *keys = new_key_list();
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        run_row row = {0};
+        struct_from_json(&row_schema, json_array_get(array, i), &row);
+        g_array_append_val(keys, row.key);
+    }
+    return keys;
+}
+
+run_row untimed_row(const cell_key *key, row_status status, const char *reason) {
+    return (run_row){*key, status, .reason = intern_line(reason)};
+}
+
+run_row failure_row(const cell_key *key, sf_status status) {
+    row_status kind = status == SF_UNSUPPORTED ? ROW_UNSUPPORTED : ROW_ERROR;
+    return untimed_row(key, status == SF_NO_MEMORY ? ROW_SKIPPED : kind, sf_last_error());
+}
+
+void row_release(run_row *row) {
+    g_clear_pointer(&row->samples_ns, g_array_unref);
+    g_clear_pointer(&row->png, g_bytes_unref);
+}
 
 const char *status_text(const run_row *row) {
     const named_value *unknown = find_value(row->other, "status");

@@ -43,17 +43,28 @@ typedef struct {
     row_status status;
     const char *reason;
     optional_real median_ns;
-    GArray *samples_ns; // of doubles; all that the row owns
+    GArray *samples_ns; // of doubles. The row owns only this and the next
+    GBytes *png;        // on its way from a worker to a file, which `metrics.picture` then names
     row_metrics metrics;
     what_ran ran;
     const value_list *other;
 } run_row;
 
+// A row with no time.
+run_row untimed_row(const cell_key *key, row_status status, const char *reason);
+// Its reason is the latest error.
+run_row failure_row(const cell_key *key, sf_status status);
+void row_release(run_row *row);
+
 // Release the row even if this fails.
 sf_status row_from_json(const json_t *object, run_row *row);
 json_t *row_to_json(const run_row *row);
+json_t *ran_to_json(const what_ran *ran);
 json_t *key_to_json(const cell_key *key);
-void row_release(run_row *row);
+// Of lists of keys.
+uint64_t keys_hash(const GArray *keys);
+json_t *keys_to_json(const GArray *keys);
+GArray *keys_from_json(const json_t *array);
 
 const char *status_text(const run_row *row);
 

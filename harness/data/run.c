@@ -13,6 +13,18 @@ bool run_exists(const char *folder) {
     return access(path, F_OK) == 0;
 }
 
+static char *text_of(json_t *object, size_t layout) {
+    g_autofree char *text = json_dumps(object, layout | JSON_REAL_PRECISION(6));
+    json_decref(object);
+    return g_strconcat(text, "\n", NULL);
+}
+
+char *header_text(const run_header *header) {
+    return text_of(header_to_json(header), JSON_INDENT(2));
+}
+
+char *row_line(const run_row *row) { return text_of(row_to_json(row), JSON_COMPACT); }
+
 bool run_is_complete(const stored_run *run) {
     return run->header.finished == FLAG_YES && !run->is_torn;
 }
@@ -51,8 +63,7 @@ static sf_status add_row(const char *line, stored_run *run) {
     json_auto_t *object = parse(line, &error);
     if (!object)
         return sf_fail(SF_INVALID, "%s", error.text);
-    g_ptr_array_add(run->rows, g_new(run_row, 1));
-    return row_from_json(object, run->rows->pdata[run->rows->len - 1]);
+    return row_from_json(object, run_add(run, (run_row){0}));
 }
 
 // Rows are appended to an unfinished run, so its last one is whole only with its line break.
@@ -98,8 +109,18 @@ static void free_row(void *row) {
     g_free(row);
 }
 
+stored_run run_create(run_header header) {
+    return (stored_run){header, .rows = g_ptr_array_new_with_free_func(free_row)};
+}
+
+run_row *run_add(stored_run *run, run_row row) {
+    run_row *kept = g_memdup2(&row, sizeof row);
+    g_ptr_array_add(run->rows, kept);
+    return kept;
+}
+
 sf_status run_open(const char *folder, stored_run *run) {
-    *run = (stored_run){.rows = g_ptr_array_new_with_free_func(free_row)};
+    *run = run_create((run_header){0});
     SF_TRY(read_file(folder, RUN_HEADER_FILE, read_header, run));
     return read_file(folder, RUN_ROWS_FILE, read_rows, run);
 }

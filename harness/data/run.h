@@ -16,11 +16,20 @@ typedef struct {
     bool is_torn;        // a kill or an interrupted copy has cut its last line short
 } stored_run;
 
+// With no rows yet. It takes the header over.
+stored_run run_create(run_header header);
+// Takes the row over, and returns where it now is.
+run_row *run_add(stored_run *run, run_row row);
+
 bool run_exists(const char *folder);
 
 // Close the run even if this fails.
 sf_status run_open(const char *folder, stored_run *run);
 void run_close(stored_run *run);
+
+// As the files have them, up to the last line break. The caller frees it.
+char *header_text(const run_header *header);
+char *row_line(const run_row *row);
 
 bool run_is_complete(const stored_run *run);
 void note_if_incomplete(const stored_run *run, const char *folder);

@@ -1,7 +1,7 @@
 #include "harness/data/run_header.h"
 
 #include "harness/data/schema.h"
-#include "kernels/runtime/status.h"
+#include "reduce/tuning.h"
 
 static bool read_json(const json_t *value, void *member) {
     g_autofree char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
@@ -43,14 +43,44 @@ static const schema_field cost_fields[] = {FIELD(run_cost, seconds, real),
                                            FIELD(run_cost, peak_memory_bytes, count)};
 static const schema cost_schema = {cost_fields, SF_COUNT(cost_fields), offsetof(run_cost, other)};
 
+run_device device_facts(const sf_device_info *info) {
+    const char *kind = info->is_cpu ? "cpu" : "gpu";
+    run_device device = {
+        .id = intern(info->id),
+        .backend = info->backend,
+        .name = intern_line(info->name),
+        .driver = intern_line(info->driver),
+        .kind = info->is_simulated ? "simulator" : kind,
+        .lanes = sf_lanes_name(info->lanes),
+        .warp_width = some_count(info->warp_width),
+        .compute_units = some_count(info->compute_units),
+        .max_group_size = some_count(info->max_group_size),
+        .f64 = some_flag(info->features & SF_FEATURE_F64),
+        .memory_bytes = some_count(info->memory_bytes),
+        .max_buffer_bytes = some_count(info->max_buffer_bytes),
+        .cache_bytes = some_count(info->cache_bytes),
+    };
+    const json_t *winners = sf_tuning_of(info)->winners;
+    if (json_array_size(winners))
+        read_json(winners, &device.tuning);
+    return device;
+}
+
+run_device device_from_json(const json_t *object) {
+    run_device device = {0};
+    struct_from_json(&device_schema, object, &device);
+    return device;
+}
+
+json_t *device_to_json(const run_device *device) { return struct_to_json(&device_schema, device); }
+
 static bool read_devices(const json_t *array, void *member) {
     if (!json_is_array(array))
         return false;
-    GArray *devices = *(GArray **)member = g_array_new(false, true, sizeof(run_device));
+    GArray *devices = *(GArray **)member = new_device_list();
     g_array_set_size(devices, json_array_size(array));
     for (size_t i = 0; i < devices->len; i++)
-        struct_from_json(&device_schema, json_array_get(array, i),
-                         &g_array_index(devices, run_device, i));
+        g_array_index(devices, run_device, i) = device_from_json(json_array_get(array, i));
     return true;
 }
 
@@ -58,8 +88,7 @@ static json_t *write_devices(const void *member) {
     const GArray *devices = *(GArray *const *)member;
     json_t *array = devices ? json_array() : NULL;
     for (size_t i = 0; i < length_of(devices); i++)
-        json_array_append_new(
-            array, struct_to_json(&device_schema, &g_array_index(devices, run_device, i)));
+        json_array_append_new(array, device_to_json(&g_array_index(devices, run_device, i)));
     return array;
 }
 
@@ -158,13 +187,23 @@ const run_device *device_at(const run_header *header, size_t position) {
 
 const run_device *host_of(const run_header *header) {
     size_t i = 0;
-    while (i < length_of(header->devices) && !text_is(device_at(header, i)->id, "host"))
+    while (i < length_of(header->devices) && !is_the_host(device_at(header, i)))
         i++;
     return device_at(header, i);
 }
 
+run_cost *cost_of(run_header *header, const char *experiment) {
+    if (!header->costs)
+        header->costs = g_array_new(false, true, sizeof(run_cost));
+    FOR_EACH (run_cost, cost, header->costs)
+        if (text_is(cost->experiment, experiment))
+            return cost;
+    g_array_append_vals(header->costs, &(run_cost){.experiment = experiment}, 1);
+    return &g_array_index(header->costs, run_cost, header->costs->len - 1);
+}
+
 const char *describe_device(const run_device *device) {
-    const char *kind = text_is(device->kind, "cpu") ? "a CPU" : "neither CPU nor GPU";
+    const char *kind = is_a_cpu(device) ? "a CPU" : "neither CPU nor GPU";
     return intern_format("%s (%s), %s", or_empty(device->name), or_empty(device->driver),
                          text_is(device->kind, "gpu") ? "a GPU" : kind);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "harness/data/values.h"
+#include "kernels/runtime/device.h"
 
 #include <glib.h>
 
@@ -54,12 +55,22 @@ run_header header_from_json(const json_t *object);
 json_t *header_to_json(const run_header *header);
 void header_release(run_header *header);
 
+run_device device_facts(const sf_device_info *info);
+run_device device_from_json(const json_t *object);
+json_t *device_to_json(const run_device *device);
+
+static inline GArray *new_device_list(void) { return g_array_new(false, true, sizeof(run_device)); }
+static inline bool is_a_cpu(const run_device *device) { return text_is(device->kind, "cpu"); }
+static inline bool is_the_host(const run_device *device) { return text_is(device->id, "host"); }
+
 // Of an array that may be absent.
 static inline size_t length_of(const GArray *array) { return array ? array->len : 0; }
 
 // Past the last, a device with no fields.
 const run_device *device_at(const run_header *header, size_t position);
 const run_device *host_of(const run_header *header);
+// Adds one if the experiment has none yet.
+run_cost *cost_of(run_header *header, const char *experiment);
 // Its name, driver and kind.
 const char *describe_device(const run_device *device);
 

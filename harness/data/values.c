@@ -20,6 +20,11 @@ const char *intern_format(const char *format, ...) {
     return intern(text);
 }
 
+const char *intern_line(const char *message) {
+    json_auto_t *line = reason_json(message);
+    return intern(json_string_value(line));
+}
+
 bool text_is(const char *text, const char *other) {
     return strcmp(or_empty(text), or_empty(other)) == 0;
 }
@@ -44,6 +49,21 @@ uint64_t value_hash(const named_value *value) {
     return hash_json(json);
 }
 
+const char *text_in(const value_list *list, const char *name) {
+    const named_value *value = find_value(list, name);
+    return value ? value->text : "";
+}
+
+uint64_t count_in(const value_list *list, const char *name) {
+    const named_value *value = find_value(list, name);
+    return value ? (uint64_t)value->integer : 0;
+}
+
+const value_list *no_values(void) {
+    json_auto_t *object = json_object();
+    return values_from_json(object);
+}
+
 static const value_list *with_value(const value_list *list, const char *name, json_t *value) {
     json_auto_t *object = values_to_json(list);
     json_object_set_new(object, name, value);
@@ -55,7 +75,14 @@ const value_list *with_text(const value_list *list, const char *name, const char
 }
 
 const value_list *with_count(const value_list *list, const char *name, int64_t count) {
+    // Cells note the same counts after every run, and should not disturb the caches with that.
+    if (count && count_in(list, name) == (uint64_t)count)
+        return list;
     return with_value(list, name, json_integer(count));
+}
+
+const value_list *with_flag(const value_list *list, const char *name, bool flag) {
+    return with_value(list, name, json_boolean(flag));
 }
 
 static const char *json_text(const json_t *value, size_t flags) {

@@ -4,6 +4,7 @@
 // process. So whatever holds them can be copied freely, and frees nothing.
 #pragma once
 
+#include <glib.h>
 #include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -20,9 +21,18 @@ typedef struct {
 
 typedef enum { FLAG_UNSET, FLAG_NO, FLAG_YES } optional_flag;
 
+static inline optional_count some_count(uint64_t count) {
+    return (optional_count){(int64_t)count, true};
+}
+static inline optional_real some_real(double real) { return (optional_real){real, true}; }
+static inline optional_flag some_flag(bool flag) { return flag ? FLAG_YES : FLAG_NO; }
+
 const char *intern(const char *text) __attribute__((returns_nonnull));
 const char *intern_format(const char *format, ...)
     __attribute__((format(printf, 1, 2), returns_nonnull));
+
+// Drivers' messages hold anything, and a run keeps them as one line of ASCII.
+const char *intern_line(const char *message);
 
 static inline const char *or_empty(const char *text) { return text ? text : ""; }
 // An absent text equals "".
@@ -52,10 +62,24 @@ bool values_equal(const named_value *one, const named_value *other);
 // Of a nested one.
 uint64_t value_hash(const named_value *value);
 
+// 0 and "" if there is no such value.
+const char *text_in(const value_list *list, const char *name);
+uint64_t count_in(const value_list *list, const char *name);
+
+// A list that is present, but empty.
+const value_list *no_values(void);
 // The list with one value added or replaced.
 const value_list *with_text(const value_list *list, const char *name, const char *text);
 const value_list *with_count(const value_list *list, const char *name, int64_t count);
+const value_list *with_flag(const value_list *list, const char *name, bool flag);
 
 const value_list *values_from_json(const json_t *object);
 json_t *values_to_json(const value_list *list);
 json_t *value_to_json(const named_value *value);
+
+// A loop over a GArray, which must not grow meanwhile.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define FOR_EACH(type, item, array)                                                                \
+    for (type *item = (type *)(array)->data, *item##_end = item ? item + (array)->len : NULL;      \
+         item != item##_end; item++)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -47,11 +47,10 @@ static sf_status settle_heap(sf_device *device, uint64_t bytes) {
 
 static sf_status prepare(cell *self) {
     const workload *input = self->shared;
-    upload *state = self->state = allocate(1, sizeof *state);
-    state->read_back = allocate(input->bytes + GUARD_BYTES, 1);
-    self->bits_repeat = true;
+    upload *state = self->state;
+    state->read_back = allocate(input->array.on_host.bytes, 1);
     self->checks[INPUT_KNOWN] = self->checks[INPUT_REAL] = CHECKS;
-    return settle_heap(self->device, input->bytes + GUARD_BYTES);
+    return settle_heap(self->device, input->array.on_host.bytes);
 }
 
 static sf_status reset(cell *self, input_kind kind) {
@@ -73,9 +72,7 @@ static bool verify(cell *self, input_kind kind) {
     upload *state = self->state;
     state->faults[state->runs++ % REMEMBERED_RUNS] =
         (double)(page_faults_so_far() - state->faults_before);
-    json_object_set_new(self->metrics, "counts",
-                        json_pack("{s:I}", "page_faults",
-                                  (json_int_t)summarize(state->faults, REMEMBERED_RUNS).median));
+    record_count(self, "page_faults", (uint64_t)summarize(state->faults, REMEMBERED_RUNS).median);
     uint64_t bytes = state->source->bytes;
     // The next run may get the same memory, and must not find the answer in it.
     bool has_read = sf_buffer_read(&state->uploaded, state->read_back, bytes) == SF_OK &&
@@ -91,61 +88,61 @@ static void release(cell *self) {
     upload *state = self->state;
     sf_buffer_free(&state->uploaded);
     free(state->read_back);
-    free(state);
 }
 
-static const cell_functions *functions_for(const json_t *key) {
-    static const cell_functions upload_cell = {prepare, reset, run, verify, release};
-    return field_is(key, "variant", UPLOAD) ? &upload_cell : &reduction_cell;
-}
-
-static sf_status open_batch(const json_t *key, sf_device *host, uint64_t seed, void **shared) {
-    if (field_is(json_object_get(key, "params"), "malloc", "no-mmap") &&
+static sf_status open_batch(void *shared, const cell_key *key, sf_device *host, uint64_t seed) {
+    if (text_is(text_in(key->params, "malloc"), "no-mmap") &&
         !(mallopt(M_MMAP_MAX, 0) && mallopt(M_TRIM_THRESHOLD, INT_MAX)))
         return sf_fail(SF_UNSUPPORTED, "this program's malloc takes no settings");
-    return open_reduction_batch(key, host, seed, shared);
+    return open_reduction_batch(shared, key, host, seed);
 }
 
-static bool knows_variant(const char *name) {
-    return strcmp(name, UPLOAD) == 0 || strcmp(name, "auto") == 0;
-}
+static const cell_functions upload_cell = {prepare, reset, run, verify, release, sizeof(upload)};
 
-static void list_cells(const sweep_grid *grid, const json_t *device, json_t *keys) {
-    static const char *const allocators[] = {"default", "no-mmap"};
-    static const char *const variants[] = {UPLOAD, "auto"};
-    if (!admits_fixed_study(grid, device) || !list_admits(grid->timings, "end-to-end"))
+static const experiment_column columns[] = {
+    {UPLOAD, .functions = &upload_cell},
+    {"auto", .functions = &reduction_cell},
+    {0},
+};
+
+static void list_cells(const experiment *study, const sweep_grid *grid, GArray *keys) {
+    if (!admits_fixed_study(grid) || !list_admits(grid->given.timings, "end-to-end"))
         return;
-    json_t *lists =
-        json_pack("[[s][s]oo]", "end-to-end", "sum", given_or(grid->types, json_pack("[s]", "f64")),
-                  given_or(grid->sizes, json_pack("[ii]", (4 << 20) - (4 << 10), 4 << 20)));
-    json_t *batches = list_batches("allocator", grid, lists);
-    for (size_t allocator = 0; allocator < SF_COUNT(allocators); allocator++) {
-        size_t i;
-        json_t *batch;
-        json_array_foreach (batches, i, batch) {
-            json_object_set_new(batch, "params",
-                                json_pack("{s:s}", "malloc", allocators[allocator]));
-            for (size_t variant = 0; variant < SF_COUNT(variants); variant++)
-                if (list_admits(grid->variants, variants[variant]))
-                    add_key(batch, variants[variant], text_field(device, "id"), keys);
+    cell_axes axes = given_or(grid, study->usual);
+    axes.ops = study->usual.ops;
+    axes.timings = study->usual.timings;
+    g_autoptr(GArray) batches = list_batches(study, grid, axes);
+    for (name_list allocator = NAMES("default", "no-mmap"); *allocator; allocator++) {
+        FOR_EACH (cell_key, batch, batches) {
+            batch->params = with_text(NULL, "malloc", *allocator);
+            for (const experiment_column *column = columns; column->functions; column++)
+                if (list_admits(grid->given.variants, column->variant))
+                    add_key(*batch, column->variant, chosen_device(grid)->id, keys);
         }
     }
-    json_decref(batches);
-    json_decref(lists);
 }
+
+static const claim claims[] = {{PUBLISHED_SUMS, "Our hypothesis: the allocator makes a step at 4M",
+                                .conditions = {{STEP_AT_4M(UPLOAD, AT_LEAST), .ratio = 1.5,
+                                                .parameter = {"malloc", "default"}},
+                                               {STEP_AT_4M(UPLOAD, AT_MOST), .ratio = 1.5,
+                                                .parameter = {"malloc", "no-mmap"}}}},
+                               {0}};
 
 const experiment allocator_experiment = {
     .name = "allocator",
     .summary = "whether malloc causes the step in end-to-end time at 4M",
+    .columns = columns,
+    .usual = {SIZES(4 * M - 4 * K, 4 * M), .ops = NAMES("sum"), .types = NAMES("f64"),
+              .timings = NAMES("end-to-end")},
+    .list_cells = list_cells,
+    SHARES_A_WORKLOAD,
+    .open_batch = open_batch,
+    .host_bytes_needed = reduction_bytes_needed,
     .share_seconds = 20,
-    .largest_size = SF_MAX_ELEMENTS,
     // Until the heap has grown, some runs fault under any setting, and would widen the interval.
     .usual_repeat = 30,
-    .needs_fresh_workers = true,
-    .knows_variant = knows_variant,
-    .list_cells = list_cells,
-    .host_bytes_needed = reduction_bytes_needed,
-    .open_batch = open_batch,
-    .close_batch = close_reduction_batch,
-    .functions_for = functions_for,
+    .studies_heap = true,
+    .has_no_winner = true,
+    .claims = claims,
 };

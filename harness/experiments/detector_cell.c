@@ -11,27 +11,26 @@
 enum { TIMEOUT_SECONDS = 50 };
 
 // Enough for several groups of any hazard.
-static int length_for(const json_t *key) { return field_is(key, "op", "rank") ? 8200 : 600; }
+static int length_for(const cell_key *key) { return text_is(key->op, "rank") ? 8200 : 600; }
 
-static sf_status run_under_oclgrind(const json_t *key, child_result *result) {
+static sf_status run_under_oclgrind(const cell_key *key, child_result *result) {
     g_autoptr(GString) numbers = g_string_new(""); // a list, and numbers to sum
     for (int node = 1; node <= length_for(key); node++)
         g_string_append_printf(numbers, "%d\n", node < length_for(key) ? node : -1);
-    bool ranks = field_is(key, "op", "rank");
+    bool ranks = text_is(key->op, "rank");
     child_request request = {(const char *[]){ranks ? "rank" : "reduce", CHILD_INPUT_PATH,
-                                              "--device", "opencl", "--variant",
-                                              text_field(key, "variant"), ranks ? NULL : "--type",
-                                              "i32", NULL},
+                                              "--device", "opencl", "--variant", key->variant,
+                                              ranks ? NULL : "--type", "i32", NULL},
                              (const char *[]){"--data-races", "--max-errors", "20", NULL},
                              TIMEOUT_SECONDS, .input = numbers->str};
     return run_child(&request, result);
 }
 
 static sf_status prepare(cell *self) {
-    child_result *result = self->state = allocate(1, sizeof *result);
+    child_result *result = self->state;
     self->is_untimed = true;
-    json_object_update_new(
-        self->ran, json_pack("{s:s, s:i}", "detector", "Oclgrind", "n", length_for(self->key)));
+    self->ran =
+        (what_ran){.detector = "Oclgrind", .other = with_count(NULL, "n", length_for(self->key))};
     SF_TRY(run_under_oclgrind(self->key, result));
     // Exit code 1 is a wrong result, which is not the detector's finding.
     finding_list found = findings_from_oclgrind(result->log);
@@ -43,26 +42,22 @@ static sf_status prepare(cell *self) {
                    cause ? (int)strcspn(cause, ",") : 0, cause ? cause : "");
 }
 
-static sf_status reset(cell *self, input_kind kind) {
-    (void)self, (void)kind;
+// The detector has run by now.
+static sf_status run(cell *self) {
+    (void)self;
     return SF_OK;
 }
-
-static sf_status run(cell *self) { return reset(self, INPUT_KNOWN); }
 
 static bool verify(cell *self, input_kind kind) {
     (void)kind;
     finding_list found = findings_from_oclgrind(((const child_result *)self->state)->log);
     if (!found.count)
         return true;
-    json_object_set_new(self->ran, "finding", json_string(finding_kind_name(found.items[0].kind)));
+    self->ran.finding = finding_kind_name(found.items[0].kind);
     sf_set_error("%s", found.items[0].detail);
     return false;
 }
 
-static void release(cell *self) {
-    child_result_release(self->state);
-    free(self->state);
-}
+static void release(cell *self) { child_result_release(self->state); }
 
-const cell_functions detector_cell = {prepare, reset, run, verify, release};
+const cell_functions detector_cell = {prepare, NULL, run, verify, release, sizeof(child_result)};

@@ -1,105 +1,113 @@
 #include "harness/experiments/experiment.h"
 
-#include "harness/base/support.h"
-#include "harness/experiments/companions/companion.h"
-#include "harness/measure/variant.h"
-#include "sync/hazards.h"
+bool list_admits(name_list list, const char *name) { return !list || g_strv_contains(list, name); }
 
-#include <string.h>
-
-extern const experiment sync_experiment, jump_sum_experiment, allocator_experiment,
-    strategies_experiment, ladder_experiment, primitives_experiment, accuracy_experiment,
-    rank_experiment, hazards_experiment;
-extern const experiment launch_experiment, duty_experiment, dot_experiment, paths_experiment,
-    sum_experiment, julia_experiment, blackscholes_experiment, poincare_experiment, pde_experiment;
-
-static const experiment *const experiments[] = {
-    &sync_experiment,         &jump_sum_experiment, &allocator_experiment,
-    &strategies_experiment,   &ladder_experiment,   &primitives_experiment,
-    &accuracy_experiment,     &rank_experiment,     &hazards_experiment,
-
-    &launch_experiment,       &duty_experiment,     &dot_experiment,
-    &paths_experiment,        &sum_experiment,      &julia_experiment,
-    &blackscholes_experiment, &poincare_experiment, &pde_experiment,
-};
-
-const experiment *experiment_at(size_t position) {
-    return position < SF_COUNT(experiments) ? experiments[position] : NULL;
+cell_axes given_or(const sweep_grid *grid, cell_axes usual) {
+    const cell_axes *given = &grid->given;
+    return (cell_axes){
+        given->sizes.items ? given->sizes : usual.sizes,
+        given->variants ? given->variants : usual.variants, given->ops ? given->ops : usual.ops,
+        given->types ? given->types : usual.types, given->timings ? given->timings : usual.timings};
 }
 
-const experiment *experiment_find(const char *name) {
-    for (size_t i = 0; i < SF_COUNT(experiments); i++)
-        if (strcmp(experiments[i]->name, name) == 0)
-            return experiments[i];
-    return NULL;
-}
-
-bool experiment_knows_variant(const experiment *study, const char *name) {
-    return study->companion ? companion_knows_variant(study->companion, name)
-                            : study->knows_variant(name);
-}
-
-void experiment_list_cells(const experiment *study, const sweep_grid *grid, const json_t *devices,
-                           json_t *keys) {
-    if (study->companion)
-        companion_list_cells(study, grid, devices, keys);
-    else
-        study->list_cells(grid, json_array_get(devices, 0), keys);
-}
-
-bool cell_may_fail(const json_t *key) {
-    reduction_variant who;
-    return sf_is_unsafe(text_field(key, "variant")) ||
-           (field_is(key, "experiment", "hazards") && field_is(key, "device", "host")) ||
-           (variant_find(text_field(key, "variant"), &who) == SF_OK && who.is_peer);
-}
-
-bool cell_is_required(const json_t *key) {
-    const experiment *study = experiment_find(text_field(key, "experiment"));
-    if (study->is_required)
-        return study->is_required(key);
-    return !study->companion || count_field(key, "n") <= study->companion->required_up_to;
-}
-
-json_t *list_batches(const char *name, const sweep_grid *grid, const json_t *lists) {
-    json_t *batches = json_array();
-    size_t timing_at, op_at, type_at, size_at;
-    json_t *timing, *op, *type, *size;
-    json_array_foreach (json_array_get(lists, 0), timing_at, timing)
-        json_array_foreach (json_array_get(lists, 1), op_at, op)
-            json_array_foreach (json_array_get(lists, 2), type_at, type)
-                json_array_foreach (json_array_get(lists, 3), size_at, size)
-                    json_array_append_new(batches,
-                                          json_pack("{s:s, s:O, s:O, s:O, s:O, s:s, s:{}}",
-                                                    "experiment", name, "op", op, "type", type, "n",
-                                                    size, "timing", timing, "cache",
-                                                    grid->cache ? grid->cache : "warm", "params"));
+GArray *list_batches(const experiment *study, const sweep_grid *grid, cell_axes axes) {
+    GArray *batches = new_key_list();
+    name_list timings = axes.timings ? axes.timings : NAMES("resident");
+    cell_key batch = {study->name, .cache = grid->cache ? grid->cache : "warm", no_values()};
+    for (name_list timing = timings; (batch.timing = *timing); timing++)
+        for (name_list op = axes.ops; (batch.op = *op); op++)
+            for (name_list type = axes.types; (batch.type = *type); type++)
+                for (size_t i = 0; i < axes.sizes.count; i++) {
+                    batch.n = axes.sizes.items[i];
+                    g_array_append_val(batches, batch);
+                }
     return batches;
 }
 
-void add_key(const json_t *batch, const char *variant, const char *device, json_t *keys) {
-    json_t *key = json_pack("{s:s, s:s, s:s}", "experiment", text_field(batch, "experiment"),
-                            "variant", variant, "device", device);
-    json_object_update_missing_new(key, json_deep_copy(batch));
-    json_array_append_new(keys, key);
+void add_key(cell_key batch, const char *variant, const char *device, GArray *keys) {
+    batch.variant = intern(variant);
+    batch.device = device;
+    g_array_append_val(keys, batch);
 }
 
-void add_roof_keys(const json_t *batch, const json_t *device, json_t *keys) {
-    if (!field_is(device, "kind", "cpu"))
-        add_key(batch, ROOF_VARIANT, text_field(device, "id"), keys);
+void add_roof_keys(cell_key batch, const run_device *device, GArray *keys) {
+    if (!is_a_cpu(device))
+        add_key(batch, ROOF_VARIANT, device->id, keys);
     add_key(batch, ROOF_VARIANT, "host", keys);
 }
 
-json_t *given_or(json_t *given, json_t *usual) {
-    if (!given)
-        return usual;
-    json_decref(usual);
-    return json_incref(given);
+static bool belongs(const experiment_column *column, const cell_key *key,
+                    const run_device *device) {
+    if (column->op && !text_is(key->op, column->op))
+        return false;
+    if (is_the_host(device))
+        return column->place == ANYWHERE || column->place == ON_HOST;
+    return column->place == ANYWHERE || column->place == ON_DEVICES ||
+           column->place == (is_a_cpu(device) ? ON_CPU_DEVICES : ON_GPUS);
 }
 
-bool list_admits(const json_t *list, const char *name) {
-    for (size_t i = 0; i < json_array_size(list); i++)
-        if (strcmp(json_string_value(json_array_get(list, i)), name) == 0)
+static void add_columns(const experiment *study, const sweep_grid *grid, cell_key key,
+                        const run_device *device, GArray *keys) {
+    enum { MOST_SIMULATED = 10000 };
+    // A simulator gets no time, and would take hours to be checked at every size.
+    if (text_is(device->kind, "simulator") && !grid->given.sizes.items &&
+        key.n > MIN(study->usual.sizes.items[0], MOST_SIMULATED))
+        return;
+    for (const experiment_column *column = study->columns; column->functions; column++) {
+        key.variant = column->variant;
+        bool is_wanted = grid->given.variants
+                             ? is_roof(&key) || list_admits(grid->given.variants, key.variant)
+                             : !study->is_usual || study->is_usual(&key, device);
+        if (is_wanted && belongs(column, &key, device))
+            add_key(key, key.variant, device->id, keys);
+    }
+}
+
+static void list_columns(const experiment *study, const sweep_grid *grid, GArray *keys) {
+    g_autoptr(GArray) sizes = g_array_new(false, false, sizeof(uint64_t));
+    g_array_append_vals(sizes, study->usual.sizes.items, study->usual.sizes.count);
+    if (grid->is_full && study->full_size)
+        g_array_append_val(sizes, study->full_size);
+    cell_axes axes = study->usual;
+    axes.sizes = given_or(grid, (cell_axes){.sizes = {(uint64_t *)sizes->data, sizes->len}}).sizes;
+    g_autoptr(GArray) batches = list_batches(study, grid, axes);
+    FOR_EACH (const cell_key, batch, batches) {
+        if (!list_admits(grid->given.timings, batch->timing) ||
+            !list_admits(grid->given.ops, batch->op) ||
+            !list_admits(grid->given.types, batch->type) ||
+            (!grid->is_named && batch->n > study->largest_size))
+            continue;
+        FOR_EACH (const run_device, device, grid->devices)
+            if (study->is_companion || device == chosen_device(grid) || is_the_host(device))
+                add_columns(study, grid, *batch, device, keys);
+    }
+}
+
+void list_experiment(const experiment *study, const sweep_grid *grid, GArray *keys) {
+    if ((study->is_companion && !grid->is_named && !grid->is_full) ||
+        (grid->shapes && !study->takes_shapes) || (grid->load && !study->takes_load))
+        return;
+    (study->list_cells ? study->list_cells : list_columns)(study, grid, keys);
+}
+
+bool experiment_knows_variant(const experiment *study, const char *name) {
+    for (const experiment_column *column = study->columns; column->functions; column++)
+        if (column->variant && text_is(column->variant, name))
             return true;
-    return !list;
+    return study->knows_variant && study->knows_variant(name);
+}
+
+const cell_functions *functions_for(const experiment *study, const cell_key *key,
+                                    const run_device *device) {
+    const experiment_column *column = study->columns;
+    while (column->functions && !(belongs(column, key, device) &&
+                                  (!column->variant || text_is(column->variant, key->variant))))
+        column++;
+    return column->functions;
+}
+
+double one_sample_above_ns(const experiment *study) {
+    double usual_seconds = study->is_companion ? 10 : 20;
+    double seconds = study->one_sample_above_seconds;
+    return 1e9 * (seconds > 0 ? seconds : usual_seconds);
 }

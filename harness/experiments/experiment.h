@@ -1,75 +1,127 @@
-// An experiment lists its cells, and says how each is run. The supervisor calls the first four
-// functions and opens no device; a worker calls the rest.
+// An experiment says which cells it has, how each of them is run, how its tables look, and which
+// published claims they test. docs/extending.md walks through a new one.
 #pragma once
 
+#include "harness/data/run_header.h"
+#include "harness/experiments/tables/claim.h"
+#include "harness/experiments/tables/view.h"
 #include "harness/measure/cell.h"
 
-// What the user narrowed a sweep to. NULL leaves it to the experiment.
+typedef const char *const *name_list; // up to a NULL
+
 typedef struct {
-    json_t *sizes; // ascending
-    json_t *variants;
-    json_t *types;
-    json_t *timings;
-    json_t *shapes;
-    json_t *ops;
+    const uint64_t *items; // ascending
+    size_t count;
+} size_list;
+
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define SIZES(...)                                                                                 \
+    { (const uint64_t[]){__VA_ARGS__}, SF_COUNT(((const uint64_t[]){__VA_ARGS__})) }
+
+enum { K = 1 << 10, M = 1 << 20, MILLION = 1000000 };
+
+// There is a batch for each timing, operator, type and size, and in it a cell for each variant.
+typedef struct {
+    size_list sizes;
+    name_list variants, ops, types, timings;
+} cell_axes;
+
+// What the user asked for. NULL leaves it to the experiment.
+typedef struct {
+    cell_axes given;
+    name_list shapes;
     const char *load;
     const char *cache;
-    const char *user_kernel; // the user's kernel, a column beside the usual variants
-    bool is_full;            // no time budget, so the default grid may be larger
+    const char *user_kernel; // a column beside the usual variants
+    bool is_full;            // no time budget, so the usual grid may be larger
     bool is_named;           // the user named the experiments
+    GArray *devices;         // of run_device: the chosen one first, and the host last
 } sweep_grid;
 
-typedef struct companion companion;
+typedef enum {
+    ANYWHERE,
+    ON_HOST,        // once, however many devices there are
+    ON_DEVICES,     // each that runs kernels
+    ON_CPU_DEVICES, // those of them that work in the host's memory
+    ON_GPUS,        // the others; a roof is ON_HOST and ON_GPUS, as a CPU device shares the host's
+} column_place;
 
+// A cell is run by the first column that fits it.
 typedef struct {
+    const char *variant; // NULL for any
+    column_place place;
+    const cell_functions *functions; // NULL ends the list
+    const char *op;                  // NULL for any
+} experiment_column;
+
+typedef struct experiment experiment;
+
+struct experiment {
     const char *name;
     const char *summary;
-    double share_seconds; // of the default sweep's 15 minutes
+    // A companion runs only if it is named or the sweep is full, and then on every device.
+    bool is_companion;
+
+    // Its cells. Without `list_cells` they are the named columns on the usual axes, of which the
+    // user may replace the sizes, and narrow the rest. The usual timing is `resident`.
+    const experiment_column *columns;
+    cell_axes usual;
+    uint64_t full_size; // a larger one, which a full sweep adds
     uint64_t largest_size;
-    unsigned usual_repeat;    // unless the user gives one; 0 to sample until the median is settled
-    bool has_many_cells;      // in a batch, so that each is sampled for less time
-    bool needs_fresh_workers; // one for each batch, and not only one for the experiment
+    // Whether a cell runs without its variant being named. NULL if all do.
+    bool (*is_usual)(const cell_key *key, const run_device *device);
+    // Appends keys, with those of a batch next to each other. It opens no device.
+    void (*list_cells)(const experiment *study, const sweep_grid *grid, GArray *keys);
+    bool (*knows_variant)(const char *name); // beyond those that its columns name
+    bool takes_shapes, takes_load;           // if not, that option leaves it no cells
 
-    bool (*knows_variant)(const char *name);
-    // Appends keys, with the cells that share an input next to each other. `device` is as
-    // device_json gives it.
-    void (*list_cells)(const sweep_grid *grid, const json_t *device, json_t *keys);
-    // A required cell runs even if the experiment's share of time is spent. NULL if all are.
-    bool (*is_required)(const json_t *key);
-    // NULL, like the next two, if the cells have no input.
-    double (*host_bytes_needed)(const json_t *key, const json_t *device);
+    // Its input, which the cells of a batch share: `shared_bytes` of zeros at first. All three are
+    // NULL if there is none, and `close_batch` follows even if `open_batch` fails.
+    size_t shared_bytes;
+    sf_status (*open_batch)(void *shared, const cell_key *key, sf_device *host, uint64_t seed);
+    void (*close_batch)(void *shared);
+    double (*host_bytes_needed)(const cell_key *key, const run_device *device);
 
-    // `close_batch` follows even if `open_batch` fails.
-    sf_status (*open_batch)(const json_t *key, sf_device *host, uint64_t seed, void **shared);
-    void (*close_batch)(const json_t *key, void *shared);
-    const cell_functions *(*functions_for)(const json_t *key);
+    // Its time. A required cell runs even if the experiment's share of time is spent.
+    double share_seconds;
+    uint64_t required_up_to;                  // 0 for any size
+    bool (*is_required)(const cell_key *key); // in place of that
+    // A slower cell gets one sample, which is its second check if its bits repeat.
+    double one_sample_above_seconds;
+    unsigned usual_repeat; // unless the user gives one; 0 to sample until the median is settled
+    bool has_many_cells;   // in a batch, so that each is sampled for less time
+    bool studies_heap;     // so each batch gets a fresh worker, which keeps its free memory
+    bool expects_failures; // of its unsafe cells and those on the host, which are its findings
 
-    const companion *companion; // NULL for those of the default sweep
-} experiment;
+    // Its report. The work of one run gives a row its rate, and forecasts a larger size's time.
+    double (*work)(const cell_key *key); // NULL to go by the size
+    const char *work_unit;               // "B", or a plural noun
+    const view *view;                    // NULL for sizes against variants
+    bool is_one_table;   // whatever its operators and types, and named after the experiment alone
+    bool has_no_winner;  // its variants are no alternatives to each other
+    const claim *claims; // up to the first without a statement; may be NULL
+};
 
-// NULL past the last, or for an unknown name.
-const experiment *experiment_at(size_t position);
-const experiment *experiment_find(const char *name);
-
+// Appends the keys of all that the grid leaves of it.
+void list_experiment(const experiment *study, const sweep_grid *grid, GArray *keys);
 bool experiment_knows_variant(const experiment *study, const char *name);
-// The chosen device is the first of `devices`, and only a companion looks at the others.
-void experiment_list_cells(const experiment *study, const sweep_grid *grid, const json_t *devices,
-                           json_t *keys);
+const cell_functions *functions_for(const experiment *study, const cell_key *key,
+                                    const run_device *device);
+double one_sample_above_ns(const experiment *study);
 
-// A peer or a hazard that is wrong or fails is a finding, and so is what the race detector says.
-// It is no failure of ours.
-bool cell_may_fail(const json_t *key);
-bool cell_is_required(const json_t *key);
+// The rest is for `list_cells`.
 
-// For list_cells. A batch is a key without its variant and device.
-#define ROOF_VARIANT "roof"
-#define CONDITION_PARAMETER "log10_condition"
-// A new array of one for each combination of `lists`, which holds timings, ops, types and sizes.
-json_t *list_batches(const char *name, const sweep_grid *grid, const json_t *lists);
-void add_key(const json_t *batch, const char *variant, const char *device, json_t *keys);
-// A CPU device shares the host's roof.
-void add_roof_keys(const json_t *batch, const json_t *device, json_t *keys);
-// A new reference to one of them. Takes `usual` over.
-json_t *given_or(json_t *given, json_t *usual);
+static inline const run_device *chosen_device(const sweep_grid *grid) {
+    return &g_array_index(grid->devices, run_device, 0);
+}
+
 // Whether the name is in the list, or there is no list.
-bool list_admits(const json_t *list, const char *name);
+bool list_admits(name_list list, const char *name);
+// Those that the user gave, and for each that is missing the usual one.
+cell_axes given_or(const sweep_grid *grid, cell_axes usual);
+
+// A new array of keys that lack a variant and a device.
+GArray *list_batches(const experiment *study, const sweep_grid *grid, cell_axes axes);
+void add_key(cell_key batch, const char *variant, const char *device, GArray *keys);
+// A CPU device shares the host's roof.
+void add_roof_keys(cell_key batch, const run_device *device, GArray *keys);

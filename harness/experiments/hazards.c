@@ -1,76 +1,158 @@
 // `hazards`: each hazard and its safe twin on the device, and under the race detector. The
 // detector's rows have the device "host".
 #include "sync/hazards.h"
-#include "harness/base/support.h"
 #include "harness/experiments/detector_cell.h"
+#include "harness/experiments/rank_cells.h"
+#include "harness/experiments/reduction_cell.h"
 #include "harness/experiments/reductions.h"
-#include "pointer_jump/jump.h"
 
-static const experiment *owner_of(const json_t *key) {
-    return experiment_find(field_is(key, "op", "rank") ? "rank" : "sync");
-}
+typedef struct {
+    union {
+        workload sum;
+        rank_workload list;
+    };
+    bool is_list;
+} hazard_input;
 
-static void add_batch(const sweep_grid *grid, json_t *size, bool jumps, const json_t *device,
-                      json_t *keys) {
-    json_t *batch =
-        json_pack("{s:s, s:s, s:s, s:O, s:s, s:s, s:o}", "experiment", "hazards", "op",
-                  jumps ? "rank" : "sum", "type", "i32", "n", size, "timing", "resident", "cache",
-                  "warm", "params", jumps ? json_pack("{s:s}", "shape", "random") : json_object());
-    json_t *names = json_object();
+static void add_batch(cell_key batch, const sweep_grid *grid, GArray *keys) {
+    g_autoptr(GHashTable) added = g_hash_table_new(g_str_hash, g_str_equal);
     const sf_hazard *hazard;
     for (size_t i = 0; (hazard = sf_hazard_at(i)); i++) {
-        if (jumps == !hazard->stage.name && list_admits(grid->variants, hazard->variant.name)) {
-            json_object_set_new(names, hazard->variant.name, json_null());
-            json_object_set_new(names, hazard->variant.on_gpu, json_null());
+        if (is_per_node(&batch) != !hazard->stage.name ||
+            !list_admits(grid->given.variants, hazard->variant.name))
+            continue;
+        for (name_list name = NAMES(hazard->variant.name, hazard->variant.on_gpu); *name; name++) {
+            if (!g_hash_table_add(added, (char *)*name)) // several have the same twin
+                continue;
+            add_key(batch, *name, chosen_device(grid)->id, keys);
+            add_key(batch, *name, "host", keys);
         }
     }
-    for (void *name = json_object_iter(names); name; name = json_object_iter_next(names, name)) {
-        add_key(batch, json_object_iter_key(name), text_field(device, "id"), keys);
-        add_key(batch, json_object_iter_key(name), "host", keys);
-    }
-    json_decref(names);
-    json_decref(batch);
 }
 
-static void list_cells(const sweep_grid *grid, const json_t *device, json_t *keys) {
-    if (!admits_kernel_study(grid, device) || grid->load || !list_admits(grid->ops, "sum") ||
-        !list_admits(grid->types, "i32") || !list_admits(grid->timings, "resident") ||
-        (grid->cache && grid->cache[0] != 'w'))
+static void list_cells(const experiment *study, const sweep_grid *grid, GArray *keys) {
+    if (!admits_own_kernels(grid) || !list_admits(grid->given.ops, "sum") ||
+        !list_admits(grid->given.types, "i32") || !list_admits(grid->given.timings, "resident") ||
+        text_is(grid->cache, "cold"))
         return;
-    json_t *sizes = given_or(grid->sizes, json_pack("[i]", 1 << 20));
-    for (size_t i = 0; i < 2 * json_array_size(sizes); i++)
-        add_batch(grid, json_array_get(sizes, i / 2), i % 2, device, keys);
-    json_decref(sizes);
+    cell_axes axes = study->usual;
+    axes.sizes = given_or(grid, axes).sizes;
+    g_autoptr(GArray) batches = list_batches(study, grid, axes);
+    FOR_EACH (cell_key, batch, batches) {
+        add_batch(*batch, grid, keys);
+        batch->op = "rank";
+        batch->params = with_text(NULL, SHAPE_PARAMETER, "random");
+        add_batch(*batch, grid, keys);
+    }
 }
 
 static bool knows_variant(const char *name) { return sf_hazard_find(name); }
 
-static double host_bytes_needed(const json_t *key, const json_t *device) {
-    return owner_of(key)->host_bytes_needed(key, device);
+static double host_bytes_needed(const cell_key *key, const run_device *device) {
+    return (is_per_node(key) ? rank_bytes_needed : reduction_bytes_needed)(key, device);
 }
 
-static sf_status open_batch(const json_t *key, sf_device *host, uint64_t seed, void **shared) {
-    return owner_of(key)->open_batch(key, host, seed, shared);
+static sf_status open_batch(void *shared, const cell_key *key, sf_device *host, uint64_t seed) {
+    hazard_input *input = shared;
+    input->is_list = is_per_node(key);
+    return (input->is_list ? open_rank_batch : open_reduction_batch)(shared, key, host, seed);
 }
 
-static void close_batch(const json_t *key, void *shared) {
-    owner_of(key)->close_batch(key, shared);
+static void close_batch(void *shared) {
+    (((hazard_input *)shared)->is_list ? close_rank_batch : close_reduction_batch)(shared);
 }
 
-static const cell_functions *functions_for(const json_t *key) {
-    return field_is(key, "device", "host") ? &detector_cell : owner_of(key)->functions_for(key);
+static const table_entry *entry_for(const table *grid, size_t line, const char *variant,
+                                    bool of_detector) {
+    for (size_t column = 0; column < grid->column_count; column++) {
+        const cell_key *key = grid->columns[column].key;
+        if (text_is(key->variant, variant) && is_on_host(key) == of_detector &&
+            has_row(entry_at(grid, line, column)))
+            return entry_at(grid, line, column);
+    }
+    return no_entry();
 }
+
+static bool was_right(const table_entry *entry) {
+    return entry->timed || strstr(or_empty(entry->row->reason), "right, but");
+}
+
+static const char *on_device(const table_entry *entry) {
+    if (entry->row->status == ROW_ERROR)
+        return strstr(or_empty(entry->row->reason), "gave up") ? "gives up" : "crashes or hangs";
+    return was_right(entry) ? "right" : status_text(entry->row);
+}
+
+static const char *by_detector(const table_entry *entry) {
+    if (entry->row->status == ROW_WRONG)
+        return entry->row->ran.finding;
+    return was_right(entry) ? "nothing" : (has_row(entry) ? "cannot run it" : "");
+}
+
+static void add_hazard(const table *grid, size_t line, const sf_hazard *hazard,
+                       document_sheet *sheet) {
+    static const char *const witnesses[] = {"nothing at hand", "the device", "Oclgrind", "both"};
+    const table_entry *here = entry_for(grid, line, hazard->variant.name, false);
+    const table_entry *detected = entry_for(grid, line, hazard->variant.name, true);
+    const table_entry *detected_twin = entry_for(grid, line, hazard->variant.on_gpu, true);
+    if (!has_row(here) && !has_row(detected))
+        return;
+    bool has_failed = here->row->status == ROW_WRONG || here->row->status == ROW_ERROR;
+    // A finding counts only if the twin draws none.
+    bool tells_apart = detected->row->status == ROW_WRONG && was_right(detected_twin);
+    add_line(sheet, hazard->variant.name);
+    add_text(sheet, on_device(here));
+    add_text(sheet, by_detector(detected));
+    add_text(sheet, witnesses[has_failed + 2 * tells_apart]);
+    add_text(sheet, on_device(entry_for(grid, line, hazard->variant.on_gpu, false)));
+    add_text(sheet, by_detector(detected_twin));
+}
+
+static void show(const table *grid, document_part *part) {
+    const sf_hazard *hazard;
+    for (size_t line = 0; line < grid->line_count; line++) {
+        document_sheet *sheet = add_sheet(
+            part, size_text(grid->lines[line]).text,
+            "A hazard that is right here is no safer for it. Oclgrind runs a short input.", false);
+        add_header(sheet, "hazard|here|Oclgrind finds|exposed by|its twin here|and in the twin");
+        for (size_t i = 0; (hazard = sf_hazard_at(i)); i++)
+            add_hazard(grid, line, hazard, sheet);
+    }
+    document_sheet *sheet = add_sheet(
+        part, "Where they break",
+        "From the specifications, not from this run. The twin wyllie-async races on purpose.",
+        false);
+    add_header(sheet, "hazard|twin|breaks on");
+    for (size_t i = 0; (hazard = sf_hazard_at(i)); i++) {
+        add_line(sheet, hazard->variant.name);
+        add_text(sheet, hazard->variant.on_gpu);
+        add_text(sheet, hazard->breaks_on);
+    }
+}
+
+static const experiment_column columns[] = {
+    {NULL, ON_HOST, .functions = &detector_cell},
+    {NULL, ON_DEVICES, &rank_variant_cell, "rank"},
+    {NULL, ON_DEVICES, &reduction_cell, "sum"},
+    {0},
+};
 
 const experiment hazards_experiment = {
     .name = "hazards",
     .summary = "unsafe kernels beside their safe twins, here and under the race detector",
-    .share_seconds = 30,
+    .columns = columns,
+    .usual = {SIZES(M), .ops = NAMES("sum"), .types = NAMES("i32")},
     .largest_size = SF_MAX_NODES,
-    .has_many_cells = true,
-    .knows_variant = knows_variant,
     .list_cells = list_cells,
-    .host_bytes_needed = host_bytes_needed,
+    .knows_variant = knows_variant,
+    .shared_bytes = sizeof(hazard_input),
     .open_batch = open_batch,
     .close_batch = close_batch,
-    .functions_for = functions_for,
+    .host_bytes_needed = host_bytes_needed,
+    .share_seconds = 30,
+    .has_many_cells = true,
+    .expects_failures = true,
+    .view = &(const view){has_few_lines, show},
+    .is_one_table = true,
+    .has_no_winner = true,
 };

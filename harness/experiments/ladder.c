@@ -1,22 +1,90 @@
 // `ladder`: the seven steps of Mark Harris's "Optimizing Parallel Reduction in CUDA", in forms that
-// do not rely on lock-step.
+// do not rely on lock-step, beside his times.
 #include "harness/experiments/reductions.h"
+#include "harness/experiments/tables/published.h"
 
-static void list_cells(const sweep_grid *grid, const json_t *device, json_t *keys) {
-    if (grid->load || !admits_kernel_study(grid, device))
-        return;
-    sweep_grid usual = {.sizes = json_pack("[i]", 4 << 20),
-                        .variants = json_pack("[ssssssss]", "step1", "step2", "step3", "step4",
-                                              "step5", "step6", "step7", "auto"),
-                        .types = json_pack("[s]", "i32"),
-                        .timings = json_pack("[s]", "resident")};
-    list_reductions("ladder", grid, usual, device, keys);
+static void list_cells(const experiment *study, const sweep_grid *grid, GArray *keys) {
+    if (admits_own_kernels(grid))
+        list_reductions(study, grid, study->usual, keys);
 }
+
+#define FIRST_STEP "step1"
+
+// NULL for a variant that is no step.
+static const run_row *published_step(const table *grid, const char *variant) {
+    const GPtrArray *rows = published_rows(grid->key->experiment);
+    for (size_t i = 0; i < rows->len; i++) {
+        const run_row *row = rows->pdata[i];
+        if (text_is(row->key.variant, variant))
+            return row;
+    }
+    return NULL;
+}
+
+static const char *gain_text(double gain) { return gain > 0 ? intern_format("%.2f", gain) : ""; }
+
+static void show_size(const table *grid, size_t line, document_part *part) {
+    short_text size = size_text(grid->lines[line]);
+    document_sheet *sheet = add_sheet(part, size.text,
+                                      "Speed-ups are over step 1. Published: Mark Harris, for 4M "
+                                      "i32 on an NVIDIA G80, with lock-step from step 5 on.",
+                                      false);
+    add_header(sheet, "step|stages|time|GB/s|speed-up|published|its speed-up");
+    document_figure *figure = add_figure(part, grid, FIGURE_BARS, size.text);
+    figure->x_label = "speed-up over step 1. Blue: this run. Orange: published for an NVIDIA G80";
+    double first_ns = entry_at(grid, line, column_of(grid, FIRST_STEP))->time.median;
+    for (size_t column = 0; column < grid->column_count; column++) {
+        const table_entry *entry = entry_at(grid, line, column);
+        const char *label = grid->columns[column].label;
+        const run_row *step = published_step(grid, grid->columns[column].key->variant);
+        double gain = entry->timed ? first_ns / entry->time.median : 0;
+        add_line(sheet, step ? intern_format("%s: %s", label, step->ran.method) : label);
+        add_text(sheet, entry->row->ran.stages);
+        add_text(sheet, time_text(entry).text);
+        add_text(sheet, rate_text(entry).text);
+        add_text(sheet, gain_text(gain));
+        if (gain > 0)
+            add_bar(figure,
+                    (figure_bar){step ? step->ran.method : label, gain_text(gain), gain, false});
+        if (!step)
+            continue;
+        double theirs = published_step(grid, FIRST_STEP)->median_ns.value / step->median_ns.value;
+        add_text(sheet, intern_format("%.3f ms", step->median_ns.value / 1e6));
+        add_text(sheet, gain_text(theirs));
+        if (gain > 0)
+            add_bar(figure, (figure_bar){"", gain_text(theirs), theirs, true});
+    }
+}
+
+static void show(const table *grid, document_part *part) {
+    for (size_t line = 0; line < grid->line_count; line++)
+        show_size(grid, line, part);
+}
+
+#define LADDER "Ladder", "sum", "i32", "resident"
+#define GAINS(step, before)                                                                        \
+    LADDER, "Step " #step " beats step " #before,                                                  \
+        .conditions = {{BEATS("step" #step, "step" #before, 4 * M)}}
+
+static const claim claims[] = {{GAINS(2, 1)},
+                               {GAINS(3, 2)},
+                               {GAINS(4, 3)},
+                               {GAINS(5, 4)},
+                               {GAINS(6, 5)},
+                               {GAINS(7, 6)},
+                               {LADDER, "The seven steps gain 30 times in all",
+                                .conditions = {{"step1", "step7", ROUGHLY(30), .sizes = {4 * M}}}},
+                               {0}};
 
 const experiment ladder_experiment = {
     .name = "ladder",
     .summary = "the seven textbook steps of optimizing a sum, beside the published times",
-    .share_seconds = 20,
+    .usual = {SIZES(4 * M),
+              NAMES("step1", "step2", "step3", "step4", "step5", "step6", "step7", "auto"),
+              .types = NAMES("i32")},
     .list_cells = list_cells,
     ON_REDUCTIONS,
+    .share_seconds = 20,
+    .view = &(const view){has_few_lines, show},
+    .claims = claims,
 };

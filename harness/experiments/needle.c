@@ -3,13 +3,6 @@
 #include "harness/base/numbers.h"
 #include "kernels/runtime/files.h"
 
-#include <string.h>
-
-bool is_search(const sf_operator *op) { return op->needs_elements; }
-
-// Zero would win on either, and so would poison.
-sf_pattern plateau_for(const sf_operator *op) { return strstr(op->name, "max") ? SF_LOW : SF_HIGH; }
-
 static sf_value beat_plateau(const sf_operator *op, any_element *value) {
     int step = plateau_for(op) == SF_LOW ? 200 : -200;
     switch (op->type) {

@@ -15,9 +15,6 @@ typedef struct {
     sf_reference answer;
 } needle;
 
-bool is_search(const sf_operator *op);
-sf_pattern plateau_for(const sf_operator *op);
-
 // `copy` holds the known input, and does so again once the needle is pulled.
 sf_status needle_plant(needle *self, const workload *input, const sf_buffer *copy);
 sf_status needle_pull(needle *self);

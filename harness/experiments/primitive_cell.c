@@ -1,8 +1,7 @@
 #include "harness/experiments/primitive_cell.h"
 
 #include "harness/base/support.h"
-#include "sync/compose.h"
-#include "sync/executor.h"
+#include "harness/experiments/tools.h"
 #include "sync/needs.h"
 
 #include <stdlib.h>
@@ -80,8 +79,8 @@ const primitive *primitive_find(const char *name) {
     return NULL;
 }
 
-static sf_status compile(sf_device *device, primitive_loop *loop) {
-    const sf_device_info *info = sf_device_describe(device);
+static sf_status compile(cell *self, primitive_loop *loop) {
+    const sf_device_info *info = sf_device_describe(self->device);
     const primitive *kind = loop->kind;
     if (kind->uses_warps && info->lanes != SF_LANES_WARP && info->lanes != SF_LANES_SUBGROUP)
         return sf_fail(SF_UNSUPPORTED, "%s has no real warps: its lanes are %s", info->id,
@@ -101,11 +100,7 @@ static sf_status compile(sf_device *device, primitive_loop *loop) {
         tool.templates[2] = "common/grid_barrier.cl";
         tool.templates[3] = "probe/fences.cl";
     }
-    SF_TRY(sf_tool_kernel(device, &tool, kind->kernel_name, &loop->kernel));
-    if (loop->kernel->max_group_size < loop->group_size)
-        return sf_fail(SF_UNSUPPORTED, "%s runs this kernel in groups of at most %u", info->id,
-                       loop->kernel->max_group_size);
-    return SF_OK;
+    return get_kernel(self, &tool, kind->kernel_name, &loop->kernel);
 }
 
 static sf_status clear(primitive_loop *loop, uint32_t rounds) {
@@ -154,10 +149,10 @@ static uint32_t rounds_of(const primitive_loop *loop, size_t setting) {
 
 static sf_status prepare(cell *self) {
     const sf_device_info *info = sf_device_describe(self->device);
-    primitive_loop *loop = self->state = allocate(1, sizeof *loop);
-    *loop = (primitive_loop){primitive_find(text_field(self->key, "variant")),
-                             .group_size = (uint32_t)count_field(self->key, "n"), info->warp_width};
-    SF_TRY(compile(self->device, loop));
+    primitive_loop *loop = self->state;
+    *loop = (primitive_loop){primitive_find(self->key->variant),
+                             .group_size = (uint32_t)self->key->n, info->warp_width};
+    SF_TRY(compile(self, loop));
     loop->threads = !loop->kind->fills_device ? loop->group_size
                                               : loop->group_size * loop->kernel->resident_groups;
     loop->spacing = info->is_cpu ? CPU_LINE_WORDS : GPU_SECTOR_WORDS;
@@ -166,19 +161,17 @@ static sf_status prepare(cell *self) {
         sf_buffer_allocate(self->device, bytes * loop->spacing, SF_MEMORY_DEVICE, &loop->counters));
     SF_TRY(sf_buffer_allocate(self->device, bytes, SF_MEMORY_DEVICE, &loop->results));
     SF_TRY(choose_length(self));
-    for (size_t setting = 0; setting < 2; setting++)
-        json_array_append_new(self->settings,
-                              json_pack("{s:i, s:i, s:i}", "group_size", loop->group_size, "groups",
-                                        loop->threads / loop->group_size, "rounds",
-                                        rounds_of(loop, setting)));
+    self->ran.groups = some_count(loop->threads / loop->group_size);
+    self->setting_count = 2;
     self->rounds_between = rounds_of(loop, 1) - rounds_of(loop, 0);
-    self->bits_repeat = true;
     return SF_OK;
 }
 
 static sf_status reset(cell *self, input_kind kind) {
     (void)kind;
-    return clear(self->state, rounds_of(self->state, self->setting));
+    uint32_t rounds = rounds_of(self->state, self->setting);
+    self->ran.rounds = some_count(rounds);
+    return clear(self->state, rounds);
 }
 
 // Together the atomics must have returned each number below their count once.
@@ -214,9 +207,9 @@ static bool note_members(cell *self) {
         return true;
     if (sf_buffer_read(&loop->counters, counters, sizeof counters) != SF_OK)
         return false;
-    uint64_t fewest = count_field(self->metrics, "fewest_members");
-    if (!fewest || counters[MEMBERS_AT] < fewest)
-        json_object_set_new(self->metrics, "fewest_members", json_integer(counters[MEMBERS_AT]));
+    optional_count *fewest = &self->metrics.fewest_members;
+    if (!fewest->value || counters[MEMBERS_AT] < fewest->value)
+        *fewest = some_count(counters[MEMBERS_AT]);
     return true;
 }
 
@@ -234,7 +227,7 @@ static void release(cell *self) {
     primitive_loop *loop = self->state;
     sf_buffer_free(&loop->counters);
     sf_buffer_free(&loop->results);
-    free(loop);
 }
 
-const cell_functions primitive_cell = {prepare, reset, run, verify, release};
+const cell_functions primitive_cell = {prepare, reset,   run,
+                                       verify,  release, sizeof(primitive_loop)};

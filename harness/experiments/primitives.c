@@ -1,51 +1,85 @@
 // `primitives`: what one barrier, shuffle, atomic, fence or launch costs. A cell's `n` is its group
 // size.
-#include "harness/base/support.h"
 #include "harness/experiments/experiment.h"
 #include "harness/experiments/primitive_cell.h"
 
-#include <string.h>
-
-enum { SMALLEST_GROUP = 32, USUAL_GROUP = 256, LARGEST_GROUP = 1024 };
+enum { USUAL_GROUP = 256, LARGEST_GROUP = 1024 };
 
 static bool knows_variant(const char *name) { return primitive_find(name); }
 
-static void add_batch(const sweep_grid *grid, const json_t *device, uint64_t group_size,
-                      bool with_all, json_t *keys) {
-    json_t *batch = json_pack("{s:s, s:s, s:s, s:I, s:s, s:s, s:{}}", "experiment", "primitives",
-                              "op", "loop", "type", "i32", "n", (json_int_t)group_size, "timing",
-                              "resident", "cache", "warm", "params");
-    const primitive *kind;
-    for (size_t i = 0; (kind = primitive_at(i)); i++)
-        if ((with_all || kind->by_group_size) && list_admits(grid->variants, kind->name))
-            add_key(batch, kind->name, text_field(device, "id"), keys);
-    json_decref(batch);
-}
-
-static void list_cells(const sweep_grid *grid, const json_t *device, json_t *keys) {
+static void list_cells(const experiment *study, const sweep_grid *grid, GArray *keys) {
+    const cell_axes *given = &grid->given;
     // Named beside other experiments, it lets their sizes and operators pass.
-    bool is_about_inputs = grid->sizes || grid->ops || grid->shapes || grid->load;
-    if ((is_about_inputs && !grid->is_named) || !list_admits(grid->timings, "resident") ||
-        (grid->types && !(grid->is_named && list_admits(grid->types, "i32"))) ||
-        (grid->cache && strcmp(grid->cache, "warm") != 0))
+    bool is_about_inputs =
+        given->sizes.items || given->ops || given->types || grid->shapes || grid->load;
+    if ((is_about_inputs && !grid->is_named) || !list_admits(given->timings, "resident") ||
+        !list_admits(given->types, "i32") || text_is(grid->cache, "cold"))
         return;
-    uint64_t limit = count_field(device, "max_group_size");
-    for (uint64_t size = SMALLEST_GROUP; size <= limit && size <= LARGEST_GROUP; size *= 2)
-        add_batch(grid, device, size,
-                  size == USUAL_GROUP || (size < USUAL_GROUP && 2 * size > limit), keys);
+    uint64_t limit = chosen_device(grid)->max_group_size.value;
+    g_autoptr(GArray) batches = list_batches(study, grid, study->usual);
+    FOR_EACH (const cell_key, batch, batches) {
+        bool has_all = batch->n == USUAL_GROUP || (batch->n < USUAL_GROUP && 2 * batch->n > limit);
+        const primitive *kind;
+        for (size_t i = 0; batch->n <= limit && (kind = primitive_at(i)); i++)
+            if ((has_all || kind->by_group_size) && list_admits(given->variants, kind->name))
+                add_key(*batch, kind->name, chosen_device(grid)->id, keys);
+    }
 }
 
-static const cell_functions *functions_for(const json_t *key) {
-    (void)key;
-    return &primitive_cell;
+// If the long loop is not surely slower, the difference is noise. A grid barrier needs two groups.
+static bool is_resolved(const table_entry *entry) {
+    const row_metrics *metrics = &entry->row->metrics;
+    return entry->time.has_interval && metrics->round_low_ns.value > 0 &&
+           metrics->fewest_members.value != 1;
+}
+
+static void add_entry(const table *grid, const table_entry *entry, document_sheet *sheet,
+                      document_figure *figure) {
+    const row_metrics *metrics = &entry->row->metrics;
+    const char *label = grid->columns[entry->column].label;
+    unsigned long long threads = grid->lines[entry->line];
+    long long groups = metrics->fewest_members.value > 0 ? metrics->fewest_members.value
+                                                         : entry->row->ran.groups.value;
+    add_line(sheet, intern_format("%s in %llu", label, threads));
+    add_count(sheet, groups);
+    if (!is_resolved(entry)) {
+        add_text(sheet, entry->timed ? "not resolved" : time_text(entry).text);
+        return;
+    }
+    double ns = metrics->round_ns.value;
+    add_text(sheet, figure_text(ns).text);
+    add_text(sheet, intern_format("%s to %s", figure_text(metrics->round_low_ns.value).text,
+                                  figure_text(metrics->round_high_ns.value).text));
+    add_text(sheet, figure_text(ns / ((double)threads * (double)groups)).text);
+    add_text(sheet, intern_format("%.1f", entry->time.median / metrics->short_loop_ns.value));
+    if (ns > 0)
+        add_bar(figure, (figure_bar){intern_format("%s, %lld x %llu", label, groups, threads),
+                                     intern(duration_text(ns).text), ns, false});
+}
+
+static void show(const table *grid, document_part *part) {
+    document_sheet *sheet = add_sheet(part, "Cost of a round, in ns",
+                                      "Every thread does the operation once per round. The long "
+                                      "loop has 4 times the rounds of the short one.",
+                                      false);
+    add_header(sheet, "primitive and group size|groups|round|95% interval|per thread|long / short");
+    document_figure *figure = add_figure(part, grid, FIGURE_BARS, "");
+    figure->x_label = "ns per round, in which each of groups x threads does the operation once";
+    for (size_t i = 0; i < grid->entry_count; i++)
+        add_entry(grid, grid->by_column[i], sheet, figure);
 }
 
 const experiment primitives_experiment = {
     .name = "primitives",
     .summary = "the cost of one barrier, warp sync, shuffle, atomic, fence and launch",
-    .share_seconds = 20,
+    .columns = (const experiment_column[]){{.functions = &primitive_cell}, {0}},
+    .usual = {SIZES(32, 64, 128, USUAL_GROUP, 512, LARGEST_GROUP), .ops = NAMES("loop"),
+              .types = NAMES("i32")},
     .largest_size = LARGEST_GROUP,
-    .knows_variant = knows_variant,
     .list_cells = list_cells,
-    .functions_for = functions_for,
+    .knows_variant = knows_variant,
+    .takes_shapes = true,
+    .takes_load = true,
+    .share_seconds = 20,
+    .view = &(const view){has_few_lines, show},
 };

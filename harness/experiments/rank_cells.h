@@ -2,33 +2,25 @@
 // both checks.
 #pragma once
 
+#include "harness/data/run_header.h"
+#include "harness/experiments/arrays.h"
 #include "harness/experiments/shapes.h"
-#include "harness/measure/cell.h"
 #include "pointer_jump/jump.h"
 
 #define CHASE_VARIANT "chase"
-
-// The variants of a device take turns on one plan: their scratch buffers would not fit side by
-// side.
-typedef struct {
-    sf_buffer next;
-    sf_buffer results;
-    sf_jump_plan *plan;
-} rank_buffers;
+#define SHAPE_PARAMETER "shape"
 
 typedef struct {
-    const shape *form;
-    uint64_t count;
     uint32_t head;
-    sf_buffer expected; // on the host
-    rank_buffers on_host;
-    rank_buffers on_device;
+    shared_array next, expected, results;
+    // For the host and the device. Their variants take turns on one plan, as the scratch buffers
+    // would not fit side by side.
+    sf_jump_plan *plans[2];
 } rank_workload;
 
-// Close it even if this fails.
-sf_status rank_workload_open(rank_workload *input, sf_device *host, const shape *form,
-                             uint64_t count, uint64_t seed);
-void rank_workload_close(rank_workload *input);
+sf_status open_rank_batch(void *shared, const cell_key *key, sf_device *host, uint64_t seed);
+void close_rank_batch(void *shared);
+double rank_bytes_needed(const cell_key *key, const run_device *device);
 
 // The variant that the key names.
 extern const cell_functions rank_variant_cell;

@@ -3,7 +3,7 @@
 #include "harness/base/numbers.h"
 #include "harness/base/support.h"
 #include "harness/experiments/needle.h"
-#include "harness/measure/variant.h"
+#include "harness/experiments/variants.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -24,22 +24,21 @@ typedef struct {
 
 static sf_status prepare(cell *self) {
     const workload *input = self->shared;
-    reduction *state = self->state = allocate(1, sizeof *state);
-    SF_TRY(variant_find(text_field(self->key, "variant"), &state->who));
-    const json_t *params = json_object_get(self->key, "params"); // from the tuner
-    if (json_object_get(params, "items")) {
-        state->who.request.group_size = (unsigned)count_field(params, "group_size");
-        state->who.request.least_items = count_field(params, "items");
-        state->who.request.wave = count_field(params, "groups");
+    reduction *state = self->state;
+    SF_TRY(variant_find(self->key->variant, &state->who));
+    const value_list *params = self->key->params; // from the tuner
+    if (find_value(params, "items")) {
+        state->who.request.group_size = (unsigned)count_in(params, "group_size");
+        state->who.request.least_items = count_in(params, "items");
+        state->who.request.wave = count_in(params, "groups");
     }
-    state->uploads =
-        field_is(self->key, "timing", "end-to-end") && sf_device_describe(self->device)->prelude;
-    state->instance = (variant_instance){&state->who, self->device, input->op,
-                                         .count = count_field(self->key, "n")};
-    SF_TRY(state->who.functions->prepare(&state->instance, self->ran));
-    self->bits_repeat = state->instance.bits_repeat;
+    state->uploads = is_end_to_end(self->key) && sf_device_describe(self->device)->prelude;
+    state->instance =
+        (variant_instance){&state->who, self->device, input->op, .count = self->key->n};
+    SF_TRY(state->who.functions->prepare(&state->instance, &self->ran));
+    self->bits_vary = self->ran.bits_repeat != FLAG_YES;
     self->checks[INPUT_KNOWN] = is_search(input->op) ? NEEDLE_CHECKS : 1;
-    self->checks[INPUT_REAL] = self->bits_repeat || state->who.is_peer ? 1 : RUNS_TO_SEE_BITS_VARY;
+    self->checks[INPUT_REAL] = self->bits_vary && !state->who.is_peer ? RUNS_TO_SEE_BITS_VARY : 1;
     return SF_OK;
 }
 
@@ -89,8 +88,8 @@ static bool keeps_its_promise(cell *self, sf_value value) {
     state->has_varied |=
         value.real != state->first_value.real || value.integer != state->first_value.integer;
     if (state->real_runs > 1)
-        json_object_set_new(self->metrics, "bits_repeated", json_boolean(!state->has_varied));
-    if (!state->has_varied || !self->bits_repeat)
+        self->metrics.bits_repeated = some_flag(!state->has_varied);
+    if (!state->has_varied || self->bits_vary)
         return true;
     sf_set_error("its bits must repeat, but %s followed %s", value_text(value).text,
                  value_text(state->first_value).text);
@@ -115,16 +114,14 @@ static bool verify(cell *self, input_kind kind) {
     }
     if (kind == INPUT_KNOWN)
         return true;
-    double worst = json_number_value(json_object_get(self->metrics, "error"));
-    json_object_set_new(self->metrics, "error", json_real(fmax(worst, judgement.error)));
-    if (input->recipes[kind][0].pattern == SF_CANCELLING && reference->value.real != 0)
-        json_object_update_new(self->metrics,
-                               json_pack("{s:f, s:f}", "relative_error",
-                                         fmax(worst, judgement.error) / reference->value.real,
-                                         "condition",
-                                         (double)(reference->magnitude / reference->value.real)));
+    row_metrics *metrics = &self->metrics;
+    metrics->error = some_real(fmax(metrics->error.value, judgement.error));
+    if (input->recipes[kind][0].pattern == SF_CANCELLING && reference->value.real != 0) {
+        metrics->relative_error = some_real(metrics->error.value / reference->value.real);
+        metrics->condition = some_real((double)(reference->magnitude / reference->value.real));
+    }
     if (isfinite(judgement.bound))
-        json_object_set_new(self->metrics, "error_bound", json_real(judgement.bound));
+        metrics->error_bound = some_real(judgement.bound);
     return keeps_its_promise(self, value);
 }
 
@@ -133,7 +130,6 @@ static void release(cell *self) {
     needle_pull(&state->needle);
     if (state->instance.who)
         state->who.functions->release(&state->instance);
-    free(state);
 }
 
-const cell_functions reduction_cell = {prepare, reset, run, verify, release};
+const cell_functions reduction_cell = {prepare, reset, run, verify, release, sizeof(reduction)};

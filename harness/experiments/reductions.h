@@ -2,28 +2,42 @@
 #pragma once
 
 #include "harness/experiments/experiment.h"
-#include "sync/operator.h"
+#include "harness/experiments/workload.h"
 
 // Appends a batch for each timing, operator, type and size, with the roof. `usual` stands in for
-// what `grid` leaves open, and is released.
-void list_reductions(const char *name, const sweep_grid *grid, sweep_grid usual,
-                     const json_t *device, json_t *keys);
+// what the user leaves open. Where that is open too, it is the sum of f64, or of f32 on a device
+// that lacks f64.
+void list_reductions(const experiment *study, const sweep_grid *grid, cell_axes usual,
+                     GArray *keys);
 
-// For an experiment of resident kernels with its own choice of variants: whether the options leave
+// For an experiment of resident cells with its own choice of variants: whether the options leave
 // anything of it.
-bool admits_kernel_study(const sweep_grid *grid, const json_t *device);
-
+bool admits_own_variants(const sweep_grid *grid);
+// The same, if those are kernels.
+bool admits_own_kernels(const sweep_grid *grid);
 // For one that repeats a single published measurement: it is part of a sweep that is not narrowed.
-bool admits_fixed_study(const sweep_grid *grid, const json_t *device);
+bool admits_fixed_study(const sweep_grid *grid);
 
-sf_status operator_of(const json_t *key, const sf_operator **op);
+sf_status operator_of(const cell_key *key, const sf_operator **op);
 bool is_reduction_variant(const char *name);
-double reduction_bytes_needed(const json_t *key, const json_t *device);
-sf_status open_reduction_batch(const json_t *key, sf_device *host, uint64_t seed, void **shared);
-void close_reduction_batch(const json_t *key, void *shared);
-const cell_functions *reduction_functions_for(const json_t *key);
+double reduction_bytes_needed(const cell_key *key, const run_device *device);
+sf_status open_reduction_batch(void *shared, const cell_key *key, sf_device *host, uint64_t seed);
+void close_reduction_batch(void *shared);
+
+// Any variant, and the roofs.
+extern const experiment_column reduction_columns[];
+
+// The fields of an experiment whose cells share a workload, less `open_batch`.
+#define SHARES_A_WORKLOAD                                                                          \
+    .largest_size = SF_MAX_ELEMENTS, .shared_bytes = sizeof(workload),                             \
+    .close_batch = close_reduction_batch
 
 #define ON_REDUCTIONS                                                                              \
-    .largest_size = SF_MAX_ELEMENTS, .knows_variant = is_reduction_variant,                        \
-    .host_bytes_needed = reduction_bytes_needed, .open_batch = open_reduction_batch,               \
-    .close_batch = close_reduction_batch, .functions_for = reduction_functions_for
+    SHARES_A_WORKLOAD, .open_batch = open_reduction_batch,                                         \
+                       .host_bytes_needed = reduction_bytes_needed, .columns = reduction_columns,  \
+                       .knows_variant = is_reduction_variant
+
+// The cells that the published study's claims are about.
+#define PUBLISHED_SUMS "Sums", "sum", "f64", "end-to-end"
+#define STEP_AT_4M(variant, rule)                                                                  \
+    variant, variant, rule, .sizes = {4 * M}, .under_size = 4 * M - 4 * K

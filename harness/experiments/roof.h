@@ -9,4 +9,9 @@
 extern const cell_functions host_roof_cell;
 extern const cell_functions device_roof_cell;
 
+#define ROOF_COLUMNS                                                                               \
+    {ROOF_VARIANT, ON_GPUS, .functions = &device_roof_cell}, {                                     \
+        ROOF_VARIANT, ON_HOST, .functions = &host_roof_cell                                        \
+    }
+
 bool roof_checksum_is_right(const cell *self, input_kind kind, const uint32_t *parts, size_t count);

@@ -1,8 +1,7 @@
 #include "harness/base/support.h"
 #include "harness/experiments/roof.h"
+#include "harness/experiments/tools.h"
 #include "harness/experiments/workload.h"
-#include "sync/compose.h"
-#include "sync/executor.h"
 
 #include <stdlib.h>
 
@@ -30,25 +29,21 @@ static sf_buffer used_sums(const probe *state) {
 }
 
 static sf_status prepare(cell *self) {
-    probe *state = self->state = allocate(1, sizeof *state);
-    state->bytes = ((const workload *)self->shared)->bytes;
-    self->bits_repeat = true;
+    probe *state = self->state;
+    state->bytes = ((const workload *)self->shared)->array.bytes;
     sf_tool tool = {SF_I32, GROUP_SIZE, .templates = {"probe/read.cl"}};
-    SF_TRY(sf_tool_kernel(self->device, &tool, "read_words", &state->kernel));
+    SF_TRY(get_kernel(self, &tool, "read_words", &state->kernel));
     uint64_t most_threads = group_count(state, MOST_QUARTER_WAVES) * GROUP_SIZE;
-    SF_TRY(sf_buffer_allocate(self->device, most_threads * sizeof(uint32_t), SF_MEMORY_DEVICE,
-                              &state->sums));
-    for (size_t i = 0; i < SF_COUNT(quarter_waves); i++)
-        json_array_append_new(self->settings,
-                              json_pack("{s:i, s:I}", "group_size", GROUP_SIZE, "groups",
-                                        (json_int_t)group_count(state, quarter_waves[i])));
-    return SF_OK;
+    self->setting_count = SF_COUNT(quarter_waves);
+    return sf_buffer_allocate(self->device, most_threads * sizeof(uint32_t), SF_MEMORY_DEVICE,
+                              &state->sums);
 }
 
 static sf_status reset(cell *self, input_kind kind) {
     probe *state = self->state;
     SF_TRY(workload_on(self->shared, self->device, kind, &state->input));
     state->groups = group_count(state, quarter_waves[self->setting]);
+    self->ran.groups = some_count(state->groups);
     sf_buffer sums = used_sums(state);
     return sf_buffer_fill(&sums, SF_POISON);
 }
@@ -56,12 +51,9 @@ static sf_status reset(cell *self, input_kind kind) {
 static sf_status run(cell *self) {
     const probe *state = self->state;
     uint64_t words = state->bytes / sizeof(uint32_t);
-    sf_launch launch = {.kernel = state->kernel,
-                        .groups = {state->groups, 1},
-                        .group_size = {GROUP_SIZE, 1},
-                        .arguments = {SF_BUFFER_ARGUMENT(state->input), SF_VALUE_ARGUMENT(words),
-                                      SF_BUFFER_ARGUMENT(&state->sums)}};
-    SF_TRY(sf_enqueue_launch(self->device, &launch));
+    SF_TRY(LAUNCH(self->device, state->kernel, state->groups, GROUP_SIZE,
+                  SF_BUFFER_ARGUMENT(state->input), SF_VALUE_ARGUMENT(words),
+                  SF_BUFFER_ARGUMENT(&state->sums)));
     return sf_device_finish(self->device);
 }
 
@@ -74,9 +66,6 @@ static bool verify(cell *self, input_kind kind) {
     return right;
 }
 
-static void release(cell *self) {
-    sf_buffer_free(&((probe *)self->state)->sums);
-    free(self->state);
-}
+static void release(cell *self) { sf_buffer_free(&((probe *)self->state)->sums); }
 
-const cell_functions device_roof_cell = {prepare, reset, run, verify, release};
+const cell_functions device_roof_cell = {prepare, reset, run, verify, release, sizeof(probe)};

@@ -77,14 +77,10 @@ static uint64_t task_count(size_t setting) {
 }
 
 static sf_status prepare(cell *self) {
-    probe *state = self->state = allocate(1, sizeof *state);
-    state->word_count = ((const workload *)self->shared)->bytes / sizeof(uint32_t);
+    probe *state = self->state;
+    state->word_count = ((const workload *)self->shared)->array.bytes / sizeof(uint32_t);
     state->sums = allocate((size_t)MOST_TASKS_PER_THREAD * sf_team_size(), sizeof(uint32_t));
-    self->bits_repeat = true;
-    for (size_t i = 0; i < SF_COUNT(settings); i++)
-        json_array_append_new(self->settings,
-                              json_pack("{s:i, s:I}", "streams", settings[i].streams, "groups",
-                                        (json_int_t)task_count(i)));
+    self->setting_count = SF_COUNT(settings);
     return SF_OK;
 }
 
@@ -95,6 +91,8 @@ static sf_status reset(cell *self, input_kind kind) {
     state->words = input->handle;
     state->streams = settings[self->setting].streams;
     state->tasks = task_count(self->setting);
+    self->ran = (what_ran){.groups = some_count(state->tasks),
+                           .other = with_count(NULL, "streams", state->streams)};
     for (uint64_t task = 0; task < state->tasks; task++)
         state->sums[task] = SF_POISON;
     return SF_OK;
@@ -111,9 +109,6 @@ static bool verify(cell *self, input_kind kind) {
     return roof_checksum_is_right(self, kind, state->sums, state->tasks);
 }
 
-static void release(cell *self) {
-    free(((probe *)self->state)->sums);
-    free(self->state);
-}
+static void release(cell *self) { free(((probe *)self->state)->sums); }
 
-const cell_functions host_roof_cell = {prepare, reset, run, verify, release};
+const cell_functions host_roof_cell = {prepare, reset, run, verify, release, sizeof(probe)};

@@ -1,42 +1,41 @@
 // `strategies`: every group stage against every grid stage.
-#include "harness/base/support.h"
 #include "harness/experiments/reductions.h"
+#include "harness/experiments/tables/heat_map.h"
 #include "sync/variant.h"
 
-#include <string.h>
-
-static json_t *pairings(const char *load, const json_t *device) {
-    json_t *names = json_array();
+static GStrv pairings(const char *load, const run_device *device) {
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     const sf_stage *stages[SF_STAGE_KINDS];
     for (size_t cursor = 0; sf_next_pairing(&cursor, stages);) {
         const char *backend = sf_only_backend(stages[SF_GROUP]->needs | stages[SF_GRID]->needs);
         char name[SF_STAGES_NAME_BYTES];
         sf_stages_name(stages, name);
-        if (strcmp(stages[SF_LOAD]->name, load) == 0 &&
-            (!backend || field_is(device, "backend", backend)))
-            json_array_append_new(names, json_string(name));
+        if (text_is(stages[SF_LOAD]->name, load) && (!backend || text_is(device->backend, backend)))
+            g_strv_builder_add(names, name);
     }
-    json_array_append_new(names, json_string("auto"));
-    return names;
+    g_strv_builder_add(names, "auto");
+    return g_strv_builder_end(names);
 }
 
-static void list_cells(const sweep_grid *grid, const json_t *device, json_t *keys) {
-    if (!admits_kernel_study(grid, device))
+static void list_cells(const experiment *study, const sweep_grid *grid, GArray *keys) {
+    if (!admits_own_kernels(grid))
         return;
-    const char *suited = field_is(device, "kind", "cpu") ? "chunk" : "wide";
-    // In f32 the order of additions shows most.
-    sweep_grid usual = {.sizes = json_pack("[iii]", 32 << 10, 1 << 20, 32 << 20),
-                        .variants = pairings(grid->load ? grid->load : suited, device),
-                        .types = json_pack("[s]", "f32"),
-                        .timings = json_pack("[s]", "resident")};
-    list_reductions("strategies", grid, usual, device, keys);
+    const char *suited = is_a_cpu(chosen_device(grid)) ? "chunk" : "wide";
+    g_auto(GStrv) variants = pairings(grid->load ? grid->load : suited, chosen_device(grid));
+    cell_axes usual = study->usual;
+    usual.variants = (name_list)variants;
+    list_reductions(study, grid, usual, keys);
 }
 
 const experiment strategies_experiment = {
     .name = "strategies",
     .summary = "every group stage against every grid stage, at three sizes",
+    // In f32 the order of additions shows most.
+    .usual = {SIZES(32 * K, M, 32 * M), .types = NAMES("f32")},
+    .list_cells = list_cells,
+    .takes_load = true,
+    ON_REDUCTIONS,
     .share_seconds = 120,
     .has_many_cells = true,
-    .list_cells = list_cells,
-    ON_REDUCTIONS,
+    .view = &stages_map_view,
 };

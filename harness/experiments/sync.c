@@ -1,70 +1,67 @@
 // `sync`: what each kind of synchronization costs in a sum, at the sizes of the published study.
-#include "harness/base/support.h"
 #include "harness/experiments/peers/peers.h"
 #include "harness/experiments/reductions.h"
-#include "harness/measure/variant.h"
+#include "harness/experiments/variants.h"
 
-#include <string.h>
+#define UP_TO_1M 32 * K, 128 * K, 256 * K, 512 * K, M
+#define ABOVE_3M 4 * M - 4 * K, 4 * M, 32 * M, 128 * M, 255 * M
 
-enum { K = 1 << 10, M = 1 << 20 };
-
-static const int published_sizes[] = {32 * K, 128 * K,       256 * K, 512 * K, M,       2 * M,
-                                      3 * M,  4 * M - 4 * K, 4 * M,   32 * M,  128 * M, 255 * M};
-
-static json_t *default_sizes(void) {
-    json_t *sizes = json_array();
-    for (size_t i = 0; i < SF_COUNT(published_sizes); i++)
-        json_array_append_new(sizes, json_integer(published_sizes[i]));
-    return sizes;
-}
-
-static json_t *default_variants(const json_t *device) {
-    json_t *names = field_is(device, "id", "host")
-                        ? json_array()
-                        : json_pack("[sssssss]", "barrier", "simd", "hybrid", "jump", "jump-simd",
-                                    "jump-hybrid", "multipass");
-    json_array_append_new(names, json_string("auto"));
-    json_array_append_new(names, json_string("serial"));
-    json_array_append_new(names, json_string("threads"));
+static GStrv usual_variants(const sweep_grid *grid) {
+    const run_device *device = chosen_device(grid);
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    if (!is_the_host(device))
+        g_strv_builder_add_many(names, "barrier", "simd", "hybrid", "jump", "jump-simd",
+                                "jump-hybrid", "multipass", NULL);
+    g_strv_builder_add_many(names, "auto", "serial", "threads", NULL);
     const reduction_variant *peer;
     for (size_t i = 0; (peer = peer_at(i)); i++)
-        if (variant_runs_on_host(peer) || field_is(device, "backend", peer->backend))
-            json_array_append_new(names, json_string(peer->name));
-    return names;
-}
-
-static void list_cells(const sweep_grid *grid, const json_t *device, json_t *keys) {
-    if (grid->shapes || grid->load)
-        return;
-    // A kernel file is most likely written for float.
-    bool has_f64 = json_is_true(json_object_get(device, "f64"));
-    sweep_grid usual = {.sizes = default_sizes(),
-                        .variants = default_variants(device),
-                        .types = json_pack("[s]", has_f64 && !grid->user_kernel ? "f64" : "f32"),
-                        .timings = json_pack("[ss]", "resident", "end-to-end")};
+        if (variant_runs_on_host(peer) || text_is(device->backend, peer->backend))
+            g_strv_builder_add(names, peer->name);
     if (grid->user_kernel)
-        json_array_append_new(usual.variants, json_string(grid->user_kernel));
-    list_reductions("sync", grid, usual, device, keys);
+        g_strv_builder_add(names, grid->user_kernel);
+    return g_strv_builder_end(names);
 }
 
-static bool is_required(const json_t *key) {
-    reduction_variant who;
-    if (variant_find(text_field(key, "variant"), &who) != SF_OK)
-        return true; // the roof
-    // Resident, the peers are what `auto` is judged by.
-    bool is_resident = field_is(key, "timing", "resident");
-    if (who.is_peer)
-        return is_resident;
-    if (strcmp(who.name, "jump") == 0)
-        return is_resident && count_field(key, "n") <= 32 * M;
-    return strncmp(who.name, "jump-", strlen("jump-")) != 0;
+static void list_cells(const experiment *study, const sweep_grid *grid, GArray *keys) {
+    g_auto(GStrv) variants = usual_variants(grid);
+    cell_axes usual = study->usual;
+    usual.variants = (name_list)variants;
+    // A kernel file is most likely written for float.
+    usual.types = grid->user_kernel ? NAMES("f32") : NULL;
+    list_reductions(study, grid, usual, keys);
 }
+
+static bool is_required(const cell_key *key) {
+    // Resident, the peers are what `auto` is judged by.
+    if (is_peer(key->variant))
+        return !is_end_to_end(key);
+    if (text_is(key->variant, "jump"))
+        return !is_end_to_end(key) && key->n <= 32 * M;
+    return !g_str_has_prefix(key->variant, "jump-");
+}
+
+#define CLASSIC "barrier simd hybrid"
+#define DOUBLES(variant) STEP_AT_4M(variant, ABOUT), .ratio = 2, .factor = 1.5
+
+static const claim claims[] = {
+    {PUBLISHED_SUMS, "HYBRID is the fastest GPU form at every size",
+     .conditions = {{BEATS("hybrid", "barrier simd", UP_TO_1M, 2 * M, 3 * M, ABOVE_3M)}}},
+    {PUBLISHED_SUMS, "SIMD beats BARRIER up to 2M",
+     .conditions = {{BEATS("simd", "barrier", UP_TO_1M, 2 * M)}}},
+    {PUBLISHED_SUMS, "The GPU beats the CPU only at 2M and 3M",
+     .conditions = {{BEATS(CLASSIC, "serial", 2 * M, 3 * M)},
+                    {"serial", CLASSIC, NOT_ABOVE_ONE, .sizes = {UP_TO_1M, ABOVE_3M}}}},
+    {PUBLISHED_SUMS, "GPU time doubles from 4M-4K to 4M",
+     .conditions = {{DOUBLES("barrier")}, {DOUBLES("simd")}, {DOUBLES("hybrid")}}},
+    {0}};
 
 const experiment sync_experiment = {
     .name = "sync",
     .summary = "a sum under each kind of synchronization, from 32K to 255M elements",
-    .share_seconds = 240,
+    .usual = {SIZES(UP_TO_1M, 2 * M, 3 * M, ABOVE_3M), .timings = NAMES("resident", "end-to-end")},
     .list_cells = list_cells,
-    .is_required = is_required,
     ON_REDUCTIONS,
+    .share_seconds = 240,
+    .is_required = is_required,
+    .claims = claims,
 };

@@ -1,10 +1,14 @@
 #include "harness/experiments/workload.h"
 
-#include "harness/experiments/needle.h"
-
 #include <math.h>
+#include <string.h>
 
 enum { LINE_BYTES = 64 };
+
+bool is_search(const sf_operator *op) { return op->needs_elements; }
+
+// Zero would win on either, and so would poison.
+sf_pattern plateau_for(const sf_operator *op) { return strstr(op->name, "max") ? SF_LOW : SF_HIGH; }
 
 void workload_split(const workload *input, const sf_buffer *copy, sf_buffer inputs[SF_MAX_INPUTS]) {
     for (unsigned i = 0; i < SF_MAX_INPUTS; i++)
@@ -12,74 +16,31 @@ void workload_split(const workload *input, const sf_buffer *copy, sf_buffer inpu
                                     input->count * sf_type_bytes(input->op->type));
 }
 
-static sf_status allocate_guarded(const workload *input, sf_device *device, workload_copy *copy) {
-    copy->holds = INPUT_KINDS;
-    SF_TRY(sf_buffer_allocate(device, input->bytes + GUARD_BYTES, SF_MEMORY_DEVICE, &copy->buffer));
-    uint64_t first_end = input->count * sf_type_bytes(input->op->type);
-    sf_buffer gap = sf_buffer_slice(&copy->buffer, first_end, input->input_pitch - first_end);
-    sf_buffer guard = sf_buffer_slice(&copy->buffer, input->bytes, GUARD_BYTES);
-    SF_TRY(sf_buffer_fill(&gap, SF_POISON));
-    return sf_buffer_fill(&guard, SF_POISON);
-}
-
-static sf_status refill(const workload *input, input_kind kind, workload_copy *copy) {
+static sf_status generate(const void *context, input_kind kind, const sf_buffer *copy) {
+    const workload *input = context;
     sf_buffer inputs[SF_MAX_INPUTS];
-    workload_split(input, &copy->buffer, inputs);
-    for (unsigned i = 0; copy->holds != kind && i < input->op->inputs; i++)
+    workload_split(input, copy, inputs);
+    for (unsigned i = 0; i < input->op->inputs; i++)
         SF_TRY(sf_generate(&input->recipes[kind][i], &inputs[i]));
-    copy->holds = kind;
     return SF_OK;
-}
-
-sf_status workload_on_host(workload *input, input_kind kind, const sf_buffer **buffer) {
-    // A CPU device's view of this memory has to go before the memory changes.
-    for (size_t i = 0; input->on_host.holds != kind && i < MOST_DEVICES; i++) {
-        sf_buffer *view = &input->on_devices[i].buffer;
-        if (view->device && sf_device_describe(view->device)->is_cpu)
-            sf_buffer_free(view);
-    }
-    *buffer = &input->on_host.buffer;
-    return refill(input, kind, &input->on_host);
-}
-
-// The device's own, or else a vacant one.
-static workload_copy *copy_for(workload *input, const sf_device *device) {
-    workload_copy *vacant = NULL;
-    for (workload_copy *copy = input->on_devices; copy < input->on_devices + MOST_DEVICES; copy++) {
-        if (copy->buffer.device == device)
-            return copy;
-        if (!copy->buffer.device)
-            vacant = copy;
-    }
-    return vacant;
 }
 
 sf_status workload_on(workload *input, sf_device *device, input_kind kind,
                       const sf_buffer **buffer) {
-    const sf_device_info *info = sf_device_describe(device);
-    if (!info->prelude)
-        return workload_on_host(input, kind, buffer);
-    workload_copy *copy = copy_for(input, device);
-    *buffer = &copy->buffer;
-    if (!info->is_cpu) {
-        if (!copy->buffer.handle)
-            SF_TRY(allocate_guarded(input, device, copy));
-        return refill(input, kind, copy);
-    }
-    const sf_buffer *memory;
-    SF_TRY(workload_on_host(input, kind, &memory));
-    if (copy->buffer.handle)
-        return SF_OK;
-    return sf_buffer_wrap(device, memory->handle, memory->bytes, &copy->buffer);
+    return array_holding(&input->array, device, kind, generate, input, buffer);
+}
+
+sf_status workload_on_host(workload *input, input_kind kind, const sf_buffer **buffer) {
+    return workload_on(input, input->array.on_host.device, kind, buffer);
 }
 
 static sf_status learn_answer(workload *input, input_kind kind) {
     const sf_buffer *buffer;
-    input->on_host.holds = INPUT_KINDS;
+    array_edit(&input->array);
     SF_TRY(workload_on_host(input, kind, &buffer));
     const uint32_t *words = buffer->handle;
     uint32_t checksum = 0;
-    for (uint64_t i = 0; i < input->bytes / sizeof *words; i++)
+    for (uint64_t i = 0; i < input->array.bytes / sizeof *words; i++)
         checksum += words[i];
     input->checksums[kind] = checksum;
     input->references[kind] =
@@ -91,7 +52,7 @@ sf_status workload_open(workload *input, sf_device *host, const sf_operator *op,
                         uint64_t seed, double condition) {
     uint64_t bytes = count * sf_type_bytes(op->type);
     uint64_t pitch = (bytes / LINE_BYTES + 1) * LINE_BYTES;
-    *input = (workload){op, count, bytes + (op->inputs - 1) * pitch, pitch, .seed = seed};
+    *input = (workload){op, count, pitch, .seed = seed};
     // Around zero, the error bound of a long f32 sum would be larger than the sum.
     sf_pattern real = op->rounds && op->type == SF_F32 ? SF_POSITIVE : SF_UNIFORM;
     // A second input keeps the known sums exact, and the real ones of integers within 64 bits.
@@ -106,7 +67,7 @@ sf_status workload_open(workload *input, sf_device *host, const sf_operator *op,
         input->recipes[INPUT_REAL][0].pattern = SF_CANCELLING;
         input->recipes[INPUT_REAL][0].shift = (uint32_t)lround(log2(condition / 2));
     }
-    SF_TRY(allocate_guarded(input, host, &input->on_host));
+    SF_TRY(array_open(&input->array, host, bytes + (op->inputs - 1) * pitch));
     SF_TRY(learn_answer(input, INPUT_REAL));
     // A total of zero would let a kernel pass that does nothing.
     const sf_value *total = &input->references[INPUT_KNOWN].value;
@@ -123,8 +84,4 @@ sf_status workload_use_patterns(workload *input, const sf_pattern patterns[SF_MA
     return learn_answer(input, INPUT_REAL);
 }
 
-void workload_close(workload *input) {
-    for (size_t i = 0; i < MOST_DEVICES; i++)
-        sf_buffer_free(&input->on_devices[i].buffer);
-    sf_buffer_free(&input->on_host.buffer);
-}
+void workload_close(workload *input) { array_close(&input->array); }

@@ -1,7 +1,7 @@
 #include "harness/kernel/user_program.h"
 
-#include "harness/kernel/check/findings.h"
 #include "harness/kernel/control.h"
+#include "harness/kernel/findings.h"
 #include "reduce/operators.h"
 
 #include <glib.h>

@@ -19,7 +19,7 @@ static sf_status check(const reduction_variant *who, const sf_device_info *devic
     return user_program_check(who->detail, device, op);
 }
 
-static sf_status prepare(variant_instance *self, json_t *ran) {
+static sf_status prepare(variant_instance *self, what_ran *ran) {
     const kernel_file *file = self->who->detail;
     user_instance *state = self->state = allocate(1, sizeof *state);
     const user_program *program = &state->program;
@@ -29,11 +29,12 @@ static sf_status prepare(variant_instance *self, json_t *ran) {
     // At worst, one work-item adds up its group's results one by one.
     self->depth = (uint64_t)state->passes.count * (program->items + program->group_size);
     uint64_t hash = sf_hash(SF_HASH_START, file->text, strlen(file->text));
-    json_object_update_new(
-        ran, json_pack("{s:s, s:o, s:i, s:i, s:I, s:i}", "kernel", program->plain.name,
-                       "source_hash", json_sprintf("%016" PRIx64, hash), "group_size",
-                       program->group_size, "items", program->items, "groups",
-                       (json_int_t)state->passes.lengths[1], "passes", state->passes.count));
+    *ran = (what_ran){.kernel = intern(program->plain.name),
+                      .source_hash = intern_format("%016" PRIx64, hash),
+                      .group_size = some_count(program->group_size),
+                      .items = some_count(program->items),
+                      .groups = some_count(state->passes.lengths[1]),
+                      .passes = some_count(state->passes.count)};
     return SF_OK;
 }
 
@@ -85,15 +86,4 @@ static const variant_functions functions = {check,        prepare, poison,    ru
 reduction_variant user_variant(const kernel_file *file) {
     return (reduction_variant){file->label, "A kernel of your own.", &functions,
                                kernel_file_backend(file), .detail = file};
-}
-
-const reduction_variant *user_variant_register(const json_t *packed) {
-    static kernel_file file;
-    static reduction_variant variant;
-    if (!variant.name) {
-        file = kernel_file_from_json(packed);
-        variant = user_variant(&file);
-        variant_register(&variant);
-    }
-    return &variant;
 }

@@ -6,6 +6,3 @@
 
 // The file must outlive the result.
 reduction_variant user_variant(const kernel_file *file);
-
-// Registers it for the rest of the process, from kernel_file_json. Only the first call counts.
-const reduction_variant *user_variant_register(const json_t *packed);

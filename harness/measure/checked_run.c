@@ -3,32 +3,18 @@
 #include "harness/measure/conditions.h"
 #include "harness/measure/measurement.h"
 
-json_t *untimed_row(const json_t *key, const char *status, const char *reason) {
-    json_t *row = json_deep_copy(key);
-    json_object_set_new(row, "status", json_string(status));
-    if (reason)
-        json_object_set_new(row, "reason", reason_json(reason));
-    return row;
-}
-
-json_t *failure_row(const json_t *key, sf_status status) {
-    const char *name = status == SF_UNSUPPORTED ? "unsupported" : "error";
-    return untimed_row(key, status == SF_NO_MEMORY ? "skipped" : name, sf_last_error());
-}
-
 void release_cell(measurement *entry) {
-    if (entry->prepared)
+    if (entry->prepared && entry->cell->functions->release)
         entry->cell->functions->release(entry->cell);
     entry->prepared = false;
+    g_clear_pointer(&entry->cell->state, free);
 }
 
-void conclude(const batch_state *batch, measurement *entry, json_t *row) {
-    json_object_update(entry->cell->ran,
-                       json_array_get(entry->cell->settings, entry->cell->setting));
-    if (json_object_size(entry->cell->ran))
-        json_object_set(row, "ran", entry->cell->ran);
+void conclude(const batch_state *batch, measurement *entry, run_row row) {
+    row.ran = entry->cell->ran;
     entry->has_row = true;
-    batch->settings->deliver(row);
+    batch->settings->deliver(&row, (size_t)(entry - batch->measurements), batch->settings->context);
+    row_release(&row);
     release_cell(entry);
 }
 
@@ -41,13 +27,13 @@ bool succeeded(batch_state *batch, measurement *entry, sf_status status) {
 }
 
 static sf_status set_up_run(batch_state *batch, cell *subject, input_kind input) {
-    bool cold = field_is(subject->key, "cache", "cold");
+    bool cold = text_is(subject->key->cache, "cold");
     bool on_cpu = sf_device_describe(subject->device)->is_cpu;
     double start = now_ns();
-    SF_TRY(subject->functions->reset(subject, input));
+    if (subject->functions->reset)
+        SF_TRY(subject->functions->reset(subject, input));
     batch->reset_ns += now_ns() - start;
-    bool studies_heap = field_is(subject->key, "experiment", "allocator");
-    if (batch->cell_changed && field_is(subject->key, "timing", "end-to-end") && !studies_heap)
+    if (batch->cell_changed && is_end_to_end(subject->key) && !batch->settings->keeps_heap)
         return_free_memory();
     if (cold)
         SF_TRY(evict_caches(subject->device, &batch->ballast[on_cpu]));
@@ -71,11 +57,10 @@ static sf_status time_run(measurement *entry, bool with_device_clock) {
         return status;
     series *samples = &entry->samples[subject->setting];
     samples->device_wall_ns[samples->count] = entry->latest_ns;
-    json_t *cause = status == SF_OK ? NULL : reason_json(sf_last_error());
+    const char *cause = status == SF_OK ? NULL : intern_line(sf_last_error());
     sf_status timer = sf_device_timer_stop(subject->device, &samples->device_ns[samples->count]);
     if (cause) // the timer may have failed too, in its wake
-        sf_set_error("%s", json_string_value(cause));
-    json_decref(cause);
+        sf_set_error("%s", cause);
     return status != SF_OK ? status : timer;
 }
 
@@ -88,6 +73,6 @@ bool run_checked(batch_state *batch, measurement *entry, input_kind input, bool 
     if (subject->functions->verify(subject, input))
         return true;
     sf_set_error("%s: %s", occasion, sf_last_error());
-    conclude(batch, entry, untimed_row(subject->key, "wrong", sf_last_error()));
+    conclude(batch, entry, untimed_row(subject->key, ROW_WRONG, sf_last_error()));
     return false;
 }

@@ -14,7 +14,6 @@ checked_total *checked_total_create(const reduction_variant *who, sf_device *dev
     checked_total *total = allocate(1, sizeof *total);
     total->instance = (variant_instance){who, device, .op = op};
     total->running.op = total->reference.op = op;
-    total->ran = json_object();
     return total;
 }
 
@@ -29,7 +28,6 @@ void checked_total_destroy(checked_total *total) {
     if (!total)
         return;
     release_instance(total);
-    json_decref(total->ran);
     free(total);
 }
 
@@ -37,9 +35,10 @@ static sf_status prepare(checked_total *total, uint64_t count) {
     release_instance(total);
     total->is_prepared = true;
     total->instance.count = count;
-    json_t *ran = json_object();
-    sf_status status = total->instance.who->functions->prepare(&total->instance, ran);
-    json_object_update_missing_new(total->ran, ran);
+    what_ran ran = {0};
+    sf_status status = total->instance.who->functions->prepare(&total->instance, &ran);
+    if (total->pieces == 0)
+        total->ran = ran;
     total->depth = total->instance.depth > total->depth ? total->instance.depth : total->depth;
     return status;
 }
@@ -70,7 +69,7 @@ sf_status checked_total_finish(checked_total *total, sf_value *value) {
     const sf_operator *op = total->instance.op;
     const reduction_variant *who = total->instance.who;
     SF_TRY(who->functions->check(who, sf_device_describe(total->instance.device), op));
-    json_object_set_new(total->ran, "pieces", json_integer((json_int_t)total->pieces));
+    total->ran.other = with_count(total->ran.other, "pieces", (int64_t)total->pieces);
     sf_reference reference = sf_running_reference_result(&total->reference);
     sf_status finished = sf_running_finish(&total->running, value);
     if (finished != SF_OK && !reference.exists)

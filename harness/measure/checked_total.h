@@ -8,7 +8,7 @@
 typedef struct {
     variant_instance instance; // for the length of the latest piece
     bool is_prepared;
-    json_t *ran; // for the first piece
+    what_ran ran; // for the first piece
     uint64_t pieces;
     uint64_t depth;
     sf_running running;

@@ -2,8 +2,10 @@
 
 #include "harness/base/support.h"
 #include "harness/measure/measurement.h"
+#include "harness/measure/statistics.h"
 #include "sync/hazards.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { MOST_WARM_UPS = 12, CHANCES_FOR_A_RACE = 20 };
@@ -16,30 +18,32 @@ static const double CHECK_COUNTS_ABOVE_NS = 0.5e9;
 static bool begin_step(batch_state *batch, size_t index) {
     if (batch->device_failed || batch->measurements[index].has_row)
         return false;
-    batch->settings->announce(index);
+    if (batch->settings->announce)
+        batch->settings->announce(index);
     batch->cell_changed = true;
     return true;
 }
 
 static void prepare(batch_state *batch, measurement *entry) {
+    cell *subject = entry->cell;
+    subject->state = allocate(subject->functions->state_bytes, 1);
+    subject->setting_count = 1;
     entry->prepared = true;
-    succeeded(batch, entry, entry->cell->functions->prepare(entry->cell));
-    size_t listed = json_array_size(entry->cell->settings);
-    entry->setting_count = listed ? listed : 1;
-    entry->fastest = entry->samples = allocate(entry->setting_count, sizeof(series));
-    for (size_t i = 0; i < entry->setting_count; i++)
+    if (subject->functions->prepare)
+        succeeded(batch, entry, subject->functions->prepare(subject));
+    entry->fastest = entry->samples = allocate(subject->setting_count, sizeof(series));
+    for (size_t i = 0; i < subject->setting_count; i++)
         entry->samples[i] =
             series_create(batch->settings->repeat ? batch->settings->repeat : MOST_SAMPLES);
 }
 
 static void check(batch_state *batch, measurement *entry, input_kind input) {
     cell *subject = entry->cell;
-    size_t runs = entry->setting_count * (subject->checks[input] ? subject->checks[input] : 1);
-    if (sf_is_unsafe(text_field(subject->key, "variant")) &&
-        !sf_device_describe(subject->device)->is_simulated)
+    size_t runs = subject->setting_count * (subject->checks[input] ? subject->checks[input] : 1);
+    if (sf_is_unsafe(subject->key->variant) && !sf_device_describe(subject->device)->is_simulated)
         runs *= CHANCES_FOR_A_RACE;
     for (size_t run = 0; run < runs; run++) {
-        subject->setting = run % entry->setting_count;
+        subject->setting = run % subject->setting_count;
         if (!run_checked(batch, entry, input, input == INPUT_REAL,
                          input == INPUT_KNOWN ? "known answer" : "real data"))
             return;
@@ -48,20 +52,20 @@ static void check(batch_state *batch, measurement *entry, input_kind input) {
         (subject->is_untimed || sf_device_describe(subject->device)->is_simulated))
         conclude(
             batch, entry,
-            untimed_row(subject->key, "skipped", "right, but a simulated device gets no time"));
+            untimed_row(subject->key, ROW_SKIPPED, "right, but a simulated device gets no time"));
     // A long run needs no more warming up than the first check, so the second is a sample already.
-    else if (input == INPUT_REAL && subject->bits_repeat && entry->setting_count == 1 &&
+    else if (input == INPUT_REAL && !subject->bits_vary && subject->setting_count == 1 &&
              entry->latest_ns > CHECK_COUNTS_ABOVE_NS)
         entry->samples->wall_ns[entry->samples->count++] = entry->latest_ns;
 }
 
 static input_kind timed_input(const measurement *entry) {
-    return entry->cell->bits_repeat ? INPUT_REAL : INPUT_KNOWN;
+    return entry->cell->bits_vary ? INPUT_KNOWN : INPUT_REAL;
 }
 
 static bool warm_up(batch_state *batch, measurement *entry) {
     int most_runs =
-        batch->cell_changed && !field_is(entry->cell->key, "cache", "cold") ? MOST_WARM_UPS : 1;
+        batch->cell_changed && !text_is(entry->cell->key->cache, "cold") ? MOST_WARM_UPS : 1;
     double enough_ns = batch->settings->is_brief ? BRIEF_WARM_UP_NS : WARM_UP_NS;
     double spent_ns = 0;
     for (int run = 0; run < most_runs && spent_ns < enough_ns; run++) {
@@ -83,13 +87,14 @@ static bool take_sample(batch_state *batch, measurement *entry, series *samples)
         !run_checked(batch, entry, timed_input(entry), !is_short, "timed run"))
         return false;
     samples->wall_ns[samples->count++] = entry->latest_ns;
+    samples->ran = entry->cell->ran;
     return true;
 }
 
 static void take_turn(batch_state *batch, measurement *entry) {
     double start = now_ns() - batch->reset_ns;
     size_t taken = 0;
-    for (size_t setting = 0; setting < entry->setting_count; setting++) {
+    for (size_t setting = 0; setting < entry->cell->setting_count; setting++) {
         if (entry->samples[setting].dropped)
             continue;
         entry->cell->setting = setting;
@@ -102,12 +107,11 @@ static void take_turn(batch_state *batch, measurement *entry) {
         entry->fastest = &entry->samples[1];
         return;
     }
-    for (series *samples = entry->samples; samples < entry->samples + entry->setting_count;
-         samples++)
+    const series *end = entry->samples + entry->cell->setting_count;
+    for (series *samples = entry->samples; samples < end; samples++)
         if (!samples->dropped && series_median(samples) < series_median(entry->fastest))
             entry->fastest = samples;
-    for (series *samples = entry->samples; samples < entry->samples + entry->setting_count;
-         samples++)
+    for (series *samples = entry->samples; samples < end; samples++)
         samples->dropped |= series_is_outclassed(samples, entry->fastest);
 }
 
@@ -124,12 +128,20 @@ static void run_round(batch_state *batch, size_t round) {
 }
 
 static void conclude_timed(const batch_state *batch, measurement *entry) {
-    json_t *row = untimed_row(entry->cell->key, "ok", NULL);
-    entry->cell->setting = (size_t)(entry->fastest - entry->samples);
-    series_record(entry->fastest, row, entry->cell->metrics);
-    if (entry->cell->rounds_between)
-        series_record_round(entry->samples, entry->cell->rounds_between, entry->cell->metrics);
-    json_object_set(row, "metrics", entry->cell->metrics);
+    cell *subject = entry->cell;
+    run_row row = {*subject->key, ROW_OK, .png = g_steal_pointer(&subject->png), subject->metrics};
+    if (subject->setting_count > 1)
+        subject->ran = entry->fastest->ran;
+    series_record(entry->fastest, &row);
+    if (subject->rounds_between)
+        series_record_round(entry->samples, subject->rounds_between, &row.metrics);
+    for (size_t i = 0; i < MOST_PARTS && subject->parts[i].name; i++) {
+        const GArray *times = subject->parts[i].ns;
+        // A part may be a difference of times, and so below zero.
+        double ns = fmax(summarize((const double *)times->data, times->len).median, 0);
+        row.metrics.parts_ns =
+            with_count(row.metrics.parts_ns, subject->parts[i].name, llround(ns));
+    }
     conclude(batch, entry, row);
 }
 
@@ -154,20 +166,17 @@ static bool retire_finished(batch_state *batch) {
 
 static void clean_up(measurement *entry) {
     release_cell(entry);
-    for (size_t i = 0; i < entry->setting_count; i++)
+    for (size_t i = 0; i < entry->cell->setting_count; i++)
         series_release(&entry->samples[i]);
     free(entry->samples);
-    json_decref(entry->cell->ran);
-    json_decref(entry->cell->metrics);
-    json_decref(entry->cell->settings);
+    g_bytes_unref(entry->cell->png);
+    for (size_t i = 0; i < MOST_PARTS && entry->cell->parts[i].name; i++)
+        g_array_unref(entry->cell->parts[i].ns);
 }
 
 bool measure_batch(cell *cells, size_t count, const measure_settings *settings) {
     batch_state batch = {settings, allocate(count, sizeof(measurement)), .count = count};
     for (size_t i = 0; i < count; i++) {
-        cells[i].ran = json_object();
-        cells[i].metrics = json_object();
-        cells[i].settings = json_array();
         batch.measurements[i].cell = &cells[i];
         if (begin_step(&batch, i))
             prepare(&batch, &batch.measurements[i]);

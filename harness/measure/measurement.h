@@ -1,8 +1,9 @@
-// The state of a batch that is being measured.
+// A measurement is the state of one cell while its batch is checked and timed.
 #pragma once
 
-#include "harness/measure/measure.h"
+#include "harness/measure/cell.h"
 #include "harness/measure/series.h"
+#include "harness/measure/settings.h"
 
 enum { MOST_SAMPLES = 200 };
 
@@ -12,7 +13,6 @@ typedef struct {
     bool has_row;
     double latest_ns;
     double spent_ns;
-    size_t setting_count;
     series *samples; // per setting
     series *fastest;
 } measurement;
@@ -28,7 +28,8 @@ typedef struct {
 } batch_state;
 
 void release_cell(measurement *entry);
-void conclude(const batch_state *batch, measurement *entry, json_t *row);
+// Delivers the row, with what ran, and releases both it and the cell.
+void conclude(const batch_state *batch, measurement *entry, run_row row);
 bool succeeded(batch_state *batch, measurement *entry, sf_status status);
 // False if the cell is out: it then has its row.
 bool run_checked(batch_state *batch, measurement *entry, input_kind input, bool with_device_clock,

@@ -42,30 +42,31 @@ bool device_time_agrees(double device_ns, double wall_ns, bool resident) {
     return !resident || device_ns > 0.5 * wall_ns - 0.5e6;
 }
 
-void series_record(const series *samples, json_t *row, json_t *metrics) {
-    json_t *times = json_array();
-    for (size_t i = 0; i < samples->count; i++)
-        json_array_append_new(times, json_integer(llround(fmax(samples->wall_ns[i], 1))));
-    json_object_set_new(row, "median_ns", json_integer(llround(series_median(samples))));
-    json_object_set_new(row, "samples_ns", times);
+void series_record(const series *samples, run_row *row) {
+    row->samples_ns = g_array_new(false, false, sizeof(double));
+    for (size_t i = 0; i < samples->count; i++) {
+        double ns = round(fmax(samples->wall_ns[i], 1));
+        g_array_append_val(row->samples_ns, ns);
+    }
+    row->median_ns = some_real(round(series_median(samples)));
 
     double device_ns = summarize(samples->device_ns, samples->count).median;
     double wall_ns = summarize(samples->device_wall_ns, samples->count).median;
     if (device_ns == 0)
         return;
-    bool agrees = device_time_agrees(device_ns, wall_ns, field_is(row, "timing", "resident"));
-    json_object_set_new(metrics, "device_ns", json_integer(llround(device_ns)));
-    json_object_set_new(metrics, "device_time_agrees", json_boolean(agrees));
+    row->metrics.device_ns = some_real(round(device_ns));
+    row->metrics.device_time_agrees =
+        some_flag(device_time_agrees(device_ns, wall_ns, !is_end_to_end(&row->key)));
 }
 
-void series_record_round(const series loops[2], uint64_t rounds_between, json_t *metrics) {
+void series_record_round(const series loops[2], uint64_t rounds_between, row_metrics *metrics) {
     double *differences = allocate(loops[1].count, sizeof *differences);
     for (size_t i = 0; i < loops[1].count; i++)
         differences[i] = (loops[1].wall_ns[i] - loops[0].wall_ns[i]) / (double)rounds_between;
     summary round = summarize(differences, loops[1].count);
     free(differences);
-    json_object_update_new(metrics,
-                           json_pack("{s:f, s:f, s:f, s:f}", "round_ns", round.median,
-                                     "round_low_ns", round.low, "round_high_ns", round.high,
-                                     "short_loop_ns", series_median(&loops[0])));
+    metrics->round_ns = some_real(round.median);
+    metrics->round_low_ns = some_real(round.low);
+    metrics->round_high_ns = some_real(round.high);
+    metrics->short_loop_ns = some_real(series_median(&loops[0]));
 }

@@ -1,9 +1,7 @@
 // The samples of one cell under one setting.
 #pragma once
 
-#include <jansson.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "harness/data/row.h"
 
 typedef struct {
     size_t count;
@@ -11,6 +9,7 @@ typedef struct {
     // Per sample, from a run that the device's clock timed as well.
     double *device_ns;
     double *device_wall_ns;
+    what_ran ran;
     bool dropped; // it cannot become its cell's fastest
 } series;
 
@@ -23,11 +22,11 @@ bool series_is_settled(const series *samples);
 // Whether even its best sample is well behind the other's median.
 bool series_is_outclassed(const series *samples, const series *by);
 
-// Adds median_ns and samples_ns to the row, and the device's time to the metrics.
-void series_record(const series *samples, json_t *row, json_t *metrics);
+// Gives the row its samples, their median and the device's time.
+void series_record(const series *samples, run_row *row);
 
 // Adds the time of one round, from the differences between a short and a long loop's samples.
-void series_record_round(const series loops[2], uint64_t rounds_between, json_t *metrics);
+void series_record_round(const series loops[2], uint64_t rounds_between, row_metrics *metrics);
 
 // Whether the device's clock can be believed, given the wall time of the same run.
 bool device_time_agrees(double device_ns, double wall_ns, bool resident);

@@ -3,6 +3,7 @@
 #include "harness/base/support.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,16 +63,6 @@ summary summarize(const double *samples, size_t count) {
     return result;
 }
 
-summary summarize_row(const json_t *row) {
-    const json_t *samples = json_object_get(row, "samples_ns");
-    double *times = allocate(json_array_size(samples), sizeof *times);
-    for (size_t i = 0; i < json_array_size(samples); i++)
-        times[i] = json_number_value(json_array_get(samples, i));
-    summary result = summarize(times, json_array_size(samples));
-    free(times);
-    return result;
-}
-
 summary ratio_of(summary over, summary under) {
     double ratio = over.median / under.median;
     double down = hypot(log(over.median / over.low), log(under.high / under.median));
@@ -88,4 +79,12 @@ bool is_surely_above_one(summary ratio) {
 
 bool is_surely_below_one(summary ratio) {
     return ratio.has_interval ? ratio.high < 1 : ratio.count && ratio.median < 1 / SURE_FACTOR;
+}
+
+short_text interval_text(summary figure, short_text (*text_of)(double)) {
+    short_text label = {""};
+    if (figure.has_interval)
+        snprintf(label.text, sizeof label.text, "%.17s to %.17s", text_of(figure.low).text,
+                 text_of(figure.high).text);
+    return label;
 }

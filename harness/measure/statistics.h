@@ -1,6 +1,7 @@
 #pragma once
 
-#include <jansson.h>
+#include "harness/base/numbers.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -20,11 +21,12 @@ typedef struct {
 } summary;
 
 summary summarize(const double *samples, size_t count);
-// Of its samples_ns.
-summary summarize_row(const json_t *row);
 
 // The ratio of two medians. On a logarithmic scale, the two intervals' arms add in quadrature.
 summary ratio_of(summary over, summary under);
 // By its interval. Slow cells have none, and then it takes a factor of 2.
 bool is_surely_above_one(summary ratio);
 bool is_surely_below_one(summary ratio);
+
+// Empty if it has none.
+short_text interval_text(summary figure, short_text (*text_of)(double));

@@ -1,20 +1,17 @@
 // When a cell has had its share of samples.
-#include "harness/base/support.h"
 #include "harness/measure/measurement.h"
 #include "harness/measure/statistics.h"
 
 #include <math.h>
 
 static const double RIVALS_WITHIN = 1.3;
-static const double ONE_SAMPLE_ABOVE_NS = 20e9;
 
 double sampling_budget_ns(uint64_t n, bool is_brief) {
     return is_brief ? fmin(0.1e9 + 5.0 * (double)n, 0.5e9) : fmin(0.2e9 + 30.0 * (double)n, 2e9);
 }
 
 static bool over_budget(const batch_state *batch, const measurement *entry) {
-    return entry->spent_ns >
-           sampling_budget_ns(count_field(entry->cell->key, "n"), batch->settings->is_brief);
+    return entry->spent_ns > sampling_budget_ns(entry->cell->key->n, batch->settings->is_brief);
 }
 
 // Close rivals stop in the same round, when the first has spent its budget: their ratio is what
@@ -36,6 +33,6 @@ bool out_of_time(const batch_state *batch, const measurement *entry) {
         return samples->count == batch->settings->repeat;
     double limit_ns = batch->settings->one_sample_above_ns;
     if (samples->count < SAMPLES_FOR_AN_INTERVAL)
-        return samples->wall_ns[0] > (limit_ns > 0 ? limit_ns : ONE_SAMPLE_ABOVE_NS);
+        return limit_ns > 0 && samples->wall_ns[0] > limit_ns;
     return samples->count == MOST_SAMPLES || rival_is_over_budget(batch, entry);
 }

@@ -1,9 +1,8 @@
 // Whatever can be a column of a reduction table: one of our variants, a peer, or a user's kernel.
 #pragma once
 
+#include "harness/data/row.h"
 #include "reduce/piece_plan.h"
-
-#include <jansson.h>
 
 typedef struct reduction_variant reduction_variant;
 
@@ -15,7 +14,6 @@ typedef struct {
     uint64_t count;
     void *state;
     uint64_t depth;
-    bool bits_repeat;
     const sf_long_sum *exact_sum; // of the latest run, if it keeps one
 } variant_instance;
 
@@ -23,7 +21,7 @@ typedef struct {
     sf_status (*check)(const reduction_variant *who, const sf_device_info *device,
                        const sf_operator *op);
     // Says in `ran` what will really run. `release` follows even if it fails.
-    sf_status (*prepare)(variant_instance *self, json_t *ran);
+    sf_status (*prepare)(variant_instance *self, what_ran *ran);
     sf_status (*poison)(variant_instance *self);
     sf_status (*run)(variant_instance *self, const sf_buffer *inputs, sf_accumulator *total);
     void (*free_scratch)(variant_instance *self); // may be NULL
@@ -42,14 +40,9 @@ struct reduction_variant {
     const void *detail; // for the others
 };
 
+// Those of our own variants, which are plans of the library.
 extern const variant_functions plan_functions;
 
-// `name` must outlive the result.
-sf_status variant_find(const char *name, reduction_variant *found);
-bool variant_runs_on_host(const reduction_variant *who);
-
-// The names of all of them, for listing.
-json_t *variant_names(void);
-
-// Adds a variant that is not part of the product. It must outlive its use.
-void variant_register(const reduction_variant *variant);
+static inline bool variant_runs_on_host(const reduction_variant *who) {
+    return text_is(who->backend, "host");
+}

@@ -1,6 +1,6 @@
 #include "harness/report/parts.h"
 
-#include "harness/experiments/tables/presentation.h"
+#include "harness/experiments/catalogue.h"
 #include "harness/report/claims/verdict.h"
 
 #include <math.h>
@@ -117,14 +117,14 @@ void add_claims_part(GPtrArray *document, const stored_run *run) {
                                 true);
     add_header(sheets.evidence,
                "claim|device|ratio of times|must be|published|here|95% interval|met");
-    const presentation *study;
-    for (size_t i = 0; (study = presentation_at(i)); i++) {
+    const experiment *study;
+    for (size_t i = 0; (study = experiment_at(i)); i++) {
         for (const claim *finding = study->claims; is_claim(finding); finding++) {
             if (!sheets.verdicts || !text_is(sheets.verdicts->heading, finding->group)) {
                 sheets.verdicts = add_sheet(part, finding->group, "", true);
                 add_header(sheets.verdicts, "claim|published|here|verdict");
             }
-            add_claim(&sheets, study->experiment, finding);
+            add_claim(&sheets, study->name, finding);
         }
     }
     g_ptr_array_add(part->sheets, g_ptr_array_steal_index(part->sheets, 0)); // the evidence last

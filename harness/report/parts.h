@@ -2,11 +2,7 @@
 #pragma once
 
 #include "harness/data/run.h"
-#include "harness/experiments/tables/table.h"
-
-#define RUN_PART "run"
-// The second column of every sheet, where runs stand side by side.
-#define RUN_COLUMN "run"
+#include "harness/report/formats/formats.h"
 
 // The machine and the command, and what each experiment cost.
 void add_run_part(GPtrArray *document, const stored_run *run, const GPtrArray *tables);
@@ -17,7 +13,3 @@ void add_claims_part(GPtrArray *document, const stored_run *run);
 // One document, in which the lines of the runs' sheets take turns. It takes their images.
 GPtrArray *side_by_side(GPtrArray *const *documents, const stored_run *runs, char *const *folders,
                         size_t count);
-
-// A, B, ... for up to MOST_RUNS.
-enum { MOST_RUNS = 26 };
-static inline char run_letter(size_t run) { return (char)('A' + run); }

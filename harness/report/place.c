@@ -2,7 +2,7 @@
 
 #include "harness/base/ownership.h"
 #include "harness/base/support.h"
-#include "harness/data/rows.h"
+#include "harness/data/key.h"
 #include "harness/report/formats/gnuplot.h"
 #include "harness/sweep/run_files.h"
 
@@ -63,15 +63,13 @@ static sf_status check_figures(const char *folder, const char *start) {
 }
 
 // A figure's name starts with its table's. The rest depends on what is measured.
-sf_status check_report_place(const char *folder, const json_t *keys) {
+sf_status check_report_place(const char *folder, const GArray *keys) {
     SF_TRY(check_report_documents(folder));
-    for (size_t i = 0; i < json_array_size(keys); i++) {
-        const json_t *key = json_array_get(keys, i);
-        if (i && same_table(key, json_array_get(keys, i - 1)))
+    FOR_EACH (const cell_key, key, keys) {
+        if (key != (cell_key *)keys->data && keys_share(table_key, key, key - 1))
             continue;
-        g_autofree char *words = g_strjoin(
-            " ", text_field(key, "experiment"), text_field(key, "op"), text_field(key, "type"),
-            text_field(key, "timing"), text_field(key, "cache"), NULL);
+        g_autofree char *words =
+            g_strjoin(" ", key->experiment, key->op, key->type, key->timing, key->cache, NULL);
         g_autofree char *start = slug_of(words);
         SF_TRY(check_figures(folder, start));
     }

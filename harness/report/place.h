@@ -3,7 +3,7 @@
 
 #include "kernels/runtime/status.h"
 
-#include <jansson.h>
+#include <glib.h>
 
 // Passes if a report may write this file. Beside a run of ours every plain file with a report's
 // name is ours; anywhere else the content must show it.
@@ -13,7 +13,7 @@ sf_status check_report_file(const char *folder, const char *name, const char *ex
 sf_status check_report_documents(const char *folder);
 
 // The same for all that the report on a sweep of these cells may come to write.
-sf_status check_report_place(const char *folder, const json_t *keys);
+sf_status check_report_place(const char *folder, const GArray *keys);
 
 // Waits until no other report is being written there. Closing the descriptor ends the turn. It is
 // negative if the folder does not exist.

@@ -1,7 +1,7 @@
 #include "harness/report/standings.h"
 
 #include "harness/data/grouping.h"
-#include "harness/experiments/tables/presentation.h"
+#include "harness/experiments/catalogue.h"
 #include "sync/hazards.h"
 
 static void relate_to_roofs(table *grid) {
@@ -42,7 +42,7 @@ void find_standings(table *grid) {
     if (is_loop(grid->key))
         return;
     relate_to_roofs(grid);
-    if (presentation_of(grid->key->experiment)->has_no_winner)
+    if (experiment_of(grid->key)->has_no_winner)
         return;
     for (size_t first = 0, end = 1; end <= grid->entry_count; end++) {
         if (end == grid->entry_count || grid->entries[end].line != grid->entries[first].line) {

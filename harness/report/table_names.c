@@ -2,7 +2,7 @@
 
 #include "harness/base/support.h"
 #include "harness/data/grouping.h"
-#include "harness/experiments/tables/presentation.h"
+#include "harness/experiments/catalogue.h"
 #include "kernels/runtime/files.h"
 
 enum { LONGEST_ID = 120 };
@@ -24,7 +24,7 @@ static void label_columns(table *grid) {
 }
 
 const char *title_of(const cell_key *key) {
-    if (is_loop(key) || presentation_of(key->experiment)->is_one_table)
+    if (is_loop(key) || experiment_of(key)->is_one_table)
         return printable(key->experiment);
     g_autoptr(GString) title = g_string_new(NULL);
     g_string_printf(title, "%s: %s of %s, %s, %s cache", key->experiment, key->op, key->type,
@@ -43,8 +43,7 @@ static const char *id_of(const cell_key *key) {
     g_autofree char *words = format_text(
         "%s %s %s %s %s %s %s", key->experiment, key->op, key->type, key->timing, key->cache,
         condition_of(key) ? size_text(key->n).text : "", has_params ? params_text(key) : "");
-    g_autofree char *id =
-        slug_of(presentation_of(key->experiment)->is_one_table ? key->experiment : words);
+    g_autofree char *id = slug_of(experiment_of(key)->is_one_table ? key->experiment : words);
     if (strlen(id) > LONGEST_ID) // of a file's name; the hash keeps it apart from others
         snprintf(id + LONGEST_ID - 8, 9, "%08x",
                  (unsigned)sf_hash(SF_HASH_START, words, strlen(words)));

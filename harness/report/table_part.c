@@ -1,7 +1,7 @@
 #include "harness/report/parts.h"
 
 #include "harness/data/grouping.h"
-#include "harness/experiments/tables/presentation.h"
+#include "harness/experiments/catalogue.h"
 #include "harness/report/views/ordinary.h"
 
 #include <unistd.h>
@@ -128,7 +128,7 @@ static void add_table_part(GPtrArray *document, const table *grid, const char *f
                            amounts *used) {
     document_part *part =
         add_part(document, grid->id, grid->title, intern_format("on %s", grid->devices));
-    const view *own = presentation_of(grid->key->experiment)->view;
+    const view *own = experiment_of(grid->key)->view;
     const view *form = own ? own : &ordinary_view;
     if (!is_sparse(grid->line_count, grid->column_count, grid->entry_count) && form->fits(grid))
         form->show(grid, part);

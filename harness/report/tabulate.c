@@ -1,7 +1,7 @@
 #include "harness/report/tabulate.h"
 
 #include "harness/data/grouping.h"
-#include "harness/experiments/tables/presentation.h"
+#include "harness/experiments/catalogue.h"
 #include "harness/report/standings.h"
 #include "harness/report/table_names.h"
 
@@ -13,7 +13,7 @@ static uint64_t line_of(const cell_key *key) {
 }
 
 static cell_key shared_by_table(const cell_key *key) {
-    if (presentation_of(key->experiment)->is_one_table)
+    if (experiment_of(key)->is_one_table)
         return (cell_key){.experiment = key->experiment};
     if (!condition_of(key))
         return table_key(key);

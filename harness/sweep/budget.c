@@ -1,19 +1,19 @@
 #include "harness/sweep/budget.h"
 
 #include "harness/base/numbers.h"
-#include "harness/data/rows.h"
+#include "harness/base/support.h"
 #include "harness/measure/measure.h"
-#include "harness/sweep/forecast.h"
+#include "harness/measure/statistics.h"
 #include "kernels/runtime/team.h"
 
 #include <math.h>
 
-double bytes_needed(const json_t *key, const json_t *device) {
+double bytes_needed(const cell_key *key, const run_device *device) {
     const experiment *study = experiment_of(key);
     return study->host_bytes_needed ? study->host_bytes_needed(key, device) : 0;
 }
 
-sf_status check_memory(const json_t *key, const json_t *device) {
+sf_status check_memory(const cell_key *key, const run_device *device) {
     // The rest is for the runtimes' compilers and the system.
     double usable = 0.9 * (double)sf_host_topology()->memory_bytes;
     double needed = bytes_needed(key, device);
@@ -22,28 +22,60 @@ sf_status check_memory(const json_t *key, const json_t *device) {
     return sf_fail(
         SF_NO_MEMORY,
         "size %s is beyond memory: %s, %s, needs %s, and %s of this process's %s can be used",
-        size_text(count_field(key, "n")).text, text_field(key, "type"), text_field(key, "timing"),
-        bytes_text(needed).text, bytes_text(usable).text,
-        bytes_text((double)sf_host_topology()->memory_bytes).text);
+        size_text(key->n).text, key->type, key->timing, bytes_text(needed).text,
+        bytes_text(usable).text, bytes_text((double)sf_host_topology()->memory_bytes).text);
 }
 
-static double forecast(const supervision *sweep, const json_t *key) {
-    return forecast_ns(sweep->store->run.rows, key, sweep->settings->repeat,
-                       experiment_of(key)->has_many_cells);
-}
-
-static double work_left_ns(const supervision *sweep, const experiment *study, bool only_required) {
-    double total = 0;
-    for (size_t i = 0; i < json_array_size(sweep->keys); i++) {
-        const json_t *key = json_array_get(sweep->keys, i);
-        if (experiment_of(key) == study && (!only_required || cell_is_required(key)) &&
-            !index_get(sweep->done, key))
-            total += forecast(sweep, key);
+// The variant's largest measured size says the most, and one of the same table says more still.
+static const run_row *best_precedent(const stored_run *run, const cell_key *key) {
+    const run_row *best = NULL;
+    double best_weight = 0;
+    for (size_t i = 0; i < run->rows->len; i++) {
+        const run_row *row = run->rows->pdata[i];
+        if (row->status != ROW_OK || !text_is(row->key.variant, key->variant) ||
+            !text_is(row->key.device, key->device) ||
+            !text_is(row->key.experiment, key->experiment))
+            continue;
+        double weight = (double)row->key.n * (keys_share(table_key, &row->key, key) ? 1e6 : 1);
+        if (weight > best_weight) {
+            best = row;
+            best_weight = weight;
+        }
     }
+    return best;
+}
+
+static double work_of(const experiment *study, const cell_key *key) {
+    return study->work ? study->work(key) : (double)key->n;
+}
+
+// How long a cell will take, judged from the rows so far.
+static double forecast(const sweep_state *sweep, const cell_key *key) {
+    enum { CHECK_RUNS = 2 };
+    const experiment *study = experiment_of(key);
+    const run_row *precedent = best_precedent(sweep->run, key);
+    double run_ns = (double)key->n;
+    if (precedent)
+        run_ns = precedent->median_ns.value * work_of(study, key) /
+                 fmax(work_of(study, &precedent->key), 1);
+    if (sweep->settings->repeat)
+        return run_ns * (CHECK_RUNS + sweep->settings->repeat);
+    if (run_ns > one_sample_above_ns(study))
+        return run_ns * (CHECK_RUNS + 1);
+    return CHECK_RUNS * run_ns + fmax(SAMPLES_FOR_AN_INTERVAL * run_ns,
+                                      sampling_budget_ns(key->n, study->has_many_cells));
+}
+
+static double work_left_ns(const sweep_state *sweep, const experiment *study, bool only_required) {
+    double total = 0;
+    FOR_EACH (const cell_key, key, sweep->keys)
+        if (text_is(key->experiment, study->name) && (!only_required || cell_is_required(key)) &&
+            !is_done(sweep, key))
+            total += forecast(sweep, key);
     return total;
 }
 
-static double share_left_ns(const supervision *sweep, const experiment *study) {
+static double share_left_ns(const sweep_state *sweep, const experiment *study) {
     const sweep_settings *settings = sweep->settings;
     if (!settings->has_budget)
         return INFINITY;
@@ -51,7 +83,7 @@ static double share_left_ns(const supervision *sweep, const experiment *study) {
     return share * 1e9 - (study == sweep->study ? now_ns() - sweep->study_start_ns : 0);
 }
 
-double time_left_ns(const supervision *sweep) {
+double time_left_ns(const sweep_state *sweep) {
     double total = 0;
     const experiment *study;
     for (size_t i = 0; (study = experiment_at(i)); i++)
@@ -61,33 +93,30 @@ double time_left_ns(const supervision *sweep) {
 }
 
 // The spare time goes to the quickest of the optional cells first.
-static bool fits_budget(const supervision *sweep, const json_t *pending, const json_t *key,
+static bool fits_budget(const sweep_state *sweep, const GArray *pending, const cell_key *key,
                         double spare_ns) {
     static const double QUICK_NS = 4e9; // forecasts from small sizes are too rough to refuse these
     double own_ns = forecast(sweep, key);
     if (own_ns < QUICK_NS && share_left_ns(sweep, sweep->study) > 0)
         return true;
-    for (size_t i = 0; i < json_array_size(pending); i++) {
-        const json_t *other = json_array_get(pending, i);
+    FOR_EACH (const cell_key, other, pending)
         if (!cell_is_required(other) && forecast(sweep, other) <= own_ns)
             spare_ns -= forecast(sweep, other);
-    }
     return spare_ns >= 0;
 }
 
-json_t *rows_over_budget(const supervision *sweep, const json_t *pending) {
-    const json_t *device = json_array_get(json_object_get(sweep->store->run.header, "devices"), 0);
+GArray *rows_over_budget(const sweep_state *sweep, const GArray *pending) {
     double spare_ns = share_left_ns(sweep, sweep->study) - work_left_ns(sweep, sweep->study, true);
-    json_t *rows = json_array();
-    for (size_t i = 0; i < json_array_size(pending); i++) {
-        const json_t *key = json_array_get(pending, i);
-        if (check_memory(key, device) != SF_OK) {
-            json_array_append_new(rows, failure_row(key, SF_NO_MEMORY));
-        } else if (!cell_is_required(key) && !fits_budget(sweep, pending, key, spare_ns)) {
+    GArray *rows = g_array_new(false, false, sizeof(run_row));
+    FOR_EACH (const cell_key, key, pending) {
+        if (check_memory(key, device_at(&sweep->run->header, 0)) == SF_OK) {
+            if (cell_is_required(key) || fits_budget(sweep, pending, key, spare_ns))
+                continue;
             sf_set_error("over the time budget: it would take about %s",
                          duration_text(forecast(sweep, key)).text);
-            json_array_append_new(rows, untimed_row(key, "skipped", sf_last_error()));
         }
+        run_row row = untimed_row(key, ROW_SKIPPED, sf_last_error());
+        g_array_append_val(rows, row);
     }
     return rows;
 }

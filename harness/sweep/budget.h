@@ -1,35 +1,41 @@
 // What a sweep has the time and the memory for.
 #pragma once
 
-#include "harness/base/support.h"
-#include "harness/experiments/experiment.h"
-#include "harness/sweep/progress.h"
-#include "harness/sweep/supervisor.h"
+#include "harness/data/grouping.h"
+#include "harness/data/run.h"
+#include "harness/experiments/catalogue.h"
+#include "harness/kernel/kernel_file.h"
 
 typedef struct {
-    worker_link *link;
-    run_store *store;
-    const json_t *keys;
-    const sweep_settings *settings;
-    json_t *done; // an index of the rows
-    progress progress;
-    const experiment *study;
-    bool is_near_ulimit; // the worker is, in this batch
-    double study_start_ns;
-    double counted_ns; // the time up to here is in the header's costs
-} supervision;
+    uint64_t seed;
+    unsigned repeat;
+    bool has_budget;        // whether cells that are not required may be skipped for time
+    double budget_seconds;  // for each experiment; 0 for its own share
+    double timeout_seconds; // for one step of a cell; 0 to go by its size
+    kernel_file kernel;     // the user's, if it has a text
+} sweep_settings;
 
-static inline const experiment *experiment_of(const json_t *key) {
-    return experiment_find(text_field(key, "experiment"));
+// How far a sweep has come.
+typedef struct {
+    const GArray *keys;
+    const sweep_settings *settings;
+    const stored_run *run;
+    grouping done; // the keys of its rows
+    const experiment *study;
+    double study_start_ns;
+} sweep_state;
+
+static inline bool is_done(const sweep_state *sweep, const cell_key *key) {
+    return group_of_key(&sweep->done, *key);
 }
 
 // Of the host's memory.
-double bytes_needed(const json_t *key, const json_t *device);
+double bytes_needed(const cell_key *key, const run_device *device);
 
 // SF_NO_MEMORY if the host has too little for the cell.
-sf_status check_memory(const json_t *key, const json_t *device);
+sf_status check_memory(const cell_key *key, const run_device *device);
 
-double time_left_ns(const supervision *sweep);
+double time_left_ns(const sweep_state *sweep);
 
-// For those of a batch's cells that must be skipped. A new array.
-json_t *rows_over_budget(const supervision *sweep, const json_t *pending);
+// For those of a batch's cells that must be skipped. A new array of run_row.
+GArray *rows_over_budget(const sweep_state *sweep, const GArray *pending);

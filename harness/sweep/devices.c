@@ -2,36 +2,46 @@
 
 #include "harness/base/support.h"
 #include "harness/measure/cell.h"
-#include "harness/sweep/supervisor.h"
 
-enum { LIST_TIMEOUT_MS = 120000 };
+enum { TIMEOUT_MS = 120000 };
 
-static void add_device(worker_link *link, const char *id, json_t *devices) {
-    json_t *described = NULL;
-    if (json_array_size(devices) == MOST_DEVICES) {
+static sf_status ask(worker_link *link, const worker_job *job, GArray *devices) {
+    sf_status status = link_send(link, job);
+    worker_reply reply;
+    while (status == SF_OK && (status = link_receive(link, TIMEOUT_MS, &reply)) == SF_OK) {
+        if (reply.kind == REPLY_DONE)
+            return reply.status == SF_OK ? SF_OK : sf_fail(reply.status, "%s", reply.failure);
+        if (reply.kind == REPLY_DEVICE)
+            g_array_append_val(devices, reply.device);
+        else
+            status = sf_fail(SF_DEVICE_ERROR, "the driver does not answer");
+    }
+    return sf_fail(SF_DEVICE_ERROR, "opening the device: %s", sf_last_error());
+}
+
+sf_status ask_for_devices(worker_link *link, const char *id, GArray *devices) {
+    return ask(link, &(worker_job){JOB_DESCRIBE, .device = id}, devices);
+}
+
+static void add_device(worker_link *link, const char *id, GArray *devices) {
+    g_autoptr(GArray) described = new_device_list();
+    if (devices->len == MOST_DEVICES) {
         note("%s is left out: a sweep takes at most %d devices", id, MOST_DEVICES);
-    } else if (ask_for_devices(link, id, &described) == SF_OK) {
-        json_array_insert(devices, json_array_size(devices) - 1, json_array_get(described, 0));
+    } else if (ask_for_devices(link, id, described) == SF_OK) {
+        g_array_insert_vals(devices, devices->len - 1, described->data, 1);
     } else {
         note("%s is left out: %s", id, sf_last_error());
         link_kill(link);
     }
-    json_decref(described);
 }
 
-sf_status add_other_devices(worker_link *link, json_t *devices) {
-    json_t *job = json_pack("{s:b}", "list", true);
-    json_t *reply = NULL;
-    sf_status status = link_send(link, job);
-    json_decref(job);
-    if (status != SF_OK || link_receive(link, LIST_TIMEOUT_MS, &reply) != SF_OK || !reply)
+sf_status add_other_devices(worker_link *link, GArray *devices) {
+    g_autoptr(GArray) listed = new_device_list();
+    if (ask(link, &(worker_job){.kind = JOB_LIST}, listed) != SF_OK)
         return sf_fail(SF_DEVICE_ERROR, "the drivers do not list their devices; give --device");
-    const json_t *ids = json_object_get(reply, "devices");
-    for (size_t i = 0; i < json_array_size(ids); i++) {
-        const char *id = json_string_value(json_array_get(ids, i));
-        if (!field_is(json_array_get(devices, 0), "id", id))
-            add_device(link, id, devices);
-    }
-    json_decref(reply);
+    const char *chosen = g_array_index(devices, run_device, 0).id;
+    FOR_EACH (const run_device, device, listed)
+        if (!text_is(device->id, chosen))
+            add_device(link, device->id, devices);
     return SF_OK;
 }

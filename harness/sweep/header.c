@@ -1,8 +1,6 @@
 #include "harness/sweep/header.h"
 
 #include "harness/base/build_info.h"
-#include "harness/base/support.h"
-#include "harness/experiments/experiment.h"
 #include "kernels/runtime/files.h"
 #include "kernels/runtime/team.h"
 
@@ -23,63 +21,63 @@ static uint64_t hash_of_executable(void) {
 }
 
 // Settings of the runtimes that change times.
-static json_t *environment_json(void) {
+static const value_list *environment(void) {
     static const char *const names[] = {
         "OMP_NUM_THREADS",        "OMP_PROC_BIND",          "OMP_WAIT_POLICY",
         "OPENBLAS_CORETYPE",      "OPENBLAS_NUM_THREADS",   "POCL_AFFINITY",
         "POCL_MAX_PTHREAD_COUNT", "POCL_WORK_GROUP_METHOD", "GLIBC_TUNABLES"};
-    json_t *environment = json_object();
+    const value_list *values = no_values();
     for (size_t i = 0; i < SF_COUNT(names); i++)
         if (getenv(names[i]))
-            json_object_set_new(environment, names[i], reason_json(getenv(names[i])));
-    return environment;
+            values = with_text(values, names[i], intern_line(getenv(names[i])));
+    return values;
 }
 
 // Equal for two runs only if the rows of one may stand for the other's.
-static json_t *identity_json(const json_t *devices, const json_t *keys,
-                             const sweep_settings *settings) {
-    json_t *parts =
-        json_pack("[I, I, I, i, b, f, o]", (json_int_t)hash_of_executable(),
-                  (json_int_t)hash_json(keys), (json_int_t)settings->seed, settings->repeat,
-                  settings->has_budget, settings->budget_seconds, environment_json());
-    json_array_append(parts, settings->kernel);
-    for (size_t i = 0; i < json_array_size(devices); i++) {
-        json_t *device = json_array_get(devices, i);
-        json_array_append(parts, json_object_get(device, "name"));
-        json_array_append(parts, json_object_get(device, "driver"));
-        json_array_append(parts, json_object_get(device, "compute_units"));
-        json_array_append(parts, json_object_get(device, "tuning"));
-    }
-    json_t *identity = json_sprintf("%016" PRIx64, hash_json(parts));
-    json_decref(parts);
-    return identity;
+static const char *identity(const GArray *devices, const GArray *keys,
+                            const sweep_settings *settings) {
+    g_autoptr(GString) facts = g_string_new(environment()->json);
+    g_string_append_printf(facts, " %" PRIu64 " %" PRIu64 " %" PRIu64 " %u %d %a",
+                           hash_of_executable(), keys_hash(keys), settings->seed, settings->repeat,
+                           settings->has_budget, settings->budget_seconds);
+    const kernel_file *file = &settings->kernel;
+    g_string_append_printf(facts, " %s %u %u %s", or_empty(file->kernel), file->items,
+                           file->group_size, or_empty(file->text));
+    FOR_EACH (const run_device, device, devices)
+        g_string_append_printf(facts, "\n%s %s %" PRId64 " %s", device->name, device->driver,
+                               device->compute_units.value, or_empty(device->tuning));
+    return intern_format("%016" PRIx64, sf_hash(SF_HASH_START, facts->str, facts->len));
 }
 
-// Rows arrive in the order in which they finish, so the order of the columns is kept here.
-static json_t *columns_json(const json_t *keys) {
-    json_t *columns = json_object();
-    for (size_t i = 0; i < json_array_size(keys); i++) {
-        const json_t *key = json_array_get(keys, i);
-        const char *study = text_field(key, "experiment");
-        if (!json_object_get(columns, study))
-            json_object_set_new(columns, study, json_array());
-        if (!list_admits(json_object_get(columns, study), text_field(key, "variant")))
-            json_array_append(json_object_get(columns, study), json_object_get(key, "variant"));
-    }
+static GArray *columns_of(const GArray *keys) {
+    GArray *columns = g_array_new(false, false, sizeof(run_column));
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const cell_key, key, keys)
+        if (g_hash_table_add(seen, (char *)intern_format("%s %s", key->experiment, key->variant)))
+            g_array_append_vals(columns, &(run_column){key->experiment, key->variant}, 1);
     return columns;
 }
 
-json_t *make_run_header(json_t *command, json_t *devices, const json_t *keys,
-                        const sweep_settings *settings) {
+run_header make_run_header(const char *command, GArray *devices, const GArray *keys,
+                           const sweep_settings *settings) {
     char started[32];
     strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime(&(time_t){time(NULL)}));
     const sf_topology *topology = sf_host_topology();
-    return json_pack(
-        "{s:i, s:b, s:s, s:s, s:O, s:I, s:O, s:s, s:s, s:{s:s, s:i}, s:o, s:o, s:I, s:o, s:{}}",
-        "format", RUN_FORMAT, "finished", false, "started", started, "commit", build_commit,
-        "command", command, "seed", (json_int_t)settings->seed, "devices", devices, "compiler",
-        build_compiler, "flags", build_flags, "topology", "hwloc", topology->layout, "cores",
-        topology->cores, "environment", environment_json(), "columns", columns_json(keys), "cells",
-        (json_int_t)json_array_size(keys), "identity", identity_json(devices, keys, settings),
-        "costs");
+    return (run_header){
+        .format = some_count(RUN_FORMAT),
+        .finished = FLAG_NO,
+        .started = intern(started),
+        .commit = build_commit,
+        .command = command,
+        .seed = some_count(settings->seed),
+        .devices = g_array_ref(devices),
+        .compiler = build_compiler,
+        .flags = build_flags,
+        .topology = {topology->layout, some_count(topology->cores)},
+        .environment = environment(),
+        .columns = columns_of(keys),
+        .cells = some_count(keys->len),
+        .identity = identity(devices, keys, settings),
+        .costs = g_array_new(false, true, sizeof(run_cost)),
+    };
 }

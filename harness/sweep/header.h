@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/sweep/supervisor.h"
+#include "harness/sweep/budget.h"
 
-// The content of run.json for a new run. It names no host, user or path.
-json_t *make_run_header(json_t *command, json_t *devices, const json_t *keys,
-                        const sweep_settings *settings);
+// The header of a new run. It names no host, user or path.
+run_header make_run_header(const char *command, GArray *devices, const GArray *keys,
+                           const sweep_settings *settings);

@@ -1,11 +1,9 @@
 #include "harness/sweep/link.h"
 
-#include "harness/base/support.h"
 #include "harness/sweep/worker.h"
 
 #include <errno.h>
 #include <poll.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -22,7 +20,7 @@ static sf_status start(worker_link *link) {
         process_start(NULL, (const char *[]){WORKER_COMMAND, NULL}, descriptors, &process);
     close(ends[1]);
     if (status == SF_OK)
-        *link = (worker_link){.process = process, .socket = ends[0]};
+        *link = (worker_link){.process = process, .socket = ends[0], .received = g_string_new("")};
     else
         close(ends[0]);
     return status;
@@ -31,7 +29,7 @@ static sf_status start(worker_link *link) {
 static process_ending end_worker(worker_link *link, double patience_seconds) {
     close(link->socket);
     process_ending ending = process_end(link->process, patience_seconds);
-    free(link->received);
+    g_string_free(link->received, true);
     *link = (worker_link){.ending = ending};
     return ending;
 }
@@ -48,16 +46,12 @@ void link_kill(worker_link *link) {
         end_worker(link, 0);
 }
 
-static int send_text(const char *text, size_t bytes, void *link) {
-    return send(((worker_link *)link)->socket, text, bytes, MSG_NOSIGNAL) == (ssize_t)bytes ? 0
-                                                                                            : -1;
-}
-
-sf_status link_send(worker_link *link, const json_t *job) {
+sf_status link_send(worker_link *link, const worker_job *job) {
     if (!link->process)
         SF_TRY(start(link));
+    g_autofree char *line = job_line(job);
     // If the worker has died, the next receive says how.
-    json_dump_callback(job, send_text, link, JSON_COMPACT);
+    send(link->socket, line, strlen(line), MSG_NOSIGNAL);
     return SF_OK;
 }
 
@@ -70,22 +64,21 @@ static sf_status explain_death(worker_link *link) {
     return sf_fail(SF_DEVICE_ERROR, "crashed: the worker exited with %d", ending.code);
 }
 
-sf_status link_receive(worker_link *link, int wait_ms, json_t **message) {
-    enum { READ_BYTES = 1 << 16 }; // a row with a picture is megabytes long
-    *message = NULL;
+sf_status link_receive(worker_link *link, int wait_ms, worker_reply *reply) {
+    *reply = (worker_reply){.kind = REPLY_NONE};
+    GString *received = link->received;
     char *end;
-    while (!link->received || !(end = memchr(link->received, '\n', link->received_bytes))) {
+    while (!(end = strchr(received->str, '\n'))) {
+        char block[1 << 16]; // a row with a picture is megabytes long
         if (poll(&(struct pollfd){.fd = link->socket, .events = POLLIN}, 1, wait_ms) <= 0)
             return SF_OK;
-        link->received = reallocate(link->received, link->received_bytes + READ_BYTES);
-        ssize_t bytes = read(link->socket, link->received + link->received_bytes, READ_BYTES);
+        ssize_t bytes = read(link->socket, block, sizeof block);
         if (bytes <= 0)
             return explain_death(link);
-        link->received_bytes += (size_t)bytes;
+        g_string_append_len(received, block, bytes);
     }
-    size_t line_bytes = (size_t)(end + 1 - link->received);
-    *message = json_loadb(link->received, line_bytes, 0, NULL);
-    link->received_bytes -= line_bytes;
-    memmove(link->received, end + 1, link->received_bytes);
+    *end = '\0';
+    *reply = reply_from_line(received->str);
+    g_string_erase(received, 0, end + 1 - received->str);
     return SF_OK;
 }

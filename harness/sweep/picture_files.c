@@ -2,9 +2,7 @@
 
 #include "harness/base/output.h"
 #include "harness/base/ownership.h"
-#include "harness/base/support.h"
-#include "harness/experiments/companions/picture.h"
-#include "harness/experiments/experiment.h"
+#include "harness/experiments/catalogue.h"
 #include "kernels/runtime/files.h"
 
 #include <glib.h>
@@ -37,39 +35,38 @@ static bool is_our_picture(const char *folder, const char *name) {
     return g_str_equal(name, fitting);
 }
 
-sf_status unpack_picture(json_t *row, const char *folder) {
-    json_t *metrics = json_object_get(row, "metrics");
-    if (!json_object_get(metrics, PACKED_PICTURE))
+sf_status unpack_picture(run_row *row, const char *folder) {
+    g_autoptr(GBytes) png = g_steal_pointer(&row->png);
+    if (!png)
         return SF_OK;
     size_t bytes;
-    g_autofree uint8_t *file = g_base64_decode(text_field(metrics, PACKED_PICTURE), &bytes);
-    g_autofree char *name = name_for(text_field(row, "experiment"), file, bytes);
+    const uint8_t *file = g_bytes_get_data(png, &bytes);
+    g_autofree char *name = name_for(row->key.experiment, file, bytes);
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    json_object_del(metrics, PACKED_PICTURE);
-    json_object_set_new(metrics, "picture", json_string(name));
+    row->metrics.picture = intern(name);
     if (is_our_picture(folder, name))
         return SF_OK;
     SF_TRY(check_replaceable(path, false));
     return output_bytes(path, file, bytes);
 }
 
-json_t *list_pictures(const char *folder) {
-    json_t *names = json_array();
+GStrv list_pictures(const char *folder) {
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     for (const char *name; entries && (name = g_dir_read_name(entries));)
         if (is_our_picture(folder, name))
-            json_array_append_new(names, json_string(name));
-    return names;
+            g_strv_builder_add(names, name);
+    return g_strv_builder_end(names);
 }
 
-static bool has_cell_of(const json_t *keys, const experiment *study) {
-    for (size_t i = 0; study && i < json_array_size(keys); i++)
-        if (field_is(json_array_get(keys, i), "experiment", study->name))
+static bool has_cell_of(const GArray *keys, const experiment *study) {
+    FOR_EACH (const cell_key, key, keys)
+        if (study && text_is(key->experiment, study->name))
             return true;
     return false;
 }
 
-sf_status check_picture_names(const char *folder, const json_t *keys) {
+sf_status check_picture_names(const char *folder, const GArray *keys) {
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     for (const char *name; entries && (name = g_dir_read_name(entries));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -79,20 +76,18 @@ sf_status check_picture_names(const char *folder, const json_t *keys) {
     return SF_OK;
 }
 
-static bool is_named(const char *name, const json_t *rows) {
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        if (field_is(json_object_get(json_array_get(rows, i), "metrics"), "picture", name))
+static bool is_named(const char *name, const stored_run *run) {
+    for (size_t i = 0; i < run->rows->len; i++)
+        if (text_is(((const run_row *)run->rows->pdata[i])->metrics.picture, name))
             return true;
     return false;
 }
 
-void remove_other_pictures(const char *folder, const json_t *rows) {
-    json_t *names = list_pictures(folder);
-    for (size_t i = 0; i < json_array_size(names); i++) {
-        const char *name = json_string_value(json_array_get(names, i));
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (!is_named(name, rows))
+void remove_other_pictures(const char *folder, const stored_run *run) {
+    g_auto(GStrv) names = list_pictures(folder);
+    for (char **name = names; *name; name++) {
+        g_autofree char *path = g_build_filename(folder, *name, NULL);
+        if (!is_named(*name, run))
             unlink(path);
     }
-    json_decref(names);
 }

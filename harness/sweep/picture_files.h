@@ -3,18 +3,16 @@
 // a file whose content does not fit its name is the user's.
 #pragma once
 
-#include "kernels/runtime/status.h"
+#include "harness/data/run.h"
 
-#include <jansson.h>
+// Writes the row's picture, if it has one, and leaves only its name, as `metrics.picture`.
+sf_status unpack_picture(run_row *row, const char *folder);
 
-// Writes the row's packed picture, if it has one, and leaves only its name, as `metrics.picture`.
-sf_status unpack_picture(json_t *row, const char *folder);
-
-// The names of our pictures in the folder. A new array.
-json_t *list_pictures(const char *folder);
+// The names of our pictures in the folder. The caller frees them.
+GStrv list_pictures(const char *folder);
 
 // Fails if a file of the user's has a name that a picture of one of these cells could get.
-sf_status check_picture_names(const char *folder, const json_t *keys);
+sf_status check_picture_names(const char *folder, const GArray *keys);
 
 // Ours that none of the rows names: an earlier run's, or one whose row a kill tore.
-void remove_other_pictures(const char *folder, const json_t *rows);
+void remove_other_pictures(const char *folder, const stored_run *run);

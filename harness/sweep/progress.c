@@ -8,15 +8,15 @@
 #include <unistd.h>
 
 static void print_status(const progress *state) {
-    const char *shape = text_field(json_object_get(state->batch, "params"), "shape");
+    const char *shape = text_in(state->batch->params, "shape");
     long seconds = lround(fmax(state->end_ns - now_ns(), 1e9) / 1e9);
     fprintf(stderr, "%zu/%zu  %s %s %s %s, about %ld:%02ld left", state->done_cells,
-            state->total_cells, text_field(state->batch, "experiment"),
-            text_field(state->batch, "type"), *shape ? shape : text_field(state->batch, "timing"),
-            size_text(count_field(state->batch, "n")).text, seconds / 60, seconds % 60);
+            state->total_cells, state->batch->experiment, state->batch->type,
+            *shape ? shape : state->batch->timing, size_text(state->batch->n).text, seconds / 60,
+            seconds % 60);
 }
 
-void progress_begin_batch(progress *state, const json_t *key, double remaining_ns) {
+void progress_begin_batch(progress *state, const cell_key *key, double remaining_ns) {
     state->batch = key;
     state->end_ns = now_ns() + remaining_ns;
     state->drawn_ns = 0;

@@ -1,7 +1,7 @@
 #include "harness/sweep/run_files.h"
 
 #include "harness/base/ownership.h"
-#include "harness/data/record.h"
+#include "harness/data/run.h"
 
 #include <glib.h>
 

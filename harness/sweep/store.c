@@ -4,7 +4,7 @@
 #include "harness/base/output.h"
 #include "harness/base/ownership.h"
 #include "harness/base/support.h"
-#include "harness/data/rows.h"
+#include "harness/data/grouping.h"
 #include "harness/sweep/picture_files.h"
 #include "harness/sweep/run_files.h"
 
@@ -45,14 +45,11 @@ static sf_status transfer_file(file_transfer *transfer, const char *name, const 
 
 // The header goes last: while it is left, a move can be taken up again.
 static sf_status transfer_run(file_transfer *transfer, const char *from, const char *to) {
-    json_t *names = list_pictures(from);
-    json_array_append_new(names, json_string(RUN_ROWS_FILE));
-    json_array_append_new(names, json_string(RUN_HEADER_FILE));
-    sf_status status = SF_OK;
-    for (size_t i = 0; i < json_array_size(names) && status == SF_OK; i++)
-        status = transfer_file(transfer, json_string_value(json_array_get(names, i)), from, to);
-    json_decref(names);
-    return status;
+    g_auto(GStrv) pictures = list_pictures(from);
+    for (char **name = pictures; *name; name++)
+        SF_TRY(transfer_file(transfer, *name, from, to));
+    SF_TRY(transfer_file(transfer, RUN_ROWS_FILE, from, to));
+    return transfer_file(transfer, RUN_HEADER_FILE, from, to);
 }
 
 static sf_status move_run(const char *from, const char *to) {
@@ -75,15 +72,12 @@ static sf_status set_aside(const run_store *store, char **target) {
     return move_run(store->location, *target);
 }
 
-static const char *device_name(const run_record *run) {
-    return text_field(json_array_get(json_object_get(run->header, "devices"), 0), "name");
-}
-
 // Only a repetition may take a finished run's place without a trace. Links leave the folder whole
 // meanwhile.
 static sf_status keep_previous_if_different(const run_store *store) {
-    if (field_is(store->previous.header, "command", text_field(store->run.header, "command")) &&
-        strcmp(device_name(&store->previous), device_name(&store->run)) == 0)
+    const run_header *earlier = &store->previous.header, *own = &store->run.header;
+    if (text_is(earlier->command, own->command) &&
+        text_is(device_at(earlier, 0)->name, device_at(own, 0)->name))
         return SF_OK;
     char *target;
     sf_status status = make_side_folder(store, &target);
@@ -103,31 +97,37 @@ static bool has_rows_file(const char *folder, bool with_content) {
 
 sf_status store_save_header(const run_store *store) {
     g_autofree char *path = g_build_filename(store->location, RUN_HEADER_FILE, NULL);
-    output target;
-    sf_status status = output_begin(path, &target);
-    if (status == SF_OK) {
-        json_dumpf(store->run.header, target.file, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
-        fputc('\n', target.file);
-    }
-    return output_end(&target, status);
+    g_autofree char *text = header_text(&store->run.header);
+    return output_bytes(path, text, strlen(text));
 }
 
-static sf_status check_covered(const char *folder, const run_record *previous, const json_t *keys) {
-    json_t *measured = measured_rows(previous->rows);
-    const json_t *lost = first_uncovered(measured, keys);
-    json_decref(measured);
+// Of the rows that hold a verdict. A new array.
+static GArray *measured_keys(const stored_run *run) {
+    GArray *keys = new_key_list();
+    for (size_t i = 0; i < run->rows->len; i++) {
+        const run_row *row = run->rows->pdata[i];
+        if (row->status == ROW_OK || row->status == ROW_WRONG)
+            g_array_append_val(keys, row->key);
+    }
+    return keys;
+}
+
+static sf_status check_covered(const char *folder, const stored_run *previous, const GArray *keys) {
+    g_autoptr(GArray) measured = measured_keys(previous);
+    const cell_key *lost = first_uncovered(measured, keys);
     if (!lost)
         return SF_OK;
     return sf_fail(SF_INVALID, "the finished run in %s covers more, such as %s at %s, %s %s",
-                   folder, text_field(lost, "variant"), size_text(count_field(lost, "n")).text,
-                   text_field(lost, "type"), text_field(lost, "timing"));
+                   folder, lost->variant, size_text(lost->n).text, lost->type, lost->timing);
 }
 
-sf_status store_check_coverage(const char *folder, const json_t *keys) {
-    run_record run;
-    bool finished = run_load(folder, &run) == SF_OK && run_is_finished(&run);
+static bool is_finished(const stored_run *run) { return run->header.finished == FLAG_YES; }
+
+sf_status store_check_coverage(const char *folder, const GArray *keys) {
+    stored_run run;
+    bool finished = run_open(folder, &run) == SF_OK && is_finished(&run);
     sf_status status = finished ? check_covered(folder, &run, keys) : SF_OK;
-    run_release(&run);
+    run_close(&run);
     return status;
 }
 
@@ -161,12 +161,12 @@ static bool is_plain_folder(const char *path) {
     return g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK);
 }
 
-static sf_status check_files(const char *folder, const json_t *keys) {
+static sf_status check_files(const char *folder, const GArray *keys) {
     SF_TRY(check_run_files(folder));
     return check_picture_names(folder, keys);
 }
 
-static sf_status choose_location(run_store *store, const json_t *keys) {
+static sf_status choose_location(run_store *store, const GArray *keys) {
     store->location = format_text("%s/" STAGING_FOLDER, store->folder);
     SF_TRY(check_files(store->folder, keys));
     if (is_plain_folder(store->location)) {
@@ -174,9 +174,9 @@ static sf_status choose_location(run_store *store, const json_t *keys) {
         SF_TRY(complete_replacement(store));
     }
     if (has_run(store->folder) || has_finished_header(store->folder))
-        SF_TRY(run_load(store->folder, &store->previous));
-    if (!run_is_finished(&store->previous)) {
-        run_release(&store->previous);
+        SF_TRY(run_open(store->folder, &store->previous));
+    if (!is_finished(&store->previous)) {
+        run_close(&store->previous);
         free(store->location);
         store->location = format_text("%s", store->folder);
         return SF_OK;
@@ -188,14 +188,15 @@ static sf_status choose_location(run_store *store, const json_t *keys) {
     return make_writable_folder(store->location);
 }
 
-static sf_status resume_or_start(run_store *store, json_t *header) {
+static sf_status resume_or_start(run_store *store, run_header *header) {
     if (has_run(store->location)) {
-        SF_TRY(run_load(store->location, &store->run));
-        if (field_is(store->run.header, "identity", text_field(header, "identity")))
+        SF_TRY(run_open(store->location, &store->run));
+        if (text_is(store->run.header.identity, header->identity))
             return SF_OK;
-        run_release(&store->run);
+        run_close(&store->run);
     }
-    store->run = (run_record){.header = json_incref(header), .rows = json_array()};
+    store->run = run_create(*header);
+    *header = (run_header){0};
     if (!has_rows_file(store->location, true))
         return SF_OK;
     char *target = NULL;
@@ -206,12 +207,16 @@ static sf_status resume_or_start(run_store *store, json_t *header) {
     return status;
 }
 
-sf_status store_open(run_store *store, const char *folder, json_t *header, const json_t *keys) {
+sf_status store_open(run_store *store, const char *folder, run_header header, const GArray *keys) {
     *store = CLOSED_STORE;
     store->folder = format_text("%s", folder);
-    SF_TRY(lock_folder(store));
-    SF_TRY(choose_location(store, keys));
-    SF_TRY(resume_or_start(store, header));
+    sf_status status = lock_folder(store);
+    if (status == SF_OK)
+        status = choose_location(store, keys);
+    if (status == SF_OK)
+        status = resume_or_start(store, &header);
+    header_release(&header);
+    SF_TRY(status);
     // The header comes first, as only it shows that an empty file of rows is ours.
     SF_TRY(store_save_header(store));
     store->rows_path = format_text("%s/" RUN_ROWS_FILE, store->location);
@@ -229,12 +234,10 @@ static bool append_line(int file, const char *line) {
     return true;
 }
 
-sf_status store_append(run_store *store, json_t *row) {
-    json_array_append(store->run.rows, row);
-    SF_TRY(unpack_picture(row, store->location));
-    char *text = json_dumps(row, JSON_COMPACT | JSON_REAL_PRECISION(6));
-    g_autofree char *line = g_strconcat(text, "\n", NULL);
-    free(text);
+sf_status store_append(run_store *store, run_row row) {
+    run_row *kept = run_add(&store->run, row);
+    SF_TRY(unpack_picture(kept, store->location));
+    g_autofree char *line = row_line(kept);
     off_t whole_bytes = lseek(store->rows_file, 0, SEEK_END);
     if (append_line(store->rows_file, line))
         return SF_OK;
@@ -246,13 +249,13 @@ sf_status store_append(run_store *store, json_t *row) {
 sf_status store_finish(run_store *store) {
     if (fsync(store->rows_file) != 0)
         return cannot_write(store->rows_path);
-    json_object_set_new(store->run.header, "finished", json_true());
+    store->run.header.finished = FLAG_YES;
     SF_TRY(store_save_header(store));
-    remove_other_pictures(store->location, store->run.rows);
-    if (!store->previous.header)
+    remove_other_pictures(store->location, &store->run);
+    if (!is_finished(&store->previous))
         return SF_OK;
 
-    json_t *measured = measured_rows(store->run.rows);
+    g_autoptr(GArray) measured = measured_keys(&store->run);
     char *target = NULL;
     sf_status status;
     if (check_covered(store->folder, &store->previous, measured) == SF_OK) {
@@ -261,12 +264,11 @@ sf_status store_finish(run_store *store) {
         if (status == SF_OK)
             status = move_run(store->location, target);
         if (status == SF_OK)
-            remove_other_pictures(target, store->run.rows);
+            remove_other_pictures(target, &store->run);
     } else {
         note("%s, so it stays", sf_last_error());
         status = set_aside(store, &target);
     }
-    json_decref(measured);
     if (!store->leaves_staging)
         rmdir(store->location);
     free(store->location);
@@ -279,8 +281,8 @@ void store_close(run_store *store) {
         close(store->rows_file);
     if (store->lock >= 0)
         close(store->lock);
-    run_release(&store->run);
-    run_release(&store->previous);
+    run_close(&store->run);
+    run_close(&store->previous);
     free(store->rows_path);
     free(store->folder);
     free(store->location);

@@ -6,15 +6,15 @@
 // Nothing but a run's own files is ever replaced, moved or removed.
 #pragma once
 
-#include "harness/data/record.h"
+#include "harness/data/run.h"
 
 #include <stdbool.h>
 
 typedef struct {
     char *folder;
     char *location;      // where this run is now
-    run_record run;      // with the rows so far
-    run_record previous; // the finished run in `folder`, if there is one
+    stored_run run;      // with the rows so far
+    stored_run previous; // the finished run in `folder`, if there is one
     char *rows_path;
     int rows_file;
     bool leaves_staging; // the folder `next` was there before, with no run in it
@@ -24,12 +24,12 @@ typedef struct {
 #define CLOSED_STORE ((run_store){.rows_file = -1, .lock = -1})
 
 // Fails, naming a cell, if the folder's finished run measured something that `keys` leaves out.
-sf_status store_check_coverage(const char *folder, const json_t *keys);
+sf_status store_check_coverage(const char *folder, const GArray *keys);
 
-// Close it even if this fails.
-sf_status store_open(run_store *store, const char *folder, json_t *header, const json_t *keys);
-// A picture in the row becomes a file beside it.
-sf_status store_append(run_store *store, json_t *row);
+// Takes the header over. Close the store even if this fails.
+sf_status store_open(run_store *store, const char *folder, run_header header, const GArray *keys);
+// Takes the row over. A picture in it becomes a file beside it.
+sf_status store_append(run_store *store, run_row row);
 sf_status store_save_header(const run_store *store);
 sf_status store_finish(run_store *store);
 void store_close(run_store *store);

@@ -2,42 +2,34 @@
 
 #include "harness/base/numbers.h"
 #include "harness/base/shortage.h"
-#include "harness/data/rows.h"
-#include "harness/measure/measure.h"
-#include "harness/sweep/budget.h"
+#include "harness/base/support.h"
+#include "harness/sweep/progress.h"
 
-#include <glib.h>
 #include <math.h>
 #include <signal.h>
 
-enum { POLL_MS = 1000, START_TIMEOUT_MS = 120000 };
+enum { POLL_MS = 1000 };
 
-sf_status ask_for_devices(worker_link *link, const char *id, json_t **devices) {
-    json_t *job = json_pack("{s:o}", "describe", id ? reason_json(id) : json_null());
-    json_t *reply = NULL;
-    sf_status status = link_send(link, job);
-    json_decref(job);
-    if (status != SF_OK || link_receive(link, START_TIMEOUT_MS, &reply) != SF_OK)
-        return sf_fail(SF_DEVICE_ERROR, "opening the device: %s", sf_last_error());
-    if (!reply)
-        return sf_fail(SF_DEVICE_ERROR, "opening the device: the driver does not answer");
-    *devices = json_incref(json_object_get(reply, "devices"));
-    if (!*devices)
-        status = sf_fail(count_field(reply, "status"), "%s", text_field(reply, "failure"));
-    json_decref(reply);
-    return status;
-}
+typedef struct {
+    sweep_state state;
+    worker_link *link;
+    run_store *store;
+    progress progress;
+    bool is_near_ulimit; // the worker is, in this batch
+    double counted_ns;   // the time up to here is in the header's costs
+} supervision;
 
 // An error that is the machine's says nothing about the cell. For want of memory it is skipped. Any
 // other such cause would hit the cells after it too, so the sweep stops where it can resume.
-static sf_status excuse_error(const supervision *sweep, json_t *row) {
+static sf_status excuse_error(const supervision *sweep, run_row *row) {
     process_ending ending = sweep->link->ending;
     if (ending.lacked_memory || sweep->is_near_ulimit) {
         if (ending.lacked_memory)
             sf_set_error("beyond memory: %s", process_cause(ending));
         else
-            sf_set_error("beyond memory: %s; %s", memory_ulimit(), text_field(row, "reason"));
-        json_object_update_new(row, failure_row(row, SF_NO_MEMORY));
+            sf_set_error("beyond memory: %s; %s", memory_ulimit(), row->reason);
+        row->status = ROW_SKIPPED;
+        row->reason = intern_line(sf_last_error());
         return SF_OK;
     }
     // After SIGKILL the sweep goes on, as that is how a user ends a cell that hangs.
@@ -50,158 +42,131 @@ static sf_status excuse_error(const supervision *sweep, json_t *row) {
                : SF_OK;
 }
 
-static sf_status record(supervision *sweep, json_t *row) {
-    sf_status status = field_is(row, "status", "error") ? excuse_error(sweep, row) : SF_OK;
-    if (status != SF_OK) {
-        json_decref(row);
-        return status;
-    }
-    bool is_expected = field_is(row, "experiment", "hazards") && cell_may_fail(row);
-    if (!is_expected && (field_is(row, "status", "wrong") || field_is(row, "status", "error"))) {
+static sf_status record(supervision *sweep, run_row row) {
+    if (row.status == ROW_ERROR)
+        SF_TRY(excuse_error(sweep, &row));
+    const cell_key *key = &row.key;
+    bool is_expected = experiment_of(key)->expects_failures && cell_may_fail(key);
+    if (!is_expected && (row.status == ROW_WRONG || row.status == ROW_ERROR)) {
         progress_clear();
-        note("%s on %s: %s at %s: %s: %s", text_field(row, "experiment"), text_field(row, "device"),
-             text_field(row, "variant"), size_text(count_field(row, "n")).text,
-             text_field(row, "status"), text_field(row, "reason"));
+        note("%s on %s: %s at %s: %s: %s", key->experiment, key->device, key->variant,
+             size_text(key->n).text, status_text(&row), row.reason);
     }
-    index_add(sweep->done, row);
+    add_under_key(&sweep->state.done, *key, NULL);
     sweep->progress.done_cells++;
-    status = store_append(sweep->store, row);
-    json_decref(row);
-    return status;
+    return store_append(sweep->store, row);
 }
 
-static json_t *pending_in_batch(const supervision *sweep, size_t first) {
-    json_t *pending = json_array();
-    const json_t *batch = json_array_get(sweep->keys, first);
-    for (size_t i = first; same_batch(batch, json_array_get(sweep->keys, i)); i++)
-        if (!index_get(sweep->done, json_array_get(sweep->keys, i)))
-            json_array_append(pending, json_array_get(sweep->keys, i));
+static GArray *pending_in_batch(const sweep_state *sweep, const cell_key *first) {
+    GArray *pending = new_key_list();
+    const cell_key *end = &g_array_index(sweep->keys, cell_key, sweep->keys->len);
+    for (const cell_key *key = first; key < end && keys_share(batch_key, key, first); key++)
+        if (!is_done(sweep, key))
+            g_array_append_vals(pending, key, 1);
     return pending;
-}
-
-static sf_status skip_over_budget(supervision *sweep, const json_t *pending) {
-    json_t *rows = rows_over_budget(sweep, pending);
-    sf_status status = SF_OK;
-    for (size_t i = 0; i < json_array_size(rows) && status == SF_OK; i++)
-        status = record(sweep, json_incref(json_array_get(rows, i)));
-    json_decref(rows);
-    return status;
 }
 
 // With no cell announced, the shared input is at fault, and that is the end for all of them. A cell
 // that has its row already fell while being released, and keeps the row.
-static sf_status blame(supervision *sweep, const json_t *pending, const json_t *announced) {
-    g_autofree char *cause = g_strdup(sf_last_error());
-    for (size_t i = 0; i < json_array_size(pending); i++) {
-        const json_t *key = json_array_get(pending, i);
-        if ((!announced || key == announced) && !index_get(sweep->done, key))
-            SF_TRY(record(sweep, untimed_row(key, "error", cause)));
+static sf_status blame(supervision *sweep, const GArray *pending, size_t announced) {
+    const char *cause = intern(sf_last_error());
+    for (size_t i = 0; i < pending->len; i++) {
+        const cell_key *key = &g_array_index(pending, cell_key, i);
+        if ((announced == pending->len || i == announced) && !is_done(&sweep->state, key))
+            SF_TRY(record(sweep, untimed_row(key, ROW_ERROR, cause)));
     }
     return SF_OK;
 }
 
-static void end_of_batch(supervision *sweep, const json_t *message) {
-    json_t *costs = json_object_get(sweep->store->run.header, "costs");
-    json_t *earlier = json_object_get(costs, sweep->study->name);
-    double seconds = json_number_value(json_object_get(earlier, "seconds")) +
-                     (now_ns() - sweep->counted_ns) / 1e9;
+static void end_of_batch(supervision *sweep, const worker_reply *reply) {
+    run_cost *cost = cost_of(&sweep->store->run.header, sweep->state.study->name);
+    cost->seconds = some_real(cost->seconds.value + (now_ns() - sweep->counted_ns) / 1e9);
+    cost->peak_memory_bytes =
+        some_count(MAX((uint64_t)cost->peak_memory_bytes.value, reply->number));
     sweep->counted_ns = now_ns();
-    double bytes = fmax((double)count_field(message, "peak_bytes"),
-                        (double)count_field(earlier, "peak_memory_bytes"));
-    json_object_set_new(
-        costs, sweep->study->name,
-        json_pack("{s:f, s:I}", "seconds", seconds, "peak_memory_bytes", (json_int_t)bytes));
-    if (!json_is_true(json_object_get(message, "done")))
+    if (reply->status != SF_OK)
         link_kill(sweep->link);
 }
 
 // Ends when the worker has finished the batch or is gone. At least one cell has a row by then.
-static sf_status follow_worker(supervision *sweep, const json_t *pending) {
-    double n = (double)count_field(json_array_get(pending, 0), "n");
-    double timeout = sweep->settings->timeout_seconds;
-    double timeout_ns = timeout ? timeout * 1e9 : 60e9 + 500 * n;
+static sf_status follow_worker(supervision *sweep, const GArray *pending) {
+    double timeout = sweep->state.settings->timeout_seconds;
+    double timeout_ns =
+        timeout ? timeout * 1e9 : 60e9 + 500 * (double)g_array_index(pending, cell_key, 0).n;
     double heard_ns = now_ns();
-    const json_t *announced = NULL;
+    size_t announced = pending->len;
     sweep->is_near_ulimit = false;
-    sf_status status = SF_OK;
-    for (bool done = false; !done && status == SF_OK;) {
-        json_t *message;
-        if (link_receive(sweep->link, POLL_MS, &message) != SF_OK)
-            return blame(sweep, pending, announced);
+    worker_reply reply;
+    while (link_receive(sweep->link, POLL_MS, &reply) == SF_OK) {
         progress_refresh(&sweep->progress);
-        if (message) {
+        if (reply.kind != REPLY_NONE) {
             heard_ns = now_ns();
         } else if (now_ns() - heard_ns > timeout_ns) {
             link_kill(sweep->link);
             sf_set_error("hung: no answer within %s", duration_text(timeout_ns).text);
-            return blame(sweep, pending, announced);
+            break;
         }
-        sweep->is_near_ulimit |= json_is_true(json_object_get(message, "near_ulimit"));
-        if (json_object_get(message, "at"))
-            announced = json_array_get(pending, count_field(message, "at"));
-        if (json_object_get(message, "row"))
-            status = record(sweep, json_incref(json_object_get(message, "row")));
-        done = json_object_get(message, "done");
-        if (done)
-            end_of_batch(sweep, message);
-        json_decref(message);
+        sweep->is_near_ulimit |= reply.kind == REPLY_NEAR_ULIMIT;
+        if (reply.kind == REPLY_AT)
+            announced = reply.number;
+        if (reply.kind == REPLY_ROW)
+            SF_TRY(record(sweep, reply.row));
+        if (reply.kind == REPLY_DONE) {
+            end_of_batch(sweep, &reply);
+            return SF_OK;
+        }
     }
-    return status;
+    return blame(sweep, pending, announced);
 }
 
 // A worker that crashes leaves the batch's other cells to its successor.
-static sf_status run_pending(supervision *sweep, size_t first) {
-    sf_status status = SF_OK;
-    for (bool any_left = true; any_left && status == SF_OK;) {
-        json_t *job = json_pack("{s:o, s:I, s:i, s:O*}", "cells", pending_in_batch(sweep, first),
-                                "seed", (json_int_t)sweep->settings->seed, "repeat",
-                                sweep->settings->repeat, "kernel", sweep->settings->kernel);
-        const json_t *pending = json_object_get(job, "cells");
-        any_left = json_array_size(pending) > 0;
-        if (any_left && (status = link_send(sweep->link, job)) == SF_OK)
-            status = follow_worker(sweep, pending);
-        json_decref(job);
+static sf_status run_pending(supervision *sweep, const cell_key *first) {
+    const sweep_settings *settings = sweep->state.settings;
+    for (;;) {
+        g_autoptr(GArray) pending = pending_in_batch(&sweep->state, first);
+        if (!pending->len)
+            return SF_OK;
+        SF_TRY(link_send(sweep->link, &(worker_job){JOB_MEASURE, .cells = pending, settings->seed,
+                                                    settings->repeat, settings->kernel}));
+        SF_TRY(follow_worker(sweep, pending));
     }
-    return status;
 }
 
-// Runs the batch from key `first` on.
-static sf_status run_batch(supervision *sweep, size_t first) {
-    const json_t *key = json_array_get(sweep->keys, first);
-    bool is_next_study = sweep->study != experiment_of(key);
+static sf_status run_batch(supervision *sweep, const cell_key *first) {
+    sweep_state *state = &sweep->state;
+    bool is_next_study = state->study != experiment_of(first);
     // So an experiment runs alike on its own and in a whole sweep.
-    if (sweep->study && (is_next_study || sweep->study->needs_fresh_workers))
+    if (state->study && (is_next_study || state->study->studies_heap))
         link_close(sweep->link);
     if (is_next_study) {
-        sweep->study = experiment_of(key);
-        sweep->study_start_ns = sweep->counted_ns = now_ns();
+        state->study = experiment_of(first);
+        state->study_start_ns = sweep->counted_ns = now_ns();
     }
-    json_t *pending = pending_in_batch(sweep, first);
-    sf_status status = skip_over_budget(sweep, pending);
-    json_decref(pending);
-    progress_begin_batch(&sweep->progress, key, time_left_ns(sweep));
-    SF_TRY(status);
+    g_autoptr(GArray) pending = pending_in_batch(state, first);
+    g_autoptr(GArray) skipped = rows_over_budget(state, pending);
+    FOR_EACH (const run_row, row, skipped)
+        SF_TRY(record(sweep, *row));
+    progress_begin_batch(&sweep->progress, first, time_left_ns(state));
     SF_TRY(run_pending(sweep, first));
     return store_save_header(sweep->store);
 }
 
-sf_status supervise(worker_link *link, run_store *store, const json_t *keys,
+sf_status supervise(worker_link *link, run_store *store, const GArray *keys,
                     const sweep_settings *settings) {
-    supervision sweep = {link,
+    const GPtrArray *rows = store->run.rows;
+    supervision sweep = {{keys, settings, &store->run, .done = group_by_key()},
+                         link,
                          store,
-                         keys,
-                         settings,
-                         index_rows(store->run.rows),
-                         .progress = {json_array_size(keys), json_array_size(store->run.rows),
-                                      .start_ns = now_ns()}};
-    if (sweep.progress.done_cells)
-        note("resuming: %zu of %zu cells are done", sweep.progress.done_cells,
-             sweep.progress.total_cells);
+                         .progress = {keys->len, rows->len, .start_ns = now_ns()}};
+    for (size_t i = 0; i < rows->len; i++)
+        add_under_key(&sweep.state.done, ((const run_row *)rows->pdata[i])->key, NULL);
+    if (rows->len)
+        note("resuming: %u of %u cells are done", rows->len, keys->len);
     sf_status status = SF_OK;
-    for (size_t i = 0; i < json_array_size(keys) && status == SF_OK; i++)
-        if (!index_get(sweep.done, json_array_get(keys, i)))
-            status = run_batch(&sweep, i);
+    FOR_EACH (const cell_key, key, keys)
+        if (status == SF_OK && !is_done(&sweep.state, key))
+            status = run_batch(&sweep, key);
     progress_clear();
-    json_decref(sweep.done);
+    grouping_release(&sweep.state.done);
     return status;
 }

@@ -21,6 +21,8 @@ typedef struct {
     sf_choice choices[MOST_CANDIDATES];
     double times_ns[MOST_CANDIDATES];
     size_t count;
+    size_t wrong;
+    const char *failure; // of the device
 } heat;
 
 typedef struct {
@@ -31,12 +33,6 @@ typedef struct {
     heat finalists; // the untuned choice, and each heat's winner
     search_result *result;
 } search;
-
-static json_t *delivered_rows;
-
-static void keep_row(json_t *row) { json_array_append_new(delivered_rows, row); }
-
-static void ignore_announcement(size_t index) { (void)index; }
 
 // Spells out the defaults, so that equal choices look equal.
 static void enter(const search *job, sf_choice choice, heat *field) {
@@ -55,51 +51,42 @@ static void enter(const search *job, sf_choice choice, heat *field) {
     field->choices[field->count++] = choice;
 }
 
-static json_t *key_for(const search *job, const sf_choice *choice, size_t position) {
-    return json_pack("{s:s, s:I, s:s, s:s, s:{s:i, s:I, s:I}, s:I}", "variant", choice->stages, "n",
-                     (json_int_t)job->input.count, "timing", "resident", "cache", "warm", "params",
-                     "group_size", choice->group_size, "items", (json_int_t)choice->least_items,
-                     "groups", (json_int_t)choice->wave, "position", (json_int_t)position);
+static cell_key key_for(const search *job, const sf_choice *choice) {
+    const value_list *params = with_count(NULL, "group_size", choice->group_size);
+    params = with_count(params, "items", (int64_t)choice->least_items);
+    params = with_count(params, "groups", (int64_t)choice->wave);
+    return (cell_key){.variant = choice->stages, .n = job->input.count, .params = params};
 }
 
-static sf_status read_rows(search *job, heat *field) {
-    sf_status status = SF_OK;
-    for (size_t i = 0; i < json_array_size(delivered_rows); i++) {
-        const json_t *row = json_array_get(delivered_rows, i);
-        if (field_is(row, "status", "ok"))
-            field->times_ns[count_field(row, "position")] = (double)count_field(row, "median_ns");
-        if (field_is(row, "status", "wrong")) {
-            note("%s is wrong here: %s", text_field(row, "variant"), text_field(row, "reason"));
-            job->result->wrong++;
-        }
-        if (field_is(row, "status", "error"))
-            status = sf_fail(SF_DEVICE_ERROR, "%s: %s", text_field(row, "variant"),
-                             text_field(row, "reason"));
+static void take_row(const run_row *row, size_t position, void *context) {
+    heat *field = context;
+    if (row->status == ROW_OK)
+        field->times_ns[position] = row->median_ns.value;
+    if (row->status == ROW_WRONG) {
+        note("%s is wrong here: %s", row->key.variant, row->reason);
+        field->wrong++;
     }
-    return status;
+    if (row->status == ROW_ERROR)
+        field->failure = intern_format("%s: %s", row->key.variant, row->reason);
 }
 
 // The first of the field holds the title, unless another gains enough on it.
 static sf_status race(search *job, heat *field, unsigned samples, size_t *winner) {
     cell cells[MOST_CANDIDATES];
-    json_t *keys = json_array();
+    cell_key keys[MOST_CANDIDATES];
     for (size_t i = 0; i < field->count; i++) {
-        json_array_append_new(keys, key_for(job, &field->choices[i], i));
-        cells[i] =
-            (cell){&reduction_cell, json_array_get(keys, i), job->device, .shared = &job->input};
+        keys[i] = key_for(job, &field->choices[i]);
+        cells[i] = (cell){&reduction_cell, &keys[i], job->device, .shared = &job->input};
         field->times_ns[i] = INFINITY;
     }
-    delivered_rows = json_array();
     measure_batch(cells, field->count,
-                  &(measure_settings){samples, ignore_announcement, keep_row, .is_brief = true});
-    sf_status status = read_rows(job, field);
-    json_decref(delivered_rows);
-    json_decref(keys);
+                  &(measure_settings){samples, take_row, field, .is_brief = true});
+    job->result->wrong += field->wrong;
     *winner = 0;
     for (size_t i = 1; i < field->count; i++)
         if (field->times_ns[i] < fmin(field->times_ns[*winner], field->times_ns[0] / MUST_GAIN))
             *winner = i;
-    return status;
+    return field->failure ? sf_fail(SF_DEVICE_ERROR, "%s", field->failure) : SF_OK;
 }
 
 static void vary_stage(const search *job, sf_stage_kind kind, heat *field) {

@@ -1,7 +1,6 @@
 #include "harness/base/support.h"
 #include "harness/data/row.h"
-#include "harness/experiments/experiment.h"
-#include "harness/experiments/tables/presentation.h"
+#include "harness/experiments/catalogue.h"
 #include "harness/experiments/tables/published.h"
 #include "harness/report/claims/verdict.h"
 #include "tests/support/made_up_run.h"
@@ -37,10 +36,9 @@ static verdict judge_the_source(const char *experiment, const claim *finding, co
 
 TEST("harness", every_claim_holds_on_its_sources_times_and_can_fail) {
     size_t judged = 0;
-    const presentation *study;
-    for (size_t i = 0; (study = presentation_at(i)); i++) {
-        const char *name = study->experiment;
-        ck_assert_msg(experiment_find(name), "there is no experiment %s", name);
+    const experiment *study;
+    for (size_t i = 0; (study = experiment_at(i)); i++) {
+        const char *name = study->name;
         for (const claim *finding = study->claims; is_claim(finding); finding++) {
             const char *device = finding->is_about_cpu ? "cpu" : "gpu";
             ck_assert_int_eq(judge_the_source(name, finding, "elsewhere", ""), NOT_MEASURED);

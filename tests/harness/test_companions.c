@@ -1,5 +1,6 @@
 // What all companions share, and `launch`, `duty`, `dot` and `sum`.
-#include "harness/experiments/companions/companion.h"
+#include "harness/base/support.h"
+#include "harness/experiments/catalogue.h"
 #include "harness/experiments/workload.h"
 #include "kernels/runtime/team.h"
 #include "tests/support/companions.h"
@@ -36,15 +37,14 @@ TEST("harness", products_that_exceed_the_cache_are_right) {
 
 TEST("harness", the_dot_product_has_the_published_input) {
     const experiment *study = experiment_find("dot");
-    json_t *key = json_pack("{s:s, s:s, s:i}", "op", "dot", "type", "f32", "n", 10000);
     sf_device *host;
-    void *input;
+    workload input = {0};
     assert_ok(sf_device_open("host", &host));
-    assert_ok(study->open_batch(key, host, 1, &input));
-    ck_assert_double_eq(((workload *)input)->references[INPUT_REAL].value.real, 666616665000);
-    study->close_batch(key, input);
+    assert_ok(
+        study->open_batch(&input, &(cell_key){.op = "dot", .type = "f32", .n = 10000}, host, 1));
+    ck_assert_double_eq(input.references[INPUT_REAL].value.real, 666616665000);
+    study->close_batch(&input);
     sf_device_close(host);
-    json_decref(key);
 }
 
 static const struct {
@@ -65,14 +65,11 @@ TEST_EACH("harness", a_fault_in_a_product_or_a_sum_is_caught, SF_COUNT(faults)) 
 }
 
 static size_t count_cells(const char *name, const char *kind, sweep_grid grid) {
-    json_t *devices = json_pack("[{s:s, s:s}, {s:s, s:s}]", "id", "opencl:0", "kind", kind, "id",
-                                "host", "kind", "cpu");
-    json_t *keys = json_array();
-    experiment_list_cells(experiment_find(name), &grid, devices, keys);
-    size_t count = json_array_size(keys);
-    json_decref(keys);
-    json_decref(devices);
-    return count;
+    const run_device both[] = {{"opencl:0", .kind = kind}, {"host", .kind = "cpu"}};
+    g_autoptr(GArray) devices = grid.devices = g_array_append_vals(new_device_list(), both, 2);
+    g_autoptr(GArray) keys = new_key_list();
+    list_experiment(experiment_find(name), &grid, keys);
+    return keys->len;
 }
 
 TEST("harness", a_cpu_has_heat_maps_at_the_small_sizes_only) {
@@ -105,12 +102,11 @@ TEST("harness", an_array_that_memory_cannot_hold_is_not_touched) {
 }
 
 TEST("harness", no_bound_admits_a_nan) {
-    cell subject = {.metrics = json_object()};
+    cell subject = {0};
     ck_assert(is_within_bound(&subject, "it", -1, 2) && is_within_bound(&subject, "it", 2, 8));
-    ck_assert_double_eq(json_real_value(json_object_get(subject.metrics, "error")), 1);
+    ck_assert_double_eq(subject.metrics.error.value, 1);
     ck_assert(!is_within_bound(&subject, "it", -3, 2) && !is_within_bound(&subject, "it", NAN, 2));
     ck_assert(!is_within_bound(&subject, "it", 1, INFINITY));
-    json_decref(subject.metrics);
 }
 
 TEST("harness", only_a_full_sweep_has_the_companions) {

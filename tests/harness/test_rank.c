@@ -124,26 +124,26 @@ TEST("harness", the_rank_experiment_reports_its_work) {
                      "20\n");
 }
 
-static json_t *delivered;
-static void keep_row(json_t *row) { json_array_append_new(delivered, row); }
-static void ignore_announcement(size_t index) { (void)index; }
+static void assert_wrong(const run_row *row, size_t index, void *rows) {
+    (void)index;
+    ck_assert_int_eq(row->status, ROW_WRONG);
+    assert_contains(row->reason, "node 299999");
+    ++*(int *)rows;
+}
 
 TEST("harness", one_wrong_rank_gets_no_time) {
     bench stand = open_bench("host");
-    rank_workload input;
-    assert_ok(rank_workload_open(&input, stand.host, shape_at(0), 300000, 1));
-    ((int32_t *)input.expected.handle)[299999]++;
-    json_t *key = json_pack("{s:s, s:i}", "variant", "auto", "n", 300000);
-    cell cells[] = {{&rank_variant_cell, key, stand.host, .shared = &input},
-                    {&rank_chase_cell, key, stand.host, .shared = &input}};
-    delivered = json_array();
-    measure_batch(cells, 2, &(measure_settings){1, ignore_announcement, .deliver = keep_row});
-    for (size_t i = 0; i < 2; i++) {
-        ck_assert_str_eq(text_field(json_array_get(delivered, i), "status"), "wrong");
-        assert_contains(text_field(json_array_get(delivered, i), "reason"), "node 299999");
-    }
-    json_decref(key);
-    rank_workload_close(&input);
+    rank_workload input = {0};
+    cell_key key = {
+        .variant = "auto", .n = 300000, .params = with_text(NULL, SHAPE_PARAMETER, "random")};
+    assert_ok(open_rank_batch(&input, &key, stand.host, 1));
+    ((int32_t *)array_edit(&input.expected))[299999]++;
+    cell cells[] = {{&rank_variant_cell, &key, stand.host, .shared = &input},
+                    {&rank_chase_cell, &key, stand.host, .shared = &input}};
+    int rows = 0;
+    measure_batch(cells, 2, &(measure_settings){1, assert_wrong, .context = &rows});
+    ck_assert_int_eq(rows, 2);
+    close_rank_batch(&input);
     close_bench(&stand);
 }
 

@@ -79,7 +79,7 @@ static void check_against(const bench *stand, const sf_request *request, const w
     uint64_t bytes = input->count * sf_type_bytes(op->type);
     char *elements = allocate(op->inputs, bytes + 1);
     for (unsigned i = 0; i < op->inputs; i++)
-        memcpy(elements + i * bytes, (char *)input->on_host.buffer.handle + i * input->input_pitch,
+        memcpy(elements + i * bytes, (char *)input->array.on_host.handle + i * input->input_pitch,
                bytes);
     sf_value value = {0};
     assert_ok(reduce_elements(stand, op, request, elements, input->count, &value));

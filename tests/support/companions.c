@@ -1,7 +1,6 @@
 #include "tests/support/companions.h"
 
 #include "harness/base/support.h"
-#include "harness/data/record.h"
 #include "kernels/runtime/templates.h"
 #include "sync/hazards.h"
 #include "tests/support/shell.h"
@@ -34,11 +33,10 @@ static void assert_sweep(const char *program, test_runtime runtime, const char *
     outcome result = shell("rm -rf run; %s %s sweep %s --device %s --repeat 1 --out run",
                            runtimes[runtime].environment, program, words, runtimes[runtime].device);
     assert_exit(result, device_is_wrong);
-    run_record run = {0};
-    assert_ok(run_load("run", &run));
+    json_auto_t *rows = rows_of("run");
     size_t on_device = 0;
-    for (size_t i = 0; i < json_array_size(run.rows); i++) {
-        const json_t *row = json_array_get(run.rows, i);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
         bool is_on_device = !field_is(row, "device", "host");
         bool is_wrong = field_is(row, "status", "wrong");
         on_device += is_on_device;
@@ -48,7 +46,6 @@ static void assert_sweep(const char *program, test_runtime runtime, const char *
                       "%.1500s", json_dumps(row, 0));
     }
     ck_assert_uint_gt(on_device, 0);
-    run_release(&run);
 }
 
 bool assert_all_right(test_runtime runtime, const char *words) {

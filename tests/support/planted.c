@@ -1,7 +1,7 @@
 // planted-syncfold: the command, with faulty variants added for the harness to catch.
 #include "harness/base/support.h"
 #include "harness/cli/commands.h"
-#include "harness/measure/variant.h"
+#include "harness/experiments/variants.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -51,7 +51,7 @@ static sf_status run_compiling_first(variant_instance *self, const sf_buffer *in
 enum { RUNS_BEFORE_THE_FAULT = 40 };
 static unsigned runs;
 
-static sf_status prepare_counting(variant_instance *self, json_t *ran) {
+static sf_status prepare_counting(variant_instance *self, what_ran *ran) {
     runs = 0;
     return plan_functions.prepare(self, ran);
 }

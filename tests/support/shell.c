@@ -1,7 +1,7 @@
 #include "tests/support/shell.h"
 
 #include "harness/base/support.h"
-#include "harness/data/record.h"
+#include "harness/data/run.h"
 #include "tests/support/suite.h"
 
 #include <stdarg.h>
@@ -54,13 +54,23 @@ void assert_refused(outcome result, const char *cause) {
     ck_assert_msg(strchr(result.err, '\n')[1] == '\0', "more than one line: %s", result.err);
 }
 
+json_t *rows_of(const char *folder) {
+    stored_run run;
+    assert_ok(run_open(folder, &run));
+    json_t *rows = json_array();
+    for (size_t i = 0; i < run.rows->len; i++)
+        json_array_append_new(rows, row_to_json(run.rows->pdata[i]));
+    run_close(&run);
+    return rows;
+}
+
 const json_t *row_of(const char *folder, const char *variant, json_int_t n, const char *timing) {
-    static run_record run;
-    run_release(&run);
-    assert_ok(run_load(folder, &run));
+    static json_t *rows;
+    json_decref(rows);
+    rows = rows_of(folder);
     const json_t *found = NULL;
-    for (size_t i = 0; i < json_array_size(run.rows); i++) {
-        const json_t *row = json_array_get(run.rows, i);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
         if (field_is(row, "variant", variant) && count_field(row, "n") == (uint64_t)n &&
             field_is(row, "timing", timing)) {
             ck_assert_msg(!found, "%s has two rows", variant);

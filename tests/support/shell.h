@@ -23,5 +23,7 @@ void assert_refused(outcome result, const char *cause);
 const char *file_text(const char *path);
 void write_file(const char *path, const char *text);
 
+// All the rows of a run. A new array.
+json_t *rows_of(const char *folder);
 // The folder's one row for a variant at a size. It lasts until the next call.
 const json_t *row_of(const char *folder, const char *variant, json_int_t n, const char *timing);

@@ -1,7 +1,9 @@
 // `blackscholes`: a put's price per option, and the total of a portfolio of them.
-#include "harness/experiments/companions/companion.h"
+#include "harness/experiments/arrays.h"
 #include "harness/experiments/companions/each_element.h"
 #include "harness/experiments/companions/option_book.h"
+#include "harness/experiments/experiment.h"
+#include "harness/experiments/tools.h"
 #include "kernels/runtime/team.h"
 #include "kernels/templates/prelude/host.h"
 #include "reduce/operators.h"
@@ -39,30 +41,27 @@ typedef struct {
     option_book *book; // of the latest run
 } pricing;
 
-static double option_count(const json_t *key) { return (double)size_of(key); }
+static double option_count(const cell_key *key) { return (double)key->n; }
 
-static double host_bytes_needed(const json_t *key, const json_t *device) {
+static double host_bytes_needed(const cell_key *key, const run_device *device) {
     (void)device;
     return option_count(key) * (BOOK_KINDS * BOOK_BYTES_PER_OPTION + sizeof(float));
 }
 
-static sf_status open_batch(const json_t *key, sf_device *host, uint64_t seed, void **shared) {
-    market *all = *shared = allocate(1, sizeof *all);
-    for (book_kind kind = 0; kind < (field_is(key, "op", "put") ? BOOK_WHOLE : BOOK_KINDS);
-         kind++) {
-        all->books[kind] = (option_book){kind, .count = size_of(key)};
+static sf_status open_batch(void *shared, const cell_key *key, sf_device *host, uint64_t seed) {
+    market *all = shared;
+    for (book_kind kind = 0; kind < (text_is(key->op, "put") ? BOOK_WHOLE : BOOK_KINDS); kind++) {
+        all->books[kind] = (option_book){kind, .count = key->n};
         SF_TRY(book_open(&all->books[kind], host, seed));
     }
-    return array_open(&all->prices, host, size_of(key) * sizeof(float));
+    return array_open(&all->prices, host, key->n * sizeof(float));
 }
 
-static void close_batch(const json_t *key, void *shared) {
-    (void)key;
+static void close_batch(void *shared) {
     market *all = shared;
     for (book_kind kind = 0; kind < BOOK_KINDS; kind++)
         book_close(&all->books[kind]);
     array_close(&all->prices);
-    free(all);
 }
 
 static sf_status plan_sum(cell *self, const sf_request *request) {
@@ -70,9 +69,9 @@ static sf_status plan_sum(cell *self, const sf_request *request) {
     SF_TRY(sf_piece_plan_create(self->device, job->sum, request, job->each.count, &job->plan));
     const sf_piece_plan_facts *facts = sf_piece_plan_describe(job->plan);
     job->depth = facts->depth;
-    json_object_update_new(self->ran, json_pack("{s:s, s:i}", "stages", facts->stages, "group_size",
-                                                facts->group_size));
-    record_count(self->metrics, "launches", facts->passes + (job->each.kernel && job->each.count));
+    self->ran.stages = intern(facts->stages);
+    self->ran.group_size = some_count(facts->group_size);
+    record_count(self, "launches", facts->passes + (job->each.kernel && job->each.count));
     return SF_OK;
 }
 
@@ -93,22 +92,21 @@ static sf_status plan_fused_sum(cell *self) {
 }
 
 static sf_status prepare(cell *self) {
-    pricing *job = self->state = allocate(1, sizeof *job);
-    job->each.count = size_of(self->key);
-    self->bits_repeat = true;
-    self->checks[INPUT_KNOWN] = field_is(self->key, "op", "put") ? 1 : 2;
+    pricing *job = self->state;
+    job->each.count = self->key->n;
+    self->checks[INPUT_KNOWN] = text_is(self->key->op, "put") ? 1 : 2;
     SF_TRY(sf_operator_find("sum", SF_F32, &job->sum));
-    if (field_is(self->key, "device", "host")) {
+    if (is_on_host(self->key)) {
         uint64_t shares = sf_divide_up(job->each.count, CPU_SHARE);
         job->subtotals = allocate(shares, sizeof(float));
         job->depth = sf_chunk_depth(CPU_SHARE, sizeof(float)) + sf_tree_depth(shares);
         return SF_OK;
     }
-    if (field_is(self->key, "variant", "fused"))
+    if (text_is(self->key->variant, "fused"))
         return plan_fused_sum(self);
     SF_TRY(prepare_each_element(self, (sf_tool){SF_F32, .templates = {PRICING}}, "price_puts",
                                 &job->each));
-    return field_is(self->key, "op", "put") ? SF_OK : plan_sum(self, &(sf_request){.name = "auto"});
+    return text_is(self->key->op, "put") ? SF_OK : plan_sum(self, &(sf_request){.name = "auto"});
 }
 
 static sf_status reset(cell *self, input_kind kind) {
@@ -156,9 +154,9 @@ static void add_share(void *context, uint64_t begin, uint64_t end) {
 
 static sf_status run_on_host(cell *self) {
     pricing *job = self->state;
-    bool is_total = field_is(self->key, "op", "portfolio");
-    run_host_form(self, is_total ? add_share : store_share, job, job->each.count, CPU_SHARE,
-                  job->each.input->bytes);
+    bool is_total = text_is(self->key->op, "portfolio");
+    run_host_variant(self, is_total ? add_share : store_share, job, job->each.count, CPU_SHARE,
+                     job->each.input->bytes);
     if (is_total) {
         sf_combine_tree(job->sum, job->subtotals, sf_divide_up(job->each.count, CPU_SHARE));
         memcpy(&job->total, job->subtotals, sizeof(float));
@@ -190,7 +188,7 @@ static bool verify(cell *self, input_kind kind) {
     (void)kind;
     const pricing *job = self->state;
     const option_book *book = job->book;
-    if (field_is(self->key, "op", "put"))
+    if (text_is(self->key->op, "put"))
         return verify_prices(self, book);
     sf_value total;
     job->sum->finish(&job->total, &total);
@@ -206,34 +204,40 @@ static void release(cell *self) {
     pricing *job = self->state;
     sf_piece_plan_destroy(job->plan);
     free(job->subtotals);
-    free(job);
 }
 
-static const cell_functions on_host = {prepare, reset, run_on_host, verify, release};
-static const cell_functions on_device = {prepare, reset, run_on_device, verify, release};
+static const cell_functions on_host = {prepare, reset,   run_on_host,
+                                       verify,  release, sizeof(pricing)};
+static const cell_functions on_device = {prepare, reset,   run_on_device,
+                                         verify,  release, sizeof(pricing)};
 
-static const companion_form forms[] = {
+static const experiment_column columns[] = {
     {"kernel", ON_DEVICES, &on_device, "put"},
     {"fused", ON_DEVICES, &on_device, "portfolio"},
     {"price-then-sum", ON_DEVICES, &on_device, "portfolio"},
     {"serial", ON_HOST, .functions = &on_host},
     {"threads", ON_HOST, .functions = &on_host},
-    {NULL},
+    {0},
 };
+
+static const claim claims[] = {{PAYS_WHEN_LARGE("blackscholes", "put", "kernel", 10, 10 * MILLION)},
+                               {0}};
 
 const experiment blackscholes_experiment = {
     .name = "blackscholes",
     .summary = "option prices, and their total with and without fusing",
-    .share_seconds = 90,
+    .is_companion = true,
+    .columns = columns,
+    .usual = {SIZES(10, 100, 1000, 10000, 100000, 1000000, 10000000),
+              .ops = NAMES("put", "portfolio"), .types = NAMES("f32")},
     .largest_size = UINT64_C(1) << 30,
     .host_bytes_needed = host_bytes_needed,
+    .shared_bytes = sizeof(market),
     .open_batch = open_batch,
     .close_batch = close_batch,
-    .companion = &(const companion){.forms = forms,
-                                    .ops = {"put", "portfolio"},
-                                    .types = {"f32"},
-                                    .sizes = {10, 100, 1000, 10000, 100000, 1000000, 10000000},
-                                    .required_up_to = 10000000,
-                                    .work = option_count,
-                                    .work_unit = "options"},
+    .share_seconds = 90,
+    .required_up_to = 10000000,
+    .work = option_count,
+    .work_unit = "options",
+    .claims = claims,
 };

@@ -1,9 +1,11 @@
 // `dot`: where the time of a small dot product goes, and from which size a device is worth it.
-#include "harness/experiments/companions/companion.h"
+#include "harness/experiments/arrays.h"
 #include "harness/experiments/companions/dot_product.h"
+#include "harness/experiments/experiment.h"
 #include "harness/experiments/reduction_cell.h"
 #include "harness/experiments/reductions.h"
 #include "harness/experiments/roof.h"
+#include "harness/experiments/tools.h"
 #include "harness/experiments/workload.h"
 
 #include <math.h>
@@ -13,14 +15,13 @@
 enum { PUBLISHED_INPUT_UP_TO = 1 << 23 };
 
 static sf_status prepare(cell *self) {
-    dot_product *dot = self->state = allocate(1, sizeof *dot);
+    dot_product *dot = self->state;
     SF_TRY(dot_create(self, NULL, dot));
     const sf_piece_plan_facts *facts = sf_piece_plan_describe(dot->reduction);
-    json_object_update_new(self->ran,
-                           json_pack("{s:s, s:i, s:I}", "stages", facts->stages, "group_size",
-                                     facts->group_size, "groups", (json_int_t)facts->groups));
-    record_count(self->metrics, "launches", facts->passes + (dot->multiply.groups > 0));
-    self->bits_repeat = true;
+    self->ran.stages = intern(facts->stages);
+    self->ran.group_size = some_count(facts->group_size);
+    self->ran.groups = some_count(facts->groups);
+    record_count(self, "launches", facts->passes + (dot->multiply.groups > 0));
     return sf_device_describe(self->device)->is_simulated ? SF_OK : dot_record_compile_time(self);
 }
 
@@ -55,53 +56,52 @@ static bool verify(cell *self, input_kind kind) {
              is_right(self, kind)));
 }
 
-static void release(cell *self) {
-    dot_destroy(self->state);
-    free(self->state);
-}
+static void release(cell *self) { dot_destroy(self->state); }
 
-static sf_status open_batch(const json_t *key, sf_device *host, uint64_t seed, void **shared) {
-    SF_TRY(open_reduction_batch(key, host, seed, shared));
-    if (size_of(key) > PUBLISHED_INPUT_UP_TO)
+static sf_status open_batch(void *shared, const cell_key *key, sf_device *host, uint64_t seed) {
+    SF_TRY(open_reduction_batch(shared, key, host, seed));
+    if (key->n > PUBLISHED_INPUT_UP_TO)
         return SF_OK;
-    return workload_use_patterns(*shared, (sf_pattern[]){SF_IOTA, SF_ODD});
+    return workload_use_patterns(shared, (sf_pattern[]){SF_IOTA, SF_ODD});
 }
 
-static double bytes_read(const json_t *key) { return 2 * sizeof(float) * (double)size_of(key); }
+static double bytes_read(const cell_key *key) { return 2 * sizeof(float) * (double)key->n; }
 
 // The inputs, their uploaded copy and the products.
-static double host_bytes_needed(const json_t *key, const json_t *device) {
+static double host_bytes_needed(const cell_key *key, const run_device *device) {
     (void)device;
-    return (field_is(key, "timing", "end-to-end") ? 2.5 : 1.5) * bytes_read(key);
+    return (is_end_to_end(key) ? 2.5 : 1.5) * bytes_read(key);
 }
 
-static const cell_functions on_device = {prepare, reset, run, verify, release};
+static const cell_functions on_device = {prepare, reset, run, verify, release, sizeof(dot_product)};
 
-static const companion_form forms[] = {
+static const experiment_column columns[] = {
     {"fused", ON_DEVICES, .functions = &on_device},
     {"multiply-then-sum", ON_DEVICES, .functions = &on_device},
     {"serial", ON_HOST, .functions = &reduction_cell},
     {"threads", ON_HOST, .functions = &reduction_cell},
-    {ROOF_VARIANT, ON_GPUS, .functions = &device_roof_cell},
-    {ROOF_VARIANT, ON_HOST, .functions = &host_roof_cell},
-    {NULL},
+    ROOF_COLUMNS,
+    {0},
 };
+
+static const claim claims[] = {
+    {"Companions", "dot", "f32", "end-to-end", "dot: the GPU is 4.7 times slower than the CPU",
+     .conditions = {{"fused", "serial", ROUGHLY(4.7), .sizes = {10000}}}},
+    {0}};
 
 const experiment dot_experiment = {
     .name = "dot",
     .summary = "the parts of a dot product's time, fused and in two steps",
-    .share_seconds = 60,
-    .largest_size = SF_MAX_ELEMENTS,
+    .is_companion = true,
+    .columns = columns,
+    .usual = {SIZES(1000, 10000, 30000, 100000, 300000, 1000000, 10000000), .ops = NAMES("dot"),
+              .types = NAMES("f32"), .timings = NAMES("resident", "end-to-end")},
+    SHARES_A_WORKLOAD,
     .host_bytes_needed = host_bytes_needed,
     .open_batch = open_batch,
-    .close_batch = close_reduction_batch,
-    .companion =
-        &(const companion){.forms = forms,
-                           .ops = {"dot"},
-                           .types = {"f32"},
-                           .sizes = {1000, 10000, 30000, 100000, 300000, 1000000, 10000000},
-                           .required_up_to = 1000000,
-                           .has_end_to_end = true,
-                           .work = bytes_read,
-                           .work_unit = "B"},
+    .share_seconds = 60,
+    .required_up_to = 1000000,
+    .work = bytes_read,
+    .work_unit = "B",
+    .claims = claims,
 };

@@ -1,6 +1,6 @@
 #include "harness/experiments/companions/dot_product.h"
 
-#include "harness/experiments/companions/tools.h"
+#include "harness/experiments/tools.h"
 #include "harness/experiments/workload.h"
 #include "reduce/operators.h"
 
@@ -14,7 +14,7 @@ static sf_status allocate_buffers(cell *self, dot_product *dot, bool for_input) 
         SF_TRY(
             sf_buffer_allocate(self->device, dot->input->bytes, SF_MEMORY_DEVICE, &dot->uploaded));
     return dot->is_fused ? SF_OK
-                         : sf_buffer_allocate(self->device, size_of(self->key) * sizeof(float),
+                         : sf_buffer_allocate(self->device, self->key->n * sizeof(float),
                                               SF_MEMORY_DEVICE, &dot->products);
 }
 
@@ -30,15 +30,15 @@ void dot_destroy(dot_product *dot) {
 
 sf_status dot_create(cell *self, const char *extra_text, dot_product *dot) {
     const sf_device_info *info = sf_device_describe(self->device);
-    *dot = (dot_product){field_is(self->key, "variant", "fused"),
-                         field_is(self->key, "timing", "end-to-end"), .real_answer = NAN};
+    *dot = (dot_product){text_is(self->key->variant, "fused"), is_end_to_end(self->key),
+                         .real_answer = NAN};
     if (!dot->is_fused)
         SF_TRY(info->is_cpu ? multiplier_in_chunks(self, extra_text, &dot->multiply)
                             : multiplier_in_blocks(self, GPU_BLOCK, 1, GPU_GRID_LIMIT, extra_text,
                                                    &dot->multiply));
     SF_TRY(sf_operator_find(dot->is_fused ? "dot" : "sum", SF_F32, &dot->op));
     SF_TRY(sf_piece_plan_create(self->device, dot->op,
-                                &(sf_request){"auto", .preamble = extra_text}, size_of(self->key),
+                                &(sf_request){"auto", .preamble = extra_text}, self->key->n,
                                 &dot->reduction));
     return dot->uploads ? SF_OK : allocate_buffers(self, dot, false);
 }
@@ -147,21 +147,18 @@ static sf_status time_compiling(cell *self, double *spent_ns) {
 }
 
 sf_status dot_record_compile_time(cell *self) {
-    static json_t *by_device;
-    by_device = by_device ? by_device : json_object();
-    const char *device = text_field(self->key, "device");
-    const char *variant = text_field(self->key, "variant");
-    double spent_ns;
-    // A process's first program also starts the compiler, which is no cost of this form.
-    if (!json_object_get(by_device, device)) {
+    static const value_list *known_ns;
+    const char *device = self->key->device;
+    const char *column = intern_format("%s %s", device, self->key->variant);
+    // A process's first program also starts the compiler, which is no cost of this variant.
+    const char *const timed[] = {device, column};
+    for (size_t i = 0; i < SF_COUNT(timed); i++) {
+        double spent_ns;
+        if (find_value(known_ns, timed[i]))
+            continue;
         SF_TRY(time_compiling(self, &spent_ns));
-        json_object_set_new(by_device, device, json_object());
+        known_ns = with_count(known_ns, timed[i], llround(spent_ns));
     }
-    json_t *times = json_object_get(by_device, device);
-    if (!json_object_get(times, variant)) {
-        SF_TRY(time_compiling(self, &spent_ns));
-        json_object_set_new(times, variant, json_real(spent_ns));
-    }
-    record_part(self, "compile", json_real_value(json_object_get(times, variant)));
+    record_part(self, "compile", find_value(known_ns, column)->number);
     return SF_OK;
 }

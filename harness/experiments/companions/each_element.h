@@ -2,9 +2,9 @@
 // on a GPU, and on a CPU a long share per thread, which its compiler can vectorize.
 #pragma once
 
-#include "harness/experiments/companions/tools.h"
+#include "harness/experiments/tools.h"
 
-// Elements; also the grain of the host's forms.
+// Elements; also the grain of the host's variants.
 enum { CPU_SHARE = 8192 };
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "harness/experiments/companions/graph.h"
 
-#include "harness/experiments/companions/tools.h"
+#include "harness/experiments/tools.h"
 #include "reduce/generate.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // The inputs of `paths`, and their shortest distances by other means than Floyd-Warshall.
 #pragma once
 
-#include "harness/experiments/companions/arrays.h"
+#include "harness/experiments/arrays.h"
 
 // The matrices are `pitch` by `pitch`. The nodes that pad them have no edges.
 typedef struct {

@@ -1,7 +1,9 @@
 // `julia`: arithmetic with no synchronization at all, and little memory traffic.
-#include "harness/experiments/companions/companion.h"
+#include "harness/experiments/arrays.h"
 #include "harness/experiments/companions/each_element.h"
 #include "harness/experiments/companions/picture.h"
+#include "harness/experiments/experiment.h"
+#include "harness/experiments/tools.h"
 #include "kernels/runtime/team.h"
 #include "kernels/templates/prelude/host.h"
 
@@ -66,17 +68,17 @@ static void lay_points(void *context, uint64_t begin, uint64_t end) {
     }
 }
 
-static double point_count(const json_t *key) { return (double)size_of(key); }
+static double point_count(const cell_key *key) { return (double)key->n; }
 
-static double host_bytes_needed(const json_t *key, const json_t *device) {
+static double host_bytes_needed(const cell_key *key, const run_device *device) {
     (void)device;
     return point_count(key) * (2 * sizeof(float) + 4);
 }
 
-static sf_status open_batch(const json_t *key, sf_device *host, uint64_t seed, void **shared) {
+static sf_status open_batch(void *shared, const cell_key *key, sf_device *host, uint64_t seed) {
     (void)seed;
-    plane *grid = *shared = allocate(1, sizeof *grid);
-    *grid = (plane){size_of(key), .side = (uint64_t)ceil(sqrt(point_count(key)))};
+    plane *grid = shared;
+    *grid = (plane){key->n, .side = (uint64_t)ceil(sqrt(point_count(key)))};
     SF_TRY(array_open(&grid->points, host, 2 * sizeof(float) * grid->count));
     SF_TRY(array_open(&grid->steps, host, grid->count));
     SF_TRY(array_open(&grid->expected, host, grid->count));
@@ -86,22 +88,19 @@ static sf_status open_batch(const json_t *key, sf_device *host, uint64_t seed, v
     return SF_OK;
 }
 
-static void close_batch(const json_t *key, void *shared) {
-    (void)key;
+static void close_batch(void *shared) {
     plane *grid = shared;
     array_close(&grid->points);
     array_close(&grid->steps);
     array_close(&grid->expected);
     array_close(&grid->fewest);
     array_close(&grid->most);
-    free(grid);
 }
 
 static sf_status prepare(cell *self) {
-    element_job *job = self->state = allocate(1, sizeof *job);
-    job->count = size_of(self->key);
-    self->bits_repeat = true;
-    if (!field_is(self->key, "variant", "kernel"))
+    element_job *job = self->state;
+    job->count = self->key->n;
+    if (!text_is(self->key->variant, "kernel"))
         return SF_OK;
     return prepare_each_element(self, (sf_tool){SF_F32, .templates = {"companion/julia.cl"}},
                                 "julia", job);
@@ -135,7 +134,7 @@ static void count_range(void *context, uint64_t begin, uint64_t end) {
 
 static sf_status run_on_host(cell *self) {
     element_job *job = self->state;
-    run_host_form(self, count_range, job, job->count, CPU_SHARE, job->input->bytes);
+    run_host_variant(self, count_range, job, job->count, CPU_SHARE, job->input->bytes);
     return SF_OK;
 }
 
@@ -172,36 +171,41 @@ static bool verify(cell *self, input_kind kind) {
         }
     }
     return is_within_bound(self, "the picture", (double)different, (double)grid->undecided) &&
-           (kind != INPUT_REAL || !grid->count || has_picture(self) ||
-            draw(self, grid, steps) == SF_OK);
+           (kind != INPUT_REAL || !grid->count || self->png || draw(self, grid, steps) == SF_OK);
 }
 
-static void release(cell *self) { free(self->state); }
+static const cell_functions on_host = {prepare, reset, run_on_host, verify,
+                                       .state_bytes = sizeof(element_job)};
+static const cell_functions on_device = {prepare, reset, run_kernel, verify,
+                                         .state_bytes = sizeof(element_job)};
 
-static const cell_functions on_host = {prepare, reset, run_on_host, verify, release};
-static const cell_functions on_device = {prepare, reset, run_kernel, verify, release};
-
-static const companion_form forms[] = {
+static const experiment_column columns[] = {
     {"kernel", ON_DEVICES, .functions = &on_device},
     {"serial", ON_HOST, .functions = &on_host},
     {"threads", ON_HOST, .functions = &on_host},
-    {NULL},
+    {0},
 };
+
+static const claim claims[] = {{OF_COMPANION("julia"),
+                                "julia: the GPU wins when small and when large",
+                                .conditions = {{BEATS("kernel", "serial", 4 * K, 16 * M)}}},
+                               {0}};
 
 const experiment julia_experiment = {
     .name = "julia",
     .summary = "a Julia set, which needs no synchronization",
-    .share_seconds = 60,
+    .is_companion = true,
+    .columns = columns,
+    .usual = {SIZES(1 << 12, 1 << 14, 1 << 16, 1 << 18, 1 << 20, 1 << 22, 1 << 24),
+              .ops = NAMES("julia"), .types = NAMES("f32")},
     .largest_size = UINT64_C(1) << 32,
     .host_bytes_needed = host_bytes_needed,
+    .shared_bytes = sizeof(plane),
     .open_batch = open_batch,
     .close_batch = close_batch,
-    .companion =
-        &(const companion){.forms = forms,
-                           .ops = {"julia"},
-                           .types = {"f32"},
-                           .sizes = {1 << 12, 1 << 14, 1 << 16, 1 << 18, 1 << 20, 1 << 22, 1 << 24},
-                           .required_up_to = 1 << 24,
-                           .work = point_count,
-                           .work_unit = "points"},
+    .share_seconds = 60,
+    .required_up_to = 1 << 24,
+    .work = point_count,
+    .work_unit = "points",
+    .claims = claims,
 };

@@ -1,5 +1,5 @@
 #include "harness/experiments/companions/multiply.h"
-#include "harness/experiments/companions/tools.h"
+#include "harness/experiments/tools.h"
 #include "kernels/runtime/team.h"
 
 #include <stdlib.h>
@@ -14,7 +14,7 @@ static uint64_t smaller(uint64_t one, uint64_t other) { return one < other ? one
 
 sf_status multiplier_in_blocks(cell *self, unsigned block, unsigned items, uint64_t most_groups,
                                const char *definitions, multiplier *made) {
-    uint64_t count = size_of(self->key);
+    uint64_t count = self->key->n;
     uint64_t groups = smaller(sf_divide_up(count, (uint64_t)block * items), most_groups);
     *made = (multiplier){.group_size = block, groups, count, sf_type_bytes(type_of(self->key))};
     sf_tool tool = {type_of(self->key), block, .templates = {"companion/multiply.cl"},
@@ -24,7 +24,7 @@ sf_status multiplier_in_blocks(cell *self, unsigned block, unsigned items, uint6
 
 sf_status multiplier_in_chunks(cell *self, const char *definitions, multiplier *made) {
     enum { CHUNKS_PER_UNIT = 16, BYTES_WORTH_A_CORE = 512 << 10 };
-    uint64_t count = size_of(self->key);
+    uint64_t count = self->key->n;
     uint64_t bytes = ARRAYS * count * sf_type_bytes(type_of(self->key));
     uint64_t most = CHUNKS_PER_UNIT * (uint64_t)sf_device_describe(self->device)->compute_units;
     *made =

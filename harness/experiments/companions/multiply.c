@@ -1,7 +1,10 @@
 // `launch` and `duty`: what the shape of a launch does to an element-wise product.
 #include "harness/experiments/companions/multiply.h"
 
-#include "harness/experiments/companions/companion.h"
+#include "harness/experiments/arrays.h"
+#include "harness/experiments/experiment.h"
+#include "harness/experiments/tables/heat_map.h"
+#include "harness/experiments/tools.h"
 #include "kernels/runtime/team.h"
 #include "reduce/generate.h"
 
@@ -18,42 +21,39 @@ typedef struct {
     uint64_t mistakes;
 } multiplication;
 
-static double bytes_moved(const json_t *key) {
-    return ARRAYS * (double)size_of(key) * (double)sf_type_bytes(type_of(key));
+static double bytes_moved(const cell_key *key) {
+    return ARRAYS * (double)key->n * (double)sf_type_bytes(type_of(key));
 }
 
-static double host_bytes_needed(const json_t *key, const json_t *device) {
+static double host_bytes_needed(const cell_key *key, const run_device *device) {
     (void)device;
     return bytes_moved(key);
 }
 
-static sf_status open_batch(const json_t *key, sf_device *host, uint64_t seed, void **shared) {
-    shared_array *arrays = *shared = allocate(ARRAYS, sizeof *arrays);
+static sf_status open_batch(void *shared, const cell_key *key, sf_device *host, uint64_t seed) {
+    shared_array *arrays = shared;
     for (size_t i = 0; i < ARRAYS; i++)
-        SF_TRY(array_open(&arrays[i], host, size_of(key) * sf_type_bytes(type_of(key))));
+        SF_TRY(array_open(&arrays[i], host, key->n * sf_type_bytes(type_of(key))));
     for (size_t i = X; i <= Y; i++)
-        SF_TRY(sf_generate(&(sf_recipe){type_of(key), SF_UNIFORM, seed + i, .count = size_of(key)},
+        SF_TRY(sf_generate(&(sf_recipe){type_of(key), SF_UNIFORM, seed + i, .count = key->n},
                            &arrays[i].on_host));
     return SF_OK;
 }
 
-static void close_batch(const json_t *key, void *shared) {
-    (void)key;
+static void close_batch(void *shared) {
     for (size_t i = 0; i < ARRAYS; i++)
         array_close((shared_array *)shared + i);
-    free(shared);
 }
 
 static sf_status prepare(cell *self) {
-    multiplication *job = self->state = allocate(1, sizeof *job);
+    multiplication *job = self->state;
     *job = (multiplication){.type = type_of(self->key)};
-    self->bits_repeat = true;
     return SF_OK;
 }
 
 // 0 if the variant's name lacks the word.
 static unsigned number_after(const cell *self, const char *word) {
-    const char *found = strstr(text_field(self->key, "variant"), word);
+    const char *found = strstr(self->key->variant, word);
     return found ? (unsigned)strtoul(found + strlen(word), NULL, 10) : 0;
 }
 
@@ -64,7 +64,7 @@ static sf_status prepare_blocks(cell *self) {
     unsigned items = number_after(self, "+items");
     SF_TRY(multiplier_in_blocks(self, number_after(self, "block"), items ? items : 1,
                                 limit ? limit : UINT64_MAX, NULL, &job->kernel));
-    json_object_set_new(self->ran, "groups", json_integer((json_int_t)job->kernel.groups));
+    self->ran.groups = some_count(job->kernel.groups);
     return SF_OK;
 }
 
@@ -72,9 +72,8 @@ static sf_status prepare_chunks(cell *self) {
     SF_TRY(prepare(self));
     multiplication *job = self->state;
     SF_TRY(multiplier_in_chunks(self, NULL, &job->kernel));
-    json_object_update_new(self->ran,
-                           json_pack("{s:I, s:b}", "groups", (json_int_t)job->kernel.groups,
-                                     "bypasses_cache", job->kernel.bypasses_cache));
+    self->ran.groups = some_count(job->kernel.groups);
+    self->ran.other = with_flag(NULL, "bypasses_cache", job->kernel.bypasses_cache);
     return SF_OK;
 }
 
@@ -88,7 +87,7 @@ sf_status reset_arrays(const cell *self, const sf_buffer *buffers[ARRAYS]) {
 // A product has one right answer on any input, so the first check only needs to be short.
 static sf_status reset(cell *self, input_kind kind) {
     multiplication *job = self->state;
-    job->count = size_of(self->key);
+    job->count = self->key->n;
     if (kind == INPUT_KNOWN && job->count > FIRST_CHECK)
         job->count = FIRST_CHECK;
     job->kernel.count = job->count;
@@ -116,7 +115,8 @@ static void multiply_range(void *context, uint64_t begin, uint64_t end) {
 
 static sf_status run_on_host(cell *self) {
     multiplication *job = self->state;
-    run_host_form(self, multiply_range, job, job->count, GRAIN, (uint64_t)bytes_moved(self->key));
+    run_host_variant(self, multiply_range, job, job->count, GRAIN,
+                     (uint64_t)bytes_moved(self->key));
     return SF_OK;
 }
 
@@ -147,11 +147,12 @@ static bool verify(cell *self, input_kind kind) {
     return !check.mistakes;
 }
 
-static void release(cell *self) { free(self->state); }
-
-static const cell_functions on_host = {prepare, reset, run_on_host, verify, release};
-static const cell_functions in_blocks = {prepare_blocks, reset, run_kernel, verify, release};
-static const cell_functions in_chunks = {prepare_chunks, reset, run_kernel, verify, release};
+static const cell_functions on_host = {prepare, reset, run_on_host, verify,
+                                       .state_bytes = sizeof(multiplication)};
+static const cell_functions in_blocks = {prepare_blocks, reset, run_kernel, verify,
+                                         .state_bytes = sizeof(multiplication)};
+static const cell_functions in_chunks = {prepare_chunks, reset, run_kernel, verify,
+                                         .state_bytes = sizeof(multiplication)};
 
 // clang-format off
 #define BLOCK(size, rest) {"block" #size "+" #rest, ON_DEVICES, .functions = &in_blocks}
@@ -163,43 +164,72 @@ static const cell_functions in_chunks = {prepare_chunks, reset, run_kernel, veri
                    {ROOF_VARIANT, ON_GPUS, .functions = &device_stream_roof}, \
                    {ROOF_VARIANT, ON_HOST, .functions = &host_stream_roof}
 
-static const companion_form launch_forms[] = {
+static const experiment_column launch_columns[] = {
     BLOCKS(limit1024), BLOCKS(limit2048), BLOCKS(limit4096), BLOCKS(limit8192), BLOCKS(limit16384),
-    BLOCKS(limit32768), BLOCKS(unlimited), YARDSTICKS, {NULL}};
+    BLOCKS(limit32768), BLOCKS(unlimited), YARDSTICKS, {0}};
 
-static const companion_form duty_forms[] = {
+static const experiment_column duty_columns[] = {
     BLOCKS(items1), BLOCKS(items2), BLOCKS(items3), BLOCKS(items4), BLOCKS(items6), BLOCKS(items8),
     BLOCKS(items12), BLOCKS(items16), BLOCKS(items24), BLOCKS(items32), BLOCKS(items48),
     BLOCKS(items64), BLOCK(128, limit16384), BLOCK(256, limit16384), BLOCK(128, limit32768),
-    BLOCK(256, limit32768), BLOCK(256, unlimited), YARDSTICKS, {NULL}};
+    BLOCK(256, limit32768), BLOCK(256, unlimited), YARDSTICKS, {0}};
 // clang-format on
 
 // A long grid stride is so slow on a CPU that only the published advice goes on to the large sizes,
 // with the settings that do best there: large blocks, whose threads have next to no stride.
-static bool is_usual(const json_t *key, const json_t *device) {
-    static const char *const kept[] = {
-        "block128+limit16384", "block256+limit16384", "block128+limit32768", "block256+limit32768",
-        "block256+unlimited",  "block512+unlimited",  "block1024+unlimited", "block256+items1",
-        "block512+items1",     "block1024+items1",    "block256+items2",     "block512+items2",
-        "block1024+items2"};
-    bool is_kept = false;
-    for (size_t i = 0; i < SF_COUNT(kept); i++)
-        is_kept |= field_is(key, "variant", kept[i]);
-    return is_kept || !strstr(text_field(key, "variant"), "block") ||
-           field_is(device, "kind", "gpu") || size_of(key) <= HEAT_MAPS_ON_A_CPU_UP_TO;
+static bool is_usual(const cell_key *key, const run_device *device) {
+    static const char *const kept[] = {"block128+limit16384", "block256+limit16384",
+                                       "block128+limit32768", "block256+limit32768",
+                                       "block256+unlimited",  "block512+unlimited",
+                                       "block1024+unlimited", "block256+items1",
+                                       "block512+items1",     "block1024+items1",
+                                       "block256+items2",     "block512+items2",
+                                       "block1024+items2",    NULL};
+    return g_strv_contains(kept, key->variant) || !strstr(key->variant, "block") ||
+           text_is(device->kind, "gpu") || key->n <= HEAT_MAPS_ON_A_CPU_UP_TO;
 }
 
-#define MULTIPLY(its_forms)                                                                        \
-    .share_seconds = 90, .largest_size = UINT64_C(1) << 36, .has_many_cells = true,                \
-    .host_bytes_needed = host_bytes_needed, .open_batch = open_batch, .close_batch = close_batch,  \
-    .companion = &(const companion) {                                                              \
-        .forms = (its_forms), .ops = {"multiply"}, .types = {"f32", "f64"},                        \
-        .sizes = {1000000, 10000000, 100000000}, .full_sizes = {1000000000},                       \
-        .required_up_to = 10000000, .one_sample_above_seconds = 0.5, .is_usual = is_usual,         \
-        .work = bytes_moved, .work_unit = "B",                                                     \
-    }
+#define MULTIPLIES MILLION, 10 * MILLION, 100 * MILLION, 1000 * MILLION
+#define ADVISED "block128+limit16384 block128+limit32768 block256+limit16384 block256+limit32768"
+
+// "Best" and "no gain" are taken as within 5%, and "decent" as within 25%.
+static const claim launch_claims[] = {
+    {OF_COMPANION("multiply"),
+     "launch: a limit of 16384 or 32768, in blocks of 128 or 256, is best",
+     .conditions = {{ADVISED, "block*", AT_MOST, .ratio = 1.05, .sizes = {MULTIPLIES}}}},
+    {OF_COMPANION("multiply"), "launch: no limit, in blocks of 256, is decent",
+     .conditions = {{"block256+unlimited", "block*", AT_MOST, .ratio = 1.25,
+                     .sizes = {MULTIPLIES}}}},
+    {0}};
+
+static const claim duty_claims[] = {
+    {OF_COMPANION("multiply"), "duty: no real gain over the advised launches",
+     .conditions = {{ADVISED " block256+unlimited", "block*+items*", AT_MOST, .ratio = 1.05,
+                     .sizes = {MULTIPLIES}}}},
+    {0}};
+
+#define MULTIPLY                                                                                   \
+    .is_companion = true,                                                                          \
+    .usual = {SIZES(MILLION, 10 * MILLION, 100 * MILLION), .ops = NAMES("multiply"),               \
+              .types = NAMES("f32", "f64")},                                                       \
+    .full_size = 1000 * MILLION, .largest_size = UINT64_C(1) << 36, .is_usual = is_usual,          \
+    .shared_bytes = ARRAYS * sizeof(shared_array), .open_batch = open_batch,                       \
+    .close_batch = close_batch, .host_bytes_needed = host_bytes_needed, .share_seconds = 90,       \
+    .required_up_to = 10 * MILLION, .one_sample_above_seconds = 0.5, .has_many_cells = true,       \
+    .work = bytes_moved, .work_unit = "B", .view = &launch_map_view
 
 const experiment launch_experiment = {
-    "launch", "an element-wise product by block size and grid limit", MULTIPLY(launch_forms)};
+    .name = "launch",
+    .summary = "an element-wise product by block size and grid limit",
+    .columns = launch_columns,
+    .claims = launch_claims,
+    MULTIPLY,
+};
+
 const experiment duty_experiment = {
-    "duty", "the same product by block size and elements per thread", MULTIPLY(duty_forms)};
+    .name = "duty",
+    .summary = "the same product by block size and elements per thread",
+    .columns = duty_columns,
+    .claims = duty_claims,
+    MULTIPLY,
+};

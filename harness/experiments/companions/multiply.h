@@ -1,7 +1,7 @@
 // The element-wise product: what `launch`, `duty`, their roof and `dot` share.
 #pragma once
 
-#include "harness/experiments/companions/arrays.h"
+#include "harness/experiments/arrays.h"
 
 // A batch is one shared_array of each.
 enum { X, Y, PRODUCTS, ARRAYS };

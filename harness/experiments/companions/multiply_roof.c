@@ -1,6 +1,6 @@
 // The probe writes the exclusive or of two arrays' words, which shows that it read each of them.
 #include "harness/experiments/companions/multiply.h"
-#include "harness/experiments/companions/tools.h"
+#include "harness/experiments/tools.h"
 #include "kernels/runtime/team.h"
 
 #include <stdlib.h>
@@ -8,16 +8,17 @@
 #include <immintrin.h>
 #endif
 
-enum { LINE_WORDS = 16, GROUP_SIZE = 256, CHECKED_AT_ONCE = 1 << 16 };
+enum { LINE_WORDS = 16, GROUP_SIZE = 256, CHECKED_AT_ONCE = 1 << 16, MOST_SETTINGS = 16 };
 
 typedef struct {
     const sf_kernel *kernel;
     const sf_buffer *buffers[ARRAYS];
     uint32_t *words[ARRAYS]; // the host's
     uint64_t count;
-    // The setting in use.
-    uint64_t groups;
-    uint64_t streams;
+    struct {
+        uint64_t groups, streams;
+    } settings[MOST_SETTINGS];
+    uint64_t groups, streams; // of the one in use
     uint64_t mistakes;
 } probe;
 
@@ -55,13 +56,19 @@ static range_work *xor_past_cache(void) { return NULL; }
 #endif
 
 static probe *create(cell *self) {
-    probe *state = self->state = allocate(1, sizeof *state);
+    probe *state = self->state;
     const shared_array *arrays = self->shared;
     state->count = arrays->bytes / sizeof(uint32_t);
     for (size_t i = 0; i < ARRAYS; i++)
         state->words[i] = arrays[i].on_host.handle;
-    self->bits_repeat = true;
+    self->setting_count = 0;
     return state;
+}
+
+static void add_setting(cell *self, uint64_t groups, uint64_t streams) {
+    probe *state = self->state;
+    state->settings[self->setting_count].groups = groups;
+    state->settings[self->setting_count++].streams = streams;
 }
 
 static sf_status prepare_on_host(cell *self) {
@@ -77,9 +84,7 @@ static sf_status prepare_on_host(cell *self) {
         unsigned tasks = settings[i].tasks_per_thread * sf_team_size();
         if ((is_near_cache || !settings[i].is_for_the_cache) &&
             (!settings[i].streams || xor_past_cache()))
-            json_array_append_new(self->settings,
-                                  json_pack("{s:i, s:i}", "groups", tasks ? tasks : 1,
-                                            "streams_past_cache", settings[i].streams));
+            add_setting(self, tasks ? tasks : 1, settings[i].streams);
     }
     return SF_OK;
 }
@@ -91,17 +96,19 @@ static sf_status prepare_on_device(cell *self) {
     // From what the device runs at once, up to a thread for each 16 bytes.
     uint64_t most = state->count / 4 / GROUP_SIZE + 1;
     for (uint64_t groups = state->kernel->resident_groups; groups && groups < most; groups *= 8)
-        json_array_append_new(self->settings, json_pack("{s:I}", "groups", (json_int_t)groups));
-    json_array_append_new(self->settings, json_pack("{s:I}", "groups", (json_int_t)most));
+        add_setting(self, groups, 0);
+    add_setting(self, most, 0);
     return SF_OK;
 }
 
 static sf_status reset(cell *self, input_kind kind) {
     (void)kind;
     probe *state = self->state;
-    const json_t *setting = json_array_get(self->settings, self->setting);
-    state->groups = count_field(setting, "groups");
-    state->streams = count_field(setting, "streams_past_cache");
+    state->groups = state->settings[self->setting].groups;
+    state->streams = state->settings[self->setting].streams;
+    self->ran.groups = some_count(state->groups);
+    if (is_on_host(self->key))
+        self->ran.other = with_count(NULL, "streams_past_cache", (int64_t)state->streams);
     return reset_arrays(self, state->buffers);
 }
 
@@ -142,8 +149,7 @@ static bool verify(cell *self, input_kind kind) {
     return !state->mistakes;
 }
 
-static void release(cell *self) { free(self->state); }
-
-const cell_functions host_stream_roof = {prepare_on_host, reset, run_on_host, verify, release};
+const cell_functions host_stream_roof = {prepare_on_host, reset, run_on_host, verify,
+                                         .state_bytes = sizeof(probe)};
 const cell_functions device_stream_roof = {prepare_on_device, reset, run_on_device, verify,
-                                           release};
+                                           .state_bytes = sizeof(probe)};

@@ -1,6 +1,6 @@
 #include "harness/experiments/companions/option_book.h"
 
-#include "harness/experiments/companions/tools.h"
+#include "harness/experiments/tools.h"
 #include "reduce/generate.h"
 
 #include <float.h>

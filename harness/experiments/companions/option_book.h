@@ -1,7 +1,7 @@
 // The inputs of `blackscholes`, and their prices by an independent reference in f64.
 #pragma once
 
-#include "harness/experiments/companions/arrays.h"
+#include "harness/experiments/arrays.h"
 
 typedef struct {
     double spot, strike, rate, volatility, years;

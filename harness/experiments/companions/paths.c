@@ -1,7 +1,9 @@
 // `paths`: all shortest paths and then their sum, with a launch per pivot or three per tile of
 // them.
-#include "harness/experiments/companions/companion.h"
+#include "harness/experiments/arrays.h"
 #include "harness/experiments/companions/graph.h"
+#include "harness/experiments/experiment.h"
+#include "harness/experiments/tools.h"
 #include "kernels/runtime/team.h"
 #include "kernels/templates/prelude/host.h"
 #include "reduce/operators.h"
@@ -26,61 +28,48 @@ typedef struct {
     uint32_t nodes;
     uint32_t pitch;
     uint32_t pivot;
-    unsigned group_size;
-    const sf_kernel *kernel;
-    const sf_kernel *diagonal_kernel;
     const sf_buffer *distances;
-    uint64_t launches;
+    sf_device_plan relaxations;
     const sf_operator *sum;
     sf_piece_plan *plan;
     sf_value total;
 } search;
 
-static uint32_t pitch_of(const json_t *key) {
-    return (uint32_t)sf_divide_up(size_of(key), FITS_BOTH) * FITS_BOTH;
+static uint32_t pitch_of(const cell_key *key) {
+    return (uint32_t)sf_divide_up(key->n, FITS_BOTH) * FITS_BOTH;
 }
 
-static double relaxations(const json_t *key) { return pow((double)size_of(key), 3); }
+static double relaxations(const cell_key *key) { return pow((double)key->n, 3); }
 
-static double host_bytes_needed(const json_t *key, const json_t *device) {
+static double host_bytes_needed(const cell_key *key, const run_device *device) {
     (void)device;
-    return (2 * INPUT_KINDS + 1) * sizeof(int32_t) * pow((double)size_of(key) + FITS_BOTH, 2);
+    return (2 * INPUT_KINDS + 1) * sizeof(int32_t) * pow((double)key->n + FITS_BOTH, 2);
 }
 
 // Doing nothing solves the published graph, so it is the random one that is timed.
-static sf_status open_batch(const json_t *key, sf_device *host, uint64_t seed, void **shared) {
-    networks *all = *shared = allocate(1, sizeof *all);
+static sf_status open_batch(void *shared, const cell_key *key, sf_device *host, uint64_t seed) {
+    networks *all = shared;
     for (input_kind kind = 0; kind < INPUT_KINDS; kind++)
-        all->graphs[kind] = (graph){(uint32_t)size_of(key), pitch_of(key), .no_path = NO_PATH};
+        all->graphs[kind] = (graph){(uint32_t)key->n, pitch_of(key), .no_path = NO_PATH};
     SF_TRY(graph_open_published(&all->graphs[INPUT_KNOWN], host));
     SF_TRY(graph_open_random(&all->graphs[INPUT_REAL], host, seed));
     return array_open(&all->distances, host, all->graphs->weights.bytes);
 }
 
-static void close_batch(const json_t *key, void *shared) {
-    (void)key;
+static void close_batch(void *shared) {
     networks *all = shared;
     for (input_kind kind = 0; kind < INPUT_KINDS; kind++)
         graph_close(&all->graphs[kind]);
     array_close(&all->distances);
-    free(all);
 }
 
 static sf_status prepare(cell *self) {
-    search *job = self->state = allocate(1, sizeof *job);
-    *job = (search){(uint32_t)size_of(self->key), pitch_of(self->key),
-                    .group_size = sf_device_describe(self->device)->is_cpu ? 1 : GPU_GROUP};
-    self->bits_repeat = true;
-    sf_tool tool = {SF_I32, job->group_size, .templates = {"companion/paths.cl"}};
-    if (field_is(self->key, "variant", "per-pivot"))
-        SF_TRY(get_kernel(self, &tool, "relax_all", &job->kernel));
-    if (field_is(self->key, "variant", "blocked")) {
-        tool.templates[0] = "companion/paths-blocked.cl";
-        SF_TRY(get_kernel(self, &tool, "relax_diagonal", &job->diagonal_kernel));
-        SF_TRY(get_kernel(self, &tool, "relax_tiles", &job->kernel));
-    }
+    search *job = self->state;
+    *job =
+        (search){(uint32_t)self->key->n, pitch_of(self->key), .relaxations.device = self->device};
+    SF_TRY(array_on(&((networks *)self->shared)->distances, self->device, &job->distances));
     SF_TRY(sf_operator_find("sum", SF_I32, &job->sum));
-    sf_request request = {.name = field_is(self->key, "variant", "serial") ? "serial" : "auto"};
+    sf_request request = {.name = text_is(self->key->variant, "serial") ? "serial" : "auto"};
     return sf_piece_plan_create(self->device, job->sum, &request, (uint64_t)job->nodes * job->pitch,
                                 &job->plan);
 }
@@ -89,7 +78,6 @@ static sf_status reset(cell *self, input_kind kind) {
     search *job = self->state;
     networks *all = self->shared;
     job->total.integer = -1;
-    job->launches = 0;
     SF_TRY(sf_piece_plan_poison(job->plan));
     return array_write(&all->distances, self->device, all->graphs[kind].weights.on_host.handle,
                        &job->distances);
@@ -103,34 +91,63 @@ static sf_status add_distances(search *job) {
     return SF_OK;
 }
 
-static sf_status run_per_pivot(cell *self) {
+// A launch whose first arguments are the distances, their pitch, and the pivot or its block, which
+// rises by one in each round.
+static sf_status add_relaxing(cell *self, const char *template, const char *name, uint64_t groups,
+                              const uint32_t *more, size_t more_count) {
     search *job = self->state;
-    for (uint32_t pivot = 0; pivot < job->nodes; pivot++, job->launches++)
-        SF_TRY(LAUNCH(self->device, job->kernel, job->nodes, job->group_size,
-                      SF_BUFFER_ARGUMENT(job->distances), SF_VALUE_ARGUMENT(job->nodes),
-                      SF_VALUE_ARGUMENT(job->pitch), SF_VALUE_ARGUMENT(pivot)));
-    return add_distances(job);
+    unsigned group_size = sf_device_describe(self->device)->is_cpu ? 1 : GPU_GROUP;
+    uint32_t pivot = 0;
+    sf_pass pass = {{NULL,
+                     {groups, 1},
+                     {group_size, 1},
+                     .arguments = {SF_BUFFER_ARGUMENT(job->distances),
+                                   SF_VALUE_ARGUMENT(job->pitch), SF_VALUE_ARGUMENT(pivot)}},
+                    .advances = &pivot,
+                    .step = 1};
+    for (size_t i = 0; i < more_count; i++)
+        pass.launch.arguments[3 + i] = SF_VALUE_ARGUMENT(more[i]);
+    SF_TRY(get_kernel(self, &(sf_tool){SF_I32, group_size, .templates = {template}}, name,
+                      &pass.launch.kernel));
+    return sf_add_pass(&job->relaxations, &pass);
 }
 
-static sf_status run_blocked(cell *self) {
+static void repeat_all(cell *self, uint32_t rounds) {
     search *job = self->state;
+    unsigned passes = job->relaxations.pass_count;
+    if (passes)
+        sf_repeat_passes(&job->relaxations, passes, rounds);
+    record_count(self, "launches",
+                 (uint64_t)passes * rounds + sf_piece_plan_describe(job->plan)->passes);
+}
+
+static sf_status prepare_per_pivot(cell *self) {
+    uint32_t nodes = (uint32_t)self->key->n;
+    SF_TRY(prepare(self));
+    SF_TRY(add_relaxing(self, "companion/paths.cl", "relax_all", nodes, &nodes, 1));
+    repeat_all(self, nodes);
+    return SF_OK;
+}
+
+static sf_status prepare_blocked(cell *self) {
+    const char *template = "companion/paths-blocked.cl";
     uint32_t blocks = (uint32_t)sf_divide_up(
-        job->nodes, sf_device_describe(self->device)->is_cpu ? CPU_TILE : GPU_TILE);
-    uint32_t others = blocks - 1;
-    for (uint32_t block = 0; block < blocks; block++) {
-        SF_TRY(LAUNCH(self->device, job->diagonal_kernel, 1, job->group_size,
-                      SF_BUFFER_ARGUMENT(job->distances), SF_VALUE_ARGUMENT(job->pitch),
-                      SF_VALUE_ARGUMENT(block)));
-        job->launches++;
-        for (uint32_t phase = 0; others && phase < 2; phase++, job->launches++) {
-            uint32_t is_cross = phase == 0;
-            SF_TRY(LAUNCH(self->device, job->kernel, (is_cross ? 2 : others) * others,
-                          job->group_size, SF_BUFFER_ARGUMENT(job->distances),
-                          SF_VALUE_ARGUMENT(job->pitch), SF_VALUE_ARGUMENT(block),
-                          SF_VALUE_ARGUMENT(others), SF_VALUE_ARGUMENT(is_cross)));
-        }
-    }
-    return add_distances(job);
+        self->key->n, sf_device_describe(self->device)->is_cpu ? CPU_TILE : GPU_TILE);
+    uint32_t others = blocks ? blocks - 1 : 0;
+    SF_TRY(prepare(self));
+    SF_TRY(add_relaxing(self, template, "relax_diagonal", 1, NULL, 0));
+    // First the tiles in the block's row and column, and then the rest.
+    SF_TRY(add_relaxing(self, template, "relax_tiles", 2 * (uint64_t)others,
+                        (uint32_t[]){others, true}, 2));
+    SF_TRY(add_relaxing(self, template, "relax_tiles", (uint64_t)others * others,
+                        (uint32_t[]){others, false}, 2));
+    repeat_all(self, blocks);
+    return SF_OK;
+}
+
+static sf_status run_on_device(cell *self) {
+    SF_TRY(sf_enqueue(&((search *)self->state)->relaxations));
+    return add_distances(self->state);
 }
 
 SF_FOR_EACH_VECTOR_UNIT
@@ -145,7 +162,7 @@ static void relax_rows(void *context, uint64_t begin, uint64_t end) {
 static sf_status run_on_host(cell *self) {
     search *job = self->state;
     for (job->pivot = 0; job->pivot < job->nodes; job->pivot++)
-        run_host_form(self, relax_rows, job, job->nodes, ROWS_AT_ONCE, job->distances->bytes);
+        run_host_variant(self, relax_rows, job, job->nodes, ROWS_AT_ONCE, job->distances->bytes);
     return add_distances(job);
 }
 
@@ -163,43 +180,50 @@ static bool verify(cell *self, input_kind kind) {
             return false;
         }
     }
-    if (job->kernel)
-        record_count(self->metrics, "launches",
-                     job->launches + sf_piece_plan_describe(job->plan)->passes);
     return is_within_bound(self, "the sum of the distances",
                            (double)((__int128)job->total.integer - all->graphs[kind].total), 0);
 }
 
 static void release(cell *self) {
-    sf_piece_plan_destroy(((search *)self->state)->plan);
-    free(self->state);
+    search *job = self->state;
+    sf_release_plan(&job->relaxations);
+    sf_piece_plan_destroy(job->plan);
 }
 
-static const cell_functions on_host = {prepare, reset, run_on_host, verify, release};
-static const cell_functions per_pivot = {prepare, reset, run_per_pivot, verify, release};
-static const cell_functions blocked = {prepare, reset, run_blocked, verify, release};
+static const cell_functions on_host = {prepare, reset,   run_on_host,
+                                       verify,  release, sizeof(search)};
+static const cell_functions per_pivot = {prepare_per_pivot, reset,         run_on_device, verify,
+                                         release,           sizeof(search)};
+static const cell_functions blocked = {prepare_blocked, reset,   run_on_device,
+                                       verify,          release, sizeof(search)};
 
-static const companion_form forms[] = {
+static const experiment_column columns[] = {
     {"per-pivot", ON_DEVICES, .functions = &per_pivot},
     {"blocked", ON_DEVICES, .functions = &blocked},
     {"serial", ON_HOST, .functions = &on_host},
     {"threads", ON_HOST, .functions = &on_host},
-    {NULL},
+    {0},
 };
+
+static const claim claims[] = {
+    {"Companions", "paths", "i32", "resident", "paths: the GPU is 3.7 times faster than the CPU",
+     .conditions = {{"serial", "per-pivot", ROUGHLY(3.7), .sizes = {2000}}}},
+    {0}};
 
 const experiment paths_experiment = {
     .name = "paths",
     .summary = "Floyd-Warshall with a launch per pivot, and blocked",
-    .share_seconds = 90,
+    .is_companion = true,
+    .columns = columns,
+    .usual = {SIZES(125, 250, 500, 1000, 2000), .ops = NAMES("paths"), .types = NAMES("i32")},
     .largest_size = 8192,
     .host_bytes_needed = host_bytes_needed,
+    .shared_bytes = sizeof(networks),
     .open_batch = open_batch,
     .close_batch = close_batch,
-    .companion = &(const companion){.forms = forms,
-                                    .ops = {"paths"},
-                                    .types = {"i32"},
-                                    .sizes = {125, 250, 500, 1000, 2000},
-                                    .required_up_to = 2000,
-                                    .work = relaxations,
-                                    .work_unit = "relaxations"},
+    .share_seconds = 90,
+    .required_up_to = 2000,
+    .work = relaxations,
+    .work_unit = "relaxations",
+    .claims = claims,
 };

@@ -1,8 +1,10 @@
 // `pde`: Kuramoto-Sivashinsky by a spectral method, in which a step is two FFTs and two launches.
-#include "harness/experiments/companions/companion.h"
+#include "harness/experiments/arrays.h"
 #include "harness/experiments/companions/fft.h"
 #include "harness/experiments/companions/pde_reference.h"
 #include "harness/experiments/companions/picture.h"
+#include "harness/experiments/experiment.h"
+#include "harness/experiments/tools.h"
 #include "kernels/runtime/team.h"
 #include "kernels/templates/prelude/host.h"
 
@@ -33,18 +35,18 @@ typedef struct {
     unsigned splits; // how often the parts were timed
 } solver;
 
-static double points_updated(const json_t *key) { return PDE_STEPS * (double)size_of(key); }
+static double points_updated(const cell_key *key) { return PDE_STEPS * (double)key->n; }
 
 // The arrays take 72 bytes a point. The rest is for the libraries' tables, at an awkward length.
-static double host_bytes_needed(const json_t *key, const json_t *device) {
+static double host_bytes_needed(const cell_key *key, const run_device *device) {
     (void)device;
-    return 320 * (double)size_of(key);
+    return 320 * (double)key->n;
 }
 
-static sf_status open_batch(const json_t *key, sf_device *host, uint64_t seed, void **shared) {
+static sf_status open_batch(void *shared, const cell_key *key, sf_device *host, uint64_t seed) {
     (void)seed;
-    batch *all = *shared = allocate(1, sizeof *all);
-    uint64_t points = size_of(key);
+    batch *all = shared;
+    uint64_t points = key->n;
     if (points < PDE_FEWEST_POINTS)
         return sf_fail(SF_UNSUPPORTED, "a wave needs at least %d points", PDE_FEWEST_POINTS);
     all->host = host;
@@ -56,14 +58,12 @@ static sf_status open_batch(const json_t *key, sf_device *host, uint64_t seed, v
     return SF_OK;
 }
 
-static void close_batch(const json_t *key, void *shared) {
-    (void)key;
+static void close_batch(void *shared) {
     batch *all = shared;
     for (size_t i = 0; i < INPUT_KINDS; i++)
         pde_problem_close(&all->problems[i]);
     for (size_t i = 0; i < ARRAYS; i++)
         array_close(&all->arrays[i]);
-    free(all);
 }
 
 static sf_status reset(cell *self, input_kind kind) {
@@ -78,20 +78,19 @@ static sf_status reset(cell *self, input_kind kind) {
 
 static sf_status prepare(cell *self) {
     batch *all = self->shared;
-    solver *job = self->state = allocate(1, sizeof *job);
-    job->points = (u32)size_of(self->key);
-    self->bits_repeat = true;
+    solver *job = self->state;
+    job->points = (u32)self->key->n;
     SF_TRY(reset(self, INPUT_REAL));
     fft_call wanted = {.points = job->points,
-                       .threads = field_is(self->key, "variant", "threads") ? sf_team_size() : 1};
+                       .threads = text_is(self->key->variant, "threads") ? sf_team_size() : 1};
     SF_TRY(fft_open(&job->plan, all->host, wanted, job->buffers[FIELD], job->buffers[MODES]));
-    json_object_set_new(self->ran, "library", reason_json(job->plan.module->version()));
+    self->ran.library = intern_line(job->plan.module->version());
     SF_TRY(fft_try_out(&job->plan, all->problems[INPUT_REAL].start.on_host.handle,
                        job->buffers[FIELD], job->buffers[MODES]));
-    record_count(self->metrics, "ffts", 2 * PDE_STEPS + 1);
+    record_count(self, "ffts", 2 * PDE_STEPS + 1);
     if (!sf_device_describe(self->device)->prelude)
         return SF_OK;
-    record_count(self->metrics, "launches", 2 * PDE_STEPS);
+    record_count(self, "launches", 2 * PDE_STEPS);
     sf_tool tool = {SF_F32, GROUP_SIZE, .templates = {"companion/pde.cl"}};
     SF_TRY(get_kernel(self, &tool, "square_field", &job->square));
     return get_kernel(self, &tool, "advance_modes", &job->advance);
@@ -132,7 +131,7 @@ static sf_status apply(cell *self, unsigned parts, bool is_square) {
     index_t count = is_square ? job->points : job->points / 2 + 1;
     if (!job->square) {
         range_work *work = is_square ? square_range : advance_range;
-        run_host_form(self, parts & THEIR_WORK ? work : skip_range, job, count, GRAIN, 0);
+        run_host_variant(self, parts & THEIR_WORK ? work : skip_range, job, count, GRAIN, 0);
         return SF_OK;
     }
     count = parts & THEIR_WORK ? count : 0;
@@ -221,12 +220,12 @@ static bool verify(cell *self, input_kind kind) {
     if (!pde_is_solved(self, &all->problems[kind], field))
         return false;
     if (kind == INPUT_KNOWN) // the row's error is that of the published problem
-        json_object_del(self->metrics, "error_bound");
+        self->metrics.error_bound = (optional_real){0};
     if (kind == INPUT_KNOWN || sf_device_describe(self->device)->is_simulated)
         return true;
     if (job->splits++ < MOST_SPLITS && time_parts(self) != SF_OK)
         return false;
-    if (job->points != PICTURE_POINTS || has_picture(self))
+    if (job->points != PICTURE_POINTS || self->png)
         return true;
     uint8_t *shades = allocate(PICTURE_STEPS / STEPS_PER_ROW, PICTURE_POINTS);
     sf_status status = draw(self, shades);
@@ -237,33 +236,35 @@ static bool verify(cell *self, input_kind kind) {
 static void release(cell *self) {
     sf_device_finish(self->device); // also makes its context the current one, which cuFFT needs
     fft_close(&((solver *)self->state)->plan);
-    free(self->state);
 }
 
-static const cell_functions functions = {prepare, reset, run, verify, release};
+static const cell_functions functions = {prepare, reset, run, verify, release, sizeof(solver)};
 
-static const companion_form forms[] = {
+static const experiment_column columns[] = {
     {"kernel", ON_DEVICES, .functions = &functions},
     {"serial", ON_HOST, .functions = &functions},
     {"threads", ON_HOST, .functions = &functions},
-    {NULL},
+    {0},
 };
+
+static const claim claims[] = {{PAYS_WHEN_LARGE("pde", "pde", "kernel", 10, 10 * MILLION)}, {0}};
 
 const experiment pde_experiment = {
     .name = "pde",
     .summary = "Kuramoto-Sivashinsky steps, and their time in FFTs and in launches",
-    .share_seconds = 120,
+    .is_companion = true,
+    .columns = columns,
+    .usual = {SIZES(10, 100, 1000, PICTURE_POINTS, 10000, 100000, 1000000), .ops = NAMES("pde"),
+              .types = NAMES("f32")},
+    .full_size = 10000000,
     .largest_size = 1 << 28,
     .host_bytes_needed = host_bytes_needed,
+    .shared_bytes = sizeof(batch),
     .open_batch = open_batch,
     .close_batch = close_batch,
-    .companion =
-        &(const companion){.forms = forms,
-                           .ops = {"pde"},
-                           .types = {"f32"},
-                           .sizes = {10, 100, 1000, PICTURE_POINTS, 10000, 100000, 1000000},
-                           .full_sizes = {10000000},
-                           .required_up_to = 10000,
-                           .work = points_updated,
-                           .work_unit = "updates"},
+    .share_seconds = 120,
+    .required_up_to = 10000,
+    .work = points_updated,
+    .work_unit = "updates",
+    .claims = claims,
 };

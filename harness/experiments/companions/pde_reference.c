@@ -1,7 +1,7 @@
 #include "harness/experiments/companions/pde_reference.h"
 
 #include "harness/experiments/companions/fft.h"
-#include "harness/experiments/companions/tools.h"
+#include "harness/experiments/tools.h"
 #include "kernels/runtime/team.h"
 
 #include <complex.h>

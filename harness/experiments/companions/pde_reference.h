@@ -1,7 +1,7 @@
 // Two problems for the Kuramoto-Sivashinsky equation on [0, 64 pi), and their solutions in f64.
 #pragma once
 
-#include "harness/experiments/companions/arrays.h"
+#include "harness/experiments/arrays.h"
 
 enum { PDE_STEPS = 50, PDE_FEWEST_POINTS = 3 };
 

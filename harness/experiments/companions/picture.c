@@ -25,8 +25,6 @@ static void blend(palette colours, uint8_t map[SHADES][CHANNELS]) {
     }
 }
 
-bool has_picture(const cell *self) { return json_object_get(self->metrics, PACKED_PICTURE); }
-
 sf_status attach_picture(cell *self, const picture *drawn) {
     uint8_t map[SHADES][CHANNELS];
     blend(drawn->colours, map);
@@ -36,12 +34,9 @@ sf_status attach_picture(cell *self, const picture *drawn) {
                        .format = PNG_FORMAT_RGB_COLORMAP,
                        .colormap_entries = SHADES};
     png_alloc_size_t bytes = PNG_IMAGE_PNG_SIZE_MAX(image);
-    uint8_t *file = allocate(bytes, 1);
-    bool is_encoded = png_image_write_to_memory(&image, file, &bytes, 0, drawn->shades, 0, map);
-    if (is_encoded) {
-        g_autofree char *packed = g_base64_encode(file, bytes);
-        json_object_set_new(self->metrics, PACKED_PICTURE, json_string(packed));
-    }
-    free(file);
-    return is_encoded ? SF_OK : sf_fail(SF_INVALID, "cannot encode a picture: %s", image.message);
+    g_autofree uint8_t *file = allocate(bytes, 1);
+    if (!png_image_write_to_memory(&image, file, &bytes, 0, drawn->shades, 0, map))
+        return sf_fail(SF_INVALID, "cannot encode a picture: %s", image.message);
+    self->png = g_bytes_new(file, bytes);
+    return SF_OK;
 }

@@ -1,10 +1,7 @@
-// A cell's picture. It travels in the cell's metrics, so only a row that is `ok` has one.
+// A cell's picture. Only a row that is `ok` gets it.
 #pragma once
 
 #include "harness/measure/cell.h"
-
-// The field of `metrics` that holds the PNG, in Base64, until the supervisor makes it a file.
-#define PACKED_PICTURE "packed_picture"
 
 typedef enum {
     PALETTE_GLOW,   // from black through red to pale yellow, for counts
@@ -19,5 +16,4 @@ typedef struct {
 } picture;
 
 // For `verify`, once it has found the real input's result right. One picture per cell is enough.
-bool has_picture(const cell *self);
 sf_status attach_picture(cell *self, const picture *drawn);

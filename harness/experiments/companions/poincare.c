@@ -1,7 +1,9 @@
 // `poincare`: a chaotic system's histogram, counted with atomics, in private copies, or in a race.
-#include "harness/experiments/companions/companion.h"
+#include "harness/experiments/arrays.h"
 #include "harness/experiments/companions/picture.h"
 #include "harness/experiments/companions/poincare_reference.h"
+#include "harness/experiments/experiment.h"
+#include "harness/experiments/tools.h"
 #include "kernels/runtime/team.h"
 #include "kernels/templates/prelude/host.h"
 #include "reduce/generate.h"
@@ -36,13 +38,13 @@ typedef struct {
     const sf_kernel *count, *merge;
 } counting;
 
-static u32 steps_per_orbit(const json_t *key) { return (u32)sf_divide_up(size_of(key), ORBITS); }
+static u32 steps_per_orbit(const cell_key *key) { return (u32)sf_divide_up(key->n, ORBITS); }
 
-static double steps_in_all(const json_t *key) { return (double)steps_per_orbit(key) * ORBITS; }
+static double steps_in_all(const cell_key *key) { return (double)steps_per_orbit(key) * ORBITS; }
 
-static sf_status open_batch(const json_t *key, sf_device *host, uint64_t seed, void **shared) {
-    batch *all = *shared = allocate(1, sizeof *all);
-    if (size_of(key) == 0)
+static sf_status open_batch(void *shared, const cell_key *key, sf_device *host, uint64_t seed) {
+    batch *all = shared;
+    if (key->n == 0)
         return sf_fail(SF_UNSUPPORTED, "an orbit needs at least one step");
     all->host = host;
     sf_buffer starts;
@@ -53,17 +55,15 @@ static sf_status open_batch(const json_t *key, sf_device *host, uint64_t seed, v
     return SF_OK;
 }
 
-static void close_batch(const json_t *key, void *shared) {
-    (void)key;
+static void close_batch(void *shared) {
     batch *all = shared;
     for (size_t i = 0; i < INPUT_KINDS; i++)
         free(all->references[i]);
-    free(all);
 }
 
 static sf_status prepare(cell *self) {
     const sf_device_info *info = sf_device_describe(self->device);
-    counting *job = self->state = allocate(1, sizeof *job);
+    counting *job = self->state;
     // A simulator would take minutes over a million bins, and cannot show a race in one group.
     bool has_vectors = info->is_cpu && !info->is_simulated;
     job->side = info->is_simulated ? SIMULATED_SIDE : SIDE;
@@ -72,14 +72,13 @@ static sf_status prepare(cell *self) {
     job->groups = ORBITS / job->lanes / job->group_size;
     if (has_vectors && info->compute_units < job->groups)
         job->groups = info->compute_units;
-    if (field_is(self->key, "variant", "serial"))
+    if (text_is(self->key->variant, "serial"))
         job->groups = 1;
     job->is_private =
-        field_is(self->key, "variant", "private") || field_is(self->key, "variant", "threads");
-    self->bits_repeat = true;
-    json_object_update_new(self->ran, json_pack("{s:i, s:i, s:i}", "groups", (int)job->groups,
-                                                "orbits_per_thread", (int)job->lanes, "bins",
-                                                (int)(job->side * job->side)));
+        text_is(self->key->variant, "private") || text_is(self->key->variant, "threads");
+    self->ran.groups = some_count(job->groups);
+    self->ran.other = with_count(NULL, "orbits_per_thread", job->lanes);
+    self->ran.other = with_count(self->ran.other, "bins", job->side * job->side);
 
     uint64_t bins = job->side * job->side;
     uint64_t words[] = {3 * ORBITS, ORBITS / job->lanes, bins,
@@ -89,7 +88,7 @@ static sf_status prepare(cell *self) {
     return SF_OK;
 }
 
-static bool is_racy(const cell *self) { return sf_is_unsafe(text_field(self->key, "variant")); }
+static bool is_racy(const cell *self) { return sf_is_unsafe(self->key->variant); }
 
 static sf_status prepare_kernels(cell *self) {
     SF_TRY(prepare(self));
@@ -193,10 +192,10 @@ static bool verify(cell *self, input_kind kind) {
             return false;
     uint64_t firings = total_of(&job->arrays[FIRINGS]);
     uint64_t counted = total_of(&job->arrays[HISTOGRAM]);
-    record_count(self->metrics, "firings", firings);
+    record_count(self, "firings", firings);
     if (is_racy(self) && counted <= firings) {
-        record_count(self->ran, "firings", firings);
-        record_count(self->ran, "lost", firings - counted);
+        self->ran.counts = with_count(NULL, "firings", (int64_t)firings);
+        self->ran.counts = with_count(self->ran.counts, "lost", (int64_t)(firings - counted));
     }
     if (counted != firings) {
         sf_set_error("the histogram holds %" PRIu64 " of %" PRIu64 " firings", counted, firings);
@@ -206,43 +205,49 @@ static bool verify(cell *self, input_kind kind) {
                          results[PHASES], results[HISTOGRAM], job->side))
         return false;
     if (kind == INPUT_KNOWN) // the row's error is that of the full length
-        json_object_del(self->metrics, "error_bound");
-    bool wants_picture =
-        kind == INPUT_REAL && job->side == SIDE && size_of(self->key) >= PICTURES_FROM;
-    return !wants_picture || has_picture(self) || draw(self, results[HISTOGRAM], counted) == SF_OK;
+        self->metrics.error_bound = (optional_real){0};
+    bool wants_picture = kind == INPUT_REAL && job->side == SIDE && self->key->n >= PICTURES_FROM;
+    return !wants_picture || self->png || draw(self, results[HISTOGRAM], counted) == SF_OK;
 }
 
 static void release(cell *self) {
     for (size_t i = 0; i < ARRAYS; i++)
         array_close(&((counting *)self->state)->arrays[i]);
-    free(self->state);
 }
 
-static const cell_functions on_host = {prepare, reset, run_on_host, verify, release};
-static const cell_functions on_device = {prepare_kernels, reset, run_kernels, verify, release};
+static const cell_functions on_host = {prepare, reset,   run_on_host,
+                                       verify,  release, sizeof(counting)};
+static const cell_functions on_device = {prepare_kernels, reset,   run_kernels,
+                                         verify,          release, sizeof(counting)};
 
-static const companion_form forms[] = {
+static const experiment_column columns[] = {
     {"atomic", ON_DEVICES, .functions = &on_device},
     {"private", ON_DEVICES, .functions = &on_device},
     {SF_UNSAFE "racy", ON_DEVICES, .functions = &on_device},
     {"serial", ON_HOST, .functions = &on_host},
     {"threads", ON_HOST, .functions = &on_host},
-    {NULL},
+    {0},
 };
+
+// The source's histogram races, so a safe one stands in for it.
+static const claim claims[] = {
+    {PAYS_WHEN_LARGE("poincare", "histogram", "atomic", 1000, 1000 * MILLION)}, {0}};
 
 const experiment poincare_experiment = {
     .name = "poincare",
     .summary = "a chaotic system's histogram by atomics, by private copies, and in a race",
-    .share_seconds = 60,
+    .is_companion = true,
+    .columns = columns,
+    .usual = {SIZES(1000, 10000, 100000, 1000000, 10000000, 100000000), .ops = NAMES("histogram"),
+              .types = NAMES("f32")},
+    .full_size = 1000000000,
     .largest_size = UINT64_C(1) << 32, // so that a count fits its 32 bits
+    .shared_bytes = sizeof(batch),
     .open_batch = open_batch,
     .close_batch = close_batch,
-    .companion = &(const companion){.forms = forms,
-                                    .ops = {"histogram"},
-                                    .types = {"f32"},
-                                    .sizes = {1000, 10000, 100000, 1000000, 10000000, 100000000},
-                                    .full_sizes = {1000000000},
-                                    .required_up_to = 10000000,
-                                    .work = steps_in_all,
-                                    .work_unit = "steps"},
+    .share_seconds = 60,
+    .required_up_to = 10000000,
+    .work = steps_in_all,
+    .work_unit = "steps",
+    .claims = claims,
 };

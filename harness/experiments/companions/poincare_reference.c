@@ -1,6 +1,6 @@
 #include "harness/experiments/companions/poincare_reference.h"
 
-#include "harness/experiments/companions/tools.h"
+#include "harness/experiments/tools.h"
 
 #include <float.h>
 #include <math.h>

@@ -84,7 +84,7 @@ static sf_status as_status(const variant_instance *self, const char *failure) {
     return failure ? sf_fail(SF_DEVICE_ERROR, "%s: %s", self->who->name, failure) : SF_OK;
 }
 
-static sf_status peer_prepare(variant_instance *self, json_t *ran) {
+static sf_status peer_prepare(variant_instance *self, what_ran *ran) {
     const peer_terms *terms = self->who->detail;
     peer_state *state = self->state = allocate(1, sizeof *state);
     SF_TRY(peer_check(self->who, sf_device_describe(self->device), self->op));
@@ -92,7 +92,7 @@ static sf_status peer_prepare(variant_instance *self, json_t *ran) {
         return sf_fail(SF_UNSUPPORTED, "%s takes 1 to %" PRIu64 " elements", self->who->name,
                        terms->most_elements);
     SF_TRY(load_peer(self->who, &state->module));
-    json_object_set_new(ran, "library", reason_json(state->module->version()));
+    ran->library = intern_line(state->module->version());
     self->depth = self->count; // its order of additions is its own business
 
     state->call = (peer_call){sf_device_native(self->device), self->op->type, self->count,

@@ -41,3 +41,15 @@ typedef struct {
     condition conditions[MOST_CONDITIONS + 1]; // up to the first empty one
     bool is_about_cpu;                         // or else about a GPU
 } claim;
+
+static inline bool is_claim(const claim *finding) { return finding && finding->statement; }
+
+// For writing conditions. A magnitude from other hardware is allowed a factor of 2.
+#define ROUGHLY(figure) ABOUT, .ratio = (figure), .factor = 2
+#define BEATS(winner, loser, ...) loser, winner, ABOVE_ONE, .sizes = {__VA_ARGS__}
+
+// For writing a companion's claims.
+#define OF_COMPANION(op) "Companions", op, "f32", "resident"
+#define PAYS_WHEN_LARGE(experiment, op, variant, small, large)                                     \
+    OF_COMPANION(op), experiment ": the GPU loses when small, and wins when large",                \
+        .conditions = {{BEATS("serial", variant, small)}, {BEATS(variant, "serial", large)}}

@@ -18,6 +18,3 @@ static inline bool has_few_lines(const table *grid) { return grid->line_count <=
 static inline bool is_sparse(size_t down, size_t across, size_t cells) {
     return down * across > 4 * cells + 200;
 }
-
-extern const view stages_map_view, launch_map_view, ladder_view, primitives_view, accuracy_view,
-    hazards_view;

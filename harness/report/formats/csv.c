@@ -1,7 +1,5 @@
 #include "harness/report/formats/formats.h"
 
-#include "harness/report/parts.h"
-
 static void write_text(FILE *out, const char *text, char separator) {
     text = or_empty(text);
     bool quoted = strpbrk(text, ",;\"\r\n");

@@ -6,6 +6,13 @@
 #include <stdio.h>
 
 #define DOCUMENT_TITLE "syncfold report"
+#define RUN_PART "run"
+// The second column of every sheet, where runs stand side by side.
+#define RUN_COLUMN "run"
+
+// A, B, ... for up to MOST_RUNS.
+enum { MOST_RUNS = 26 };
+static inline char run_letter(size_t run) { return (char)('A' + run); }
 
 // A document's figures and pictures are files in `folder` by now.
 void write_terminal(FILE *out, const GPtrArray *document);

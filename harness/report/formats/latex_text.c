@@ -1,7 +1,7 @@
 #include "harness/report/formats/latex_text.h"
 
+#include "harness/report/formats/formats.h"
 #include "harness/report/formats/layout.h"
-#include "harness/report/parts.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -3,7 +3,6 @@
 
 #include "harness/base/support.h"
 #include "harness/report/formats/latex_text.h"
-#include "harness/report/parts.h"
 
 static void begin_value(FILE *out, const char *part, const char *line, const char *column,
                         const char *figure) {

@@ -1,6 +1,6 @@
 // Each variant against the serial loop, here and in the source.
 #include "harness/base/support.h"
-#include "harness/experiments/tables/presentation.h"
+#include "harness/experiments/catalogue.h"
 #include "harness/experiments/tables/published.h"
 #include "harness/report/views/ordinary.h"
 #include "sync/hazards.h"
@@ -96,8 +96,7 @@ void add_speed_up_sheet(const table *grid, document_part *part) {
 }
 
 static bool reproduces_a_source(const cell_key *key) {
-    for (const claim *finding = presentation_of(key->experiment)->claims; is_claim(finding);
-         finding++)
+    for (const claim *finding = experiment_of(key)->claims; is_claim(finding); finding++)
         if (text_is(key->op, finding->op) && text_is(key->type, finding->type) &&
             text_is(key->timing, finding->timing))
             return true;

@@ -18,7 +18,7 @@ FUNCTION void relax_row(GLOBAL i32 *row, GLOBAL const i32 *pivot_row, u32 pivot,
 
 #ifdef KERNEL
 // A group per row. On a CPU it is one thread, and on a GPU its threads read side by side.
-KERNEL void relax_all(GLOBAL i32 *distances, u32 nodes, u32 pitch, u32 pivot) {
+KERNEL void relax_all(GLOBAL i32 *distances, u32 pitch, u32 pivot, u32 nodes) {
     GLOBAL i32 *row = distances + group_id() * pitch;
 #ifdef ON_CPU
     relax_row(row, distances + pivot * pitch, pivot, 0, nodes);

@@ -1,6 +1,6 @@
-// Heat maps of variants named DOWN+ACROSS: one for each device and size.
+#include "harness/experiments/tables/heat_map.h"
+
 #include "harness/data/grouping.h"
-#include "harness/experiments/tables/view.h"
 
 #include <stdio.h>
 

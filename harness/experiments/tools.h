@@ -1,4 +1,4 @@
-// What the companions' cells have in common: kernels, loops on the host, and figures for the row.
+// For cells with kernels of their own, and for their loops on the host.
 #pragma once
 
 #include "harness/base/support.h"
@@ -6,8 +6,7 @@
 #include "sync/compose.h"
 #include "sync/executor.h"
 
-uint64_t size_of(const json_t *key);
-sf_type type_of(const json_t *key);
+sf_type type_of(const cell_key *key);
 
 // Compiles the tool's templates behind the device's prelude, once per device and text, and notes
 // the group size in `ran`. SF_UNSUPPORTED if the device lacks the type or such groups.
@@ -26,13 +25,5 @@ typedef void range_work(void *context, uint64_t begin, uint64_t end);
 // 64 MiB on, threads are pinned and take ranges as they get free, which also suits long arithmetic.
 void in_threads(range_work *work, void *context, uint64_t count, uint64_t grain, uint64_t bytes);
 // The same ranges, which for the variant `serial` run in order on this thread.
-void run_host_form(const cell *self, range_work *work, void *context, uint64_t count,
-                   uint64_t grain, uint64_t bytes);
-
-// For `verify`; a NaN fails. The row keeps the error that came closest to its bound.
-bool is_within_bound(cell *self, const char *what, double error, double bound);
-
-// Sets one of the `counts` of the cell's `metrics`, or of its `ran`, which a wrong row keeps too.
-void record_count(json_t *metrics_or_ran, const char *name, uint64_t count);
-// Adds a measurement of one part of the cell's time. The row gets the median of each part.
-void record_part(cell *self, const char *name, double nanoseconds);
+void run_host_variant(const cell *self, range_work *work, void *context, uint64_t count,
+                      uint64_t grain, uint64_t bytes);

@@ -14,10 +14,14 @@ typedef struct {
     uint32_t guard; // a poison of its own, as arithmetic would hand on that of an input unchanged
     sf_buffer on_host;
     sf_buffer on_devices[MOST_DEVICES];
+    input_kind host_holds, device_holds[MOST_DEVICES]; // INPUT_KINDS for neither
 } shared_array;
 
 // It starts as poison. SF_NO_MEMORY if that much is not free at present.
-sf_status array_open(shared_array *array, sf_device *host, uint64_t bytes);
+sf_status array_open_as(shared_array *array, sf_device *host, uint64_t bytes, sf_memory memory);
+static inline sf_status array_open(shared_array *array, sf_device *host, uint64_t bytes) {
+    return array_open_as(array, host, bytes, SF_MEMORY_DEVICE);
+}
 // Also after a failure, or for one that is all zeros.
 void array_close(shared_array *array);
 
@@ -29,6 +33,12 @@ sf_status array_on(shared_array *array, sf_device *device, const sf_buffer **buf
 sf_status array_poison(shared_array *array, sf_device *device, const sf_buffer **buffer);
 sf_status array_write(shared_array *array, sf_device *device, const void *source,
                       const sf_buffer **buffer);
+
+// For an input that is too large to be held twice. `fill` makes it anew, where it lies, if it holds
+// the other kind.
+typedef sf_status array_filler(const void *context, input_kind kind, const sf_buffer *buffer);
+sf_status array_holding(shared_array *array, sf_device *device, input_kind kind, array_filler *fill,
+                        const void *context, const sf_buffer **buffer);
 
 // What the device has made of it, in the host's memory. NULL, with sf_last_error, if it cannot be
 // read or something was written past its end.
