@@ -131,7 +131,12 @@ sf_status row_from_json(const json_t *object, run_row *row) {
     return SF_OK;
 }
 
-json_t *row_to_json(const run_row *row) { return struct_to_json(&row_schema, row); }
+json_t *row_to_json(const run_row *row) {
+    json_t *object = struct_to_json(&row_schema, row);
+    if (row->status == ROW_OK) // the format promises the field, even with nothing in it
+        json_object_update_missing_new(object, json_pack("{s:{}}", "metrics"));
+    return object;
+}
 
 json_t *ran_to_json(const what_ran *ran) { return struct_to_json(&ran_schema, ran); }
 
