@@ -101,6 +101,10 @@ static sf_status fit_integer(const cell_reading *reading, const char *plain, sf_
         value->integer = (int64_t)real;
         value->fits_i64 = true;
     }
+    // What numpy.savetxt or printf makes of -1 in an unsigned type.
+    if (reading->request->has_root_marks &&
+        (value->integer == UINT32_MAX || is_integer_within(plain, UINT64_MAX, UINT64_MAX)))
+        *value = (cell_value){.fits_i64 = true, .integer = -1, .real = value->real};
     if (type == SF_I32 && (!value->fits_i64 || value->integer != (int32_t)value->integer))
         return reject(reading, "is outside the range of i32");
     return value->fits_i64 ? SF_OK : reject(reading, "is outside the range of i64");
