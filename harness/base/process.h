@@ -16,7 +16,8 @@ typedef struct {
 } process_ending;
 
 // `program` is looked for on the path; NULL stands for this same command. The
-// process gets `descriptors[i]` as its descriptor i. SF_UNSUPPORTED if there is no such program.
+// process gets `descriptors[i]` as its descriptor i; give a copy of a standard one, as GLib closes
+// the original. SF_UNSUPPORTED if there is no such program.
 sf_status process_start(const char *program, const char *const *arguments,
                         const int descriptors[PROCESS_DESCRIPTORS], pid_t *process);
 

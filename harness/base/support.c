@@ -53,19 +53,6 @@ double now_ns(void) {
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
-const char *text_field(const json_t *object, const char *name) {
-    const char *text = json_string_value(json_object_get(object, name));
-    return text ? text : "";
-}
-
-uint64_t count_field(const json_t *object, const char *name) {
-    return (uint64_t)json_integer_value(json_object_get(object, name));
-}
-
-bool field_is(const json_t *object, const char *name, const char *text) {
-    return strcmp(text_field(object, name), text) == 0;
-}
-
 const char *printable_line(const char *message) {
     char line[600];
     g_strlcpy(line, message, sizeof line);
@@ -74,8 +61,6 @@ const char *printable_line(const char *message) {
             *letter = ' ';
     return g_intern_string(line);
 }
-
-json_t *reason_json(const char *message) { return json_string(printable_line(message)); }
 
 char *dashed_words(const char *text, bool keeps_other_alphabets) {
     GString *slug = g_string_new("");
@@ -91,13 +76,6 @@ char *dashed_words(const char *text, bool keeps_other_alphabets) {
 }
 
 char *slug_of(const char *text) { return dashed_words(text, false); }
-
-uint64_t hash_json(const json_t *value) {
-    char *text = or_exit(json_dumps(value, JSON_COMPACT | JSON_SORT_KEYS));
-    uint64_t hash = sf_hash(SF_HASH_START, text, strlen(text));
-    free(text);
-    return hash;
-}
 
 char *executable_folder(void) {
     char *path = realpath("/proc/self/exe", NULL);

@@ -3,8 +3,6 @@
 
 #include "kernels/runtime/device.h"
 
-#include <jansson.h>
-
 // The command cannot go on without memory, so these end it instead of failing.
 _Noreturn void end_for_lack_of_memory(void);
 void *allocate(size_t count, size_t bytes) __attribute__((returns_nonnull));
@@ -19,19 +17,9 @@ double now_ns(void);
 // Drivers' messages hold anything. This is one line of ASCII, which lasts as long as the process.
 const char *printable_line(const char *message);
 
-// "" and 0 for a field that is missing or of another kind.
-const char *text_field(const json_t *object, const char *name);
-uint64_t count_field(const json_t *object, const char *name);
-bool field_is(const json_t *object, const char *name, const char *text);
-
-// Drivers' messages hold anything; a row's reason is one line of ASCII.
-json_t *reason_json(const char *message);
-
 // Lower-case letters, digits and dashes, for a file's name. The caller frees it.
 char *slug_of(const char *text);
 char *dashed_words(const char *text, bool keeps_other_alphabets);
-
-uint64_t hash_json(const json_t *value);
 
 // The folder that the running executable lies in. The caller frees it.
 char *executable_folder(void);

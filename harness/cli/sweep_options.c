@@ -145,7 +145,7 @@ static const char *recorded_command(const command_line *line, const char *user_k
         if (line->options[id] && id != OPTION_OUT)
             g_string_append_printf(text, " --%s %s", option_name(id),
                                    id == OPTION_KERNEL_FILE ? user_kernel : line->options[id]);
-    return intern_line(text->str);
+    return printable_line(text->str);
 }
 
 // The usual message lists what the reductions have.

@@ -165,7 +165,7 @@ GArray *keys_from_json(const json_t *array) {
 }
 
 run_row untimed_row(const cell_key *key, row_status status, const char *reason) {
-    return (run_row){*key, status, .reason = intern_line(reason)};
+    return (run_row){*key, status, .reason = printable_line(reason)};
 }
 
 run_row failure_row(const cell_key *key, sf_status status) {

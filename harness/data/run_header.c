@@ -1,5 +1,6 @@
 #include "harness/data/run_header.h"
 
+#include "harness/base/support.h"
 #include "harness/data/schema.h"
 #include "reduce/tuning.h"
 
@@ -48,8 +49,8 @@ run_device device_facts(const sf_device_info *info) {
     run_device device = {
         .id = intern(info->id),
         .backend = info->backend,
-        .name = intern_line(info->name),
-        .driver = intern_line(info->driver),
+        .name = printable_line(info->name),
+        .driver = printable_line(info->driver),
         .kind = info->is_simulated ? "simulator" : kind,
         .lanes = sf_lanes_name(info->lanes),
         .warp_width = some_count(info->warp_width),

@@ -1,6 +1,7 @@
 #include "harness/data/values.h"
 
 #include "harness/base/support.h"
+#include "kernels/runtime/files.h"
 
 #include <glib.h>
 
@@ -20,11 +21,6 @@ const char *intern_format(const char *format, ...) {
     return intern(text);
 }
 
-const char *intern_line(const char *message) {
-    json_auto_t *line = reason_json(message);
-    return intern(json_string_value(line));
-}
-
 bool text_is(const char *text, const char *other) {
     return strcmp(or_empty(text), or_empty(other)) == 0;
 }
@@ -42,6 +38,11 @@ bool values_equal(const named_value *one, const named_value *other) {
     json_auto_t *left = value_to_json(one);
     json_auto_t *right = value_to_json(other);
     return json_equal(left, right);
+}
+
+uint64_t hash_json(const json_t *value) {
+    g_autofree char *text = json_dumps(value, JSON_COMPACT | JSON_SORT_KEYS);
+    return sf_hash(SF_HASH_START, text, strlen(text));
 }
 
 uint64_t value_hash(const named_value *value) {

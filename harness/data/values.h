@@ -31,9 +31,6 @@ const char *intern(const char *text) __attribute__((returns_nonnull));
 const char *intern_format(const char *format, ...)
     __attribute__((format(printf, 1, 2), returns_nonnull));
 
-// Drivers' messages hold anything, and a run keeps them as one line of ASCII.
-const char *intern_line(const char *message);
-
 static inline const char *or_empty(const char *text) { return text ? text : ""; }
 // An absent text equals "".
 bool text_is(const char *text, const char *other);
@@ -76,6 +73,7 @@ const value_list *with_flag(const value_list *list, const char *name, bool flag)
 const value_list *values_from_json(const json_t *object);
 json_t *values_to_json(const value_list *list);
 json_t *value_to_json(const named_value *value);
+uint64_t hash_json(const json_t *value);
 
 // A loop over a GArray, which must not grow meanwhile.
 // NOLINTBEGIN(bugprone-macro-parentheses)

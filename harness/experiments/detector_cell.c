@@ -2,7 +2,7 @@
 
 #include "harness/base/child.h"
 #include "harness/base/support.h"
-#include "harness/kernel/check/findings.h"
+#include "harness/kernel/findings.h"
 
 #include <glib.h>
 #include <stdlib.h>

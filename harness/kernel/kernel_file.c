@@ -90,24 +90,3 @@ const char *kernel_file_line(const kernel_file *file, unsigned line) {
     text += strspn(text, " \t");
     return intern_format("%.*s", (int)strcspn(text, "\r\n"), text);
 }
-
-// The text goes as numbers, as a JSON string cannot hold a comment that is not UTF-8.
-json_t *kernel_file_json(const kernel_file *file) {
-    json_t *bytes = json_array();
-    for (const char *letter = file->text; *letter; letter++)
-        json_array_append_new(bytes, json_integer((unsigned char)*letter));
-    return json_pack("{s:s, s:o, s:s?, s:i, s:i}", "label", file->label, "bytes", bytes, "kernel",
-                     file->kernel, "items", file->items, "group_size", file->group_size);
-}
-
-kernel_file kernel_file_from_json(const json_t *packed) {
-    const json_t *bytes = json_object_get(packed, "bytes");
-    char *text = allocate(json_array_size(bytes) + 1, 1);
-    for (size_t i = 0; i < json_array_size(bytes); i++)
-        text[i] = (char)json_integer_value(json_array_get(bytes, i));
-    const char *kernel = text_field(packed, "kernel");
-    return (kernel_file){format_text("%s", text_field(packed, "label")), text,
-                         *kernel ? format_text("%s", kernel) : NULL,
-                         (unsigned)count_field(packed, "items"),
-                         (unsigned)count_field(packed, "group_size")};
-}

@@ -3,7 +3,7 @@
 
 #include "kernels/runtime/status.h"
 
-#include <jansson.h>
+#include <stdbool.h>
 
 enum { USUAL_GROUP_SIZE = 256 };
 
@@ -29,7 +29,3 @@ const char *kernel_file_backend(const kernel_file *file);
 
 // A line, counted from 1, without its indentation; "" if there is none.
 const char *kernel_file_line(const kernel_file *file, unsigned line);
-
-// For another process. It holds no path.
-json_t *kernel_file_json(const kernel_file *file);
-kernel_file kernel_file_from_json(const json_t *packed);

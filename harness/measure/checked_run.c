@@ -57,7 +57,7 @@ static sf_status time_run(measurement *entry, bool with_device_clock) {
         return status;
     series *samples = &entry->samples[subject->setting];
     samples->device_wall_ns[samples->count] = entry->latest_ns;
-    const char *cause = status == SF_OK ? NULL : intern_line(sf_last_error());
+    const char *cause = status == SF_OK ? NULL : printable_line(sf_last_error());
     sf_status timer = sf_device_timer_stop(subject->device, &samples->device_ns[samples->count]);
     if (cause) // the timer may have failed too, in its wake
         sf_set_error("%s", cause);

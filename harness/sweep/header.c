@@ -1,6 +1,7 @@
 #include "harness/sweep/header.h"
 
 #include "harness/base/build_info.h"
+#include "harness/base/support.h"
 #include "kernels/runtime/files.h"
 #include "kernels/runtime/team.h"
 
@@ -29,7 +30,7 @@ static const value_list *environment(void) {
     const value_list *values = no_values();
     for (size_t i = 0; i < SF_COUNT(names); i++)
         if (getenv(names[i]))
-            values = with_text(values, names[i], intern_line(getenv(names[i])));
+            values = with_text(values, names[i], printable_line(getenv(names[i])));
     return values;
 }
 

@@ -3,6 +3,7 @@
 #include "harness/sweep/worker.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -13,11 +14,13 @@ static sf_status start(worker_link *link) {
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return sf_fail(SF_DEVICE_ERROR, "cannot start a worker: %s", strerror(errno));
     // What a driver prints must not end up among the tables.
+    int errors = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, PROCESS_DESCRIPTORS);
     const int descriptors[PROCESS_DESCRIPTORS] = {
-        NO_DESCRIPTOR, STDERR_FILENO, STDERR_FILENO, [WORKER_DESCRIPTOR] = ends[1], NO_DESCRIPTOR};
+        NO_DESCRIPTOR, errors, errors, [WORKER_DESCRIPTOR] = ends[1], NO_DESCRIPTOR};
     pid_t process;
     sf_status status =
         process_start(NULL, (const char *[]){WORKER_COMMAND, NULL}, descriptors, &process);
+    close(errors);
     close(ends[1]);
     if (status == SF_OK)
         *link = (worker_link){.process = process, .socket = ends[0], .received = g_string_new("")};

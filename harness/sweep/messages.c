@@ -1,16 +1,35 @@
 #include "harness/sweep/messages.h"
 
+#include "harness/base/support.h"
+
 static char *line_of(json_t *message) {
     g_autofree char *text = json_dumps(message, JSON_COMPACT);
     json_decref(message);
     return g_strconcat(text, "\n", NULL);
 }
 
+// A user's text may be in any encoding.
+static json_t *kernel_file_json(const kernel_file *file) {
+    g_autofree char *text = g_base64_encode((const guchar *)file->text, strlen(file->text) + 1);
+    return json_pack("[s, s, s, i, i]", file->label, text, or_empty(file->kernel), file->items,
+                     file->group_size);
+}
+
+static kernel_file kernel_file_from_json(json_t *packed) {
+    kernel_file file = {0};
+    const char *label = "", *text = "", *kernel = "";
+    json_unpack(packed, "[s, s, s, i, i]", &label, &text, &kernel, &file.items, &file.group_size);
+    file.label = g_strdup(label);
+    file.text = (char *)g_base64_decode(text, &(size_t){0});
+    file.kernel = *kernel ? g_strdup(kernel) : NULL;
+    return file;
+}
+
 char *job_line(const worker_job *job) {
-    return line_of(
-        json_pack("[i, s?, o?, I, i, o?]", job->kind, job->device ? intern_line(job->device) : NULL,
-                  job->cells ? keys_to_json(job->cells) : NULL, (json_int_t)job->seed, job->repeat,
-                  job->kernel.text ? kernel_file_json(&job->kernel) : NULL));
+    return line_of(json_pack(
+        "[i, s?, o?, I, i, o?]", job->kind, job->device ? printable_line(job->device) : NULL,
+        job->cells ? keys_to_json(job->cells) : NULL, (json_int_t)job->seed, job->repeat,
+        job->kernel.text ? kernel_file_json(&job->kernel) : NULL));
 }
 
 worker_job job_from_line(const char *line) {
@@ -36,7 +55,7 @@ char *reply_line(const worker_reply *reply) {
     g_autofree char *picture =
         png ? g_base64_encode(g_bytes_get_data(png, NULL), g_bytes_get_size(png)) : NULL;
     return line_of(json_pack("[i, I, i, s, o?, s]", reply->kind, (json_int_t)reply->number,
-                             reply->status, intern_line(or_empty(reply->failure)), content,
+                             reply->status, printable_line(or_empty(reply->failure)), content,
                              or_empty(picture)));
 }
 

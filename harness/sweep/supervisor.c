@@ -29,7 +29,7 @@ static sf_status excuse_error(const supervision *sweep, run_row *row) {
         else
             sf_set_error("beyond memory: %s; %s", memory_ulimit(), row->reason);
         row->status = ROW_SKIPPED;
-        row->reason = intern_line(sf_last_error());
+        row->reason = printable_line(sf_last_error());
         return SF_OK;
     }
     // After SIGKILL the sweep goes on, as that is how a user ends a cell that hangs.

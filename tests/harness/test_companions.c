@@ -54,7 +54,8 @@ static const struct {
      "index < count", "index + 1 < count"},
     {"launch --types f32 --variants chunk", "companion/multiply-chunks.cl", "index < count",
      "index <= count"},
-    {"dot --variants fused --timing resident", "op/dot.cl", "value * partner;", "value;"},
+    {"dot --variants fused --timing resident", "op/guarded.cl", "value * partner * MAGNIFY",
+     "value * MAGNIFY"},
     {"sum --variants auto", "load/chunk.cl", "index < end", "index + 1 < end"},
 };
 

@@ -14,7 +14,8 @@ static const struct {
     {"uses harness/cli/a.c api/a.h", "harness/cli/a.c includes api/a.h"},
     {"uses harness/sweep/a/b.c harness/report/a.h", "against the order"},
     {"uses harness/ninth/a.c sync/a.h", "in no layer"},
-    {"uses sync/a.c sync/b.h; uses sync/b.c sync/c.h; uses sync/c.h sync/a.h", "those files"},
+    {"uses sync/a.h sync/b.h; uses sync/b.h sync/a.h", "those files"},
+    {"uses harness/cli/a.c harness/cli/b.h; uses harness/cli/b.c harness/cli/a.h", "those files"},
     {"uses sync/a.c sync/sub/b.h; uses sync/sub/c.c sync/d.h", "those folders"},
     {"echo 'sf_device_launch(' >reduce/a.c", "only the executor"},
 };

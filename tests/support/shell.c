@@ -54,6 +54,19 @@ void assert_refused(outcome result, const char *cause) {
     ck_assert_msg(strchr(result.err, '\n')[1] == '\0', "more than one line: %s", result.err);
 }
 
+const char *text_field(const json_t *object, const char *name) {
+    const char *text = json_string_value(json_object_get(object, name));
+    return text ? text : "";
+}
+
+uint64_t count_field(const json_t *object, const char *name) {
+    return (uint64_t)json_integer_value(json_object_get(object, name));
+}
+
+bool field_is(const json_t *object, const char *name, const char *text) {
+    return strcmp(text_field(object, name), text) == 0;
+}
+
 json_t *rows_of(const char *folder) {
     stored_run run;
     assert_ok(run_open(folder, &run));

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
 
 // The texts last until the next call.
 typedef struct {
@@ -22,6 +24,11 @@ void assert_refused(outcome result, const char *cause);
 // The text lasts until the next call.
 const char *file_text(const char *path);
 void write_file(const char *path, const char *text);
+
+// "" and 0 for a field that is missing or of another kind.
+const char *text_field(const json_t *object, const char *name);
+uint64_t count_field(const json_t *object, const char *name);
+bool field_is(const json_t *object, const char *name, const char *text);
 
 // All the rows of a run. A new array.
 json_t *rows_of(const char *folder);

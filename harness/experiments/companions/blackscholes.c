@@ -82,7 +82,8 @@ static sf_status plan_fused_sum(cell *self) {
     const sf_device_info *device = sf_device_describe(self->device);
     const char *load = device->is_cpu ? "chunk" : "stride";
     job->load = *sf_stage_find(SF_LOAD, load, strlen(load));
-    const char *helpers[] = {PRICING, "companion/portfolio.cl"};
+    const char *helpers[] = {PRICING, "companion/portfolio.cl", job->load.helpers[0],
+                             job->load.helpers[1]};
     memcpy(job->load.helpers, helpers, sizeof helpers);
     job->stages = sf_choose_auto(device, job->sum);
     job->stages.least_items = device->is_cpu ? CPU_SHARE : 1;

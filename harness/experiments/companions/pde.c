@@ -1,4 +1,5 @@
 // `pde`: Kuramoto-Sivashinsky by a spectral method, in which a step is two FFTs and two launches.
+#include "harness/base/support.h"
 #include "harness/experiments/arrays.h"
 #include "harness/experiments/companions/fft.h"
 #include "harness/experiments/companions/pde_reference.h"
@@ -84,7 +85,7 @@ static sf_status prepare(cell *self) {
     fft_call wanted = {.points = job->points,
                        .threads = text_is(self->key->variant, "threads") ? sf_team_size() : 1};
     SF_TRY(fft_open(&job->plan, all->host, wanted, job->buffers[FIELD], job->buffers[MODES]));
-    self->ran.library = intern_line(job->plan.module->version());
+    self->ran.library = printable_line(job->plan.module->version());
     SF_TRY(fft_try_out(&job->plan, all->problems[INPUT_REAL].start.on_host.handle,
                        job->buffers[FIELD], job->buffers[MODES]));
     record_count(self, "ffts", 2 * PDE_STEPS + 1);

@@ -92,7 +92,7 @@ static sf_status peer_prepare(variant_instance *self, what_ran *ran) {
         return sf_fail(SF_UNSUPPORTED, "%s takes 1 to %" PRIu64 " elements", self->who->name,
                        terms->most_elements);
     SF_TRY(load_peer(self->who, &state->module));
-    ran->library = intern_line(state->module->version());
+    ran->library = printable_line(state->module->version());
     self->depth = self->count; // its order of additions is its own business
 
     state->call = (peer_call){sf_device_native(self->device), self->op->type, self->count,

@@ -4,6 +4,8 @@
 #include "harness/kernel/check/trials.h"
 #include "harness/kernel/findings.h"
 
+#include <jansson.h>
+
 // Its texts are interned, and NULL where they do not apply.
 typedef struct {
     enum {
