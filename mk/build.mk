@@ -20,7 +20,7 @@ LINK = $(CC) -fopenmp $(CFLAGS) $(SANITIZERS) $(LDFLAGS)
 
 include mk/cuda.mk
 
-LIBRARY_SOURCES := $(wildcard kernels/runtime/*.c kernels/runtime/opencl/*.c \
+LIBRARY_SOURCES := $(wildcard kernels/runtime/*.c kernels/runtime/opencl/*.c kernels/runtime/sim/*.c \
     sync/*.c reduce/*.c pointer_jump/*.c api/*.c) $(CUDA_SOURCES)
 HARNESS_SOURCES := harness/experiments/peers/peers.c \
     $(filter-out harness/cli/main.c harness/experiments/peers/%,$(wildcard harness/*/*.c harness/*/*/*.c))
@@ -52,6 +52,8 @@ $(OUT)/syncfold: $(COMMAND_PARTS)
 # The loops that are timed need the full vectorizer.
 TIMED := $(if $(SANITIZE),,-O3)
 $(OUT)/objects/harness/experiments/roof_host.o: EXTRA = $(TIMED)
+# The simulated GPU abandons fibers, whose stacks ASan would still take for poisoned.
+$(OUT)/objects/kernels/runtime/sim/%.o: EXTRA = $(if $(SANITIZE),--param=asan-stack=0)
 # Neither flag changes a value; without them a square root or a choice keeps a loop scalar.
 $(OUT)/objects/harness/experiments/companions/%.o: EXTRA = $(TIMED) -fno-math-errno -fno-trapping-math
 

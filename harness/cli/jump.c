@@ -7,6 +7,7 @@
 #include "harness/cli/input_options.h"
 #include "harness/data/input/links.h"
 #include "harness/data/writer.h"
+#include "kernels/runtime/sim/sim.h"
 #include "pointer_jump/reference.h"
 
 #include <stdlib.h>
@@ -94,8 +95,10 @@ static sf_status solve(jumping *job) {
                               &job->device));
     job->results =
         (number_list){sf_jump_result_type(job->task), count, allocate(count, value_bytes(job))};
-    return sf_jump_solve(job->device, job->task, job->variant, job->nodes.next.elements,
-                         job->nodes.weights.elements, count, job->results.elements);
+    sf_status status = sf_jump_solve(job->device, job->task, job->variant, job->nodes.next.elements,
+                                     job->nodes.weights.elements, count, job->results.elements);
+    job->wrong = sf_sim_first_fault(job->device);
+    return sf_sim_blame(job->device, job->variant, status);
 }
 
 static sf_status check_results(jumping *job) {

@@ -8,6 +8,7 @@
 #include "harness/kernel/user_program.h"
 #include "harness/kernel/user_variant.h"
 #include "harness/measure/checked_total.h"
+#include "kernels/runtime/sim/sim.h"
 #include "reduce/operators.h"
 
 #include <omp.h>
@@ -215,6 +216,7 @@ static sf_status reduce(reduction *job) {
 static int run(const command_line *line) {
     reduction job = {.line = line};
     int code = exit_code_for(reduce(&job));
+    job.wrong |= sf_sim_first_fault(job.device) != NULL;
     for (int type = 0; type < SF_TYPE_COUNT; type++) {
         checked_total_destroy(job.readings[type].total);
         free(job.readings[type].failure);

@@ -10,7 +10,8 @@ static GStrv pairings(const char *load, const run_device *device) {
         const char *backend = sf_only_backend(stages[SF_GROUP]->needs | stages[SF_GRID]->needs);
         char name[SF_STAGES_NAME_BYTES];
         sf_stages_name(stages, name);
-        if (text_is(stages[SF_LOAD]->name, load) && (!backend || text_is(device->backend, backend)))
+        if (text_is(stages[SF_LOAD]->name, load) &&
+            (!backend || text_is(sf_language_of(device->backend), backend)))
             g_strv_builder_add(names, name);
     }
     g_strv_builder_add(names, "auto");

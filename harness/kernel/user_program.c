@@ -12,7 +12,7 @@
 
 sf_status user_program_check(const kernel_file *file, const sf_device_info *device,
                              const sf_operator *op) {
-    if (strcmp(device->backend, kernel_file_backend(file)) != 0)
+    if (strcmp(sf_language_of(device->backend), kernel_file_backend(file)) != 0)
         return sf_fail(SF_UNSUPPORTED, "%s runs on %s devices, not on %s", file->label,
                        kernel_file_backend(file), device->id);
     if (op->inputs != 1 || strncmp(op->name, "arg", 3) == 0)

@@ -2,6 +2,7 @@
 #include "harness/base/support.h"
 #include "harness/measure/conditions.h"
 #include "harness/measure/measurement.h"
+#include "kernels/runtime/sim/sim.h"
 
 void release_cell(measurement *entry) {
     if (entry->prepared && entry->cell->functions->release)
@@ -67,11 +68,21 @@ static sf_status time_run(measurement *entry, bool with_device_clock) {
 bool run_checked(batch_state *batch, measurement *entry, input_kind input, bool with_device_clock,
                  const char *occasion) {
     cell *subject = entry->cell;
-    if (!succeeded(batch, entry, set_up_run(batch, subject, input)) ||
-        !succeeded(batch, entry, time_run(entry, with_device_clock)))
+    sf_sim_report *simulated = sf_sim_report_of(subject->device);
+    if (!succeeded(batch, entry, set_up_run(batch, subject, input)))
         return false;
-    if (subject->functions->verify(subject, input))
+    if (simulated)
+        *simulated = (sf_sim_report){0};
+    sf_status status = time_run(entry, with_device_clock);
+    const sf_sim_finding *fault = sf_sim_first_fault(subject->device);
+    if (fault) {
+        subject->ran.finding = sf_sim_finding_name(fault->kind);
+        sf_sim_set_error(fault);
+    } else if (!succeeded(batch, entry, status)) {
+        return false;
+    } else if (subject->functions->verify(subject, input)) {
         return true;
+    }
     sf_set_error("%s: %s", occasion, sf_last_error());
     conclude(batch, entry, untimed_row(subject->key, ROW_WRONG, sf_last_error()));
     return false;

@@ -2,6 +2,7 @@
 
 #include "harness/base/numbers.h"
 #include "harness/base/support.h"
+#include "kernels/runtime/sim/sim.h"
 #include "reduce/pieces.h"
 
 #include <float.h>
@@ -52,7 +53,8 @@ static sf_status add_piece(void *context, const sf_buffer *inputs, uint64_t coun
     SF_TRY(functions->poison(&total->instance));
     if (functions->copy_inputs)
         SF_TRY(functions->copy_inputs(&total->instance, inputs));
-    SF_TRY(functions->run(&total->instance, inputs, &piece));
+    sf_status status = functions->run(&total->instance, inputs, &piece);
+    SF_TRY(sf_sim_blame(total->instance.device, total->instance.who->name, status));
     sf_running_add(&total->running, &piece, total->instance.exact_sum, count);
     total->pieces++;
     return SF_OK;

@@ -63,5 +63,6 @@ struct sf_backend {
 extern const sf_backend sf_host_backend;
 extern const sf_backend sf_opencl_backend;
 extern const sf_backend sf_cuda_backend;
+extern const sf_backend sf_sim_backend;
 
 void sf_release_programs(sf_device *device);

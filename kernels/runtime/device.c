@@ -10,14 +10,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const sf_backend *const backends[] = {&sf_host_backend, &sf_opencl_backend,
-                                             &sf_cuda_backend};
+static const sf_backend *const backends[] = {&sf_host_backend, &sf_opencl_backend, &sf_cuda_backend,
+                                             &sf_sim_backend};
 
 // A second thread can get a device from PoCL before the first has finished setting it up.
 static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
 
 const char *sf_backend_name(size_t position) {
     return position < SF_COUNT(backends) ? backends[position]->name : NULL;
+}
+
+const char *sf_language_of(const char *backend) {
+    return strcmp(backend, sf_sim_backend.name) == 0 ? sf_cuda_backend.name : backend;
 }
 
 unsigned sf_backend_possible_features(size_t position) {
@@ -43,7 +47,7 @@ sf_status sf_device_count(const char *backend, unsigned *count) {
 
 sf_status sf_device_typical(const char *backend, sf_device_info *info) {
     const sf_backend *found;
-    if (find_backend(backend, strlen(backend), &found) != SF_OK || !found->typical.prelude)
+    if (find_backend(backend, strlen(backend), &found) != SF_OK || !found->typical.features)
         return sf_fail(SF_INVALID, "'%s' is not a back end that compiles kernels", backend);
     *info = found->typical;
     info->backend = found->name;

@@ -132,7 +132,9 @@ typedef struct {
 
 // Back ends by position; NULL past the last.
 const char *sf_backend_name(size_t position);
-// What any of its devices may have; 0 if it runs no kernels.
+// The back end whose kernels it takes: its own, except that `sim` takes those of `cuda`.
+const char *sf_language_of(const char *backend);
+// What any of its devices may have; 0 if it has no language of its own.
 unsigned sf_backend_possible_features(size_t position);
 
 // Fails with an explanation, and a count of 0, if the back end has no device here.

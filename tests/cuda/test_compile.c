@@ -1,6 +1,6 @@
 // What the real NVRTC, ptxas and nvcc make of the templates. No GPU is needed.
 #include "kernels/runtime/cuda/compiler.h"
-#include "kernels/runtime/cuda/typical.h"
+#include "kernels/runtime/cuda_typical.h"
 #include "pointer_jump/jump.h"
 #include "reduce/sums.h"
 #include "sync/compose.h"

@@ -1,6 +1,6 @@
 // Takes the place of this folder's other files where the build finds no CUDA toolkit.
 #include "kernels/runtime/backend.h"
-#include "kernels/runtime/cuda/typical.h"
+#include "kernels/runtime/cuda_typical.h"
 
 static sf_status absent_count(unsigned *count) {
     *count = 0;

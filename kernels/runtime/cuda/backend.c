@@ -1,8 +1,8 @@
 // The CUDA back end, on the driver API. It works in the device's primary context, which libraries
 // built on the runtime API share.
 #include "kernels/runtime/cuda/launch.h"
-#include "kernels/runtime/cuda/plain.h"
-#include "kernels/runtime/cuda/typical.h"
+#include "kernels/runtime/cuda_text.h"
+#include "kernels/runtime/cuda_typical.h"
 
 #include <stdio.h>
 #include <stdlib.h>

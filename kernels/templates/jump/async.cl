@@ -10,16 +10,16 @@ typedef union {
 
 STEP(jump_in_place) {
 #if ELEMENT_BITS == 32
-    volatile GLOBAL u64 *words = (volatile GLOBAL u64 *)job.nodes;
+    GLOBAL u64 *words = (GLOBAL u64 *)job.nodes;
     u32 jumps = 0;
     u32 unfinished = 0;
     EACH_OWN_NODE (index) {
         pair_t mine, target;
-        mine.word = words[index];
+        mine.word = read_relaxed(words + index);
         for (u32 jump = 0; jump < JUMPS_PER_VISIT && mine.node.link != END; jump++, jumps++) {
-            target.word = words[mine.node.link];
+            target.word = read_relaxed(words + mine.node.link);
             mine.node = joined(mine.node, target.node);
-            words[index] = mine.word;
+            write_relaxed(words + index, mine.word);
         }
         unfinished += mine.node.link != END;
     }

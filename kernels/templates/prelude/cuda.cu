@@ -39,6 +39,18 @@ typedef uint4 bytes16_t;
 #define multiply_high(left, right) __mul64hi(left, right)
 #define device_fence() __threadfence()
 
+// Relaxed atomics, for a race that is meant. Before CUDA 12.8 they had no name, but volatile gave
+// the same instructions.
+#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208 && __CUDA_ARCH__ >= 700
+#define read_relaxed(address)                                                                      \
+    __nv_atomic_load_n(address, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE)
+#define write_relaxed(address, value)                                                              \
+    __nv_atomic_store_n(address, value, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE)
+#else
+#define read_relaxed(address) (*(volatile decltype(+*(address)) *)(address))
+#define write_relaxed(address, value) (read_relaxed(address) = (value))
+#endif
+
 // Returns the old value. Whatever earlier callers wrote before their call is visible after this
 // one.
 FUNCTION u32 add_and_synchronize(u32 *counter, u32 amount) {
@@ -50,7 +62,7 @@ FUNCTION u32 add_and_synchronize(u32 *counter, u32 amount) {
 
 // Likewise, for a caller that only looks.
 FUNCTION u32 read_and_synchronize(u32 *counter) {
-    u32 seen = *(volatile u32 *)counter;
+    u32 seen = read_relaxed(counter);
     device_fence();
     return seen;
 }

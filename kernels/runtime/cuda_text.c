@@ -1,4 +1,4 @@
-#include "kernels/runtime/cuda/plain.h"
+#include "kernels/runtime/cuda_text.h"
 
 #include "kernels/runtime/templates.h"
 
@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NAMES_BYTES = 1024 };
+enum { NAMES_BYTES = sizeof((sf_kernel_names){0}.all) };
 
 static const char *skip_blanks_and_comments(const char *text) {
     for (;;) {
@@ -41,7 +41,8 @@ static void add_name(char names[NAMES_BYTES], const char *name, size_t length) {
 }
 
 // A kernel's name is the first word after __global__ that opens a bracket and is no attribute.
-static void list_kernels(const char *text, char names[NAMES_BYTES], char templates[NAMES_BYTES]) {
+sf_kernel_names sf_list_cuda_kernels(const char *text) {
+    sf_kernel_names names = {"", ""};
     bool is_kernel = false;
     bool is_template = false;
     while (*(text = skip_blanks_and_comments(text))) {
@@ -52,20 +53,19 @@ static void list_kernels(const char *text, char names[NAMES_BYTES], char templat
         is_kernel |= is_word(word, "__global__");
         if (is_kernel && length && strncmp(word, "__", 2) != 0 &&
             *skip_blanks_and_comments(text) == '(') {
-            add_name(names, word, length);
+            add_name(names.all, word, length);
             if (is_template)
-                add_name(templates, word, length);
+                add_name(names.templates, word, length);
             is_kernel = false;
         }
     }
+    return names;
 }
 
 static sf_status choose_kernel(const sf_plain_source *source, sf_plain_kernel *plain) {
-    char names[NAMES_BYTES] = "";
-    char templates[NAMES_BYTES] = "";
-    list_kernels(source->text, names, templates);
-    SF_TRY(sf_plain_kernel_choose(names, source->name, plain));
-    if (sf_plain_kernel_is_listed(templates, plain->name, strlen(plain->name)))
+    sf_kernel_names names = sf_list_cuda_kernels(source->text);
+    SF_TRY(sf_plain_kernel_choose(names.all, source->name, plain));
+    if (sf_plain_kernel_is_listed(names.templates, plain->name, strlen(plain->name)))
         return sf_fail(SF_INVALID, "%s is a template; give its arguments, as in --kernel '%s<T>'",
                        plain->name, plain->name);
     return SF_OK;

@@ -1,0 +1,61 @@
+// What happened, for an observer.
+#include "kernels/runtime/sim/machine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void sim_log(sim_machine *machine, const sim_thread *thread, sf_sim_event event) {
+    if (!machine->settings.observer)
+        return;
+    if (machine->event_count >= machine->settings.most_events) {
+        sim_stop(machine,
+                 sf_fail(SF_INVALID, "a launch went past the limit of %zu accesses and barriers",
+                         machine->settings.most_events));
+        return;
+    }
+    if (machine->event_count == machine->event_room) {
+        sf_sim_event *more =
+            realloc(machine->events, (2 * machine->event_room + 64) * sizeof *more);
+        if (!more) {
+            sim_stop(machine, sf_fail(SF_NO_MEMORY, "out of host memory"));
+            return;
+        }
+        machine->events = more;
+        machine->event_room = 2 * machine->event_room + 64;
+    }
+    event.block = thread->block->number;
+    event.thread = thread->index;
+    event.source = event.kind == SF_SIM_EVENT_SHUFFLE ? event.source : thread->index;
+    machine->events[machine->event_count++] = event;
+}
+
+void sim_log_access(sim_machine *machine, sim_thread *thread, const sim_region *region, int kind,
+                    uint64_t bytes) {
+    if (!machine->settings.observer)
+        return;
+    const char *address = (const char *)(uintptr_t)thread->call.operands[0];
+    sf_sim_event event = {
+        kind, .is_shared = region->owner, region->owner ? region->owner->number : 0,
+        sim_argument_of(machine, region), region->variable ? region->variable->name : NULL};
+    size_t first = machine->event_count;
+    for (uint64_t done = 0; done < bytes; done += event.bytes) {
+        event.offset = (uint64_t)(address - region->start) + done;
+        event.bytes =
+            (unsigned)(bytes - done < sizeof event.value ? bytes - done : sizeof event.value);
+        memcpy(event.value, address + done, event.bytes);
+        sim_log(machine, thread, event);
+    }
+    if (kind != SF_SIM_EVENT_WRITE)
+        return;
+    thread->open_address = address;
+    thread->first_open_event = first;
+    thread->open_events = machine->event_count - first;
+}
+
+void sim_complete_events(sim_machine *machine, sim_thread *thread) {
+    for (size_t i = 0; i < thread->open_events; i++) {
+        sf_sim_event *event = &machine->events[thread->first_open_event + i];
+        memcpy(event->value, thread->open_address + i * sizeof event->value, event->bytes);
+    }
+    thread->open_events = 0;
+}

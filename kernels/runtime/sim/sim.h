@@ -1,0 +1,117 @@
+// The simulated GPU: the device `sim`, which runs CUDA text on the CPU. It reports findings and
+// counts, and never a time. docs/simulator.md describes the model.
+#pragma once
+
+#include "kernels/runtime/device.h"
+
+enum { SF_SIM_WARP = 32, SF_SIM_BANKS = 32, SF_SIM_SECTOR_BYTES = 32, SF_SIM_RESIDENT_BLOCKS = 8 };
+
+// The name that a finding gives to the text of a plain kernel.
+#define SF_SIM_PLAIN_FILE "kernel.cu"
+
+typedef enum {
+    SF_SIM_RACE,
+    SF_SIM_MISSING_FENCE, // or one that is too narrow
+    SF_SIM_LOCK_STEP,     // a race within a warp
+    SF_SIM_BAD_MASK,
+    SF_SIM_DIVERGENT_BARRIER,
+    SF_SIM_DEADLOCK,
+    SF_SIM_BAD_ACCESS,
+    SF_SIM_UNWRITTEN_READ,
+} sf_sim_finding_kind;
+
+typedef struct {
+    char file[64]; // a template's path, or SF_SIM_PLAIN_FILE
+    unsigned line; // 0 if there is no such place, or it is not known
+    unsigned block, thread;
+} sf_sim_place;
+
+typedef struct {
+    sf_sim_finding_kind kind;
+    sf_sim_place places[2]; // where it came to light, and the other party if there is one
+    char detail[256];       // what happened the first time, and to which threads
+    const char *cure;
+    // A shuffle gave a lane an undefined value. That is a fault only if the lane uses it, which
+    // shows in a wrong result.
+    bool may_be_harmless;
+} sf_sim_finding;
+
+enum { SF_SIM_MOST_FINDINGS = 32 };
+
+// docs/simulator.md defines each.
+#define SF_SIM_COUNTS(X)                                                                           \
+    X(launches)                                                                                    \
+    X(group_barriers) X(warp_syncs) X(shuffles) X(atomics) X(fences) X(global_sectors)             \
+        X(bank_conflicts) X(divergent_warps) X(work) X(depth)
+#define SF_SIM_COUNT_FIELD(name) uint64_t name;
+
+// Sectors, conflicts and divergence are counted only in lock-step.
+typedef struct {
+    SF_SIM_COUNTS(SF_SIM_COUNT_FIELD)
+} sf_sim_counts;
+
+// Of all launches since the device was opened or the report was cleared. A finding after which a
+// kernel cannot go on also fails its launch, with SF_DEVICE_ERROR.
+typedef struct {
+    sf_sim_finding findings[SF_SIM_MOST_FINDINGS]; // each pair of lines once
+    size_t finding_count;
+    sf_sim_counts counts;
+} sf_sim_report;
+
+// What one thread did, or for the three kinds of barrier, what its block or warp did.
+typedef struct {
+    enum {
+        SF_SIM_EVENT_READ,
+        SF_SIM_EVENT_WRITE,
+        SF_SIM_EVENT_ATOMIC,
+        SF_SIM_EVENT_SHUFFLE, // or a vote or a reduction, which have no one source
+        SF_SIM_EVENT_FENCE,
+        SF_SIM_EVENT_WARP_SYNC,
+        SF_SIM_EVENT_BLOCK_BARRIER,
+        SF_SIM_EVENT_GRID_BARRIER, // or a cluster's
+    } kind;
+    unsigned block, thread;
+    unsigned source;   // the thread that a shuffle read; else `thread`
+    bool is_divergent; // a block's barrier
+    // Of an access. A buffer is known by its position among the launch's arguments, and any other
+    // variable by its name, which is "" for dynamic shared memory.
+    bool is_shared;
+    unsigned owner;   // the block whose shared memory it is
+    int argument;     // or -1
+    const char *name; // or NULL
+    uint64_t offset;  // in bytes
+    // Afterwards, or what a shuffle returned. A longer access is several events.
+    unsigned bytes;
+    unsigned char value[16];
+} sf_sim_event;
+
+// It is called at the end of each launch, with the events in the order in which they happened.
+typedef void sf_sim_observer(void *context, const char *kernel, const sf_launch *launch,
+                             const sf_sim_event *events, size_t count);
+
+typedef struct {
+    // Of the order in which blocks, warps and lanes run; it starts as 1. With 0 they take turns in
+    // the order of their numbers.
+    uint64_t seed;
+    bool is_lock_step;         // a warp's lanes run each instruction together, as before Volta
+    sf_sim_observer *observer; // may be NULL
+    void *context;
+    size_t most_events; // of a launch; it fails with SF_INVALID beyond that
+} sf_sim_settings;
+
+// NULL for any other device. The settings may be changed between launches, and the report zeroed.
+sf_sim_settings *sf_sim_settings_of(sf_device *device);
+sf_sim_report *sf_sim_report_of(sf_device *device);
+
+// The finding to start with, among those that are a fault whatever the result; or NULL. The device
+// may be of any kind, or NULL.
+const sf_sim_finding *sf_sim_first_fault(sf_device *device);
+// SF_INVALID, with "`subject` is unsafe" and that finding, if there is one. Otherwise `status`.
+sf_status sf_sim_blame(sf_device *device, const char *subject, sf_status status);
+
+// "race", "missing-fence", "lock-step", "bad-mask", "divergent-barrier", "deadlock", "bad-access"
+// or "uninitialized-read".
+const char *sf_sim_finding_name(sf_sim_finding_kind kind);
+
+// Makes a line of its kind, lines and detail the latest error.
+void sf_sim_set_error(const sf_sim_finding *finding);
