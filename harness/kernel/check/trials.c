@@ -3,9 +3,9 @@
 #include "harness/base/support.h"
 #include "harness/data/values.h"
 #include "harness/data/writer.h"
-#include "harness/kernel/check/trial_input.h"
 #include "harness/kernel/control.h"
 #include "harness/kernel/passes.h"
+#include "harness/kernel/trial_input.h"
 #include "reduce/reference.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "harness/kernel/check/trial_input.h"
+#include "harness/kernel/trial_input.h"
 
 #include "harness/base/support.h"
 #include "kernels/runtime/files.h"
