@@ -59,8 +59,15 @@ static sim_region *region_for(sim_machine *machine, sim_thread *thread, sim_act 
     return region;
 }
 
+// CUDA's own manual starts a loop of compare-and-swaps with a plain read, so users' kernels do.
+static bool is_guess(sim_act read, sim_act swap) {
+    return !(read.site & (SIM_WRITES | SIM_IS_ATOMIC)) && swap.site & SIM_SWAPS;
+}
+
 // Atomics that both blocks have made since suggest a hand-over, in which a fence is amiss.
 static sim_fault fault_between(const sim_machine *machine, sim_act act, sim_act earlier) {
+    if (machine->module->is_plain && (is_guess(act, earlier) || is_guess(earlier, act)))
+        return SIM_GUESS;
     if (sim_block_of(act) == sim_block_of(earlier))
         return sim_index_of(act) / SF_SIM_WARP == sim_index_of(earlier) / SF_SIM_WARP &&
                        (act.site | earlier.site) & SIM_IS_VOLATILE
@@ -294,6 +301,7 @@ uint64_t sim_atomic(sim_machine *machine, sim_thread *thread) {
     }
     sim_act act = sim_act_of(machine, thread,
                              SIM_IS_ATOMIC | writes * SIM_WRITES |
+                                 (operation == SYNCFOLD_COMPARE_AND_SWAP ? SIM_SWAPS : 0) |
                                  (how & SYNCFOLD_IN_BLOCK ? SIM_IN_BLOCK : 0));
     char *address = (char *)address_of(thread);
     if ((uintptr_t)address % bytes)

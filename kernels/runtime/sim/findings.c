@@ -36,6 +36,9 @@ static const struct {
                           "Another block needs __threadfence()."},
     [SIM_NARROW_ATOMIC] = {SF_SIM_RACE, "An atomic whose scope is a block is atomic only among "
                                         "that block's threads. Use the form without _block."},
+    [SIM_GUESS] = {SF_SIM_RACE, "A plain read may miss another thread's atomicCAS, so it is good "
+                                "only as the first guess of such a loop. For any other use, wait "
+                                "at a barrier, or for the next launch, until all have finished."},
     [SIM_NOT_IN_OWN_MASK] = {SF_SIM_BAD_MASK,
                              "Every lane that makes the call must be named in its mask. Work the "
                              "mask out with __ballot_sync before the branch.",
@@ -152,7 +155,7 @@ void sim_note(sim_machine *machine, sim_fault fault, sim_act act, sim_act other,
                                  {{.block = sim_block_of(act), sim_index_of(act)},
                                   {.block = sim_block_of(other), sim_index_of(other)}},
                                  .cure = faults[fault].cure,
-                                 .may_be_harmless = fault == SIM_IDLE_SOURCE},
+                                 .may_be_harmless = fault == SIM_IDLE_SOURCE || fault == SIM_GUESS},
                                 {site_of(act), site_of(other)}};
     va_list arguments;
     va_start(arguments, format);
@@ -166,7 +169,7 @@ static bool are_same_place(const sf_sim_place *one, const sf_sim_place *other) {
     return one->line == other->line && strcmp(one->file, other->file) == 0;
 }
 
-static void add_to_report(sf_sim_report *report, const sf_sim_finding *found) {
+static void add_to_report(sf_sim_report *report, const sf_sim_finding *found, bool is_fatal) {
     for (const sf_sim_finding *known = report->findings;
          known < report->findings + report->finding_count; known++)
         for (int first = 0; first < 2; first++)
@@ -174,7 +177,8 @@ static void add_to_report(sf_sim_report *report, const sf_sim_finding *found) {
                 are_same_place(&known->places[0], &found->places[first]) &&
                 are_same_place(&known->places[1], &found->places[1 - first]))
                 return;
-    if (report->finding_count < SF_SIM_MOST_FINDINGS)
+    // The last place is kept for the finding that stops a launch.
+    if (report->finding_count + !is_fatal < SF_SIM_MOST_FINDINGS)
         report->findings[report->finding_count++] = *found;
 }
 
@@ -186,7 +190,9 @@ sf_status sim_report_findings(sim_machine *machine) {
         for (int i = 0; i < 2; i++)
             if (noted->sites[i])
                 sf_sim_module_locate(machine->module, noted->sites[i], &noted->finding.places[i]);
-        add_to_report(&machine->report, &noted->finding);
+        add_to_report(&machine->report, &noted->finding,
+                      machine->status == SF_DEVICE_ERROR &&
+                          noted + 1 == machine->noted + machine->noted_count);
     }
     if (machine->status == SF_DEVICE_ERROR)
         sf_sim_set_error(&machine->noted[machine->noted_count - 1].finding);

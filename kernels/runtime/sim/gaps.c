@@ -12,11 +12,17 @@ bool sf_sim_includes_built_in(const char *line) {
                                           "cooperative_groups/scan.h",
                                           "cuda.h",
                                           "cuda/atomic",
+                                          "cuda/std/limits",
+                                          "cuda_bf16.h",
+                                          "cuda_fp16.h",
                                           "cuda_runtime.h",
                                           "cuda_runtime_api.h",
                                           "device_atomic_functions.h",
                                           "device_functions.h",
                                           "device_launch_parameters.h",
+                                          "math_constants.h",
+                                          "sm_20_atomic_functions.h",
+                                          "sm_60_atomic_functions.h",
                                           "vector_functions.h",
                                           "vector_types.h"};
     char name[64];
@@ -31,13 +37,15 @@ bool sf_sim_includes_built_in(const char *line) {
 
 // The beginnings of names that CUDA has, and the simulated GPU has not.
 #define OF_CUDA                                                                                    \
-    "(__)?half|(__)?nv_|__h[a-z0-9]|__bfloat|__(float|double|int|uint|ll|ull)2|__[fd](add|sub|"    \
+    "(__)?half2?\\>|__half|(__)?nv_|__h[a-z0-9]|__bfloat|__(float|double|int|uint|ll|ull)2|__[fd]" \
+    "(add|sub|"                                                                                    \
     "mul|div|ma|rcp|sqrt)|"                                                                        \
     "__v(add|sub|min|max|abs|avg|cmp|set|sad|i)|__dp[24]a|__funnel|__byte_perm|__brev|__fns|__u?"  \
     "sad|__saturate|__cvta|__is[A-Z]|"                                                             \
-    "__pipeline|__cluster|__ld|__st[cw]|__(exp|log|tan|sincos)|tex[123]|surf[123]|texture|clock|"  \
+    "__pipeline|__cluster|__ld|__st[cw]|__(exp|log|tan|sincos)|tex[123]|surf[123]|texture\\>|"     \
+    "clock(64)?\\>|"                                                                               \
     "rsqrt|sincos|normcdf|erfinv|"                                                                 \
-    "u?llm(in|ax)|um(in|ax)|cuda|cub|thrust|nvcuda|curand|CUDART_"
+    "u?llm(in|ax)|um(in|ax)|cuda|cub\\>|thrust|nvcuda|curand|CUDART_"
 
 // The first group of each is the name of what is lacking, unless a text takes its place.
 static const struct {
@@ -45,9 +53,8 @@ static const struct {
     const char *text;
 } gaps[] = {
     {.pattern = "the simulated GPU lacks ([^\n\"]*)\n"},
-    {.pattern =
-         "fatal error: ((cu|thrust|mma|nv|cooperative_groups|math_constants|helper_)[^:\n]*): No "
-         "such file"},
+    {.pattern = "fatal error: ((cu|thrust|mma|nv|cooperative_groups|helper_)[^:\n]*): No "
+                "such file"},
     {.pattern = "error: '((" OF_CUDA
                 ")[[:alnum:]_]*)' (was not declared|does not name|has not been declared)"},
     {.pattern = "arguments to '((" OF_CUDA ")[[:alnum:]_]*)' that depend"},
@@ -57,6 +64,7 @@ static const struct {
          "error: '[a-z ]*(cuda|cooperative_groups)::[^\n]*' has no member named '[[:alnum:]_]+'",
      .text = "this member of a cooperative group or an atomic"},
     {"impossible constraint in 'asm'|invalid 'asm'|Assembler messages", "inline PTX"},
+    {.pattern = "undefined reference to `([^'\n]*)'"},
     {"\\| [^\n]*<<<", "launches with <<< >>>"},
 };
 

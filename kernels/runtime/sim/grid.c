@@ -279,7 +279,8 @@ static void begin_launch(sim_machine *machine) {
         machine->settings.is_lock_step,
         .machine = machine,
         serve};
-    machine->random += machine->settings.seed;
+    machine->random =
+        (machine->report.counts.launches ? machine->random : 0) + machine->settings.seed;
     machine->launched = sim_tick(machine);
     machine->chains = 0;
     machine->blocks_started = machine->depth = 0;

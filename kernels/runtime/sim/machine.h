@@ -29,7 +29,8 @@ enum {
     SIM_IS_VOLATILE = 2,
     SIM_IS_ATOMIC = 4,
     SIM_IN_BLOCK = 8,
-    SIM_FLAG_BITS = 4
+    SIM_SWAPS = 16, // a compare-and-swap
+    SIM_FLAG_BITS = 5
 };
 
 // Somebody's access, or wait.
@@ -264,6 +265,7 @@ typedef enum {
     SIM_NO_ACQUIRE,
     SIM_NARROW_FENCE,
     SIM_NARROW_ATOMIC,
+    SIM_GUESS,
     SIM_NOT_IN_OWN_MASK,
     SIM_MASKS_DIFFER,
     SIM_IDLE_SOURCE,

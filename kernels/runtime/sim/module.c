@@ -12,6 +12,13 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { LOCATED_SITES = 1021 };
+
+struct sf_sim_located {
+    uint32_t site;
+    sf_sim_place place;
+};
+
 // The loader takes a name that it knows for the same library, and a descriptor's number comes
 // again. So the path spells a serial number, in steps that lead nowhere.
 static void unique_path(int file, char path[256]) {
@@ -104,6 +111,8 @@ static sf_status find_variables(sf_sim_module *module) {
 
 sf_status sf_sim_module_open(const char *source, sf_sim_module *module) {
     *module = (sf_sim_module){0};
+    if (!(module->located = calloc(LOCATED_SITES, sizeof *module->located)))
+        return sf_fail(SF_NO_MEMORY, "out of host memory");
     SF_TRY(sf_sim_compile(source, &module->image));
     SF_TRY(load(module));
     return find_variables(module);
@@ -112,6 +121,7 @@ sf_status sf_sim_module_open(const char *source, sf_sim_module *module) {
 void sf_sim_module_close(sf_sim_module *module) {
     if (module->library)
         dlclose(module->library);
+    free(module->located);
     free(module->variables);
     free(module->image.bytes);
 }
@@ -134,7 +144,7 @@ static const char *known_part(const char *path) {
 
 // The tool prints FOLDER/FILE:LINE for each function that was inlined, from the innermost on. Ours
 // that spell CUDA or the dialect are passed over.
-void sf_sim_module_locate(const sf_sim_module *module, uint32_t site, sf_sim_place *place) {
+static void look_up(const sf_sim_module *module, uint32_t site, sf_sim_place *place) {
     char address[16];
     snprintf(address, sizeof address, "%x", site - 1);
     sf_image lines;
@@ -155,4 +165,14 @@ void sf_sim_module_locate(const sf_sim_module *module, uint32_t site, sf_sim_pla
         place->line = (unsigned)strtoul(colon + 1, NULL, 10);
     }
     free(lines.bytes);
+}
+
+void sf_sim_module_locate(const sf_sim_module *module, uint32_t site, sf_sim_place *place) {
+    struct sf_sim_located *known = &module->located[site % LOCATED_SITES];
+    if (known->site != site) {
+        *known = (struct sf_sim_located){.site = site};
+        look_up(module, site, &known->place);
+    }
+    memcpy(place->file, known->place.file, sizeof place->file);
+    place->line = known->place.line;
 }

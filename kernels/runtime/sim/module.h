@@ -21,7 +21,8 @@ typedef struct {
     sf_sim_variable *variables; // those that a kernel can write
     size_t variable_count;
     size_t shared_slots;
-    bool is_plain; // a user's text
+    struct sf_sim_located *located; // sites whose lines are known, as finding one starts a process
+    bool is_plain;                  // a user's text
 } sf_sim_module;
 
 // Close it even if this fails.

@@ -31,8 +31,9 @@ typedef struct {
     sf_sim_place places[2]; // where it came to light, and the other party if there is one
     char detail[256];       // what happened the first time, and to which threads
     const char *cure;
-    // A shuffle gave a lane an undefined value. That is a fault only if the lane uses it, which
-    // shows in a wrong result.
+    // A shuffle gave a lane an undefined value, or a user's plain read raced with a
+    // compare-and-swap. That is a fault only if the thread relies on the value, which shows in a
+    // wrong result.
     bool may_be_harmless;
 } sf_sim_finding;
 
@@ -41,8 +42,10 @@ enum { SF_SIM_MOST_FINDINGS = 32 };
 // docs/simulator.md defines each.
 #define SF_SIM_COUNTS(X)                                                                           \
     X(launches)                                                                                    \
-    X(group_barriers) X(warp_syncs) X(shuffles) X(atomics) X(fences) X(global_sectors)             \
-        X(bank_conflicts) X(divergent_warps) X(work) X(depth)
+    X(group_barriers)                                                                              \
+    X(warp_syncs)                                                                                  \
+    X(shuffles)                                                                                    \
+    X(atomics) X(fences) X(global_sectors) X(bank_conflicts) X(divergent_warps) X(work) X(depth)
 #define SF_SIM_COUNT_FIELD(name) uint64_t name;
 
 // Sectors, conflicts and divergence are counted only in lock-step.
@@ -91,7 +94,7 @@ typedef void sf_sim_observer(void *context, const char *kernel, const sf_launch 
 
 typedef struct {
     // Of the order in which blocks, warps and lanes run; it starts as 1. With 0 they take turns in
-    // the order of their numbers.
+    // the order of their numbers. The sequence starts anew when the count of launches is zeroed.
     uint64_t seed;
     bool is_lock_step;         // a warp's lanes run each instruction together, as before Volta
     sf_sim_observer *observer; // may be NULL

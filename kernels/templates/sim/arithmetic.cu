@@ -110,6 +110,32 @@ SYNCFOLD_IS(float, __fdividef, (float over, float under), over / under)
 SYNCFOLD_IS(float, rsqrtf, (float value), 1 / sqrtf(value))
 // clang-format on
 
+#define CUDART_INF_F __builtin_inff()
+#define CUDART_INF __builtin_inf()
+#define CUDART_NAN_F __builtin_nanf("")
+#define CUDART_NAN __builtin_nan("")
+
+namespace cuda::std {
+template <typename Type> struct numeric_limits {
+    static constexpr bool has_infinity = syncfold_sim::is_float<Type>, is_signed = Type(-1) < 0;
+
+    static constexpr Type max() {
+        if constexpr (has_infinity)
+            return sizeof(Type) == 4 ? __FLT_MAX__ : __DBL_MAX__;
+        else
+            return ~0ULL >> (64 - 8 * sizeof(Type) + is_signed);
+    }
+    static constexpr Type lowest() { return has_infinity ? -max() : is_signed ? -max() - 1 : 0; }
+    static constexpr Type min() {
+        if constexpr (has_infinity)
+            return sizeof(Type) == 4 ? __FLT_MIN__ : __DBL_MIN__;
+        else
+            return lowest();
+    }
+    static constexpr Type infinity() { return has_infinity ? __builtin_inf() : 0; }
+};
+} // namespace cuda::std
+
 // glibc has functions of these names.
 #define __expf expf
 #define __logf logf

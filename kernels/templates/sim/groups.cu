@@ -72,6 +72,9 @@ struct coalesced_group : thread_group {
 template <unsigned threads, typename Parent> struct thread_block_tile : coalesced_group {
     static_assert(threads <= 32, "the simulated GPU lacks tiles of more than 32 threads");
     SYNCFOLD_BUILT_IN thread_block_tile(coalesced_group tile) : coalesced_group(tile) {}
+    template <typename Other>
+    SYNCFOLD_BUILT_IN thread_block_tile(thread_block_tile<threads, Other> tile)
+        : coalesced_group(tile) {}
     static constexpr unsigned size() { return threads; }
     static constexpr unsigned num_threads() { return threads; }
 };
@@ -88,6 +91,14 @@ SYNCFOLD_BUILT_IN coalesced_group tiled_partition(const thread_group &parent, un
 template <unsigned threads, typename Parent = void>
 SYNCFOLD_BUILT_IN thread_block_tile<threads> tiled_partition(const thread_group &parent) {
     return tiled_partition(parent, threads);
+}
+
+template <typename Label>
+SYNCFOLD_BUILT_IN coalesced_group labeled_partition(const coalesced_group &parent, Label label) {
+    return {{__match_any_sync(parent.mask, label)}};
+}
+SYNCFOLD_BUILT_IN coalesced_group binary_partition(const coalesced_group &parent, bool label) {
+    return labeled_partition(parent, (int)label);
 }
 
 struct grid_group {
@@ -126,6 +137,13 @@ SYNCFOLD_BUILT_IN grid_group this_grid() { return {}; }
 SYNCFOLD_BUILT_IN cluster_group this_cluster() { return {}; }
 template <typename Group> SYNCFOLD_BUILT_IN void sync(const Group &group) { group.sync(); }
 
+template <typename Group, typename Function, typename... Arguments>
+SYNCFOLD_BUILT_IN void invoke_one(const Group &group, Function &&function,
+                                  Arguments &&...arguments) {
+    if (group.thread_rank() == 0)
+        function(arguments...);
+}
+
 #define SYNCFOLD_OPERATOR(name, value)                                                             \
     template <typename Type> struct name {                                                         \
         SYNCFOLD_BUILT_IN Type operator()(Type left, Type right) const { return value; }           \
@@ -139,8 +157,9 @@ SYNCFOLD_OPERATOR(bit_or, left | right)
 SYNCFOLD_OPERATOR(bit_xor, left ^ right)
 // clang-format on
 
-template <typename Type, typename Operator>
-SYNCFOLD_BUILT_IN Type inclusive_scan(const coalesced_group &group, Type value, Operator combine) {
+template <typename Type, typename Operator = plus<Type>>
+SYNCFOLD_BUILT_IN Type inclusive_scan(const coalesced_group &group, Type value,
+                                      Operator combine = {}) {
     for (unsigned distance = 1; distance < group.size(); distance *= 2) {
         Type earlier = group.shfl_up(value, distance);
         if (group.thread_rank() >= distance)
@@ -149,9 +168,11 @@ SYNCFOLD_BUILT_IN Type inclusive_scan(const coalesced_group &group, Type value, 
     return value;
 }
 
-template <typename Type>
-SYNCFOLD_BUILT_IN Type inclusive_scan(const coalesced_group &group, Type value) {
-    return inclusive_scan(group, value, plus<Type>());
+template <typename Type, typename Operator = plus<Type>>
+SYNCFOLD_BUILT_IN Type exclusive_scan(const coalesced_group &group, Type value,
+                                      Operator combine = {}) {
+    Type earlier = group.shfl_up(inclusive_scan(group, value, combine), 1);
+    return group.thread_rank() ? earlier : Type{};
 }
 
 template <typename Type, typename Operator>

@@ -26,7 +26,9 @@ unsigned long long syncfold_ask(syncfold_request request, unsigned how, unsigned
     ACCESS(volatile_read, SYNCFOLD_READ, 1, bytes)                                                 \
     ACCESS(volatile_write, SYNCFOLD_WRITE, 1, bytes)
 ACCESSES(1)
-ACCESSES(2) ACCESSES(4) ACCESSES(8) ACCESSES(16)
+ACCESSES(2)
+ACCESSES(4)
+ACCESSES(8) ACCESSES(16)
 
     void __tsan_read_range(void *address, unsigned long bytes) {
     SERVE(SYNCFOLD_READ, 0, address, bytes, 0);
@@ -50,6 +52,12 @@ void __sanitizer_cov_trace_pc() {
 void *__tls_get_addr(const unsigned long *module_and_offset) {
     return syncfold_port.shared + module_and_offset[1];
 }
+
+// Including <iostream> makes an object that calls these. A kernel needs nothing of what they do.
+void *__dso_handle;
+int __cxa_atexit(void (*)(void *), void *, void *) { return 0; }
+void _ZNSt8ios_base4InitC1Ev() {}
+void _ZNSt8ios_base4InitD1Ev() {}
 
 // Every `extern __shared__` array becomes another name for this one.
 alignas(SYNCFOLD_SLOT_BYTES) __thread char syncfold_dynamic_shared[SYNCFOLD_SHARED_BYTES];

@@ -14,6 +14,7 @@
 #define __grid_constant__
 #define __forceinline__ inline __attribute__((always_inline))
 #define __inline__ inline
+#define __noinline__ // no attribute, as the C++ library has this word inside its own
 #define __launch_bounds__(...)
 #define __cluster_dims__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
@@ -24,6 +25,7 @@
 #define SYNCFOLD_BUILT_IN inline __attribute__((always_inline))
 
 using size_t = decltype(sizeof 0);
+using uint = unsigned;
 constexpr int warpSize = 32;
 
 // It is constant for any one thread, and so reading it is no access.
@@ -111,18 +113,16 @@ SYNCFOLD_BUILT_IN void __nanosleep(unsigned) {}
 extern "C" int printf(const char *format, ...);
 
 // The C library's own would hide their accesses.
-inline void *syncfold_copy(void *target, const void *source, size_t bytes) {
+extern "C" SYNCFOLD_BUILT_IN void *memcpy(void *target, const void *source, size_t bytes) noexcept {
     for (size_t i = 0; i < bytes; i++)
         static_cast<char *>(target)[i] = static_cast<const char *>(source)[i];
     return target;
 }
 
-inline void *syncfold_set(void *target, int byte, size_t bytes) {
+extern "C" SYNCFOLD_BUILT_IN void *memset(void *target, int byte, size_t bytes) noexcept {
     for (size_t i = 0; i < bytes; i++)
         static_cast<char *>(target)[i] = (char)byte;
     return target;
 }
 
-#define memcpy syncfold_copy
-#define memset syncfold_set
 #define assert(condition) ((condition) ? (void)0 : __trap())
