@@ -3,14 +3,33 @@
 #include "harness/cli/kernel_options.h"
 #include "harness/kernel/check/trials.h"
 #include "harness/kernel/check/verdict.h"
+#include "pointer_jump/jump.h"
 #include "reduce/operators.h"
+#include "reduce/piece_plan.h"
 
 #include <string.h>
+#include <unistd.h>
 
 enum { USUAL_TIMEOUT_SECONDS = 20, LARGEST_SIZE = 1 << 28 };
 
+static bool names_a_reduction(const char *name) {
+    sf_device_info device;
+    const sf_operator *sum;
+    return sf_device_typical("cuda", &device) == SF_OK &&
+           sf_operator_find("sum", SF_F32, &sum) == SF_OK &&
+           sf_piece_plan_check(&device, sum, &(sf_request){.name = name}) != SF_INVALID;
+}
+
 static sf_status parse_operator(const command_line *line, check_request *request) {
-    const char *name = option_or(line, OPTION_PLAIN_OP, "sum");
+    bool can_rank = request->is_variant && sf_jump_variant_find(request->path);
+    bool can_reduce = !request->is_variant || names_a_reduction(request->path);
+    const char *name = option_or(line, OPTION_PLAIN_OP, can_reduce ? "sum" : "rank");
+    if (can_rank && strcmp(name, "rank") == 0)
+        return line->options[OPTION_TYPE] || line->options[OPTION_GROUP_SIZE]
+                   ? sf_fail(SF_INVALID, "a ranking takes neither --type nor --group-size")
+                   : SF_OK;
+    if (!can_reduce)
+        return sf_fail(SF_INVALID, "%s is a ranking, and computes no %s", request->path, name);
     if (strcmp(name, "sum") != 0 && strcmp(name, "min") != 0 && strcmp(name, "max") != 0)
         return sf_fail(SF_INVALID, "--op takes sum, min or max, not '%s'", name);
     sf_type type;
@@ -20,12 +39,41 @@ static sf_status parse_operator(const command_line *line, check_request *request
 
 enum { ITEMS_OF_A_STRIDE = 8 };
 
+static sf_status parse_file(const command_line *line, check_request *request) {
+    if (!strpbrk(request->path, "./") && strcmp(request->path, "-") != 0 &&
+        access(request->path, F_OK) != 0)
+        return sf_fail(SF_INVALID,
+                       "'%s' is neither a file nor a variant (syncfold variants lists them)",
+                       request->path);
+    SF_TRY(option_kernel_file(line, request->path, &request->file));
+    // With one item, such a loop would never go round.
+    if (!line->options[OPTION_ITEMS] && kernel_file_strides(&request->file))
+        request->file.items = ITEMS_OF_A_STRIDE;
+    request->device = option_device_for(line, &request->file);
+    return SF_OK;
+}
+
+static sf_status parse_variant(const command_line *line, check_request *request) {
+    if (line->options[OPTION_KERNEL] || line->options[OPTION_ITEMS])
+        return sf_fail(SF_INVALID, "--kernel and --items go with a file, and %s is a variant",
+                       request->path);
+    request->device = option_or(line, OPTION_DEVICE, "sim");
+    if (strcmp(request->device, "sim") != 0)
+        return sf_fail(SF_INVALID, "a variant is checked on sim, not on %s", request->device);
+    uint64_t group_size = 0;
+    SF_TRY(option_count(line, OPTION_GROUP_SIZE, 1, INT32_MAX, &group_size));
+    request->file.group_size = (unsigned)group_size;
+    return SF_OK;
+}
+
 static sf_status parse_request(const command_line *line, check_request *request) {
     *request = (check_request){.path = line->operands[line->operand_count - 1],
                                .has_type = line->options[OPTION_TYPE],
                                .has_device = line->options[OPTION_DEVICE],
                                .timeout_seconds = USUAL_TIMEOUT_SECONDS,
                                .has_timeout = line->options[OPTION_CHECK_TIMEOUT]};
+    request->is_variant = access(request->path, F_OK) != 0 &&
+                          (names_a_reduction(request->path) || sf_jump_variant_find(request->path));
     uint64_t seed = 1;
     SF_TRY(parse_operator(line, request));
     SF_TRY(option_count(line, OPTION_SEED, 0, UINT32_MAX, &seed));
@@ -36,12 +84,7 @@ static sf_status parse_request(const command_line *line, check_request *request)
         if (request->size == 0 || request->size > LARGEST_SIZE)
             return sf_fail(SF_INVALID, "--size takes 1 to %s", size_text(LARGEST_SIZE).text);
     }
-    SF_TRY(option_kernel_file(line, request->path, &request->file));
-    // With one item, such a loop would never go round.
-    if (!line->options[OPTION_ITEMS] && kernel_file_strides(&request->file))
-        request->file.items = ITEMS_OF_A_STRIDE;
-    request->device = option_device_for(line, &request->file);
-    return SF_OK;
+    return request->is_variant ? parse_variant(line, request) : parse_file(line, request);
 }
 
 static int check_and_show(const command_line *line, const check_request *request) {
@@ -76,7 +119,9 @@ static int run_as_child(const command_line *line) {
 static void explain_kernels(void) {
     puts("\nThe kernel takes an input pointer, an output pointer with a slot per group, a length,\n"
          "and optionally local scratch, in any order. T and GROUP_SIZE (usually 256) are defined.\n"
-         "Without --device, a .cu file runs on cuda:0, and any other, as OpenCL C, on opencl:0.\n"
+         "Without --device, a .cu file runs on cuda:0, or else on sim, the simulated GPU. Any "
+         "other\n"
+         "runs, as OpenCL C, on opencl:0. A variant runs on sim; `--op rank` means the ranking.\n"
          "This is no sandbox: the kernel runs with your rights.");
 }
 
@@ -88,8 +133,8 @@ static void explain_kernels(void) {
 
 const command check_command = {
     .name = "check",
-    .operands = "FILE ",
-    .summary = "Check a reduction kernel of your own for wrong results and races.",
+    .operands = "FILE|VARIANT ",
+    .summary = "Check a reduction kernel of your own, or a variant, for wrong results and races.",
     .least_operands = 1,
     .most_operands = 1,
     .options = CHECK_OPTIONS,

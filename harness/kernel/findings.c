@@ -50,23 +50,15 @@ static const struct {
 };
 
 const char *finding_kind_name(finding_kind kind) {
-    static const char *const names[] = {"race", "divergent-barrier", "uninitialized-read",
-                                        "bad-access", "compile-error"};
-    return names[kind];
-}
-
-bool findings_include(const finding_list *list, finding_kind kind) {
-    for (size_t i = 0; i < list->count; i++)
-        if (list->items[i].kind == kind)
-            return true;
-    return false;
+    return kind == FINDING_COMPILE_ERROR ? "compile-error"
+                                         : sf_sim_finding_name((sf_sim_finding_kind)kind);
 }
 
 static void add_once(finding_list *list, const finding *found) {
     for (size_t i = 0; i < list->count; i++) {
         const finding *known = &list->items[i];
         if (known->explanation == found->explanation && known->line == found->line &&
-            known->other_line == found->other_line)
+            known->other_line == found->other_line && known->templates[0] == found->templates[0])
             return;
     }
     if (list->count < MOST_FINDINGS)
@@ -142,10 +134,43 @@ finding_list findings_from_oclgrind(const char *log) {
     return list;
 }
 
+static const char *template_of(const sf_sim_place *place) {
+    return place->line && strcmp(place->file, SF_SIM_PLAIN_FILE) != 0 ? g_intern_string(place->file)
+                                                                      : NULL;
+}
+
+void findings_add_from_sim(finding_list *list, const sf_sim_finding *found) {
+    const sf_sim_place *places = found->places;
+    finding made = {(finding_kind)found->kind,
+                    places[0].line,
+                    places[1].line,
+                    .explanation = found->cure,
+                    {template_of(&places[0]), template_of(&places[1])},
+                    found->may_be_harmless};
+    if (made.line == made.other_line && made.templates[0] == made.templates[1])
+        made.other_line = 0;
+    g_strlcpy(made.detail, found->detail, sizeof made.detail);
+    add_once(list, &made);
+}
+
+// g++ may put an error inside a built-in or a header. The user's line is then the one before it
+// that required a template, or else the next one that it names, where a macro was used.
+static unsigned line_behind(char *const *lines, size_t error) {
+    static const char USERS[] = SF_SIM_PLAIN_FILE ":";
+    for (size_t i = error; i-- > 0 && !strstr(lines[i], "error: ");)
+        if (g_str_has_prefix(lines[i], USERS) && strstr(lines[i], "required from"))
+            return (unsigned)strtoul(lines[i] + strlen(USERS), NULL, 10);
+    for (size_t i = error + 1; lines[i] && !strstr(lines[i], "error: "); i++)
+        if (g_str_has_prefix(lines[i], USERS) && strstr(lines[i], "note: "))
+            return (unsigned)strtoul(lines[i] + strlen(USERS), NULL, 10);
+    return 0;
+}
+
 finding_list findings_from_compiler(const char *log) {
-    // Clang writes NAME:LINE:COLUMN: and NVRTC NAME(LINE):. PoCL puts "error:" before that.
+    // Clang and g++ write NAME:LINE:COLUMN: and NVRTC NAME(LINE):. PoCL puts "error:" before that.
     static const char PLACE[] = "(?|:(\\d+):\\d+(?: <Spelling=.*:\\d+>)?|\\((\\d+)\\)): "
                                 "(?:[a-z ]*error: )?(.*)";
+    static const char NOT_THE_USERS[] = "(^| )(sim/[\\w.]+|/\\S*include/\\S+)$";
     enum { BEFORE, LINE, TEXT };
     finding_list list = {0};
     g_auto(GStrv) lines = g_strsplit(log, "\n", 0);
@@ -155,8 +180,11 @@ finding_list findings_from_compiler(const char *log) {
             continue;
         finding found = {FINDING_COMPILE_ERROR, (unsigned)strtoul(parts[LINE], NULL, 10),
                          .explanation = strstr(*line, "<command line>") ? PREDEFINED : ""};
+        if (g_regex_match_simple(NOT_THE_USERS, parts[BEFORE], G_REGEX_RAW, 0))
+            found.line = line_behind(lines, (size_t)(line - lines));
         g_strlcpy(found.detail, parts[TEXT], sizeof found.detail);
-        add_once(&list, &found);
+        if (found.line)
+            add_once(&list, &found);
     }
     return list;
 }

@@ -81,12 +81,16 @@ const char *kernel_file_backend(const kernel_file *file) {
     return sf_plain_backend_for(file->label);
 }
 
-const char *kernel_file_line(const kernel_file *file, unsigned line) {
-    const char *text = line ? file->text : "";
+const char *line_of_text(const char *text, unsigned line) {
+    text = line && text ? text : "";
     for (; line > 1 && *text; line--) {
         text += strcspn(text, "\r\n");
         text += strncmp(text, "\r\n", 2) == 0 ? 2 : *text != '\0';
     }
     text += strspn(text, " \t");
     return intern_format("%.*s", (int)strcspn(text, "\r\n"), text);
+}
+
+const char *kernel_file_line(const kernel_file *file, unsigned line) {
+    return line_of_text(file->text, line);
 }

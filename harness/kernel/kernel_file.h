@@ -28,4 +28,5 @@ char *kernel_file_label(const char *path);
 const char *kernel_file_backend(const kernel_file *file);
 
 // A line, counted from 1, without its indentation; "" if there is none.
+const char *line_of_text(const char *text, unsigned line);
 const char *kernel_file_line(const kernel_file *file, unsigned line);

@@ -1,7 +1,7 @@
 // `check`, and users' kernels in `reduce` and `sweep`.
 #include "harness/base/support.h"
 #include "harness/kernel/findings.h"
-#include "tests/support/shell.h"
+#include "tests/harness/verdicts.h"
 #include "tests/support/suite.h"
 
 #include <stdio.h>
@@ -30,16 +30,6 @@ static void write_tree(const char *path, size_t line, const char *replacement) {
         fprintf(file, "%s\r\n", i + 1 == line ? replacement : tree[i]);
     fputs("// caf\xe9", file);
     fclose(file);
-}
-
-// It lasts until the next call.
-static const json_t *verdict_of(outcome result, const char *expected) {
-    static json_t *verdict;
-    json_decref(verdict);
-    assert_exit(result, strcmp(expected, "pass") == 0 ? 0 : 1);
-    verdict = json_loads(result.out, 0, NULL);
-    ck_assert_msg(field_is(verdict, "verdict", expected), "not %s: %.1500s", expected, result.out);
-    return verdict;
 }
 
 static bool has_oclgrind(void) {
@@ -226,10 +216,13 @@ TEST("simulator", check_runs_plain_cuda) {
     write_file("sum.cu", CUDA_KERNELS);
     const json_t *verdict =
         verdict_of(shell("syncfold check sum.cu --kernel dynamic --group-size 32 --json"), "pass");
-    ck_assert(json_is_false(json_object_get(verdict, "races_checked")));
-    verdict_of(
+    ck_assert(json_is_true(json_object_get(verdict, "races_checked")));
+    verdict = verdict_of(
         shell("syncfold check sum.cu --kernel 'lock_step<T>' --type i32 --group-size 32 --json"),
         "wrong");
+    ck_assert_str_eq(text_field(json_object_get(verdict, "device"), "id"), "cuda:0");
+    ck_assert_str_eq(text_field(json_array_get(json_object_get(verdict, "findings"), 0), "kind"),
+                     "lock-step");
     assert_refused(shell("syncfold check sum.cu"), "(dynamic;lock_step)");
     assert_refused(shell("syncfold check sum.cu --kernel lock_step"), "is a template");
 }

@@ -17,9 +17,9 @@ GStrv check_arguments(const check_request *request, const char *first, const cha
     child_add_option(words, "--kernel", file->kernel);
     if (request->has_type)
         child_add_option(words, "--type", sf_type_name(request->op->type));
-    if (!g_str_equal(request->op->name, "sum"))
-        child_add_option(words, "--op", request->op->name);
-    if (file->items != 1 || kernel_file_strides(file))
+    if (!g_str_equal(check_op_name(request), "sum"))
+        child_add_option(words, "--op", check_op_name(request));
+    if (!request->is_variant && (file->items != 1 || kernel_file_strides(file)))
         add_count(words, "--items", file->items);
     if (file->group_size)
         add_count(words, "--group-size", file->group_size);

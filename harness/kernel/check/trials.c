@@ -6,6 +6,7 @@
 #include "harness/kernel/control.h"
 #include "harness/kernel/passes.h"
 #include "harness/kernel/trial_input.h"
+#include "harness/kernel/variant_check.h"
 #include "reduce/reference.h"
 
 #include <math.h>
@@ -18,19 +19,40 @@ enum {
     LARGEST_SIMULATED_SIZE = 1 << 12,
     LARGEST_WATCHED_TILE = 1 << 15,
     RANDOM_SIZES = 8,
-    MOST_SCANNED = 1024, // sizes, or places of the winner, that are tried one by one
+    MOST_SCANNED = 1024,      // sizes, or places of the winner, that are tried one by one
+    MOST_SCANNED_ON_SIM = 64, // sizes
+    LARGEST_CROWD = 1 << 18,
 };
 
 typedef struct {
     const check_request *request;
     bool is_watched;
+    sf_device *device;
     user_program program;
     trials_report report;
+    size_t findings_sent;
+    uint64_t first_schedule; // the simulated GPU's own seed
 } trials;
 
-static void send_report(const trials *job) {
-    if (write(CHILD_RECORD, &job->report, sizeof job->report) < 0)
+typedef struct {
+    sf_sim_finding finding;
+    char cure[512]; // as its pointer means nothing to the parent
+} sent_finding;
+
+static void send_bytes(const void *bytes, size_t count) {
+    if (write(CHILD_RECORD, bytes, count) < 0)
         _exit(EXIT_FAILURE);
+}
+
+static void send_report(trials *job) {
+    const sf_sim_report *seen = sf_sim_report_of(job->device);
+    job->report.fresh_findings = seen ? (unsigned)(seen->finding_count - job->findings_sent) : 0;
+    send_bytes(&job->report, sizeof job->report);
+    while (seen && job->findings_sent < seen->finding_count) {
+        sent_finding sent = {.finding = seen->findings[job->findings_sent++]};
+        g_strlcpy(sent.cure, sent.finding.cure, sizeof sent.cure);
+        send_bytes(&sent, sizeof sent);
+    }
 }
 
 static bool is_among(sf_value value, const number_list *input) {
@@ -63,7 +85,9 @@ static const char *likely_cause(const user_program *program, sf_value actual,
     return "";
 }
 
-static sf_status run_and_judge(trials *job, user_passes *passes, const number_list *input) {
+// Fills `wrong` with the latest trial, if it is.
+static sf_status run_and_judge(const trials *job, user_passes *passes, const number_list *input,
+                               trial *wrong) {
     const sf_operator *op = job->program.op;
     sf_accumulator total;
     sf_value actual;
@@ -76,7 +100,6 @@ static sf_status run_and_judge(trials *job, user_passes *passes, const number_li
     sf_reference expected = sf_reference_of(op, input->elements, NULL, input->count);
     if (sf_reference_judge(&expected, actual, 0).right && !faults.wrote_past_the_end)
         return SF_OK;
-    trial *wrong = &job->report.wrong;
     *wrong = job->report.latest;
     expected.value.type = actual.type;
     wrong->expected = value_text(expected.value);
@@ -86,22 +109,56 @@ static sf_status run_and_judge(trials *job, user_passes *passes, const number_li
         wrong->input[i] = value_text(number_at(input, i));
     g_strlcpy(wrong->cause, likely_cause(&job->program, actual, input, faults),
               sizeof wrong->cause);
-    send_report(job);
     return SF_OK;
+}
+
+static sf_status run_file(const trials *job, uint64_t size, uint32_t seed, trial *wrong) {
+    user_passes passes;
+    bool needs_guard = !job->is_watched && !job->report.is_on_sim;
+    uint64_t guard = needs_guard ? 2 * user_program_tile(&job->program) : 0;
+    SF_TRY(user_passes_plan(&job->program, size, guard, &passes));
+    const sf_operator *op = job->program.op;
+    g_autofree void *elements = trial_input(op, size, seed);
+    sf_status status = run_and_judge(job, &passes, &(number_list){op->type, size, elements}, wrong);
+    user_passes_free(&passes);
+    return status;
+}
+
+static sf_status run_variant(trials *job, uint64_t size, uint32_t seed, trial *wrong) {
+    const check_request *request = job->request;
+    sf_request variant = {request->path, .group_size = request->file.group_size};
+    variant_outcome outcome;
+    SF_TRY(try_variant(job->device, &variant, request->op, size, seed, &outcome));
+    job->report.group_size = outcome.group_size;
+    if (outcome.is_right)
+        return SF_OK;
+    if (!*outcome.actual.text)
+        return SF_DEVICE_ERROR;
+    *wrong = (trial){size, seed, outcome.expected, .actual = outcome.actual};
+    return SF_OK;
+}
+
+static sf_status run_once(trials *job, uint64_t size, uint32_t seed, trial *wrong) {
+    // The seed alone decides the order of the threads, so that a replay repeats it.
+    if (job->report.is_on_sim) {
+        sf_sim_settings_of(job->device)->seed = job->first_schedule + seed - 1;
+        sf_sim_report_of(job->device)->counts = (sf_sim_counts){0};
+    }
+    return job->request->is_variant ? run_variant(job, size, seed, wrong)
+                                    : run_file(job, size, seed, wrong);
 }
 
 static sf_status try_once(trials *job, uint64_t size, uint32_t seed) {
     job->report.latest = (trial){size, .seed = seed};
     job->report.runs++;
     send_report(job);
-    user_passes passes;
-    uint64_t guard = job->is_watched ? 0 : 2 * user_program_tile(&job->program);
-    SF_TRY(user_passes_plan(&job->program, size, guard, &passes));
-    const sf_operator *op = job->program.op;
-    g_autofree void *elements = trial_input(op, size, seed);
-    sf_status status = run_and_judge(job, &passes, &(number_list){op->type, size, elements});
-    user_passes_free(&passes);
-    return status;
+    return run_once(job, size, seed, &job->report.wrong);
+}
+
+// More blocks than the simulated GPU runs at once; 0 on another device, or if that is too slow.
+static uint64_t crowded_size(const trials *job) {
+    uint64_t size = (SF_SIM_RESIDENT_BLOCKS + 2) * user_program_tile(&job->program) + 1;
+    return job->report.is_on_sim && size <= LARGEST_CROWD ? size : 0;
 }
 
 // From seed 1, a search's winner comes last, next to last, first, and anywhere.
@@ -124,8 +181,8 @@ static sf_status try_edges(trials *job) {
     bool is_slow = sf_device_describe(job->program.plain.device)->is_simulated;
     uint64_t largest = is_slow ? LARGEST_SIMULATED_SIZE : LARGEST_SIZE;
     const uint64_t edges[] = {2, 32, 64, group / 2 + 1, group, tile, 2 * tile, tile * tile};
-    uint64_t sizes[3 * SF_COUNT(edges) + RANDOM_SIZES];
-    size_t count = 0;
+    uint64_t sizes[3 * SF_COUNT(edges) + RANDOM_SIZES + 1] = {crowded_size(job)};
+    size_t count = 1;
     for (size_t i = 0; i < 3 * SF_COUNT(edges); i++)
         if (edges[i / 3] <= largest || edges[i / 3] <= 2 * tile)
             sizes[count++] = edges[i / 3] + i % 3 - 1;
@@ -145,11 +202,21 @@ static sf_status try_edges(trials *job) {
 
 static sf_status shrink(trials *job) {
     uint64_t right = 0;
+    uint64_t scanned = job->report.is_on_sim ? MOST_SCANNED_ON_SIM : MOST_SCANNED;
     while (right + 1 < job->report.wrong.size) {
-        uint64_t size = right < MOST_SCANNED ? right + 1 : (right + job->report.wrong.size) / 2;
+        uint64_t size = right < scanned ? right + 1 : (right + job->report.wrong.size) / 2;
         SF_TRY(try_seeds(job, size));
         right = job->report.wrong.size == size ? right : size;
     }
+    return SF_OK;
+}
+
+// A thread of a reduction may fold dozens of elements, and a ranking visits each many times.
+static sf_status try_variant_sizes(trials *job) {
+    static const uint64_t sizes[] = {1, 33, 1000, 12007, 150001};
+    size_t count = SF_COUNT(sizes) - !job->request->op;
+    for (size_t i = 0; i < count && !job->report.wrong.size; i++)
+        SF_TRY(try_once(job, sizes[i], job->request->seed));
     return SF_OK;
 }
 
@@ -157,6 +224,8 @@ static sf_status try_all(trials *job) {
     const check_request *request = job->request;
     if (request->size)
         return try_once(job, request->size, request->seed);
+    if (request->is_variant)
+        return try_variant_sizes(job);
     if (!job->is_watched) {
         SF_TRY(try_edges(job));
         return shrink(job);
@@ -165,18 +234,54 @@ static sf_status try_all(trials *job) {
     uint64_t tile = MIN(user_program_tile(&job->program), LARGEST_WATCHED_TILE);
     SF_TRY(try_once(job, 2 * tile, request->seed));
     SF_TRY(try_once(job, tile + tile / 2 + 1, request->seed));
+    if (crowded_size(job))
+        SF_TRY(try_once(job, crowded_size(job), request->seed));
     return try_once(job, 1, request->seed);
 }
 
-static sf_status build(trials *job, const kernel_file *file, sf_device **device) {
+// These runs only explain a finding. They are not counted, and add none.
+static void try_in_lock_step(trials *job) {
+    enum { SEVERAL_BLOCKS = 5003 };
+    sf_sim_report *seen = sf_sim_report_of(job->device);
+    size_t known = seen ? seen->finding_count : 0;
+    bool trusts_it = false;
+    for (size_t i = 0; i < known; i++)
+        trusts_it |= seen->findings[i].kind == SF_SIM_LOCK_STEP;
+    if (!trusts_it)
+        return;
+    const trial *shown = job->report.wrong.size ? &job->report.wrong : &job->report.latest;
+    trial wrong = {0};
+    sf_sim_settings_of(job->device)->is_lock_step = true;
+    job->report.is_right_in_lock_step =
+        run_once(job, shown->size, shown->seed, &wrong) == SF_OK &&
+        run_once(job, SEVERAL_BLOCKS, shown->seed, &wrong) == SF_OK && !wrong.size;
+    seen->finding_count = known;
+}
+
+static const char *device_for(const check_request *request) {
+    unsigned count;
+    bool lacks_gpu = !request->has_device && g_str_equal(request->device, "cuda") &&
+                     (sf_device_count("cuda", &count) != SF_OK || !count);
+    return lacks_gpu ? "sim" : request->device;
+}
+
+static sf_status build(trials *job, const kernel_file *file) {
     const check_request *request = job->request;
     trials_report *report = &job->report;
-    SF_TRY(sf_device_open(request->device, device));
-    const sf_device_info *info = sf_device_describe(*device);
+    SF_TRY(sf_device_open(device_for(request), &job->device));
+    const sf_device_info *info = sf_device_describe(job->device);
+    const sf_sim_settings *settings = sf_sim_settings_of(job->device);
+    report->is_on_sim = settings;
+    job->first_schedule = settings ? settings->seed : 0;
     g_strlcpy(report->device_id, info->id, sizeof report->device_id);
     g_strlcpy(report->device_name, printable_line(info->name), sizeof report->device_name);
     send_report(job);
-    SF_TRY(user_program_build(file, *device, request->op, !request->has_type, &job->program));
+    if (request->is_variant) {
+        g_strlcpy(report->kernel, request->path, sizeof report->kernel);
+        report->type = request->op ? request->op->type : SF_I32;
+        return SF_OK;
+    }
+    SF_TRY(user_program_build(file, job->device, request->op, !request->has_type, &job->program));
     g_strlcpy(report->kernel, printable_line(job->program.plain.name), sizeof report->kernel);
     report->type = job->program.op->type;
     report->group_size = job->program.group_size;
@@ -201,25 +306,42 @@ static void send_ending(trials *job, sf_status status) {
 
 void run_trials(const check_request *request, const char *mode) {
     trials job = {request, .is_watched = g_str_equal(mode, TRIALS_WATCHED)};
-    kernel_file control = control_kernel_for(&request->file);
+    bool is_control = g_str_equal(mode, TRIALS_CONTROL);
+    kernel_file control = is_control ? control_kernel_for(&request->file) : (kernel_file){0};
     // A runtime may complain on either, and a kernel's crash should leave no core file.
     dup2(STDERR_FILENO, STDOUT_FILENO);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    sf_device *device = NULL;
-    sf_status status =
-        build(&job, g_str_equal(mode, TRIALS_CONTROL) ? &control : &request->file, &device);
-    send_ending(&job, status == SF_OK ? try_all(&job) : status);
+    sf_status status = build(&job, is_control ? &control : &request->file);
+    if (status == SF_OK)
+        status = try_all(&job);
+    if (status == SF_OK)
+        try_in_lock_step(&job);
+    send_ending(&job, status);
     user_program_release(&job.program);
-    sf_device_close(device);
+    sf_device_close(job.device);
     kernel_file_release(&control);
 }
 
-const char *read_trials_report(const child_result *child, trials_report *report) {
+// False if too little is left.
+static bool receive(const child_result *child, size_t *done, void *bytes, size_t count) {
+    if (*done + count > child->record_bytes)
+        return false;
+    memcpy(bytes, child->record + *done, count);
+    *done += count;
+    return true;
+}
+
+const char *read_trials_report(const child_result *child, trials_report *report,
+                               finding_list *findings) {
     size_t done = 0;
     *report = (trials_report){0};
-    while (report->ending == TRIALS_UNFINISHED && done + sizeof *report <= child->record_bytes) {
-        memcpy(report, child->record + done, sizeof *report);
-        done += sizeof *report;
+    while (report->ending == TRIALS_UNFINISHED && receive(child, &done, report, sizeof *report)) {
+        sent_finding sent;
+        for (unsigned i = 0;
+             i < report->fresh_findings && receive(child, &done, &sent, sizeof sent); i++) {
+            sent.finding.cure = intern(sent.cure);
+            findings_add_from_sim(findings, &sent.finding);
+        }
     }
     if (report->ending != TRIALS_REJECTED)
         return printable_line(child->record + done);

@@ -4,11 +4,13 @@
 #include "harness/base/child.h"
 #include "harness/base/numbers.h"
 #include "harness/kernel/check/request.h"
+#include "harness/kernel/findings.h"
 
 // Followed by one of the three modes, the file, and the options of `check`.
 #define TRIALS_COMMAND "check-trials"
 #define TRIALS_ON_DEVICE "device"
-// Under Oclgrind: a few small sizes on buffers with no slack, and no shrinking.
+// Under Oclgrind, or on the simulated GPU beside a real one: a few small sizes on buffers with no
+// slack, and no shrinking.
 #define TRIALS_WATCHED "watched"
 // One run of the control kernel in the place of the user's.
 #define TRIALS_CONTROL "control"
@@ -43,10 +45,16 @@ typedef struct {
     unsigned runs;
     trial latest; // to have begun
     trial wrong;  // the smallest so far
+    // Of the simulated GPU.
+    bool is_on_sim;
+    bool is_right_in_lock_step; // it is tried only after a finding of that kind
+    unsigned fresh_findings;    // follow this report in the pipe
 } trials_report;
 
 // In the child.
 void run_trials(const check_request *request, const char *mode);
 
 // In its parent. Returns the message of an ending that is a failure, or the compiler's log.
-const char *read_trials_report(const child_result *child, trials_report *report);
+// It adds the simulated GPU's findings to the list.
+const char *read_trials_report(const child_result *child, trials_report *report,
+                               finding_list *findings);

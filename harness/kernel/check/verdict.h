@@ -1,4 +1,5 @@
-// Checks a kernel in child processes, on the device and under Oclgrind, and opens no device itself.
+// Checks a kernel in child processes, on the device and under a watcher, and opens no device
+// itself. The watcher is Oclgrind for OpenCL, and the simulated GPU for CUDA.
 #pragma once
 
 #include "harness/kernel/check/trials.h"
@@ -23,6 +24,8 @@ typedef struct {
         const char *device;
         trial trial;
     } failure;
+    const char *watcher; // as a sentence names it
+    bool is_stopped;     // by the simulated GPU, at a finding
     finding_list findings;
     const char *unchecked; // why races were not checked
     const char *compiler_log;

@@ -1,17 +1,19 @@
 // A verdict as a student reads it, and as JSON.
 #include "harness/base/support.h"
+#include "harness/data/values.h"
 #include "harness/kernel/check/verdict.h"
+#include "kernels/runtime/templates.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { FORMAT = 1, WIDTH = 76 };
+enum { FORMAT = 1, WIDTH = 76, MOST_ALIKE = 4 };
 
 static const struct {
     const char *name, *summary;
 } kinds[] = {
-    [VERDICT_PASS] = {"pass", "is right, and Oclgrind found no fault"},
+    [VERDICT_PASS] = {"pass", "is right"},
     [VERDICT_WRONG] = {"wrong", "gives a wrong result"},
     [VERDICT_UNSAFE] = {"unsafe", "gave the right results here, but only by luck"},
     [VERDICT_CRASH] = {"crash", "crashed"},
@@ -24,8 +26,20 @@ static const char *shown_path(const char *text) {
     return !text || g_utf8_validate(text, -1, NULL) ? text : printable_line(text);
 }
 
-static const char *shown_line(const check_verdict *verdict, unsigned line) {
-    return printable_line(kernel_file_line(&verdict->request->file, line));
+typedef struct {
+    const char *file;
+    unsigned line; // 0 if there is no such place
+    const char *text;
+} shown_place;
+
+static shown_place place_of(const check_verdict *verdict, const finding *found, size_t position) {
+    const char *template =
+        position < SF_COUNT(found->templates) ? found->templates[position] : NULL;
+    unsigned line = (unsigned[]){found->line, found->other_line, 0}[position];
+    const char *text = template ? sf_template_text(template) : verdict->request->file.text;
+    return (shown_place){template ? intern_format("kernels/templates/%s", template)
+                                  : shown_path(verdict->request->path),
+                         line, printable_line(line_of_text(text, line))};
 }
 
 static unsigned finished_runs(const check_verdict *verdict) {
@@ -57,21 +71,47 @@ static void print_failure(const check_verdict *verdict) {
 }
 
 static void print_finding(const check_verdict *verdict, const finding *found) {
-    const unsigned lines[] = {found->line, found->other_line};
-    printf("\n%s:", shown_path(verdict->request->path));
+    printf("\n%s:", place_of(verdict, found, 0).file);
     if (found->line)
         printf("%u:", found->line);
     printf(" %s: %s\n", finding_kind_name(found->kind), printable_line(found->detail));
-    for (size_t i = 0; i < SF_COUNT(lines) && lines[i]; i++)
-        printf("%6u | %s\n", lines[i], shown_line(verdict, lines[i]));
-    print_wrapped(found->explanation);
+    shown_place place;
+    for (size_t i = 0; (place = place_of(verdict, found, i)).line; i++) {
+        if (found->templates[i] != found->templates[0])
+            printf("  and in %s:\n", place.file);
+        printf("%6u | %s\n", place.line, place.text);
+    }
+}
+
+// An unrolled tree has the same fault on a dozen pairs of lines.
+static void print_findings(const check_verdict *verdict) {
+    const finding *all = verdict->findings.items;
+    size_t left_out = 0;
+    for (size_t i = 0; i < verdict->findings.count; i++) {
+        size_t alike = 0;
+        for (size_t earlier = 0; earlier < i; earlier++)
+            alike += *all[i].explanation && all[earlier].explanation == all[i].explanation;
+        if (alike < MOST_ALIKE)
+            print_finding(verdict, &all[i]);
+        if (!alike)
+            print_wrapped(all[i].explanation);
+        left_out += alike >= MOST_ALIKE;
+    }
+    if (left_out)
+        printf("\n--json lists %zu more like these.\n", left_out);
 }
 
 static const char *summary_of(const check_verdict *verdict) {
     if (verdict->kind == VERDICT_PASS && verdict->unchecked)
         return "gave the right results, but races were not checked";
     if (verdict->kind == VERDICT_PASS && finished_runs(verdict) == 1)
-        return "is right at this one size, where Oclgrind found no fault";
+        return intern_format("is right at this one size, where %s found no fault",
+                             verdict->watcher);
+    if (verdict->kind == VERDICT_PASS)
+        return intern_format("%s, and %s found no fault", kinds[verdict->kind].summary,
+                             verdict->watcher);
+    if (verdict->is_stopped)
+        return verdict->kind == VERDICT_TIMEOUT ? "cannot finish" : "was stopped at a fault";
     return kinds[verdict->kind].summary;
 }
 
@@ -80,7 +120,10 @@ void print_verdict(const check_verdict *verdict) {
     const trials_report *report = &verdict->on_device;
     printf("%s: %s %s\n", kinds[verdict->kind].name, shown_path(request->path),
            summary_of(verdict));
-    if (*report->kernel)
+    if (request->is_variant && report->group_size)
+        printf("  %s of %s, groups of %u\n", request->op->name, sf_type_name(report->type),
+               report->group_size);
+    else if (*report->kernel && !request->is_variant)
         printf("  kernel %s, %s of %s, groups of %u, %u per work-item\n", report->kernel,
                request->op->name, sf_type_name(report->type), report->group_size,
                request->file.items);
@@ -89,8 +132,7 @@ void print_verdict(const check_verdict *verdict) {
                report->device_id, report->device_name);
     if (verdict->failure.explanation)
         print_failure(verdict);
-    for (size_t i = 0; i < verdict->findings.count; i++)
-        print_finding(verdict, &verdict->findings.items[i]);
+    print_findings(verdict);
     if (verdict->compiler_log && !verdict->findings.count)
         printf("\n%s\n", verdict->compiler_log);
     if (verdict->unchecked)
@@ -117,11 +159,11 @@ static json_t *failure_json(const check_verdict *verdict) {
 }
 
 static json_t *finding_json(const check_verdict *verdict, const finding *found) {
-    const unsigned lines[] = {found->line, found->other_line};
     json_t *places = json_array();
-    for (size_t i = 0; i < SF_COUNT(lines) && lines[i]; i++)
-        json_array_append_new(places, json_pack("{s:i, s:s}", "line", lines[i], "text",
-                                                shown_line(verdict, lines[i])));
+    shown_place place;
+    for (size_t i = 0; (place = place_of(verdict, found, i)).line; i++)
+        json_array_append_new(places, json_pack("{s:i, s:s, s:s}", "line", place.line, "text",
+                                                place.text, "file", place.file));
     return json_pack("{s:s, s:o, s:s, s:s}", "kind", finding_kind_name(found->kind), "places",
                      places, "detail", printable_line(found->detail), "explanation",
                      found->explanation);
@@ -134,14 +176,14 @@ json_t *verdict_json(const check_verdict *verdict) {
     json_t *findings = json_array();
     for (size_t i = 0; i < verdict->findings.count; i++)
         json_array_append_new(findings, finding_json(verdict, &verdict->findings.items[i]));
-    json_t *result = json_pack("{s:i, s:s, s:b, s:s, s:s?, s:s, s:s?, s:o, s:i, s:{s:s, s:s}, s:o}",
-                               "format", FORMAT, "verdict", kinds[verdict->kind].name, "passed",
-                               verdict->kind == VERDICT_PASS, "file", shown_path(request->path),
-                               "kernel", is_built ? report->kernel : NULL, "op", request->op->name,
-                               "type", is_built ? sf_type_name(report->type) : NULL, "group_size",
-                               count_or_null(report->group_size), "items", request->file.items,
-                               "device", "id", report->device_id, "name", report->device_name,
-                               "runs", count_or_null(finished_runs(verdict)));
+    json_t *result = json_pack(
+        "{s:i, s:s, s:b, s:s, s:s?, s:s, s:s?, s:o, s:o, s:{s:s, s:s}, s:o}", "format", FORMAT,
+        "verdict", kinds[verdict->kind].name, "passed", verdict->kind == VERDICT_PASS, "file",
+        shown_path(request->path), "kernel", is_built ? report->kernel : NULL, "op",
+        check_op_name(request), "type", is_built ? sf_type_name(report->type) : NULL, "group_size",
+        count_or_null(report->group_size), "items", count_or_null(request->file.items), "device",
+        "id", report->device_id, "name", report->device_name, "runs",
+        count_or_null(finished_runs(verdict)));
     json_object_update_new(result,
                            json_pack("{s:o?, s:o, s:b, s:s?, s:s?, s:s?}", "failure",
                                      verdict->failure.explanation ? failure_json(verdict) : NULL,

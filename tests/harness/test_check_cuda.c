@@ -1,0 +1,343 @@
+// `check` on the simulated GPU, with CUDA kernels of the kinds that people write, and with
+// variants.
+#include "sync/hazards.h"
+#include "tests/harness/verdicts.h"
+#include "tests/support/suite.h"
+
+#include <stdio.h>
+
+#define CHECK "syncfold check sum.cu --device sim --group-size 64 "
+#define SIGNATURE "__global__ void sum(const T *in, T *out, int n) {"
+#define INDICES "int me = threadIdx.x, at = blockIdx.x * blockDim.x + me;"
+
+// Each is right as it stands, and so is the cure of the mistakes that are made in it below.
+static const char *const tree[] = {
+    SIGNATURE,
+    INDICES,
+    "__shared__ T slots[GROUP_SIZE];",
+    "slots[me] = at < n ? in[at] : 0;",
+    "for (int step = blockDim.x / 2; step > 0; step /= 2) {",
+    "    __syncthreads();",
+    "    if (me < step) slots[me] += slots[me + step];",
+    "}",
+    "if (me == 0) out[blockIdx.x] = slots[0];",
+    "}",
+    NULL,
+};
+
+static const char *const last_warp[] = {
+    "template <int step> __device__ void fold(volatile T *slots, int me) {",
+    "    T other = slots[me + step];",
+    "    __syncwarp();",
+    "    slots[me] += other;",
+    "    __syncwarp();",
+    "    if constexpr (step > 1) fold<step / 2>(slots, me);",
+    "}",
+    SIGNATURE INDICES,
+    "extern __shared__ T slots[];",
+    "slots[me] = at < n ? in[at] : 0;",
+    "__syncthreads();",
+    "if (me < 32) fold<32>(slots, me);",
+    "if (me == 0) out[blockIdx.x] = slots[0];",
+    "}",
+    NULL,
+};
+
+static const char *const shuffles[] = {
+    SIGNATURE INDICES,
+    "__shared__ T total; if (me == 0) total = 0;",
+    "__syncthreads();",
+    "T own = at < n ? in[at] : 0;",
+    "for (int distance = warpSize / 2; distance; distance /= 2)",
+    "    own += __shfl_down_sync(0xffffffff, own, distance);",
+    "if (me % warpSize == 0) atomicAdd_block(&total, own);",
+    "__syncthreads();",
+    "if (me == 0) out[blockIdx.x] = total;",
+    "}",
+    NULL,
+};
+
+static const char *const last_block[] = {
+    "__device__ unsigned done; __device__ T parts[1024];",
+    SIGNATURE INDICES,
+    "if (me > 0) return;",
+    "T own = 0; for (int i = at; i < min(n, at + GROUP_SIZE); i++) own += in[i];",
+    "parts[blockIdx.x] = own;",
+    "__threadfence();",
+    "bool is_last = atomicInc(&done, gridDim.x - 1) == gridDim.x - 1;",
+    "own = 0; for (int i = 0; is_last && i < gridDim.x; i++) own += parts[i];",
+    "out[blockIdx.x] = own;",
+    "}",
+    NULL,
+};
+
+static const char *const vectors[] = {
+    "extern \"C\" __global__ void sum(const float *__restrict__ in, float *out, size_t n) {",
+    INDICES "__shared__ float total; if (me == 0) total = 0; __syncthreads();",
+    "float own = at < n % 4 ? in[n - 1 - at] : 0;",
+    "for (size_t i = at; i < n / 4; i += gridDim.x * blockDim.x) {",
+    "    float4 four = reinterpret_cast<const float4 *>(in)[i];",
+    "    own += four.x + four.y + four.z + four.w;",
+    "}",
+    "atomicAdd(&total, own); __syncthreads();",
+    "if (me == 0) out[blockIdx.x] = total;",
+    "}",
+    NULL,
+};
+
+static const char *const votes[] = {
+    "__global__ void sum(const int *in, int *out, uint n) {",
+    INDICES "__shared__ int total; if (me == 0) total = 0;",
+    "int count = __syncthreads_count(at < n);",
+    "unsigned mask = __ballot_sync(~0U, me < count);",
+    "int own = me < count ? __reduce_add_sync(mask, __ldg(in + at)) : 0;",
+    "if (__any_sync(~0U, own) && me % 32 == __ffs(mask) - 1) atomicAdd(&total, own);",
+    "if (__syncthreads_or(me == 1) && me == 0) out[blockIdx.x] = total;",
+    "}",
+    NULL,
+};
+
+static const char *const tiles[] = {
+    "#include <cooperative_groups.h>",
+    "#include <cooperative_groups/reduce.h>",
+    "#include <cuda/atomic>",
+    "#include <cuda/std/limits>",
+    "namespace cg = cooperative_groups;",
+    "static_assert(cuda::std::numeric_limits<int>::lowest() == -2147483647 - 1);",
+    "static_assert(cuda::std::numeric_limits<float>::lowest() == -FLT_MAX);",
+    "template <class Group> __device__ __noinline__ T fold(Group group, T own) {",
+    "    return cg::reduce(group, own, cg::plus<T>());",
+    "}",
+    SIGNATURE INDICES,
+    "__shared__ T total; cg::thread_block block = cg::this_thread_block();",
+    "cg::invoke_one(block, [&] { total = 0; }); block.sync();",
+    "cg::thread_block_tile<16, cg::thread_block> tile = cg::tiled_partition<16>(block);",
+    "auto half = cg::binary_partition(tile, me % 3);",
+    "T own = fold(half, at < n ? in[at] : 0);",
+    "if (cg::exclusive_scan(half, 1) == 0)",
+    "    cuda::atomic_ref<T, cuda::thread_scope_block>(total).fetch_add(own);",
+    "cg::sync(block);",
+    "if (block.thread_rank() == 0) out[block.group_index().x] = total;",
+    "}",
+    NULL,
+};
+
+static const char *const swaps[] = {
+    "#include <algorithm>\n#include <cmath>\n#include <cstring>\n#include <iostream>",
+    "#include <assert.h>\n#include <float.h>\n#include <stdio.h>\n#include <stdlib.h>",
+    "#include <cuda_fp16.h>\n#include <cuda_runtime.h>",
+    "using namespace std;",
+    SIGNATURE INDICES,
+    "__shared__ int total; if (me == 0) memset(&total, 0, sizeof total); __syncthreads();",
+    "int old = total, believed;",
+    "if (at < n) do { T own; memcpy(&own, in + at, sizeof own); believed = old;",
+    "    old = atomicCAS(&total, old, __float_as_int(__int_as_float(old) + max(own, -FLT_MAX)));",
+    "} while (old != believed);",
+    "__syncthreads();",
+    "if (me == 0) out[blockIdx.x] = __int_as_float(total);",
+    "}",
+    NULL,
+};
+
+// With one element replaced, unless that is 0.
+static void write_kernel(const char *const *lines, size_t line, const char *replacement) {
+    FILE *file = fopen("sum.cu", "w");
+    for (size_t i = 0; lines[i]; i++)
+        fprintf(file, "%s\n", i + 1 == line ? replacement : lines[i]);
+    fclose(file);
+}
+
+static const char *const *const right_kernels[] = {tree,    last_warp, shuffles, last_block,
+                                                   vectors, votes,     tiles,    swaps};
+
+TEST_EACH("harness", check_passes_right_cuda_kernels_on_sim, SF_COUNT(right_kernels)) {
+    write_kernel(right_kernels[_i], 0, NULL);
+    const json_t *verdict = verdict_of(shell(CHECK "--json"), "pass");
+    ck_assert(json_is_true(json_object_get(verdict, "races_checked")));
+    ck_assert_uint_gt(count_field(verdict, "runs"), 50);
+}
+
+// The finding of that kind at just these lines, in either order; NULL if there is none.
+static const json_t *finding_at(const json_t *verdict, const char *kind, const size_t lines[2]) {
+    size_t index;
+    const json_t *found;
+    json_array_foreach (json_object_get(verdict, "findings"), index, found) {
+        const json_t *places = json_object_get(found, "places");
+        size_t one = count_field(json_array_get(places, 0), "line");
+        size_t other = count_field(json_array_get(places, 1), "line");
+        if (field_is(found, "kind", kind) &&
+            ((one == lines[0] && other == lines[1]) || (one == lines[1] && other == lines[0])))
+            return found;
+    }
+    return NULL;
+}
+
+static const struct {
+    const char *const *kernel;
+    size_t line;
+    const char *replacement;
+    const char *verdict;
+    const char *kind;
+    size_t blamed_lines[2];
+    const char *cure;
+} mistakes[] = {
+    {tree, 6, "", "wrong", "race", {4, 7}, "__syncthreads()"},
+    {tree, 9, "if (me < 2) out[blockIdx.x] = slots[0];", "unsafe", "race", {7, 9}, "__syncwarp()"},
+    {tree, 9, "if (me == 0) out[0] = slots[0];", "wrong", "race", {9}, "a slot of its own"},
+    {tree,
+     6,
+     "if (me < 2 * step) __syncthreads();",
+     "unsafe",
+     "divergent-barrier",
+     {6},
+     "same barrier"},
+    {tree, 4, "if (at < n) slots[me] = in[at];", "wrong", "uninitialized-read", {7}, "identity"},
+    {tree, 4, "slots[me] = in[at];", "crash", "bad-access", {4}, "length"},
+    {tree, 3, "__shared__ T slots[GROUP_SIZE - 1];", "crash", "bad-access", {4}, "slot for each"},
+    {vectors,
+     5,
+     "float4 four = *(const float4 *)(in + i);",
+     "crash",
+     "bad-access",
+     {5},
+     "alignment"},
+    {last_warp, 5, "", "wrong", "lock-step", {2, 4}, "why this idiom once worked"},
+    {shuffles,
+     6,
+     "if (me % 32 < 16) own += __shfl_down_sync(~0U, own, distance);",
+     "crash",
+     "bad-mask",
+     {6, 8},
+     "same mask"},
+    {shuffles,
+     6,
+     "own += __shfl_down_sync(0xffff, own, distance);",
+     "crash",
+     "bad-mask",
+     {6},
+     "__ballot_sync"},
+    {shuffles,
+     4,
+     "if (at >= n) return; T own = in[at];",
+     "wrong",
+     "bad-mask",
+     {6},
+     "undefined value"},
+    {last_block, 6, "", "unsafe", "missing-fence", {5, 8}, "__threadfence()"},
+    {last_block,
+     6,
+     "__threadfence_block();",
+     "unsafe",
+     "missing-fence",
+     {5, 8},
+     "only for the threads of one block"},
+    {last_block,
+     7,
+     "bool is_last = atomicInc_block(&done, gridDim.x - 1) == gridDim.x - 1;",
+     "unsafe",
+     "race",
+     {7},
+     "without _block"},
+    {last_block,
+     7,
+     "unsigned turn = atomicAdd(&done, 1), end = turn - turn % gridDim.x + gridDim.x;"
+     "if (gridDim.x > 8) { while (atomicAdd(&done, 0) < end) {} }"
+     "bool is_last = turn + 1 == end; if (is_last && gridDim.x <= 8) atomicExch(&done, 0);",
+     "timeout",
+     "deadlock",
+     {7},
+     "only some blocks at once"},
+    {swaps, 11, "", "wrong", "race", {16, 19}, "first guess"},
+    {tree, 6, "__syncthread();", "compile-error", "compile-error", {6}, ""},
+    {tree,
+     6,
+     "__shfl_down_sync(~0U, (long double)1, 1);",
+     "compile-error",
+     "compile-error",
+     {6},
+     ""},
+};
+
+TEST_EACH("harness", check_finds_each_mistake_in_cuda_at_its_lines, SF_COUNT(mistakes)) {
+    write_kernel(mistakes[_i].kernel, mistakes[_i].line, mistakes[_i].replacement);
+    outcome result = shell(CHECK "--json");
+    const json_t *found = finding_at(verdict_of(result, mistakes[_i].verdict), mistakes[_i].kind,
+                                     mistakes[_i].blamed_lines);
+    ck_assert_msg(found, "no such finding in %.1500s", result.out);
+    assert_contains(text_field(found, "explanation"), mistakes[_i].cure);
+    ck_assert(!strstr(result.out, "Oclgrind") && !strstr(result.out, "crashed"));
+}
+
+TEST("harness", check_takes_sim_for_cuda_without_a_gpu_and_replays_its_schedule) {
+    write_kernel(last_warp, 5, "");
+    outcome result =
+        shell("export CUDA_VISIBLE_DEVICES=; syncfold check sum.cu --group-size 64 >first;"
+              "$(sed -n 's/^Replay: //p' first) >again; grep -h '  actual' first again | uniq -d");
+    assert_contains(result.out, "actual");
+    const char *text = file_text("first");
+    assert_contains(text, "runs on sim");
+    assert_contains(text, "of block 0");
+    assert_contains(text, "     4 | slots[me] += other;");
+}
+
+TEST("harness", a_shuffle_from_an_idle_lane_is_no_fault_if_its_value_is_dropped) {
+    write_kernel(
+        votes, 5,
+        "int own = me < count ? in[at] : 0; if (me < count) for (int step = 16; step; step /= 2) {"
+        "int other = __shfl_down_sync(mask, own, step); if (me + step < count) own += other; }");
+    verdict_of(shell(CHECK "--size 100 --json"), "pass");
+}
+
+TEST("harness", what_sim_lacks_is_no_verdict) {
+    write_kernel(tree, 1, "#include <cub/cub.cuh>\n" SIGNATURE);
+    assert_refused(shell(CHECK), "the simulated GPU lacks cub/cub.cuh");
+    write_kernel(tree, 6, "unsigned lane; asm volatile(\"mov.u32 %0, %%laneid;\" : \"=r\"(lane));");
+    assert_refused(shell(CHECK), "lacks inline PTX");
+    write_kernel(tree, 6, "halfway = cube;");
+    verdict_of(shell(CHECK "--json"), "compile-error");
+}
+
+TEST("harness", check_stops_an_endless_cuda_loop) {
+    write_kernel(tree, 6, "while (n > 1) {} __syncthreads();");
+    verdict_of(shell(CHECK "--size 1 --json"), "pass"); // and so it is compiled by now
+    verdict_of(shell(CHECK "--size 2 --timeout 1 --json"), "timeout");
+}
+
+TEST("harness", check_takes_a_variant_unless_a_file_has_its_name) {
+    const json_t *verdict = verdict_of(shell("syncfold check simd --json"), "pass");
+    ck_assert_uint_eq(count_field(verdict, "group_size"), 32);
+    verdict_of(shell("syncfold check wide+shuffle+last --type i64 --op max --json"), "pass");
+    verdict = verdict_of(shell("syncfold check wyllie --size 1000 --json"), "pass");
+    ck_assert_str_eq(text_field(verdict, "op"), "rank");
+    assert_refused(shell("syncfold check wyllie --op max"), "is a ranking");
+    assert_refused(shell("syncfold check simd --items 2"), "go with a file");
+    assert_refused(shell("syncfold check simd --device host"), "checked on sim");
+    assert_refused(shell("syncfold check serial"), "runs on the host");
+    assert_refused(shell("syncfold check simdd"), "neither a file nor a variant");
+    assert_refused(shell("touch simd; syncfold check simd"), "simd is empty");
+}
+
+static const struct {
+    const char *name, *finding;
+} hazards[] = {
+    {"volatile-simd", "lock-step"},
+    {"volatile-hybrid", "lock-step"},
+    {"missing-barrier", "race"},
+    {"divergent-barrier", "divergent-barrier"},
+    {"odd-tree", NULL},
+    {"unfenced-last", "missing-fence"},
+    {"crowded-barrier", "deadlock"},
+    {"unpaired-jump", "race"},
+};
+
+TEST_EACH("harness", check_fails_each_hazard_with_its_finding, SF_COUNT(hazards)) {
+    ck_assert_ptr_null(sf_hazard_at(SF_COUNT(hazards)));
+    outcome result = shell("syncfold check " SF_UNSAFE "%s --size 2000", hazards[_i].name);
+    assert_exit(result, 1);
+    if (!hazards[_i].finding)
+        return;
+    write_file("said", result.out);
+    result = shell("grep -A1 '^kernels/templates/.*: %s: ' said | grep ' | .*[;{]'",
+                   hazards[_i].finding);
+    assert_exit(result, 0);
+}
