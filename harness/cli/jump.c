@@ -7,6 +7,7 @@
 #include "harness/cli/input_options.h"
 #include "harness/data/input/links.h"
 #include "harness/data/writer.h"
+#include "harness/kernel/trace/sim_recorder.h"
 #include "kernels/runtime/sim/sim.h"
 #include "pointer_jump/reference.h"
 
@@ -93,6 +94,7 @@ static sf_status solve(jumping *job) {
     const char *id = job->line->options[OPTION_DEVICE];
     SF_TRY(open_chosen_device(!id && sf_jump_variant_find(job->variant)->on_host ? "host" : id,
                               &job->device));
+    trace_watch(job->device, NULL);
     job->results =
         (number_list){sf_jump_result_type(job->task), count, allocate(count, value_bytes(job))};
     sf_status status = sf_jump_solve(job->device, job->task, job->variant, job->nodes.next.elements,

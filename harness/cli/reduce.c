@@ -5,6 +5,7 @@
 #include "harness/cli/kernel_options.h"
 #include "harness/data/input/operands.h"
 #include "harness/experiments/variants.h"
+#include "harness/kernel/trace/sim_recorder.h"
 #include "harness/kernel/user_program.h"
 #include "harness/kernel/user_variant.h"
 #include "harness/measure/checked_total.h"
@@ -112,6 +113,7 @@ static sf_status open_device(reduction *job) {
         return SF_OK;
     SF_TRY(open_chosen_device(option_device_for(job->line, &job->kernel), &job->device));
     note_unused_tuning(job->device);
+    trace_watch(job->device, job->kernel.text ? &job->op : NULL);
     return SF_OK;
 }
 

@@ -4,17 +4,17 @@
 #include "harness/data/reader.h"
 #include "harness/experiments/shapes.h"
 #include "harness/kernel/trace/files.h"
+#include "harness/kernel/trace/subject.h"
+#include "kernels/runtime/sim/sim.h"
+#include "reduce/method.h"
 #include "reduce/operators.h"
-#include "sync/hazards.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 // At this width a tree of 16 elements has two warps, and two slots in each bank.
-enum { USUAL_SIZE = 16, USUAL_WARP_WIDTH = 8, WIDEST_WARP = 64, ITEMS_OF_A_LOOPING_LOAD = 4 };
-// A tree that takes any size loses values only if that is no power of two.
-enum { UNEVEN_SIZE = 12 };
+enum { USUAL_WARP_WIDTH = 8, WIDEST_WARP = 64 };
 
 typedef struct {
     const command_line *line;
@@ -29,50 +29,11 @@ static sf_status refuse(const command_line *line, option_id id, const char *subj
     return SF_OK;
 }
 
-static sf_status check_size(uint64_t size) {
-    if (size >= 1 && size <= TRACE_MOST_ELEMENTS)
+static sf_status check_size(uint64_t size, unsigned most) {
+    if (size >= 1 && size <= most)
         return SF_OK;
-    return sf_fail(SF_INVALID, "a trace takes from 1 to %d elements, not %s", TRACE_MOST_ELEMENTS,
+    return sf_fail(SF_INVALID, "a trace takes from 1 to %u elements, not %s", most,
                    size_text(size).text);
-}
-
-// The smallest group that covers the input, if each thread takes so many items.
-static uint64_t covering_group(const trace_request *request, uint64_t items) {
-    return UINT64_C(1) << sf_tree_depth(sf_divide_up(request->size, items));
-}
-
-static sf_status choose_variant(const command_line *line, trace_request *request) {
-    const sf_short_name *known = sf_short_name_find(request->subject);
-    const sf_stage *stages[SF_STAGE_KINDS];
-    if (known && !known->on_gpu)
-        return sf_fail(SF_INVALID, "%s differs from device to device: name a variant to trace",
-                       known->name);
-    SF_TRY(sf_stages_parse(known ? known->on_gpu : request->subject, stages));
-    const sf_stage *load = stages[SF_LOAD], *group = stages[SF_GROUP];
-    request->has_vector_lanes = group->warps != SF_NO_WARPS;
-    request->sums_by_jumping = group->keeps_pointers;
-    request->group_size = covering_group(request, sf_load_is_fixed(load) ? load->least_items
-                                                                         : ITEMS_OF_A_LOOPING_LOAD);
-    if (group->warps == SF_ONE_WARP ||
-        (request->has_vector_lanes && request->group_size < request->warp_width))
-        request->group_size = request->warp_width;
-    const sf_hazard *hazard = sf_hazard_find(request->subject);
-    if ((hazard ? &hazard->stage : group)->takes_any_size) {
-        request->group_size = UNEVEN_SIZE;
-        if (!line->options[OPTION_TRACED_SIZE])
-            request->size = UNEVEN_SIZE;
-    }
-    return SF_OK;
-}
-
-static sf_status choose_kernel(const command_line *line, trace_request *request) {
-    uint64_t items = 1;
-    SF_TRY(option_count(line, OPTION_ITEMS, 1, TRACE_MOST_ELEMENTS, &items));
-    request->type = line->options[OPTION_TRACED_TYPE];
-    request->kernel = line->options[OPTION_KERNEL];
-    request->items = line->options[OPTION_ITEMS];
-    request->group_size = covering_group(request, items);
-    return SF_OK;
 }
 
 static sf_status read_list(tracing *job, const char *path) {
@@ -81,7 +42,7 @@ static sf_status read_list(tracing *job, const char *path) {
     number_list list = {0};
     sf_status status = read_numbers(path, &(sf_type){SF_I32}, TRACE_MOST_ELEMENTS, &list);
     if (status == SF_OK)
-        status = check_size(list.count);
+        status = check_size(list.count, TRACE_MOST_ELEMENTS);
     if (status == SF_OK)
         memcpy(job->next, list.elements, list.count * sizeof *job->next);
     job->run.request.size = list.count;
@@ -98,6 +59,8 @@ static sf_status choose_list(tracing *job) {
     if (line->options[OPTION_LIST])
         return read_list(job, line->options[OPTION_LIST]);
     uint64_t seed = 1;
+    if (!job->run.request.size)
+        job->run.request.size = TRACE_USUAL_SIZE;
     int32_t ranks[TRACE_MOST_ELEMENTS];
     SF_TRY(option_count(line, OPTION_SEED, 0, INT64_MAX, &seed));
     shape_generate(shape_find("random"), job->run.request.size, seed, job->next, ranks);
@@ -107,7 +70,10 @@ static sf_status choose_list(tracing *job) {
 static sf_status choose_kind(trace_request *request) {
     const char *subject = request->subject;
     const sf_jump_lesson *ranking = sf_jump_variant_find(subject);
-    if (sf_short_name_find(subject) || (strchr(subject, '+') && access(subject, F_OK) != 0))
+    const sf_algorithm *algorithm = sf_algorithm_find(subject);
+    if (sf_short_name_find(subject) ||
+        ((strchr(subject, '+') || (algorithm && algorithm->on_device)) &&
+         access(subject, F_OK) != 0))
         request->kind = TRACE_VARIANT;
     else if (ranking && !ranking->on_host)
         request->kind = TRACE_RANKING;
@@ -121,28 +87,53 @@ static sf_status choose_kind(trace_request *request) {
     return SF_OK;
 }
 
+static sf_status choose_op(const command_line *line, trace_request *request) {
+    sf_type type = trace_usual_type(request);
+    SF_TRY(sf_type_find(option_or(line, OPTION_TRACED_TYPE, sf_type_name(type)), &type));
+    return sf_operator_find(option_or(line, OPTION_OP, "sum"), type, &request->op);
+}
+
+static sf_status choose_device(const command_line *line, trace_request *request) {
+    const char *device = line->options[OPTION_TRACED_DEVICE];
+    if (device && strcmp(device, "sim") != 0 && strcmp(device, "oclgrind") != 0)
+        return sf_fail(SF_INVALID, "a trace runs on oclgrind or sim, not on '%s'", device);
+    request->on_sim = device ? strcmp(device, "sim") == 0 : trace_needs_sim(request);
+    if (request->kind == TRACE_KERNEL_FILE && request->on_sim != trace_needs_sim(request))
+        return sf_fail(SF_INVALID, "sim runs CUDA files, and Oclgrind runs OpenCL files");
+    return SF_OK;
+}
+
 static sf_status choose_machine(const command_line *line, trace_request *request) {
-    request->warp_width = USUAL_WARP_WIDTH;
+    request->warp_width = request->on_sim ? SF_SIM_WARP : USUAL_WARP_WIDTH;
     SF_TRY(option_count(line, OPTION_WARP_WIDTH, 2, WIDEST_WARP, &request->warp_width));
     if (request->warp_width & (request->warp_width - 1))
         return sf_fail(SF_INVALID, "--warp-width takes a power of two, not %s",
                        line->options[OPTION_WARP_WIDTH]);
+    if (request->on_sim && request->warp_width != SF_SIM_WARP)
+        return sf_fail(SF_INVALID, "%s is traced on sim, whose warps have %d lanes",
+                       request->subject, SF_SIM_WARP);
     request->banks = request->warp_width;
     return option_count(line, OPTION_BANKS, 1, WIDEST_WARP, &request->banks);
+}
+
+static sf_status choose_size(const command_line *line, trace_request *request) {
+    if (!line->options[OPTION_TRACED_SIZE])
+        return SF_OK;
+    SF_TRY(parse_size(line->options[OPTION_TRACED_SIZE], &request->size));
+    return check_size(request->size, request->on_sim && request->kind != TRACE_RANKING
+                                         ? TRACE_MOST_ELEMENTS_ON_SIM
+                                         : TRACE_MOST_ELEMENTS);
 }
 
 static sf_status read_request(tracing *job) {
     const command_line *line = job->line;
     trace_request *request = &job->run.request;
-    *request = (trace_request){line->operands[0], .size = USUAL_SIZE};
+    *request = (trace_request){.subject = line->operands[0]};
     SF_TRY(choose_kind(request));
-    if (line->options[OPTION_TRACED_SIZE])
-        SF_TRY(parse_size(line->options[OPTION_TRACED_SIZE], &request->size));
-    SF_TRY(check_size(request->size));
+    SF_TRY(choose_op(line, request));
+    SF_TRY(choose_device(line, request));
+    SF_TRY(choose_size(line, request));
     SF_TRY(choose_machine(line, request));
-    sf_type type = request->kind == TRACE_RANKING ? SF_I32 : SF_F32;
-    SF_TRY(sf_type_find(option_or(line, OPTION_TRACED_TYPE, sf_type_name(type)), &type));
-    SF_TRY(sf_operator_find(option_or(line, OPTION_OP, "sum"), type, &request->op));
     if (request->kind != TRACE_KERNEL_FILE) {
         SF_TRY(refuse(line, OPTION_KERNEL, "a variant"));
         SF_TRY(refuse(line, OPTION_ITEMS, "a variant"));
@@ -151,12 +142,15 @@ static sf_status read_request(tracing *job) {
         return choose_list(job);
     SF_TRY(refuse(line, OPTION_LIST, "a reduction"));
     SF_TRY(refuse(line, OPTION_SEED, "a reduction"));
-    SF_TRY(request->kind == TRACE_VARIANT ? choose_variant(line, request)
-                                          : choose_kernel(line, request));
-    // Passes of one element each would never end.
-    if (request->group_size < 2)
-        request->group_size = 2;
-    return option_count(line, OPTION_GROUP_SIZE, 1, TRACE_MOST_ELEMENTS, &request->group_size);
+    SF_TRY(option_count(line, OPTION_GROUP_SIZE, 1, TRACE_MOST_ELEMENTS, &request->group_size));
+    if (request->kind == TRACE_VARIANT)
+        return trace_fit_variant(request);
+    uint64_t items = 1;
+    SF_TRY(option_count(line, OPTION_ITEMS, 1, TRACE_MOST_ELEMENTS, &items));
+    request->type = line->options[OPTION_TRACED_TYPE];
+    request->kernel = line->options[OPTION_KERNEL];
+    request->items = line->options[OPTION_ITEMS];
+    return trace_fit_kernel(request, items);
 }
 
 static sf_status trace_and_show(tracing *job) {
@@ -181,9 +175,10 @@ static int run(const command_line *line) {
 }
 
 static void explain_subjects(void) {
-    puts("\nTry barrier, step1, step2, hybrid, jump or wyllie, or an OpenCL file as `syncfold "
-         "check`\n"
-         "takes it. It runs under Oclgrind, on 1, 2, 3... or on a random list.");
+    puts(
+        "\nTry barrier, step1, step2, hybrid, jump, wyllie, one+shuffle+last or auto, or a kernel\n"
+        "file as `syncfold check` takes it. It runs under Oclgrind or on the simulated GPU, on\n"
+        "1, 2, 3... or on a random list.");
 }
 
 const command trace_command = {
@@ -192,9 +187,9 @@ const command trace_command = {
     .summary = "Show a small run step by step: as text, as a slide and as a page.",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {OPTION_TRACED_SIZE, OPTION_GROUP_SIZE, OPTION_WARP_WIDTH, OPTION_BANKS,
-                OPTION_TRACED_TYPE, OPTION_OP, OPTION_KERNEL, OPTION_ITEMS, OPTION_LIST,
-                OPTION_SEED, OPTION_OUT_PREFIX, OPTION_JSON},
+    .options = {OPTION_TRACED_DEVICE, OPTION_TRACED_SIZE, OPTION_GROUP_SIZE, OPTION_WARP_WIDTH,
+                OPTION_BANKS, OPTION_TRACED_TYPE, OPTION_OP, OPTION_KERNEL, OPTION_ITEMS,
+                OPTION_LIST, OPTION_SEED, OPTION_OUT_PREFIX, OPTION_JSON},
     .run = run,
     .print_more_help = explain_subjects,
 };

@@ -41,24 +41,58 @@ static void add_name(char names[NAMES_BYTES], const char *name, size_t length) {
 }
 
 // A kernel's name is the first word after __global__ that opens a bracket and is no attribute.
-sf_kernel_names sf_list_cuda_kernels(const char *text) {
-    sf_kernel_names names = {"", ""};
-    bool is_kernel = false;
-    bool is_template = false;
+// NULL if no kernel follows.
+static const char *next_kernel(const char *text, bool *is_template) {
+    bool is_kernel = *is_template = false;
     while (*(text = skip_blanks_and_comments(text))) {
         const char *word = text;
         size_t length = word_length(word);
         text += length ? length : 1;
-        is_template = is_word(word, "template") || (is_template && !strchr(";{}", *word));
+        *is_template = is_word(word, "template") || (*is_template && !strchr(";{}", *word));
         is_kernel |= is_word(word, "__global__");
         if (is_kernel && length && strncmp(word, "__", 2) != 0 &&
-            *skip_blanks_and_comments(text) == '(') {
-            add_name(names.all, word, length);
-            if (is_template)
-                add_name(names.templates, word, length);
-            is_kernel = false;
-        }
+            *skip_blanks_and_comments(text) == '(')
+            return word;
     }
+    return NULL;
+}
+
+sf_kernel_names sf_list_cuda_kernels(const char *text) {
+    sf_kernel_names names = {"", ""};
+    for (bool is_template; (text = next_kernel(text, &is_template));) {
+        add_name(names.all, text, word_length(text));
+        if (is_template)
+            add_name(names.templates, text, word_length(text));
+    }
+    return names;
+}
+
+// A parameter's name is its last word outside any brackets, and before a default value.
+static sf_parameter_names read_parameters(const char *text) {
+    sf_parameter_names names = {""};
+    const char *name = "_";
+    bool has_ended = false;
+    for (int depth = 1; depth > 0 && *(text = skip_blanks_and_comments(text));) {
+        size_t length = word_length(text), used = strlen(names.all);
+        depth += (strchr("([<", *text) != NULL) - (strchr(")]>", *text) != NULL);
+        has_ended |= *text == '=';
+        name = length && depth == 1 && !has_ended ? text : name;
+        if (depth == 0 || (depth == 1 && *text == ',')) {
+            snprintf(names.all + used, sizeof names.all - used, "%.*s;", (int)word_length(name),
+                     name);
+            has_ended = false;
+        }
+        text += length ? length : 1;
+    }
+    return names;
+}
+
+sf_parameter_names sf_list_cuda_parameters(const char *text, const char *kernel) {
+    sf_parameter_names names = {""};
+    size_t length = word_length(kernel);
+    for (bool is_template; (text = next_kernel(text, &is_template));)
+        if (word_length(text) == length && strncmp(text, kernel, length) == 0)
+            names = read_parameters(skip_blanks_and_comments(text + length) + 1);
     return names;
 }
 

@@ -12,5 +12,13 @@ typedef struct {
 // Those that the text marks as __global__.
 sf_kernel_names sf_list_cuda_kernels(const char *text);
 
+// A semicolon ends each name.
+typedef struct {
+    char all[512];
+} sf_parameter_names;
+
+// Of the kernel's last declaration in the text. Its name may have template arguments.
+sf_parameter_names sf_list_cuda_parameters(const char *text, const char *kernel);
+
 sf_status sf_cuda_build_plain(sf_device *device, const sf_plain_source *source,
                               sf_plain_kernel *plain);

@@ -81,8 +81,8 @@ static bool runs_too_early(const trace *run, const trace_step *step, const trace
         const trace_access *write = &run->accesses[before - 1];
         if (write->launch != read->launch || write->barriers != read->barriers)
             break;
-        if (write->kind != ACCESS_READ && write->order > read->order &&
-            write->group == read->group && write->array == read->array && write->slot == read->slot)
+        if (write->kind != ACCESS_READ && write->time > read->time && write->group == read->group &&
+            write->owner == read->owner && write->array == read->array && write->slot == read->slot)
             return true;
     }
     return false;
@@ -92,7 +92,10 @@ static void count_step(const trace *run, trace_step *step) {
     size_t width = run->request.warp_width;
     for (size_t first = 0, end = 1; end <= step->count; end++) {
         trace_access *last = &step->accesses[end - 1], *next = last + 1;
-        last->is_early = last->kind == ACCESS_READ && runs_too_early(run, step, last);
+        last->is_early = last->kind == ACCESS_READ && !trace_is_take(run, last) &&
+                         runs_too_early(run, step, last);
+        step->follows_warp_sync |= last->follows_warp_sync;
+        step->follows_fence |= last->follows_fence;
         step->in_vector_lanes |=
             last->kind == ACCESS_WRITE && run->arrays[last->array].space == SPACE_PRIVATE;
         if (end == step->count || next->group != last->group ||

@@ -1,4 +1,4 @@
-// Runs `reduce` or `rank` under Oclgrind, with the recorder plugged in.
+// Runs `reduce` or `rank` in a child process, with the recorder of its device.
 #include "harness/base/child.h"
 #include "harness/base/exit_codes.h"
 #include "harness/base/support.h"
@@ -12,18 +12,22 @@
 
 enum { TIMEOUT_SECONDS = 20 };
 
-static sf_status run_recorded(GStrvBuilder *words, const char *input, child_result *result) {
+static sf_status run_recorded(const trace_request *request, GStrvBuilder *words, const char *input,
+                              child_result *result) {
     g_autofree char *folder = executable_folder();
     g_autofree char *plugin = g_build_filename(folder, "plugins", "recorder.so", NULL);
-    if (access(plugin, F_OK) != 0)
-        return sf_fail(SF_UNSUPPORTED, "trace needs its Oclgrind plugin, which was not built: "
-                                       "install liboclgrind-dev (make deps), and run make again");
+    if (!request->on_sim && access(plugin, F_OK) != 0)
+        return sf_fail(SF_UNSUPPORTED,
+                       "trace needs its Oclgrind plugin, which was not built: "
+                       "install liboclgrind-dev (make deps), and run make again%s",
+                       request->kind == TRACE_KERNEL_FILE ? "" : "; or add --device sim");
     const char *oclgrind[] = {"--plugins", plugin, "--data-races", NULL};
-    child_add_option(words, "--device", "opencl:0");
+    child_add_option(words, "--device", request->on_sim ? "sim" : "opencl:0");
     g_auto(GStrv) arguments = g_strv_builder_end(words);
-    return run_child(
-        &(child_request){(const char *const *)arguments, oclgrind, TIMEOUT_SECONDS, .input = input},
-        result);
+    return run_child(&(child_request){(const char *const *)arguments,
+                                      request->on_sim ? NULL : oclgrind, TIMEOUT_SECONDS,
+                                      .input = input},
+                     result);
 }
 
 static sf_status run_reduction(const trace_request *request, child_result *result) {
@@ -43,7 +47,7 @@ static sf_status run_reduction(const trace_request *request, child_result *resul
     child_add_option(words, "--group-size", intern_format("%u", (unsigned)request->group_size));
     child_add_option(words, "--kernel", request->kernel);
     child_add_option(words, "--items", request->items);
-    return run_recorded(words, input->str, result);
+    return run_recorded(request, words, input->str, result);
 }
 
 static sf_status run_ranking(const trace_request *request, child_result *result) {
@@ -52,7 +56,7 @@ static sf_status run_ranking(const trace_request *request, child_result *result)
         g_string_append_printf(list, "%d\n", request->next[node]);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, "rank", CHILD_INPUT_PATH, "--variant", request->subject, NULL);
-    return run_recorded(words, list->str, result);
+    return run_recorded(request, words, list->str, result);
 }
 
 static const char *message_of(const child_result *result) {
@@ -84,24 +88,20 @@ static void take_finding(trace *run, const char *log) {
     if (list.count == 0)
         return;
     const finding *first = &list.items[0];
-    if (run->request.kind != TRACE_KERNEL_FILE || !first->line)
-        run->finding = intern(first->detail);
-    else if (first->other_line)
-        run->finding =
-            intern_format("lines %u and %u: %s", first->line, first->other_line, first->detail);
-    else
-        run->finding = intern_format("line %u: %s", first->line, first->detail);
+    run->finding = trace_finding_text(run->request.kind == TRACE_KERNEL_FILE ? first->line : 0,
+                                      first->other_line, first->detail);
 }
 
 // A wrong result is a trace like any other.
 static sf_status take_outcome(trace *run, const child_result *result) {
-    const char *subject = run->request.subject;
+    const char *subject = run->request.subject, *device = trace_device_name(&run->request);
     if (result->ending.how == PROCESS_TIMED_OUT)
         return sf_fail(SF_INVALID, "%s did not end within %d s", subject, TIMEOUT_SECONDS);
     if (process_was_stopped(result->ending))
-        return sf_fail(SF_DEVICE_ERROR, "Oclgrind was stopped: %s", process_cause(result->ending));
+        return sf_fail(SF_DEVICE_ERROR, "%s was stopped: %s", device,
+                       process_cause(result->ending));
     if (result->ending.how == PROCESS_CRASHED)
-        return sf_fail(SF_DEVICE_ERROR, "%s crashed Oclgrind: %s", subject,
+        return sf_fail(SF_DEVICE_ERROR, "%s crashed %s: %s", subject, device,
                        strsignal(result->ending.code));
     if (result->ending.code == RECORDER_FULL)
         return sf_fail(SF_INVALID, "%s went past the limit of %d accesses and barriers", subject,
@@ -110,6 +110,8 @@ static sf_status take_outcome(trace *run, const child_result *result) {
     int length = (int)strlen(message) - (*message != '\0');
     if (result->ending.code == EXIT_WRONG)
         run->outcome = intern_format("%.*s", (int)strcspn(message, "\n"), message);
+    else if (result->ending.code != EXIT_FINE && run->request.on_sim && run->finding)
+        run->outcome = "the kernel could not go on";
     else if (result->ending.code != EXIT_FINE)
         return sf_fail(result->ending.code == EXIT_BAD_INPUT ? SF_INVALID : SF_DEVICE_ERROR, "%.*s",
                        length, message);
@@ -126,12 +128,13 @@ sf_status trace_run(trace *run) {
     g_auto(child_result) result = {0};
     SF_TRY(run->request.kind == TRACE_RANKING ? run_ranking(&run->request, &result)
                                               : run_reduction(&run->request, &result));
-    SF_TRY(take_outcome(run, &result));
     trace_read_recording(run, result.record);
+    SF_TRY(take_outcome(run, &result));
     take_finding(run, result.log);
     if (run->access_count == 0)
         return sf_fail(SF_INVALID, "%s made no access to a device's memory: nothing to trace",
                        run->request.subject);
+    trace_gather_stretches(run);
     trace_find_links(run);
     trace_find_steps(run);
     trace_count(run);
@@ -143,7 +146,7 @@ void trace_release(trace *run) {
     g_free(run->arrays);
     g_free(run->accesses);
     for (size_t i = 0; i < run->launch_count; i++)
-        g_free(run->launches[i].diverges);
+        g_free(run->launches[i].passed);
     g_free(run->launches);
     g_free(run->steps);
 }

@@ -1,217 +1,231 @@
 // A trace as a slide: a row of slots for the input and for each step, and arrows between them.
 #include "harness/base/markup.h"
-#include "harness/kernel/trace/trace.h"
+#include "harness/kernel/trace/arrows.h"
 
 #include <math.h>
 #include <string.h>
 
-// These fit the frame in harness/base/pages/slide.svg.
-enum { MARGIN = 24, LEFT = 150, RIGHT = 1350, TOP = 138, BOTTOM = 826, EDGE = 1590 };
-enum { MOST_COLUMNS = 4 * TRACE_MOST_ELEMENTS, SMALLEST_TYPE = 7 };
+// Below this height, a cell on the simulated GPU has one line of text.
+enum { TWO_LINES = 40, MOST_LISTED_ATOMICS = 4 };
 static const int count_places[] = {1390, 1468, 1554};
 
-typedef struct {
-    FILE *out;
-    const trace *run;
-    const trace_array **shown; // in each row; row 0 is the input, and row 1 the first step
-    size_t columns;
-    double column_width;
-    double row_height;
-    double cell_height;
-} slide;
-
-// The array that a step writes most, or else reads most. Links are drawn over their values.
-static const trace_array *main_array(const trace *run, const trace_step *step, bool of_reads) {
-    size_t *scores = g_new0(size_t, run->array_count), best = step->accesses->array;
-    for (const trace_access *access = step->accesses; access < step->accesses + step->count;
-         access++) {
-        const trace_array *array = &run->arrays[access->array];
-        if (array->holds == HOLDS_LINKS || strcmp(array->name, "counters") == 0)
-            continue;
-        // The operator's type wins against a flag or an index beside it.
-        size_t weight = array->type == run->request.op->type ? 2 * step->count : step->count;
-        scores[access->array] += (access->kind == ACCESS_READ) == of_reads ? weight : 1;
-        best = scores[access->array] > scores[best] ? access->array : best;
-    }
-    g_free(scores);
-    return &run->arrays[best];
+static bool has_one_line(const slide *page, const slide_row *row) {
+    return page->run->request.on_sim && row->cell_height < TWO_LINES;
 }
 
-static bool same_memory(const trace_array *one, const trace_array *other) {
-    return one == other || (one->space == SPACE_GLOBAL && other->space == SPACE_GLOBAL &&
-                            one->buffer == other->buffer);
+static const char *cell_style(const trace *run, const trace_access *write) {
+    if (run->request.on_sim && write->kind == ACCESS_ATOMIC)
+        return "updated";
+    if (trace_is_offer(run, write))
+        return "offered";
+    return write->diverges ? "divergent" : "written";
 }
 
-// A list's nodes stand in the order of their ranks, so that no arrow points backwards.
-static size_t column_of(const trace *run, const trace_array *array, unsigned group, size_t slot) {
-    if (!run->ranks || slot >= run->request.size)
-        return (array->space == SPACE_GLOBAL ? 0 : group * array->slots) + slot;
-    size_t column = 0;
-    for (size_t node = 0; node < run->request.size; node++)
-        column += run->ranks[node] > run->ranks[slot] ||
-                  (run->ranks[node] == run->ranks[slot] && node < slot);
-    return column;
+// A long number in a narrow cell can be larger so.
+static bool stands_upright(const slide *page, const slide_row *row, const char *text) {
+    return page->run->request.on_sim && strlen(text) > 2 && row->cell_height > 1.2 * row->pitch;
 }
 
-static size_t column_of_access(const trace *run, const trace_access *access) {
-    return column_of(run, &run->arrays[access->array], access->group, access->slot);
-}
-
-static double middle_of(const slide *page, size_t column) {
-    return LEFT + ((double)column + 0.5) * page->column_width;
-}
-
-static double top_of(const slide *page, size_t row) { return TOP + (double)row * page->row_height; }
-
-// Shrinks the type to fit the width, and leaves out what nobody could read.
-static void draw_text(const slide *page, const char *style, double across, double down, double size,
-                      double width, const char *text) {
-    size = fmin(size, width / (0.64 * (double)strlen(text)));
-    if (size < SMALLEST_TYPE)
+static void draw_value(const slide *page, const slide_row *row, const char *style, double middle,
+                       bool names_thread, const char *text) {
+    double width = 0.92 * row->pitch, height = row->cell_height;
+    double size = fmin((has_one_line(page, row) ? 0.8 : 0.52) * height, 0.62 * width);
+    double down = row->top + (names_thread ? 0.3 : 0.5) * height;
+    if (!stands_upright(page, row, text)) {
+        slide_text(page, style, middle, down, size, 0.98 * width, text);
         return;
-    fprintf(page->out, "<text class=\"%s\" x=\"%.1f\" y=\"%.1f\" font-size=\"%.0f\">", style,
-            across, down + 0.35 * size, floor(size));
-    write_escaped(page->out, text);
-    fputs("</text>\n", page->out);
+    }
+    fprintf(page->out, "<g transform=\"rotate(-90 %.1f %.1f)\">", middle, down);
+    slide_text(page, style, middle, down, 0.85 * width, 0.95 * height, text);
+    fputs("</g>", page->out);
 }
 
-static void draw_cell(const slide *page, size_t row, size_t column, const trace_access *latest,
-                      bool is_new) {
-    double middle = middle_of(page, column), top = top_of(page, row);
-    double width = 0.92 * page->column_width, height = page->cell_height;
-    const char *style = latest->diverges ? "divergent" : "written";
+static void draw_cell(const slide *page, const slide_row *row, const trace_access *latest) {
+    double middle = slide_slot_middle(page, row, latest->owner, latest->slot);
+    double top = row->top, width = 0.92 * row->pitch, height = row->cell_height;
+    bool is_new = latest >= row->step->accesses && latest->kind != ACCESS_READ;
+    bool is_plain = !page->run->request.on_sim ||
+                    (latest->kind == ACCESS_WRITE && !trace_is_offer(page->run, latest));
+    bool names_thread = is_new && is_plain && !has_one_line(page, row) &&
+                        !stands_upright(page, row, latest->value.text);
     fprintf(page->out, "<rect class=\"%s\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\"/>",
-            is_new ? style : "kept", middle - width / 2, top, width, height);
-    draw_text(page, is_new ? "middle" : "middle quiet", middle, top + (is_new ? 0.3 : 0.5) * height,
-              fmin(0.52 * height, 0.62 * width), 0.98 * width, latest->value.text);
-    if (is_new)
-        draw_text(page, "middle", middle, top + 0.77 * height, fmin(0.37 * height, 0.5 * width),
-                  0.98 * width, intern_format("t%u", latest->thread));
+            is_new ? cell_style(page->run, latest) : "kept", middle - width / 2, top, width,
+            height);
+    draw_value(page, row, is_new ? "middle" : "middle quiet", middle, names_thread,
+               latest->value.text);
+    if (names_thread)
+        slide_text(page, "middle", middle, top + 0.77 * height, fmin(0.37 * height, 0.5 * width),
+                   0.98 * width, intern_format("t%u", latest->thread));
 }
 
-// Each slot as its last write so far left it, or else as it was first read.
-static void draw_cells(const slide *page, size_t row) {
-    const trace *run = page->run;
-    const trace_access *latest[MOST_COLUMNS] = {0};
-    const trace_step *step = &run->steps[row ? row - 1 : 0];
-    for (const trace_access *access = run->accesses; access < step->accesses + step->count;
-         access++) {
-        if (!same_memory(&run->arrays[access->array], page->shown[row]))
-            continue;
-        size_t column = column_of_access(run, access);
-        bool writes = access->kind != ACCESS_READ;
-        if (column < page->columns && (writes ? row > 0 : !latest[column]))
-            latest[column] = access;
+// Which group came when decides who gets the last ticket.
+static void list_atomics(const slide *page, const slide_row *row, const trace_access *last) {
+    g_autoptr(GString) groups = g_string_new(""), values = g_string_new("");
+    const trace_step *step = row->step;
+    unsigned count = 0;
+    for (const trace_access *previous = NULL; previous != last; count++) {
+        const trace_access *next = last;
+        for (const trace_access *own = step->accesses; own < step->accesses + step->count; own++)
+            if (own->kind == ACCESS_ATOMIC && own->array == last->array && own->time < next->time &&
+                (!previous || own->time > previous->time))
+                next = own;
+        g_string_append_printf(groups, "%s%u", count ? ", " : "", next->group);
+        g_string_append_printf(values, "%s%s", count ? ", " : "", next->value.text);
+        previous = next;
     }
-    for (size_t column = 0; column < page->columns; column++)
-        if (latest[column])
-            draw_cell(page, row, column, latest[column],
-                      latest[column] >= step->accesses && latest[column]->kind != ACCESS_READ);
+    if (count > 1 && count <= MOST_LISTED_ATOMICS)
+        slide_text(page, "note end", SLIDE_RIGHT, row->top + 0.55 * row->cell_height,
+                   fmin(20, 0.8 * row->cell_height), SLIDE_RIGHT,
+                   intern_format("groups %s make it %s", groups->str, values->str));
 }
 
-static void draw_flow(const slide *page, size_t row, const trace_access *read) {
-    const trace *run = page->run;
-    const trace_step *step = &run->steps[row - 1];
-    const trace_access *write = read, *end = step->accesses + step->count;
-    while (write < end && write->order != read->feeds)
-        write++;
-    size_t below = row;
-    while (below > 0 && !same_memory(page->shown[below - 1], &run->arrays[read->array]))
-        below--;
-    if (below == 0 || write == end || write->kind == ACCESS_READ ||
-        &run->arrays[write->array] != page->shown[row])
+static void draw_cells(const slide *page, const slide_row *row) {
+    for (unsigned i = 0; i < row->cells->len; i++)
+        draw_cell(page, row, row->cells->pdata[i]);
+}
+
+static void draw_note(const slide *page, const slide_row *row) {
+    const trace_access *only = row->cells->len == 1 ? row->cells->pdata[0] : NULL;
+    if (!slide_has_threads(page->run))
         return;
-    const char *style = read->conflicts ? "conflict" : "flow";
-    fprintf(page->out, "<path class=\"%s\" d=\"M%.1f %.1fL%.1f %.1f\"/>\n",
-            read->is_early ? "early" : style, middle_of(page, column_of_access(run, read)),
-            top_of(page, below - 1) + page->cell_height,
-            middle_of(page, column_of_access(run, write)), top_of(page, row) - 1);
+    if (only && only >= row->step->accesses && only->kind == ACCESS_ATOMIC &&
+        row->shown->space == SPACE_GLOBAL)
+        list_atomics(page, row, only);
+    if (row == page->rows && row->cells->len > TRACE_MOST_ELEMENTS / 2)
+        slide_text(page, "middle", (page->left + SLIDE_RIGHT) / 2, row->top + row->cell_height / 2,
+                   fmin(24, 0.8 * row->cell_height), SLIDE_RIGHT,
+                   intern_format("1, 2, 3 ... %zu", (size_t)page->run->request.size));
 }
 
-static void draw_link(const slide *page, size_t row, const trace_access *write) {
-    const trace *run = page->run;
-    double from = middle_of(page, column_of_access(run, write)) + 0.15 * page->column_width;
-    size_t target = column_of(run, &run->arrays[write->array], write->group, write->link);
-    double to = fmin(middle_of(page, target) - 0.15 * page->column_width, RIGHT + 8);
-    double gap = page->row_height - page->cell_height, top = top_of(page, row);
-    double rise = gap * fmin(1, 0.45 + fabs(to - from) / 700), lean = (to - from) / 8;
-    fprintf(page->out, "<path class=\"link\" d=\"M%.1f %.1fC%.1f %.1f %.1f %.1f %.1f %.1f\"/>\n",
-            from, top, from + lean, top - rise, to - lean, top - rise, to, top - 1);
-}
-
-// Where a step stores pointers, those are its arrows.
-static void draw_arrows(const slide *page, size_t row) {
-    const trace_step *step = &page->run->steps[row - 1];
-    const trace_access *end = step->accesses + step->count;
-    bool has_links = page->run->request.kind == TRACE_RANKING;
-    for (const trace_access *access = step->accesses; access < end; access++) {
-        if (access->kind != ACCESS_READ && access->link >= 0) {
-            draw_link(page, row, access);
-            has_links = true;
-        }
+static void draw_label(const slide *page, const slide_row *row) {
+    const trace_array *array = row->shown;
+    double top = row->top, height = row->cell_height, width = 120;
+    const char *number = row > page->rows ? intern_format("%td", row - page->rows) : "in";
+    if (has_one_line(page, row)) {
+        slide_text(page, "", SLIDE_MARGIN, top + height / 2, fmin(20, 0.9 * height), 1.3 * width,
+                   intern_format("%s: %s", number, array->name));
+        return;
     }
-    for (const trace_access *access = step->accesses; access < end && !has_links; access++)
-        if (access->kind == ACCESS_READ)
-            draw_flow(page, row, access);
+    slide_text(page, "quiet", SLIDE_MARGIN, top + 0.22 * height, fmin(19, 0.45 * height),
+               1.1 * width, intern_format("%s: %s", number, trace_space_names[array->space]));
+    slide_text(page, "", SLIDE_MARGIN, top + 0.72 * height, fmin(22, 0.5 * height), width,
+               array->name);
 }
 
-static void draw_label(const slide *page, size_t row) {
-    const trace_array *array = page->shown[row];
-    double top = top_of(page, row), height = page->cell_height, width = LEFT - MARGIN - 6;
-    const char *title = intern_format("%s: %s", row ? intern_format("%zu", row) : "in",
-                                      trace_space_names[array->space]);
-    draw_text(page, "quiet", MARGIN, top + 0.22 * height, fmin(19, 0.45 * height), 1.1 * width,
-              title);
-    draw_text(page, "", MARGIN, top + 0.72 * height, fmin(22, 0.5 * height), width, array->name);
+// One line for all the folded rows that start here.
+static void draw_fold(const slide *page, const slide_row *row) {
+    const slide_row *last = row, *end = page->rows + page->row_count;
+    bool shuffles = true;
+    for (; last < end && !last->shown; last++)
+        shuffles &= trace_is_take(page->run, last->step->accesses);
+    const char *what = page->run->ranks ? "counters and flags" : "reads only";
+    if (shuffles)
+        what = trace_is_vote(page->run, row->step->accesses) ? "more calls of the warp"
+                                                             : "shuffles that bring nothing";
+    ptrdiff_t from = row - page->rows, to = last - 1 - page->rows;
+    slide_text(page, "quiet end aside", SLIDE_EDGE, row->top - 0.06 * page->row_height,
+               fmin(16, 0.42 * page->row_height), SLIDE_EDGE,
+               from == to ? intern_format("%td: %s", from, what)
+                          : intern_format("%td to %td: %s", from, to, what));
 }
 
-static const char *boundary_style(const trace *run, size_t row) {
-    const trace_step *step = &run->steps[row - 1];
+// NULL if nothing parts the step from the next.
+static const char *boundary_style(const trace *run, const trace_step *step) {
+    const trace_step *next = step + 1 < run->steps + run->step_count ? step + 1 : NULL;
     if (trace_divergent_barriers(run, step))
         return "divergent-barrier";
-    return row == run->step_count || step[1].launch == step->launch ? "barrier" : "launch";
+    if (next && next->launch != step->launch)
+        return "launch";
+    if (step->barriers_after)
+        return trace_ends_in_grid_barrier(run, step) ? "grid-barrier" : "barrier";
+    if (next && next->follows_warp_sync)
+        return "warp-sync";
+    return NULL;
 }
 
-static void draw_step(const slide *page, size_t row) {
-    const trace *run = page->run;
-    const trace_step *step = &run->steps[row - 1];
-    double top = top_of(page, row), height = page->cell_height;
-    fputs("<g class=\"step\">\n", page->out);
-    if (step->barriers_after || (row < run->step_count && step[1].launch != step->launch))
-        fprintf(page->out, "<path class=\"%s\" d=\"M%d %.1fH%d\"/>\n", boundary_style(run, row),
-                MARGIN, top + height + fmin(6, height / 8), EDGE);
+static void draw_across(const slide *page, const char *style, double down) {
+    fprintf(page->out, "<path class=\"%s\" d=\"M%d %.1fH%d\"/>\n", style, SLIDE_MARGIN, down,
+            SLIDE_EDGE);
+}
+
+static void draw_contents(const slide *page, const slide_row *row) {
+    const trace_step *step = row->step;
+    if (step->follows_fence)
+        draw_across(page, "fence", row->top - fmin(6, row->cell_height / 5));
     draw_label(page, row);
     draw_cells(page, row);
-    draw_arrows(page, row);
+    slide_draw_arrows(page, row);
+    draw_note(page, row);
     const unsigned counts[] = {step->active, step->divergent_warps, step->bank_conflicts};
     for (size_t i = 0; i < SF_COUNT(counts); i++)
-        draw_text(page, counts[i] ? "middle" : "middle quiet", count_places[i], top + height / 2,
-                  0.56 * height, 70, intern_format("%u", counts[i]));
+        slide_text(page, counts[i] ? "middle" : "middle quiet", count_places[i],
+                   row->top + row->cell_height / 2,
+                   (has_one_line(page, row) ? 0.8 : 0.56) * row->cell_height, 70,
+                   intern_format("%u", counts[i]));
+}
+
+static void draw_step(const slide *page, const slide_row *row) {
+    const char *boundary = boundary_style(page->run, row->step);
+    double below = row->cell_height + fmin(6, row->cell_height / 8);
+    if (!row->shown)
+        below = row[-1].shown ? 0.2 * page->row_height : -0.1 * page->row_height;
+    fputs("<g class=\"step\">\n", page->out);
+    if (boundary)
+        draw_across(page, boundary, row->top + below);
+    if (row->shown)
+        draw_contents(page, row);
+    else if (row[-1].shown)
+        draw_fold(page, row);
     fputs("</g>\n", page->out);
 }
 
-static void draw_rows(FILE *out, const trace *run) {
-    size_t rows = run->step_count + 1;
-    slide page = {out, run, g_new(const trace_array *, rows), .columns = 1};
-    for (size_t row = 0; row < rows; row++) {
-        page.shown[row] = main_array(run, &run->steps[row ? row - 1 : 0], row == 0);
-        size_t columns = page.shown[row]->slots * page.shown[row]->copies;
-        if (run->ranks || columns > MOST_COLUMNS)
-            columns = run->ranks ? run->request.size : MOST_COLUMNS;
-        page.columns = MAX(columns, page.columns);
+static void draw_slot_numbers(const slide *page) {
+    for (size_t slot = 0; slot < page->columns; slot++)
+        slide_text(page, "middle quiet", slide_slot_middle(page, page->rows, 0, slot),
+                   SLIDE_TOP - 14, 18, 0.9 * page->column_width, intern_format("%zu", slot));
+    slide_text(page, "quiet", SLIDE_MARGIN, SLIDE_TOP - 14, 18, page->left,
+               page->run->ranks ? "node" : "slot");
+}
+
+// The borders of one launch's warps and groups, beside its rows. The input's launch names them.
+static void draw_warps(const slide *page, const slide_row *first, const slide_row *last) {
+    unsigned launch = first->step->launch, width = page->run->request.warp_width;
+    const trace_launch *grid = &page->run->launches[launch];
+    bool has_names = launch == page->run->input_step->launch;
+    double top = first == page->rows + 1 ? SLIDE_TOP - 28 : first->top - page->row_height / 4;
+    for (unsigned group = 0; group < grid->groups; group++) {
+        for (unsigned thread = 0; thread < grid->work_items; thread += width) {
+            double left = slide_thread_left(page, launch, group, thread);
+            double right =
+                slide_thread_left(page, launch, group, MIN(thread + width, grid->work_items));
+            if (group || thread)
+                slide_line(page, thread ? "warp-border" : "group-border", left, top, left,
+                           last->top + last->cell_height);
+            if (has_names)
+                slide_text(page, "middle quiet", (left + right) / 2, SLIDE_TOP - 16, 20,
+                           right - left, intern_format("group %u, warp %u", group, thread / width));
+        }
     }
-    page.column_width = fmin(150, (double)(RIGHT - LEFT) / (double)page.columns);
-    page.row_height = fmin(130, (BOTTOM - TOP) / ((double)rows - 0.45));
-    page.cell_height = fmin(52, 0.55 * page.row_height);
-    for (size_t slot = 0; slot < page.columns; slot++)
-        draw_text(&page, "middle quiet", middle_of(&page, column_of(run, page.shown[0], 0, slot)),
-                  TOP - 14, 18, 0.9 * page.column_width, intern_format("%zu", slot));
-    draw_text(&page, "quiet", MARGIN, TOP - 14, 18, LEFT, run->ranks ? "node" : "slot");
-    draw_label(&page, 0);
-    draw_cells(&page, 0);
-    for (size_t row = 1; row < rows; row++)
+}
+
+static void draw_rows(FILE *out, const trace *run) {
+    slide page = slide_lay_out(out, run);
+    const slide_row *end = page.rows + page.row_count;
+    if (!slide_has_threads(run))
+        draw_slot_numbers(&page);
+    for (const slide_row *first = page.rows + 1, *row = first; row < end && slide_has_threads(run);
+         row++) {
+        if (row + 1 == end || row[1].step->launch != row->step->launch) {
+            draw_warps(&page, first, row);
+            first = row + 1;
+        }
+    }
+    draw_label(&page, page.rows);
+    draw_cells(&page, page.rows);
+    draw_note(&page, page.rows);
+    for (const slide_row *row = page.rows + 1; row < end; row++)
         draw_step(&page, row);
-    g_free(page.shown);
+    slide_release(&page);
 }
 
 static const char *caption(const trace *run, const char *name) {
@@ -222,19 +236,28 @@ static const char *caption(const trace *run, const char *name) {
     if (strcmp(name, "totals") == 0)
         return trace_totals_text(run);
     if (strcmp(name, "outcome") == 0)
-        return intern_format("Under Oclgrind, %s.", run->outcome);
+        return intern_format("%s, %s.",
+                             run->request.on_sim ? "On the simulated GPU" : "Under Oclgrind",
+                             run->outcome);
     if (run->finding)
         return intern_format("It reports: %s.", run->finding);
+    for (size_t i = 0; i < run->array_count; i++)
+        if (run->arrays[i].space == SPACE_REGISTER)
+            return "All lanes of a warp take part in its calls; those whose values count are "
+                   "drawn.";
     return run->request.has_vector_lanes
                ? "It has no warps: one work-item runs the lanes, in a private array."
                : "";
 }
 
 static void fill(FILE *out, const char *name, const void *context) {
+    const trace *run = context;
     if (strcmp(name, "rows") == 0)
-        draw_rows(out, context);
+        draw_rows(out, run);
+    else if (strcmp(name, "legend") == 0)
+        write_markup(out, run->request.on_sim ? "legend-sim.svg" : "legend.svg", fill, run);
     else
-        write_escaped(out, caption(context, name));
+        write_escaped(out, caption(run, name));
 }
 
 void trace_write_svg(FILE *out, const trace *run) { write_markup(out, "slide.svg", fill, run); }

@@ -1,4 +1,4 @@
-// Oclgrind runs one work-item after the other, each up to its next barrier. This sorts what they
+// Both devices run one work-item after the other, each until it has to wait. This sorts what they
 // did into the steps that a parallel machine could take.
 #include "harness/kernel/trace/trace.h"
 
@@ -7,7 +7,15 @@
 
 bool trace_share_stretch(const trace_access *one, const trace_access *other) {
     return one->launch == other->launch && one->group == other->group &&
-           one->work_item == other->work_item && one->barriers == other->barriers;
+           one->work_item == other->work_item && one->barriers == other->barriers &&
+           one->warp_syncs == other->warp_syncs && one->fences == other->fences;
+}
+
+trace_access **trace_accesses_in_time(const trace *run) {
+    trace_access **in_time = g_new(trace_access *, run->access_count);
+    for (size_t i = 0; i < run->access_count; i++)
+        in_time[run->accesses[i].time] = &run->accesses[i];
+    return in_time;
 }
 
 // An access waits for its work-item's earlier writes to that slot, and never overtakes a read.
@@ -24,7 +32,7 @@ static unsigned earliest_level(const trace_access *stretch, size_t before,
 
 // A work-item that gathers several values before it stores any: each goes where it turns up again.
 static void adopt_read(const trace *run, trace_access *stretch, trace_access *write) {
-    if (run->arrays[write->array].holds == HOLDS_LINKS)
+    if (run->arrays[write->array].holds == HOLDS_LINKS || trace_is_offer(run, write))
         return;
     for (trace_access *read = stretch; read < write; read++) {
         const trace_access *fed = &run->accesses[read->feeds];
@@ -59,7 +67,7 @@ static void place_operation(const trace *run, trace_access *stretch, size_t firs
         adopt_read(run, stretch, last);
 }
 
-// A stretch is what one work-item does between two barriers. Returns its length.
+// Returns its length.
 static size_t place_stretch(const trace *run, trace_access *stretch, size_t most) {
     size_t length = 0;
     while (length < most && trace_share_stretch(stretch, &stretch[length]))
@@ -73,20 +81,54 @@ static size_t place_stretch(const trace *run, trace_access *stretch, size_t most
     return length;
 }
 
-static int by_step_and_thread(const void *left, const void *right) {
-    const trace_access *one = left, *other = right;
-    const size_t keys[][2] = {{one->launch, other->launch}, {one->barriers, other->barriers},
-                              {one->level, other->level},   {one->group, other->group},
-                              {one->thread, other->thread}, {one->order, other->order}};
-    for (size_t i = 0; i < SF_COUNT(keys); i++)
+static int compare_keys(const size_t keys[][2], size_t count) {
+    for (size_t i = 0; i < count; i++)
         if (keys[i][0] != keys[i][1])
             return keys[i][0] < keys[i][1] ? -1 : 1;
     return 0;
 }
 
+static int by_work_item(const void *left, const void *right) {
+    const trace_access *one = left, *other = right;
+    const size_t keys[][2] = {{one->launch, other->launch},
+                              {one->group, other->group},
+                              {one->work_item, other->work_item},
+                              {one->time, other->time}};
+    return compare_keys(keys, SF_COUNT(keys));
+}
+
+void trace_gather_stretches(trace *run) {
+    if (run->request.on_sim)
+        qsort(run->accesses, run->access_count, sizeof *run->accesses, by_work_item);
+    for (size_t i = 0; i < run->access_count; i++)
+        run->accesses[i].order = i;
+}
+
+static int by_step_and_thread(const void *left, const void *right) {
+    const trace_access *one = left, *other = right;
+    const size_t keys[][2] = {{one->launch, other->launch}, {one->barriers, other->barriers},
+                              {one->level, other->level},   {one->group, other->group},
+                              {one->thread, other->thread}, {one->order, other->order}};
+    return compare_keys(keys, SF_COUNT(keys));
+}
+
+// A launch that clears the result may come first.
+static const trace_step *find_input_step(const trace *run) {
+    for (const trace_step *step = run->steps; step < run->steps + run->step_count; step++)
+        for (const trace_access *read = step->accesses; read < step->accesses + step->count; read++)
+            if (read->kind == ACCESS_READ && run->arrays[read->array].space == SPACE_GLOBAL &&
+                run->arrays[read->array].holds == HOLDS_ELEMENTS)
+                return step;
+    return run->steps;
+}
+
 void trace_find_steps(trace *run) {
     for (size_t done = 0; done < run->access_count;)
         done += place_stretch(run, run->accesses + done, run->access_count - done);
+    if (run->request.on_sim) {
+        trace_find_waits(run);
+        trace_follow_lanes(run);
+    }
     qsort(run->accesses, run->access_count, sizeof *run->accesses, by_step_and_thread);
 
     run->steps = g_new(trace_step, run->access_count);
@@ -101,13 +143,25 @@ void trace_find_steps(trace *run) {
                          .barriers_after = barriers - last->barriers};
         first = end;
     }
+    run->input_step = run->request.on_sim ? find_input_step(run) : run->steps;
+}
+
+const trace_barrier *trace_barriers_after(const trace *run, const trace_step *step) {
+    return &run->launches[step->launch].passed[step->accesses->barriers];
 }
 
 unsigned trace_divergent_barriers(const trace *run, const trace_step *step) {
     unsigned count = 0;
     for (unsigned i = 0; i < step->barriers_after; i++)
-        count += run->launches[step->launch].diverges[step->accesses->barriers + i];
+        count += trace_barriers_after(run, step)[i].diverges;
     return count;
+}
+
+bool trace_ends_in_grid_barrier(const trace *run, const trace_step *step) {
+    for (unsigned i = 0; i < step->barriers_after; i++)
+        if (trace_barriers_after(run, step)[i].spans_groups)
+            return true;
+    return false;
 }
 
 bool trace_opens_thread(const trace_step *step, size_t position) {

@@ -170,9 +170,7 @@ static sf_status run(sim_machine *machine, recorded *copy) {
     machine->launch = &copy->launch;
     machine->arguments = arguments;
     sf_status status = sim_run_grid(machine);
-    if (machine->settings.observer)
-        machine->settings.observer(machine->settings.context, kernel->name, &copy->launch,
-                                   machine->events, machine->event_count);
+    sim_tell_observer(machine, kernel->name);
     machine->launch = NULL;
     machine->arguments = NULL;
     return status;
@@ -321,8 +319,12 @@ static sf_status sim_build_plain(sf_device *device, const sf_plain_source *sourc
     sf_status status = sf_cuda_build_plain(device, source, plain);
     machine->settings = settings;
     machine->report.counts = counts;
-    if (plain->program)
-        ((sf_sim_module *)plain->program)->is_plain = true;
+    sf_sim_module *module = plain->program;
+    if (module) {
+        module->is_plain = true;
+        memcpy(module->plain_name, plain->name, sizeof plain->name);
+        module->plain_parameters = sf_list_cuda_parameters(source->text, plain->name);
+    }
     return status;
 }
 

@@ -94,11 +94,12 @@ static sf_status export_kernels(draft *text) {
     sf_image plain;
     SF_TRY(run_compiler(arguments, text->text, (sf_image){0}, &plain));
     sf_kernel_names kernels = sf_list_cuda_kernels(plain.bytes);
-    free(plain.bytes);
     fputs("#line 1 \"sim/exports\"\n", text->file);
     char *rest;
     for (char *name = strtok_r(kernels.all, ";", &rest); name; name = strtok_r(NULL, ";", &rest))
-        fprintf(text->file, "SYNCFOLD_EXPORT(%s)\n", name);
+        fprintf(text->file, "SYNCFOLD_EXPORT(%s, \"%s\")\n", name,
+                sf_list_cuda_parameters(plain.bytes, name).all);
+    free(plain.bytes);
     return flush(text);
 }
 

@@ -25,7 +25,6 @@ void sim_log(sim_machine *machine, const sim_thread *thread, sf_sim_event event)
     }
     event.block = thread->block->number;
     event.thread = thread->index;
-    event.source = event.kind == SF_SIM_EVENT_SHUFFLE ? event.source : thread->index;
     machine->events[machine->event_count++] = event;
 }
 
@@ -58,4 +57,16 @@ void sim_complete_events(sim_machine *machine, sim_thread *thread) {
         memcpy(event->value, thread->open_address + i * sizeof event->value, event->bytes);
     }
     thread->open_events = 0;
+}
+
+void sim_tell_observer(const sim_machine *machine, const char *kernel) {
+    const sf_sim_module *module = machine->module;
+    sf_sim_log log = {kernel, machine->kernel->parameters, machine->launch, machine->events,
+                      machine->event_count};
+    if (module->is_plain) {
+        log.kernel = module->plain_name;
+        log.parameters = module->plain_parameters.all;
+    }
+    if (machine->settings.observer)
+        machine->settings.observer(machine->settings.context, &log);
 }

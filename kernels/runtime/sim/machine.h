@@ -302,3 +302,4 @@ void sim_log_access(sim_machine *machine, sim_thread *thread, const sim_region *
                     uint64_t bytes);
 // Takes the value of the thread's latest write, which has happened by now.
 void sim_complete_events(sim_machine *machine, sim_thread *thread);
+void sim_tell_observer(const sim_machine *machine, const char *kernel);

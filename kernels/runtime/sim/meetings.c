@@ -44,10 +44,13 @@ static uint64_t answer_for(sim_machine *machine, const sim_thread *thread,
 }
 
 static void log_shuffle(sim_machine *machine, const sim_thread *thread) {
-    sf_sim_event event = {SF_SIM_EVENT_SHUFFLE, .source = thread->index,
-                          .bytes = thread->call.how & SYNCFOLD_WIDE ? 8 : 4};
-    if (operation_of(thread) == SYNCFOLD_SHUFFLE)
+    sf_sim_event event = {SF_SIM_EVENT_VOTE, .source = thread->index,
+                          .bytes = thread->call.how & SYNCFOLD_WIDE ? 8 : 4,
+                          .offered = thread->call.operands[1]};
+    if (operation_of(thread) == SYNCFOLD_SHUFFLE) {
+        event.kind = SF_SIM_EVENT_SHUFFLE;
         event.source += (uint32_t)thread->call.operands[2] % SF_SIM_WARP - sim_lane(thread);
+    }
     memcpy(event.value, &thread->answer, sizeof thread->answer);
     sim_log(machine, thread, event);
 }

@@ -1,6 +1,7 @@
 // A compiled text, loaded into this process.
 #pragma once
 
+#include "kernels/runtime/cuda_text.h"
 #include "kernels/runtime/disk_cache.h"
 #include "kernels/runtime/sim/sim.h"
 #include "kernels/templates/sim/port.cu"
@@ -23,6 +24,9 @@ typedef struct {
     size_t shared_slots;
     struct sf_sim_located *located; // sites whose lines are known, as finding one starts a process
     bool is_plain;                  // a user's text
+    // Of the user's kernel, which is called through one of ours.
+    char plain_name[sizeof((sf_plain_kernel){0}.name)];
+    sf_parameter_names plain_parameters;
 } sf_sim_module;
 
 // Close it even if this fails.

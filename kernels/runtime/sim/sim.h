@@ -67,14 +67,15 @@ typedef struct {
         SF_SIM_EVENT_READ,
         SF_SIM_EVENT_WRITE,
         SF_SIM_EVENT_ATOMIC,
-        SF_SIM_EVENT_SHUFFLE, // or a vote or a reduction, which have no one source
+        SF_SIM_EVENT_SHUFFLE,
+        SF_SIM_EVENT_VOTE, // or a reduction, which also reads all of its lanes
         SF_SIM_EVENT_FENCE,
         SF_SIM_EVENT_WARP_SYNC,
         SF_SIM_EVENT_BLOCK_BARRIER,
         SF_SIM_EVENT_GRID_BARRIER, // or a cluster's
     } kind;
     unsigned block, thread;
-    unsigned source;   // the thread that a shuffle read; else `thread`
+    unsigned source;   // the thread that a shuffle read
     bool is_divergent; // a block's barrier
     // Of an access. A buffer is known by its position among the launch's arguments, and any other
     // variable by its name, which is "" for dynamic shared memory.
@@ -86,11 +87,19 @@ typedef struct {
     // Afterwards, or what a shuffle returned. A longer access is several events.
     unsigned bytes;
     unsigned char value[16];
+    uint64_t offered; // by this lane, to a shuffle or a vote
 } sf_sim_event;
 
-// It is called at the end of each launch, with the events in the order in which they happened.
-typedef void sf_sim_observer(void *context, const char *kernel, const sf_launch *launch,
-                             const sf_sim_event *events, size_t count);
+typedef struct {
+    const char *kernel;
+    const char *parameters; // their names, each ended by a semicolon
+    const sf_launch *launch;
+    const sf_sim_event *events; // in the order in which they happened
+    size_t count;
+} sf_sim_log;
+
+// It is called at the end of each launch, when the report has that launch's findings.
+typedef void sf_sim_observer(void *context, const sf_sim_log *log);
 
 typedef struct {
     // Of the order in which blocks, warps and lanes run; it starts as 1. With 0 they take turns in

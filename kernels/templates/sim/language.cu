@@ -92,21 +92,24 @@ template <typename... Arguments, void (*kernel)(Arguments...)> struct entry<kern
             kernel(*static_cast<Arguments *>(arguments[positions])...);
         }
     };
-    static constexpr syncfold_kernel described = {
-        each<__integer_pack(sizeof...(Arguments))...>::call,
-        sizeof...(Arguments),
-        {sizeof(Arguments)...}};
+    static constexpr syncfold_kernel describe(const char *parameters) {
+        return {each<__integer_pack(sizeof...(Arguments))...>::call,
+                sizeof...(Arguments),
+                {sizeof(Arguments)...},
+                parameters};
+    }
 };
 
 } // namespace syncfold_sim
 
-#define SYNCFOLD_EXPORT(name)                                                                      \
+#define SYNCFOLD_EXPORT(name, parameters)                                                          \
     extern "C" __attribute__((visibility("default"), externally_visible))                          \
-    const syncfold_kernel syncfold_kernel_##name = syncfold_sim::entry<name>::described;
+    const syncfold_kernel syncfold_kernel_##name =                                                 \
+        syncfold_sim::entry<name>::describe(parameters);
 
 // Every module must show this race before it is believed.
 inline void syncfold_planted_race(unsigned *word) { *word = threadIdx.x; }
-SYNCFOLD_EXPORT(syncfold_planted_race)
+SYNCFOLD_EXPORT(syncfold_planted_race, "word;")
 
 SYNCFOLD_BUILT_IN void __trap() { syncfold_ask(SYNCFOLD_TRAP); }
 SYNCFOLD_BUILT_IN void __nanosleep(unsigned) {}

@@ -84,6 +84,7 @@ typedef struct {
     void (*call)(void **arguments);
     unsigned argument_count;
     unsigned argument_bytes[16];
+    const char *parameters; // their names, each ended by a semicolon
 } syncfold_kernel;
 
 #endif
