@@ -10,7 +10,7 @@ TEST_FLAGS = $(call package_flags,check mpfr) -DSOURCE_FOLDER='"$(CURDIR)"'
 SIMULATOR := $(if $(HAS_CUDA),$(OUT)/simulator/libcuda.so.1 $(OUT)/simulator/libnvrtc.so)
 
 .PHONY: tests
-tests: $(OUT)/tests $(OUT)/planted-syncfold $(OUT)/syncfold $(SIMULATOR) \
+tests: $(OUT)/tests $(OUT)/planted-syncfold $(OUT)/syncfold $(OUT)/protocols $(SIMULATOR) \
     $(if $(SANITIZE),$(OUT)/peers,peers)
 	$(if $(HAS_CUDA),,rm -rf $(OUT)/simulator)
 
@@ -24,6 +24,16 @@ $(OUT)/tests: $(TEST_PARTS)
 
 $(OUT)/planted-syncfold: $(call objects,$(PLANTED)) $(SANITIZER_SETTINGS) $(HARNESS_PARTS)
 	$(LINK) -Wl,--wrap=sf_template_text -o $@ $^ $(LIBRARIES)
+
+# Relacy switches stacks, so it is not sanitized, and checker.cpp stands in for TSan's runtime.
+PROTOCOLS := $(OUT)/objects/tests/protocols
+$(OUT)/protocols: $(addprefix $(PROTOCOLS)/,checker.o cuda.o opencl.o)
+	$(CXX) $(LDFLAGS) -o $@ $^
+
+$(PROTOCOLS)/checker.o: CXX_LANGUAGE := -std=c++17 -U_FORTIFY_SOURCE
+$(PROTOCOLS)/cuda.o $(PROTOCOLS)/opencl.o: tests/protocols/kernels.cpp $(OUT)/generated/flags
+	mkdir -p $(@D)
+	$(CXX) $(CXX_LANGUAGE) -w -I. -fsanitize=thread $(if $(filter %/opencl.o,$@),-DDEVICE_FENCE) -MMD -MP -c -o $@ $<
 
 # The peers are never sanitized, so the usual build's serve.
 $(OUT)/peers:

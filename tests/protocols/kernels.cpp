@@ -1,0 +1,103 @@
+// The real hand-overs, with the prelude of CUDA or, given DEVICE_FENCE, of OpenCL. It is compiled
+// with -fsanitize=thread, whose hooks bring each plain access to checker.cpp.
+#include "tests/protocols/model.hpp"
+
+#define WORK_ITEMS 1
+#define GROUP_SIZE 1
+#define SLOTS 1
+// So short that polls close early and waits run out, in some of the schedules.
+#define PATIENCE(work) 2
+#define POLL_LOOKS 2
+
+namespace {
+
+struct uint4 {};
+
+#ifdef DEVICE_FENCE
+#define PROTOCOLS opencl_protocols
+typedef unsigned uint, atomic_uint;
+typedef unsigned long ulong;
+#define __kernel
+#define __global
+#define __local
+#define reqd_work_group_size(...)
+#define get_group_id(axis) model_group()
+#define get_num_groups(axis) model_group_count()
+#define barrier(fences)
+enum { memory_order_acquire = ACQUIRES, memory_order_acq_rel = ACQUIRES | RELEASES };
+#define atomic_fetch_add_explicit(address, amount, order, scope) model_add(address, amount, order)
+#define atomic_load_explicit(address, order, scope) model_load(address, order)
+#include "kernels/templates/prelude/opencl.cl"
+#else
+#define PROTOCOLS cuda_protocols
+struct along_x {
+    unsigned x;
+};
+#define __CUDACC_VER_MAJOR__ 13
+#define __CUDA_ARCH__ 900
+#define __global__
+#define __device__
+#define __shared__
+#define __forceinline__
+#define __launch_bounds__(threads)
+#define blockIdx (along_x{model_group()})
+#define gridDim (along_x{model_group_count()})
+#define __syncthreads()
+#define __threadfence() model_fence()
+#define atomicAdd(address, amount) model_add(address, amount, RELAXED)
+#define __nv_atomic_load_n(address, order, scope) model_load(address, RELAXED)
+#include "kernels/templates/prelude/cuda.cu"
+#endif
+
+typedef u32 accumulator_t, inputs_t;
+#define INPUT_PARAMETERS index_t count
+#define INPUTS 0
+#define RETURN_FOLDED(load, inputs, thread, threads) return 1U << (thread)
+#define thread_id() 0
+#define identity() 0
+#define combine(left, right) ((left) + (right))
+#define smaller(left, right) ((left) < (right) ? (left) : (right))
+#define group_reduce(mine, slots) (mine)
+
+// clang-format off
+#include "kernels/templates/common/words.cl"
+#include "kernels/templates/common/fold_group.cl"
+#include "kernels/templates/common/published.cl"
+#include "kernels/templates/common/shares.cl"
+#include "kernels/templates/common/waiting.cl"
+#include "kernels/templates/common/grid_barrier.cl"
+#include "kernels/templates/grid/last.cl"
+#include "kernels/templates/grid/lock.cl"
+#include "kernels/templates/grid/spin.cl"
+// clang-format on
+
+static_assert(int{WAITING_COUNTERS} <= COUNTER_WORDS);
+
+void run_last(grid_memory *memory) {
+    reduce_at_once(0, memory->results, memory->partials, memory->counters);
+}
+
+void run_lock(grid_memory *memory) {
+    reduce_in_turns(0, memory->results, memory->partials, memory->counters);
+}
+
+void run_spin(grid_memory *memory) {
+    reduce_in_phases(0, memory->results, memory->partials, memory->counters, group_count());
+}
+
+// Barriers in a row, as pointer jumping has them. The members take turns to add a share.
+void run_rounds(grid_memory *memory) {
+    membership_t own = join_grid(memory->counters, PATIENCE(0));
+    for (u32 round = 0; own.members && round < group_count(); round++) {
+        if (round % own.members == own.place)
+            memory->results[0] += 1U << round;
+        if (!grid_barrier(memory->counters, own.members, round, PATIENCE(0)))
+            break;
+    }
+    leave_grid(memory->counters, memory->results + 1);
+}
+
+} // namespace
+
+const protocol PROTOCOLS[] = {
+    {"last", run_last}, {"lock", run_lock}, {"spin", run_spin}, {"rounds", run_rounds}, {}};
