@@ -30,7 +30,7 @@
         "-fno-defer-pop", "-fno-ipa-reference-addressable", "-fno-extern-tls-init",                \
         "-fno-threadsafe-statics", "-fwhole-program"
 #define WATCHED                                                                                    \
-    "-fsanitize=thread,alignment", "-fsanitize-coverage=trace-pc",                                 \
+    "-fsanitize=thread,alignment,return", "-fsanitize-coverage=trace-pc",                          \
         "--param=tsan-distinguish-volatile=1", "--param=tsan-instrument-func-entry-exit=0"
 
 static const char *const built_in[] = {"sim/port.cu",       "sim/language.cu",

@@ -84,6 +84,8 @@ static const struct {
                            true},
     [SIM_TRAPPED] = {SF_SIM_BAD_ACCESS, "An assertion failed, or the kernel called __trap().",
                      true},
+    [SIM_NO_RETURN] = {SF_SIM_BAD_ACCESS, "Return a value on every path through the function.",
+                       true},
     [SIM_UNWRITTEN] = {SF_SIM_UNWRITTEN_READ,
                        "Shared and global memory do not start at zero. Every thread must fill its "
                        "slot, with the operator's identity if it has no element."},

@@ -106,6 +106,10 @@ static unsigned long long serve(void *context, const syncfold_call_record *call)
     case SYNCFOLD_TRAP:
         sim_note(machine, SIM_TRAPPED, act, (sim_act){0}, "%s trapped", sim_name_thread(act).text);
         return 0;
+    case SYNCFOLD_NO_RETURN:
+        sim_note(machine, SIM_NO_RETURN, act, (sim_act){0},
+                 "%s leaves a function without returning a value", sim_name_thread(act).text);
+        return 0;
     default:
         return sim_meet(machine, thread);
     }

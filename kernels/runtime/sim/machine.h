@@ -278,6 +278,7 @@ typedef enum {
     SIM_MISALIGNED,
     SIM_BLOCK_IS_GONE,
     SIM_TRAPPED,
+    SIM_NO_RETURN,
     SIM_UNWRITTEN,
 } sim_fault;
 

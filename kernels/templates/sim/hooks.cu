@@ -41,6 +41,7 @@ void __tsan_init() {}
 void __ubsan_handle_type_mismatch_v1(void *, void *address) {
     SERVE(SYNCFOLD_MISALIGNED, 0, address, 0, 0);
 }
+void __ubsan_handle_missing_return(void *) { SERVE(SYNCFOLD_NO_RETURN, 0, 0, 0, 0); }
 
 void __sanitizer_cov_trace_pc() {
     if (syncfold_port.wants_steps) {

@@ -20,6 +20,7 @@ typedef enum {
     SYNCFOLD_MAP_SHARED, // Address, block of the cluster
     SYNCFOLD_MISALIGNED, // Address
     SYNCFOLD_TRAP,
+    SYNCFOLD_NO_RETURN, // it has run off the end of a function that returns a value
 } syncfold_request;
 
 typedef enum {
