@@ -13,9 +13,8 @@ FUNCTION void advance_mode(GLOBAL complex_t *modes, GLOBAL const complex_t *of_s
     f32 k = 2 * (u32)mode == points ? 0 : (f32)(i32)mode * (1.0f / 32); // the period is 64 pi
     f32 linear = TIME_STEP / 2 * (k * k - k * k * k * k);
     complex_t term = {k / 2 * of_squares[mode].im, -k / 2 * of_squares[mode].re};
-    complex_t earlier = {earlier_terms[mode].re, earlier_terms[mode].im};
-    f32 push_re = 1.5f * term.re - 0.5f * (is_first ? term.re : earlier.re);
-    f32 push_im = 1.5f * term.im - 0.5f * (is_first ? term.im : earlier.im);
+    f32 push_re = 1.5f * term.re - 0.5f * (is_first ? term.re : earlier_terms[mode].re);
+    f32 push_im = 1.5f * term.im - 0.5f * (is_first ? term.im : earlier_terms[mode].im);
     f32 re = ((1 + linear) * modes[mode].re + TIME_STEP * push_re) / (1 - linear);
     f32 im = ((1 + linear) * modes[mode].im + TIME_STEP * push_im) / (1 - linear);
 
