@@ -1,4 +1,5 @@
-# The test runner, the command with planted faults, and the simulated GPU. scripts/test.sh runs them.
+# The test runner, the command with planted faults, the checker of protocols and the stand-in driver.
+# scripts/test.sh runs them.
 
 PLANTED := tests/support/planted.c tests/support/planted_text.c
 TEST_SOURCES := $(filter-out $(PLANTED) tests/support/sanitizers.c \
@@ -7,11 +8,13 @@ SANITIZER_SETTINGS := $(if $(SANITIZE),$(call objects,tests/support/sanitizers.c
 TEST_PARTS := $(call objects,$(TEST_SOURCES)) $(SANITIZER_SETTINGS) $(HARNESS_PARTS)
 TEST_LIBRARIES = $(shell pkg-config --libs check mpfr)
 TEST_FLAGS = $(call package_flags,check mpfr) -DSOURCE_FOLDER='"$(CURDIR)"'
-SIMULATOR := $(if $(HAS_CUDA),$(OUT)/simulator/libcuda.so.1 $(OUT)/simulator/libnvrtc.so)
+STAND_IN := $(if $(HAS_CUDA),$(OUT)/simulator/libcuda.so.1 $(OUT)/simulator/libnvrtc.so)
 
-.PHONY: tests
-tests: $(OUT)/tests $(OUT)/planted-syncfold $(OUT)/syncfold $(OUT)/protocols $(SIMULATOR) \
+.PHONY: tests stand-in
+tests: $(OUT)/tests $(OUT)/planted-syncfold $(OUT)/syncfold $(OUT)/protocols stand-in \
     $(if $(SANITIZE),$(OUT)/peers,peers)
+
+stand-in: $(STAND_IN)
 	$(if $(HAS_CUDA),,rm -rf $(OUT)/simulator)
 
 $(OUT)/syncfold: $(SANITIZER_SETTINGS)
@@ -40,16 +43,15 @@ $(OUT)/peers:
 	mkdir -p $(@D)
 	ln -sfn ../peers $@
 
-# Not sanitized either: the simulator switches stacks.
-SIMULATOR_FOLDER := tests/cuda/simulator
-SIMULATOR_FLAGS := -DHOST_COMPILER='"$(CXX)"' -DSIMULATOR_FOLDER='"$(CURDIR)/$(SIMULATOR_FOLDER)"' \
-    -DREAL_NVRTC='"$(firstword $(wildcard $(CUDA_HOME)/lib64/libnvrtc.so) libnvrtc.so)"'
-BUILD_SIMULATOR = mkdir -p $(@D) && $(CC) -std=c11 -D_GNU_SOURCE -O2 -g -U_FORTIFY_SOURCE -fPIC -shared \
-    -Wl,-Bsymbolic $(WARNINGS) -I. $(CUDA_FLAGS) $(SIMULATOR_FLAGS) -o $@ $(filter %.c,$^) -ldl
+SIMULATOR_FLAGS := -DREAL_NVRTC='"$(firstword $(wildcard $(CUDA_HOME)/lib64/libnvrtc.so) libnvrtc.so)"'
+$(OUT)/objects/tests/cuda/simulator/%.o: EXTRA = -fvisibility=default $(SIMULATOR_FLAGS)
+LINK_STAND_IN = mkdir -p $(@D) && $(LINK) -shared -Wl,-Bsymbolic -o $@ $^
 
-$(OUT)/simulator/libcuda.so.1: $(filter-out %/nvrtc.c,$(wildcard $(SIMULATOR_FOLDER)/*.[ch]))
-	$(BUILD_SIMULATOR)
+# With a copy of the runtime of its own, for the simulated GPU.
+$(OUT)/simulator/libcuda.so.1: $(call objects,$(addprefix tests/cuda/simulator/,device.c memory.c queue.c) \
+    $(filter kernels/%,$(LIBRARY_SOURCES))) $(OUT)/generated/templates.o
+	$(LINK_STAND_IN) $(LIBRARY_NEEDS)
 
-$(OUT)/simulator/libnvrtc.so: $(SIMULATOR_FOLDER)/nvrtc.c $(SIMULATOR_FOLDER)/kernel_abi.h
-	$(BUILD_SIMULATOR)
+$(OUT)/simulator/libnvrtc.so: $(call objects,tests/cuda/simulator/nvrtc.c)
+	$(LINK_STAND_IN) -ldl
 	ln -sfn $(CUDA_HOME)/include $(OUT)/include # where the back end looks for an NVRTC's headers

@@ -17,8 +17,9 @@ if grep -v -E "moved here/|/(ld-linux[^/]*|lib(c|m|dl|rt|pthread))\.so" "$elsewh
     fail "those libraries came from outside"
 fi
 
-# On OpenCL every step can pass. The simulated GPU has no CUB and no sanitizer, which must show.
-simulator=$PWD/build/sanitize/simulator
+# On OpenCL every step can pass. The stand-in driver has no CUB and no sanitizer, which must show.
+make -f mk/build.mk stand-in
+simulator=$PWD/build/simulator
 cd "$elsewhere"
 export CK_RUN_CASE=the_timer_spans_the_launches_and_only_those CUDA_HOME=/nowhere PATH=/usr/bin:/bin
 "$bundle/run.sh" opencl 4K >log || fail "run.sh failed: $(cat log)"

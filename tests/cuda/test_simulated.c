@@ -1,4 +1,5 @@
-// The real CUDA back end against the simulated driver. The suite "device" runs there as well.
+// The real CUDA back end against the stand-in driver. Some tests of the suite "device" run there
+// as well.
 #include "harness/base/support.h"
 #include "tests/support/bench.h"
 #include "tests/support/shell.h"
@@ -14,13 +15,6 @@ TEST("simulator", the_gpu_is_the_default_and_takes_one_launch) {
     assert_contains(result.out, "\"device\": \"cuda:0\"");
     assert_contains(result.out, "\"stages\": \"wide+shuffle+last\"");
     assert_contains(result.out, "\"passes\": 1");
-}
-
-TEST("simulator", auto_repeats_its_bits_under_any_schedule) {
-    outcome result =
-        shell("for seed in 1 2 3 4; do SIMULATOR_SEED=$seed syncfold reduce --generate uniform "
-              "--size 200001 --type f32 --variant auto --device cuda; done | uniq -c");
-    ck_assert_int_eq(strtol(result.out, NULL, 10), 4);
 }
 
 static const struct {
@@ -80,11 +74,10 @@ TEST_EACH("simulator", a_sweep_checks_every_cell_and_records_no_time, 2) {
 TEST("simulator", compiled_kernels_are_cached_and_a_damaged_cache_is_a_miss) {
     setenv("XDG_CACHE_HOME", getcwd((char[4096]){0}, 4096), true);
     outcome result = shell(SUM_ONES "&& ls syncfold/kernels | wc -l");
-    ck_assert_str_eq(result.out, "5000\n1\n");
-    // With no compiler on the path, only the cache can supply the kernel.
-    ck_assert_str_eq(shell("PATH=$PROGRAMS " SUM_ONES).out, "5000\n");
+    ck_assert_str_eq(result.out, "5000\n2\n"); // one is the simulated GPU's
+    ck_assert_str_eq(shell("SIMULATOR_NVRTC_FAILS=1 " SUM_ONES).out, "5000\n");
     shell("for entry in syncfold/kernels/*; do printf x >>$entry; done");
-    ck_assert_int_eq(shell("PATH=$PROGRAMS " SUM_ONES).code, 3);
+    ck_assert_int_eq(shell("SIMULATOR_NVRTC_FAILS=1 " SUM_ONES).code, 3);
     ck_assert_str_eq(shell(SUM_ONES).out, "5000\n");
     ck_assert_str_eq(shell("XDG_CACHE_HOME=/proc/nowhere " SUM_ONES).out, "5000\n");
 }
@@ -98,17 +91,13 @@ static const struct {
     {"", {1, 1}, 128, "CUDA_ERROR_INVALID_VALUE"},
     {"", {1, 65536}, 64, "CUDA_ERROR_INVALID_VALUE"},
     {"words[16] = 0;", {1, 1}, 64, "CUDA_ERROR_ILLEGAL_ADDRESS"},
-    {"words[0] = __ldg((const uint4 *)(words + 1)).x;",
-     {1, 1},
-     64,
-     "CUDA_ERROR_MISALIGNED_ADDRESS"},
     {"if (threadIdx.x % 2) __syncthreads(); else __syncwarp(~0u);",
      {1, 1},
      64,
      "CUDA_ERROR_LAUNCH_FAILED"},
 };
 
-TEST_EACH("simulator", the_simulator_fails_what_a_gpu_would, SF_COUNT(misuses)) {
+TEST_EACH("simulator", the_stand_in_driver_fails_what_a_gpu_would, SF_COUNT(misuses)) {
     bench stand = open_bench("cuda");
     char *source = format_text(
         "extern \"C\" __global__ __launch_bounds__(64) void misuse(unsigned *words) { %s }",
@@ -143,13 +132,6 @@ TEST("simulator", a_graph_follows_its_buffers) {
     ck_assert_str_eq(result.out, "2\n");
 }
 
-TEST("simulator", atomics_vary_their_bits_with_the_schedule) {
-    outcome result =
-        shell("for seed in 1 2 3 4; do SIMULATOR_SEED=$seed syncfold reduce --generate uniform "
-              "--size 20001 --type f32 --variant one+atomic+atomic; done | sort -u | wc -l");
-    ck_assert_int_gt(strtol(result.out, NULL, 10), 1);
-}
-
 TEST("simulator", the_default_stream_can_be_adopted_but_not_recorded) {
     bench stand = open_bench("cuda");
     sf_device *device;
@@ -165,11 +147,19 @@ TEST("simulator", the_default_stream_can_be_adopted_but_not_recorded) {
     close_bench(&stand);
 }
 
-TEST_EACH("simulator", a_hazard_fails_under_a_free_schedule, 4) {
-    static const char *const hazards[] = {"volatile-simd", "volatile-hybrid", "missing-barrier",
-                                          "crowded-barrier"};
+TEST_EACH("simulator", each_kind_of_launch_reaches_the_driver, 2) {
+    outcome result = shell("syncfold reduce --generate ones --size 50000 --variant wide+shuffle+%s",
+                           _i ? "cluster" : "cooperative");
+    ck_assert_str_eq(result.out, "50000\n");
+}
+
+// The command's tests run them on the simulated GPU alone, whose compiler takes more than NVRTC.
+TEST("simulator", nvrtc_accepts_the_companions) {
     outcome result = shell(
-        "syncfold reduce --generate iota --size 5000 --type i32 --variant unsafe-%s", hazards[_i]);
-    assert_exit(result, _i < 3 ? 1 : 3);
-    assert_contains(result.err, _i < 3 ? "is wrong here" : "gave up waiting");
+        "syncfold sweep dot julia blackscholes paths poincare --sizes 1 --device cuda "
+        "--repeat 1 --out run && syncfold sweep pde --sizes 7 --device cuda --repeat 1 --out pde");
+    assert_exit(result, 0);
+    ck_assert_str_eq(
+        shell("grep -h 'cuda:0.*right, but' */rows.jsonl | cut -d '\"' -f 4 | sort -u | wc -l").out,
+        "6\n");
 }

@@ -1,12 +1,10 @@
-// The simulated driver's device, context and modules.
+// The stand-in driver's device, context and modules.
+#include "tests/cuda/simulator/image.h"
 #include "tests/cuda/simulator/simulator.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 struct CUctx_st {
     int references;
@@ -14,17 +12,19 @@ struct CUctx_st {
 };
 
 struct CUmod_st {
-    void *library;
-    int file; // stays open, since the loader knows a library by its path
-    CUfunction functions;
+    void *program;
+    struct {
+        char name[sizeof((module_image *)0)->kernels->name];
+        struct CUfunc_st function;
+    } kernels[MOST_KERNELS];
 };
 
-static bool initialized;
+sf_device *simulated_gpu;
 static struct CUctx_st primary;
 static struct CUctx_st foreign; // stands for any context that the caller has made; it runs nothing
 static _Thread_local CUcontext current;
 
-long setting(const char *name, long usual) {
+static long setting(const char *name, long usual) {
     const char *text = getenv(name);
     return text ? strtol(text, NULL, 10) : usual;
 }
@@ -35,8 +35,11 @@ CUresult cuInit(unsigned flags) {
     const char *visible = getenv("CUDA_VISIBLE_DEVICES");
     if (visible && !*visible)
         return CUDA_ERROR_NO_DEVICE;
-    initialized = flags == 0;
-    return initialized ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+    if (flags)
+        return CUDA_ERROR_INVALID_VALUE;
+    return simulated_gpu || sf_device_open("sim", &simulated_gpu) == SF_OK
+               ? CUDA_SUCCESS
+               : explain(CUDA_ERROR_NO_DEVICE);
 }
 
 CUresult cuDriverGetVersion(int *version) {
@@ -66,9 +69,7 @@ CUresult cuGetErrorName(CUresult error, const char **name) {
         NAME(CUDA_ERROR_NOT_FOUND),
         NAME(CUDA_ERROR_NOT_READY),
         NAME(CUDA_ERROR_ILLEGAL_ADDRESS),
-        NAME(CUDA_ERROR_MISALIGNED_ADDRESS),
         NAME(CUDA_ERROR_LAUNCH_FAILED),
-        NAME(CUDA_ERROR_ILLEGAL_INSTRUCTION),
         NAME(CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE),
         NAME(CUDA_ERROR_INVALID_CLUSTER_SIZE),
         NAME(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED)};
@@ -79,7 +80,7 @@ CUresult cuGetErrorName(CUresult error, const char **name) {
 CUresult cuGetErrorString(CUresult error, const char **text) { return cuGetErrorName(error, text); }
 
 static CUresult check_device(CUdevice device) {
-    if (!initialized)
+    if (!simulated_gpu)
         return CUDA_ERROR_NOT_INITIALIZED;
     return device == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
 }
@@ -109,7 +110,7 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
         [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = MULTIPROCESSORS,
         [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = MAX_BLOCK,
         [CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X] = INT32_MAX,
-        [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK] = 48 << 10,
+        [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK] = SYNCFOLD_SHARED_BYTES,
         [CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH] = 1,
         [CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH] = architecture() >= 90,
         [CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE] = 1 << 20,
@@ -169,67 +170,66 @@ CUresult check_context(void) {
     return current == &primary && primary.references ? primary.error : CUDA_ERROR_INVALID_CONTEXT;
 }
 
-CUresult ruin_context(CUresult error) {
-    if (primary.error == CUDA_SUCCESS)
-        primary.error = error;
-    return primary.error;
+void ruin_context(CUresult error) { primary.error = error; }
+
+CUresult explain(CUresult error) {
+    fprintf(stderr, "stand-in driver: %s\n", sf_last_error());
+    return error;
 }
 
-CUresult cuModuleLoadData(CUmodule *module, const void *image) {
-    const simulated_image *header = image;
-    TRY(check_context());
-    if (strcmp(header->magic, SIMULATED_MAGIC) != 0)
-        return CUDA_ERROR_INVALID_IMAGE;
-    if (header->architecture > architecture() ||
-        (!header->is_ptx && header->architecture / 10 != architecture() / 10))
-        return CUDA_ERROR_NO_BINARY_FOR_GPU;
-
-    char path[32];
-    int file = memfd_create("module", MFD_CLOEXEC);
-    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
-    void *library =
-        write(file, header + 1, header->library_bytes) > 0 ? dlopen(path, RTLD_NOW) : NULL;
-    if (!library) {
-        fprintf(stderr, "simulated driver: %s\n", dlerror());
-        return CUDA_ERROR_INVALID_IMAGE;
+// A template's instances have mangled names, and nobody asks for them.
+static void find_kernels(const module_image *image, CUmodule module) {
+    for (size_t i = 0; i < MOST_KERNELS && *image->kernels[i].name; i++) {
+        const char *name = image->kernels[i].name;
+        CUfunction function = &module->kernels[i].function;
+        if (sf_sim_backend.find_kernel(simulated_gpu, module->program, name, 0,
+                                       &function->kernel) != SF_OK)
+            continue;
+        memcpy(module->kernels[i].name, name, sizeof image->kernels->name);
+        function->kernel.max_group_size = image->kernels[i].max_threads;
+        function->described = sf_sim_module_kernel(module->program, name);
     }
-    *(simulated_machine **)dlsym(library, "machine") = &the_machine;
-    *module = malloc(sizeof **module);
-    **module = (struct CUmod_st){library, file, NULL};
+}
+
+CUresult cuModuleLoadData(CUmodule *module, const void *bytes) {
+    const module_image *image = bytes;
+    void *program;
+    TRY(check_context());
+    if (strcmp(image->magic, IMAGE_MAGIC) != 0)
+        return CUDA_ERROR_INVALID_IMAGE;
+    if (image->architecture > architecture() ||
+        (!image->is_ptx && image->architecture / 10 != architecture() / 10))
+        return CUDA_ERROR_NO_BINARY_FOR_GPU;
+    if (sf_sim_backend.build(simulated_gpu, image->text, &program) != SF_OK)
+        return explain(CUDA_ERROR_INVALID_IMAGE);
+    *module = calloc(1, sizeof **module);
+    (*module)->program = program;
+    find_kernels(image, *module);
     return CUDA_SUCCESS;
 }
 
 CUresult cuModuleUnload(CUmodule module) {
     drain_queue();
-    while (module->functions) {
-        CUfunction function = module->functions;
-        module->functions = function->next;
-        free(function);
-    }
-    dlclose(module->library);
-    close(module->file);
+    for (size_t i = 0; i < MOST_KERNELS; i++)
+        sf_sim_backend.release_kernel(&module->kernels[i].function.kernel);
+    sf_sim_backend.release_program(simulated_gpu, module->program);
     free(module);
     return check_context();
 }
 
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
     TRY(check_context());
-    char symbol[256];
-    snprintf(symbol, sizeof symbol, "described_%s", name);
-    const simulated_kernel *kernel = dlsym(module->library, symbol);
-    if (!kernel)
-        return CUDA_ERROR_NOT_FOUND;
-    *function = malloc(sizeof **function);
-    **function =
-        (struct CUfunc_st){kernel, dlsym(module->library, "shared_memory_bounds"),
-                           module->functions, dlsym(module->library, "has_dynamic_shared") != NULL};
-    module->functions = *function;
-    return CUDA_SUCCESS;
+    for (size_t i = 0; i < MOST_KERNELS; i++) {
+        *function = &module->kernels[i].function;
+        if (strcmp(module->kernels[i].name, name) == 0)
+            return CUDA_SUCCESS;
+    }
+    return CUDA_ERROR_NOT_FOUND;
 }
 
 CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function) {
     TRY(check_context());
-    *value = (int)function->kernel->max_threads;
+    *value = (int)function->kernel.max_group_size;
     return attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? CUDA_SUCCESS
                                                                 : CUDA_ERROR_INVALID_VALUE;
 }

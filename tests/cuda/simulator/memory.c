@@ -1,4 +1,4 @@
-// The simulated driver's memory. Device addresses are host addresses.
+// The stand-in driver's memory. Device addresses are host addresses.
 // NOLINTBEGIN(performance-no-int-to-ptr)
 #include "tests/cuda/simulator/simulator.h"
 
@@ -6,14 +6,13 @@
 #include <string.h>
 #include <sys/mman.h>
 
-// The real driver promises this alignment and no more. It is the size of the red zones too.
-enum { ALIGNMENT = 256 };
+// Not SF_POISON, or the simulated GPU would miss what the host writes without telling it.
+#define FRESH_WORD 0xfdfdfdfdU
 
 typedef struct allocation {
     struct allocation *next;
-    unsigned char *start;
-    size_t bytes;
-    bool pinned; // host memory, which the host may touch
+    sf_buffer buffer; // on pages of its own
+    bool pinned;      // host memory, which the host may touch
     bool mapped;
 } allocation;
 
@@ -23,25 +22,17 @@ static size_t used_bytes;
 static void protect_all(int protection) {
     for (const allocation *block = allocations; block; block = block->next)
         if (!block->pinned)
-            mprotect(block->start - ALIGNMENT, block->bytes + 2 * ALIGNMENT, protection);
+            mprotect(block->buffer.handle, block->buffer.bytes, protection);
 }
 
 void open_memory(void) { protect_all(PROT_READ | PROT_WRITE); }
 
-CUresult close_memory(void) {
-    bool intact = true;
-    for (const allocation *block = allocations; block; block = block->next)
-        for (size_t i = 0; i < ALIGNMENT; i++)
-            intact &= *(block->start - 1 - i) == POISON_BYTE &&
-                      block->start[block->bytes + i] == POISON_BYTE;
-    protect_all(PROT_NONE);
-    return intact ? CUDA_SUCCESS : ruin_context(CUDA_ERROR_ILLEGAL_ADDRESS);
-}
+void close_memory(void) { protect_all(PROT_NONE); }
 
 bool is_allocated(CUdeviceptr address, size_t bytes) {
     for (const allocation *block = allocations; block; block = block->next)
-        if (address >= (CUdeviceptr)block->start &&
-            address + bytes <= (CUdeviceptr)block->start + block->bytes)
+        if (address >= (CUdeviceptr)block->buffer.handle &&
+            address + bytes <= (CUdeviceptr)block->buffer.handle + block->buffer.bytes)
             return !block->pinned || block->mapped;
     return false;
 }
@@ -60,17 +51,17 @@ static CUresult allocate(size_t bytes, bool pinned, bool mapped, void **start) {
         return CUDA_ERROR_INVALID_VALUE;
     if (!pinned && bytes > unused)
         return CUDA_ERROR_OUT_OF_MEMORY;
-    unsigned char *pages = mmap(NULL, bytes + 2 * ALIGNMENT, PROT_READ | PROT_WRITE,
-                                MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED)
+    // Through the back end itself, which sets no limit.
+    sf_buffer buffer = {simulated_gpu, .bytes = bytes};
+    if (sf_sim_backend.allocate(&buffer, SF_MEMORY_DEVICE) != SF_OK)
         return CUDA_ERROR_OUT_OF_MEMORY;
-    memset(pages, POISON_BYTE, bytes + 2 * ALIGNMENT);
+    sf_buffer_fill(&buffer, FRESH_WORD);
     allocation *block = malloc(sizeof *block);
-    *block = (allocation){allocations, pages + ALIGNMENT, bytes, pinned, mapped};
+    *block = (allocation){allocations, buffer, pinned, mapped};
     allocations = block;
     used_bytes += pinned ? 0 : bytes;
-    protect_all(PROT_NONE);
-    *start = block->start;
+    close_memory();
+    *start = block->buffer.handle;
     return CUDA_SUCCESS;
 }
 
@@ -78,10 +69,10 @@ static CUresult release(const void *start, bool pinned) {
     drain_queue();
     for (allocation **link = &allocations; *link; link = &(*link)->next) {
         allocation *block = *link;
-        if (block->start == start && block->pinned == pinned) {
+        if (block->buffer.handle == start && block->pinned == pinned) {
             *link = block->next;
-            used_bytes -= pinned ? 0 : block->bytes;
-            munmap(block->start - ALIGNMENT, block->bytes + 2 * ALIGNMENT);
+            used_bytes -= pinned ? 0 : block->buffer.bytes;
+            sf_buffer_free(&block->buffer);
             free(block);
             return check_context();
         }
@@ -120,7 +111,8 @@ static CUresult copy(void *target, const void *source, size_t bytes, CUdeviceptr
     TRY(cuStreamSynchronize(stream));
     open_memory();
     memcpy(target, source, bytes);
-    return close_memory();
+    close_memory();
+    return CUDA_SUCCESS;
 }
 
 CUresult cuMemcpyHtoDAsync(CUdeviceptr target, const void *source, size_t bytes, CUstream stream) {

@@ -1,4 +1,4 @@
-// The simulated driver's streams, events and graphs. Nothing runs before something waits for it.
+// The stand-in driver's streams, events and graphs. Nothing runs before something waits for it.
 #include "tests/cuda/simulator/simulator.h"
 
 #include <stdlib.h>
@@ -14,13 +14,14 @@ struct CUevent_st {
     double milliseconds;
 };
 
+enum { MOST_ARGUMENT_BYTES = 64 };
+
 typedef struct work {
     struct work *next;
     CUstream stream;
     CUevent event; // or else
-    CUfunction function;
-    launch_shape shape;
-    _Alignas(16) char arguments[SIMULATED_MAX_ARGUMENTS][SIMULATED_ARGUMENT_BYTES];
+    sf_launch launch;
+    _Alignas(16) char arguments[SF_MAX_ARGUMENTS][MOST_ARGUMENT_BYTES];
     unsigned *words; // or else these are filled
     unsigned word;
     size_t word_count;
@@ -44,23 +45,32 @@ static void enqueue(work item, CUstream stream) {
     last = &(*last)->next;
 }
 
-static CUresult perform(work *item) {
+static void run_kernel(work *item) {
+    sf_sim_report *report = sf_sim_report_of(simulated_gpu);
+    report->finding_count = 0;
+    for (size_t i = 0; i < SF_MAX_ARGUMENTS && item->launch.arguments[i].bytes; i++)
+        item->launch.arguments[i].value = item->arguments[i];
+    if (sf_device_launch(simulated_gpu, &item->launch) == SF_OK)
+        return;
+    size_t count = report->finding_count;
+    bool is_illegal = count && report->findings[count - 1].kind == SF_SIM_BAD_ACCESS;
+    ruin_context(explain(is_illegal ? CUDA_ERROR_ILLEGAL_ADDRESS : CUDA_ERROR_LAUNCH_FAILED));
+}
+
+static void perform(work *item) {
     if (item->event) {
         struct timespec now;
         clock_gettime(CLOCK_MONOTONIC, &now);
         *item->event =
             (struct CUevent_st){REACHED, 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec};
-        return CUDA_SUCCESS;
+        return;
     }
-    void *arguments[SIMULATED_MAX_ARGUMENTS];
-    for (int i = 0; i < SIMULATED_MAX_ARGUMENTS; i++)
-        arguments[i] = item->arguments[i];
     open_memory();
     for (size_t i = 0; i < item->word_count; i++)
         item->words[i] = item->word;
-    if (item->function)
-        ruin_context(run_grid(item->function, item->shape, arguments));
-    return close_memory();
+    if (item->launch.kernel)
+        run_kernel(item);
+    close_memory();
 }
 
 // Runs the work of one stream, or with NULL of all. No stream waits for another.
@@ -153,28 +163,37 @@ CUresult cuMemsetD32Async(CUdeviceptr address, unsigned word, size_t count, CUst
     return CUDA_SUCCESS;
 }
 
-static CUresult launch(CUfunction function, launch_shape shape, unsigned shared_bytes,
-                       CUstream stream, void **arguments) {
-    TRY(check_handle(stream));
-    const simulated_kernel *kernel = function->kernel;
-    simulated_dim grid = shape.grid;
-    unsigned long threads = (unsigned long)shape.block.x * shape.block.y * shape.block.z;
-    if (!grid.x || grid.x > INT32_MAX || !grid.y || grid.y > 65535 || !grid.z || grid.z > 65535 ||
-        !threads || threads > kernel->max_threads || shape.block.z > 64 ||
-        shared_bytes > MAX_DYNAMIC_SHARED_BYTES)
+// The simulated GPU's grids and blocks have two dimensions.
+static CUresult check_shape(CUfunction function, const CUlaunchConfig *shape, bool cooperative) {
+    unsigned long threads = (unsigned long)shape->blockDimX * shape->blockDimY;
+    unsigned long blocks = (unsigned long)shape->gridDimX * shape->gridDimY;
+    if (!blocks || shape->gridDimX > INT32_MAX || shape->gridDimY > 65535 || shape->gridDimZ != 1 ||
+        !threads || threads > function->kernel.max_group_size || shape->blockDimZ != 1 ||
+        shape->sharedMemBytes > SYNCFOLD_SHARED_BYTES)
         return CUDA_ERROR_INVALID_VALUE;
-    // It is a static array here, so a launch that gives a block too little is caught beforehand.
-    if (function->has_dynamic_shared && threads > 1 && shared_bytes < threads * sizeof(float))
-        return CUDA_ERROR_ILLEGAL_ADDRESS;
     int resident;
     TRY(cuOccupancyMaxActiveBlocksPerMultiprocessor(&resident, function, (int)threads, 0));
-    if (shape.cooperative && (size_t)grid.x * grid.y * grid.z > (size_t)resident * MULTIPROCESSORS)
-        return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
-    work item = {.function = function, .shape = shape};
-    for (unsigned i = 0; i < kernel->argument_count; i++)
-        memcpy(item.arguments[i], arguments[i], kernel->argument_bytes[i]);
+    return cooperative && blocks > (size_t)resident * MULTIPROCESSORS
+               ? CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE
+               : CUDA_SUCCESS;
+}
+
+static CUresult launch(CUfunction function, const CUlaunchConfig *shape, bool cooperative,
+                       void **arguments) {
+    TRY(check_handle(shape->hStream));
+    TRY(check_shape(function, shape, cooperative));
+    work item = {.launch = {&function->kernel,
+                            {shape->gridDimX, shape->gridDimY},
+                            {shape->blockDimX, shape->blockDimY},
+                            .cooperative = cooperative,
+                            .cluster_size = shape->attrs ? shape->attrs->value.clusterDim.x : 0,
+                            .local_bytes = shape->sharedMemBytes}};
+    for (unsigned i = 0; i < function->described->argument_count; i++) {
+        item.launch.arguments[i].bytes = function->described->argument_bytes[i];
+        memcpy(item.arguments[i], arguments[i], item.launch.arguments[i].bytes);
+    }
     if (!capture)
-        enqueue(item, stream);
+        enqueue(item, shape->hStream);
     else if (capture->count < sizeof capture->launches / sizeof item)
         capture->launches[capture->count++] = item;
     else
@@ -185,18 +204,18 @@ static CUresult launch(CUfunction function, launch_shape shape, unsigned shared_
 CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                         unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                         CUstream stream, void **arguments, void **extra) {
-    launch_shape shape = {{grid_x, grid_y, grid_z}, .block = {block_x, block_y, block_z}};
-    return extra ? CUDA_ERROR_INVALID_VALUE
-                 : launch(function, shape, shared_bytes, stream, arguments);
+    CUlaunchConfig shape = {grid_x,  grid_y,  grid_z,       block_x,
+                            block_y, block_z, shared_bytes, .hStream = stream};
+    return extra ? CUDA_ERROR_INVALID_VALUE : launch(function, &shape, false, arguments);
 }
 
 CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned grid_x, unsigned grid_y,
                                    unsigned grid_z, unsigned block_x, unsigned block_y,
                                    unsigned block_z, unsigned shared_bytes, CUstream stream,
                                    void **arguments) {
-    launch_shape shape = {
-        {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, .cooperative = true};
-    return launch(function, shape, shared_bytes, stream, arguments);
+    CUlaunchConfig shape = {grid_x,  grid_y,  grid_z,       block_x,
+                            block_y, block_z, shared_bytes, .hStream = stream};
+    return launch(function, &shape, true, arguments);
 }
 
 // Only with clusters along x.
@@ -209,10 +228,7 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, voi
     if (!size || size > MAX_CLUSTER || config->gridDimX % size ||
         config->attrs->value.clusterDim.y != 1 || config->attrs->value.clusterDim.z != 1)
         return CUDA_ERROR_INVALID_CLUSTER_SIZE;
-    launch_shape shape = {{config->gridDimX, config->gridDimY, config->gridDimZ},
-                          {config->blockDimX, config->blockDimY, config->blockDimZ},
-                          .cluster_size = size};
-    return launch(function, shape, config->sharedMemBytes, config->hStream, arguments);
+    return launch(function, config, false, arguments);
 }
 
 CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode) {

@@ -1,30 +1,28 @@
-// A stand-in for NVIDIA's driver that runs kernels on the CPU. Its exports take their names and
-// types from the toolkit's cuda.h. It serves one thread, and has one device.
+// The stand-in driver: NVIDIA's driver API, on top of the simulated GPU. Its exports take their
+// names and types from the toolkit's cuda.h. It serves one thread, and has one device.
 //
 // It is as strict as the documentation: work waits until something synchronizes, the host cannot
-// touch device memory, fresh memory is poisoned, and a failed kernel ruins the context.
+// touch device memory, fresh memory is poisoned, and a failed kernel ruins the context. Like a GPU,
+// it says nothing about a race.
 //
 // Settings, from the environment:
-//   SIMULATOR_SEED          of the order in which blocks and threads run; 1
 //   SIMULATOR_VERSION       of CUDA, such as 12040; that of the toolkit
 //   SIMULATOR_ARCHITECTURE  90
 //   SIMULATOR_MEMORY_MIB    1024, of which a quarter is in use by others
+//   SIMULATOR_NVRTC_FAILS   if it is set, nothing compiles
 #pragma once
 
-#include "tests/cuda/simulator/kernel_abi.h"
+#include "kernels/runtime/backend.h"
+#include "kernels/runtime/sim/module.h"
 
 #include <cuda.h>
-#include <stdbool.h>
 
 enum {
-    WARP = 32,
     MAX_BLOCK = 1024,
-    MULTIPROCESSORS = 3,
+    MULTIPROCESSORS = 2,
     THREADS_PER_MULTIPROCESSOR = 2048,
-    MOST_BLOCKS_PER_MULTIPROCESSOR = 32,
+    MOST_BLOCKS_PER_MULTIPROCESSOR = SF_SIM_RESIDENT_BLOCKS / MULTIPROCESSORS,
     MAX_CLUSTER = 8,
-    MAX_DYNAMIC_SHARED_BYTES = 48 << 10,
-    POISON_BYTE = 0xfd
 };
 
 #define TRY(call)                                                                                  \
@@ -34,34 +32,24 @@ enum {
             return tried;                                                                          \
     } while (0)
 
-long setting(const char *name, long usual);
+extern sf_device *simulated_gpu; // from cuInit on
 
 // Fails unless the context is current and unharmed.
 CUresult check_context(void);
-CUresult ruin_context(CUresult error);
+void ruin_context(CUresult error);
+// Prints why the simulated GPU failed, which a CUresult cannot say, and returns `error`.
+CUresult explain(CUresult error);
 
 // Runs the work that has been queued.
 CUresult drain_queue(void);
 CUresult check_stream(CUstream stream);
 
-// Opens device memory for a kernel or a copy. Closing it fails if something wrote past an end.
+// Device memory is open only for a kernel or a copy.
 void open_memory(void);
-CUresult close_memory(void);
+void close_memory(void);
 bool is_allocated(CUdeviceptr address, size_t bytes);
 
 struct CUfunc_st {
-    const simulated_kernel *kernel;
-    char *const *shared_memory_bounds;
-    struct CUfunc_st *next;
-    bool has_dynamic_shared; // somewhere in its module
+    sf_kernel kernel; // with the launch bounds as its largest group
+    const syncfold_kernel *described;
 };
-
-extern simulated_machine the_machine;
-
-typedef struct {
-    simulated_dim grid, block;
-    bool cooperative;
-    unsigned cluster_size; // 0 for none
-} launch_shape;
-
-CUresult run_grid(CUfunction function, launch_shape shape, void **arguments);
