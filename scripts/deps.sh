@@ -8,6 +8,7 @@ table() {
     cat <<'END'
 build gcc command -v ${CC:-cc}
 build g++ command -v ${CXX:-g++}
+build binutils command -v addr2line
 build libc6-dev has_header stdio.h
 build pkg-config command -v pkg-config
 build ocl-icd-opencl-dev pkg-config --exists OpenCL
@@ -27,6 +28,7 @@ peers libfftw3-dev pkg-config --exists fftw3 fftw3f
 peers libvkfft-dev test -e /usr/include/vkFFT.h
 test check pkg-config --exists check
 test libmpfr-dev pkg-config --exists mpfr
+test relacy-dev test -e /usr/include/relacy/relacy.hpp
 test oclgrind command -v oclgrind
 trace liboclgrind-dev echo | ${CXX:-g++} -include oclgrind/Plugin.h -E -x c++ -
 browser chromium-headless-shell command -v chromium-headless-shell

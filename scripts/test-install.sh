@@ -41,6 +41,8 @@ rm -r syncfold-*
 mv "staged$place/archive" archive
 use archive
 archive/bin/syncfold devices 2>&1 | grep "found no CUDA toolkit"
+[ "$(XDG_CACHE_HOME=$place archive/bin/syncfold reduce --generate ones --size 100000 --variant auto --device sim)" = 100000 ] ||
+    fail "archive: the simulated GPU does not sum"
 
 git clone -q "$source" source
 make -C source install PREFIX="$place/clone" PEERS=openmp

@@ -49,15 +49,27 @@ run_extra_runtime() {
     fi
 }
 
+# Usage: run_files TITLE FILES [VARIABLE=VALUE...], for the tests of the suite `device` in those files.
+run_files() {
+    # shellcheck disable=SC2086 # a list of words
+    files=$(ls $2) || touch "$scratch/failed"
+    part=$1
+    shift 2
+    run "$part" device CK_INCLUDE_TAGS="$(echo "$files" | xargs)" "$@"
+}
+
 run_cuda() {
     if [ ! -d "$programs/simulator" ]; then
         echo "== CUDA: skipped, as the build found no CUDA toolkit"
         return
     fi
     run "CUDA, compiled by NVRTC" nvrtc "$usual"
-    run "CUDA on the simulated GPU" "device simulator" "$usual" SYNCFOLD_TEST_DEVICE=cuda \
-        LD_LIBRARY_PATH="$programs/simulator" \
-        SYNCFOLD_NVRTC="$programs/simulator/libnvrtc.so" XDG_CACHE_HOME="$scratch"
+    set -- "$usual" SYNCFOLD_TEST_DEVICE=cuda XDG_CACHE_HOME="$scratch" \
+        LD_LIBRARY_PATH="$programs/simulator" SYNCFOLD_NVRTC="$programs/simulator/libnvrtc.so"
+    run "the CUDA back end, on the stand-in driver" simulator "$@"
+    # The simulated GPU has run the kernels, which leaves the back end's calls.
+    run_files "the library, on the stand-in driver" "tests/api/test_custom.c tests/api/test_plans.c
+        tests/kernels/test_runtime.c tests/kernels/test_support.c tests/sync/test_executor.c" "$@"
 }
 
 pocl=$(cat /etc/OpenCL/vendors/*pocl*.icd 2>/dev/null | head -n 1)
@@ -76,7 +88,7 @@ usual=$(only_vendor "$pocl")
         absent PoCL "it is not installed (make deps)"
     fi
 } &
-run "the host" "sync reduce pointer_jump" "$usual"
+run "the host" "sync reduce pointer_jump protocols" "$usual"
 if [ -n "$oclgrind" ]; then
     run "Oclgrind, with race detection" "device oclgrind" "$(only_vendor "$oclgrind")"
 else
@@ -84,11 +96,9 @@ else
 fi
 if [ -e "$rusticl" ]; then
     # It miscompiles some pairings, so it gets what the library promises on any driver.
-    promises=$(ls tests/api/test_calls.c tests/api/test_caller.c tests/api/test_plans.c \
-        tests/api/test_rounding.c tests/kernels/test_proof.c tests/kernels/test_support.c) ||
-        touch "$scratch/failed"
-    run "Mesa's rusticl" device "$(only_vendor "$(cat "$rusticl")")" RUSTICL_ENABLE=llvmpipe \
-        CK_INCLUDE_TAGS="$(echo "$promises" | xargs)"
+    run_files "Mesa's rusticl" "tests/api/test_calls.c tests/api/test_caller.c tests/api/test_plans.c
+        tests/api/test_rounding.c tests/kernels/test_proof.c tests/kernels/test_support.c" \
+        "$(only_vendor "$(cat "$rusticl")")" RUSTICL_ENABLE=llvmpipe
 else
     absent "Mesa's rusticl" "it is not installed (make deps-dev)"
 fi
@@ -99,6 +109,7 @@ else
     # It is here for its sub-groups, which ranks and roots do not use.
     run_extra_runtime intel-opencl-rt CK_EXCLUDE_TAGS=tests/pointer_jump/test_jump.c
 fi
+run "the simulated GPU" device "$usual" SYNCFOLD_TEST_DEVICE=sim XDG_CACHE_HOME="$scratch"
 run_cuda
 wait
 

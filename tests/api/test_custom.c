@@ -1,5 +1,6 @@
 // Operators that users give as text.
 #include "harness/base/support.h"
+#include "kernels/runtime/sim/sim.h"
 #include "tests/support/bench.h"
 #include "tests/support/suite.h"
 
@@ -108,6 +109,7 @@ TEST("device", a_faulty_custom_operator_is_explained) {
     faulty = (sf_custom_op){"u32", 4, "0", "left + right;", true};
     assert_fails(sf_reduce_custom(stand.device, &faulty, NULL, 0, &found), SF_DEVICE_ERROR,
                  "return");
+    stand.expects_races = sf_sim_first_fault(stand.device); // the simulated GPU makes it a finding
     close_bench(&stand);
 }
 

@@ -32,6 +32,11 @@ static const char *const variants[] = {NULL, "simd", "exact", "compensated"};
 TEST_EACH("device", a_plan_runs_any_part_of_the_callers_buffer_with_no_allocation,
           SF_COUNT(variants)) {
     bench stand = open_bench(NULL);
+    if (!stand.device->backend->adopt) {
+        skip_as_expected("this device has no queues");
+        close_bench(&stand);
+        return;
+    }
     sf_device *device = adopt(&stand);
     sf_buffer buffer = upload_counting(&stand);
     sf_plan *plan;

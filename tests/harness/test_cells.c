@@ -41,7 +41,7 @@ static size_t run_experiment(const bench *stand, const char *name, sweep_grid gr
 TEST("device", every_timed_cell_is_right) {
     bench stand = open_bench(NULL);
     if (stand.info->is_cpu) {
-        skip_test("on a CPU device the command's own tests sweep");
+        skip_as_expected("on a CPU device the command's own tests sweep");
         close_bench(&stand);
         return;
     }

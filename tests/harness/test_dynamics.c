@@ -26,7 +26,7 @@ static void assert_has_picture(const char *variant, json_int_t n) {
 
 TEST_EACH("harness", the_pde_is_solved_on_each_runtime, RUNTIMES) {
     static const char *const sweeps[] = {
-        [POCL] = PDE, [OCLGRIND] = "pde --sizes 7", [STAND_IN] = "pde --sizes 514"};
+        [POCL] = PDE, [OCLGRIND] = "pde --sizes 7", [SIM] = "pde --sizes 514"};
     if (!has_ffts() || !assert_all_right(_i, sweeps[_i]) || _i != POCL)
         return;
     assert_contains(text_field(part_of("kernel", 75, "ran"), "library"), "VkFFT");

@@ -7,7 +7,7 @@
 static const char *const sweeps[RUNTIMES] = {
     [POCL] = "paths --sizes 0,1,2,96,199",
     [OCLGRIND] = "paths --sizes 33 --variants blocked",
-    [STAND_IN] = "paths --sizes 37",
+    [SIM] = "paths --sizes 37",
 };
 
 static uint64_t launches_of(const char *variant) {

@@ -50,6 +50,6 @@ TEST("device", the_timer_spans_the_launches_and_only_those) {
     check_known_answer(&stand, operator_named("sum", SF_F32), &(sf_request){.name = "simd"}, 1000,
                        1);
     assert_ok(sf_device_timer_stop(stand.device, &nanoseconds));
-    ck_assert_double_gt(nanoseconds, 0);
+    ck_assert(strcmp(stand.info->id, "sim") == 0 ? nanoseconds == 0 : nanoseconds > 0);
     close_bench(&stand);
 }

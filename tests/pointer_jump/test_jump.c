@@ -60,7 +60,8 @@ static bool choose(const char *device, int position, sf_jump_task chosen) {
     variant = about->name;
     task = chosen;
     state = (uint64_t)position;
-    stand.expects_races = strcmp(variant, "wyllie-async") == 0;
+    // OpenCL 1.2 has no relaxed atomics with which to say that a race is meant.
+    stand.expects_races = stand.is_oclgrind && strcmp(variant, "wyllie-async") == 0;
     if (is_accepted(stand.info, sf_jump_check(stand.info, task, variant), should_run(), variant))
         return true;
     skip_as_expected(sf_last_error());
@@ -75,7 +76,7 @@ static sf_buffer uploaded(const void *memory, uint64_t bytes) {
     return buffer;
 }
 
-// Runs twice on one plan, the second time on poisoned scratch.
+// Runs twice on one plan, the second time on poisoned scratch. A simulator runs only that one.
 static sf_status solve(uint32_t count, sf_jump_facts *facts) {
     uint64_t bytes = count * sf_type_bytes(sf_jump_result_type(task));
     sf_buffer buffers[] = {uploaded(next, count * sizeof *next), uploaded(&weights, bytes),
@@ -83,7 +84,7 @@ static sf_status solve(uint32_t count, sf_jump_facts *facts) {
     sf_jump_plan *plan;
     sf_status status = SF_OK;
     assert_ok(sf_jump_create(stand.device, task, count, &plan));
-    for (int run = stand.is_oclgrind; run < 2; run++) {
+    for (int run = stand.info->is_simulated; run < 2; run++) {
         assert_ok(sf_jump_poison(plan));
         assert_ok(sf_buffer_fill(&buffers[2], SF_POISON));
         status = sf_jump_run(plan, variant, &buffers[0], &buffers[1], &buffers[2]);
@@ -155,7 +156,8 @@ static void check_seeded_inputs(void) {
                              (uint32_t)(next_random(&state) % (largest_count() / 2))};
     for (size_t size = 0; size < SF_COUNT(counts); size++) {
         for (size_t kind = 0; kind < SF_COUNT(kinds); kind++) {
-            if (stand.is_oclgrind && (counts[size] == 256 || counts[size] == 257) && kind > 0)
+            if (stand.info->is_simulated && (counts[size] == 256 || counts[size] == 257) &&
+                kind > 0)
                 continue;
             draw_order(counts[size], (size + kind) % 4 != 3);
             link_order(counts[size], kinds[kind][0], kinds[kind][1]);
@@ -187,7 +189,7 @@ static void assert_refused_at(uint32_t count, const char *cause, uint32_t first,
 }
 
 static void check_faults(void) {
-    uint32_t count = stand.is_oclgrind ? 300 : 5000;
+    uint32_t count = stand.info->is_simulated ? 300 : 5000;
     // The cycle's first and last place in the order. Behind it is a list, and a tail leads into it
     // unless it is cut off.
     uint32_t cycles[][3] = {{0, count - 1, false},

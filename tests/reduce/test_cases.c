@@ -174,8 +174,8 @@ TEST_EACH("device", auto_does_not_stall_on_f32_ones, 2) {
     enum { COUNT = 1 << 25 };
     stand = open_bench(_i ? "host" : NULL);
     request = (sf_request){.name = "auto"};
-    if (stand.is_oclgrind) {
-        skip_as_expected("2^25 elements take Oclgrind too long");
+    if (stand.info->is_simulated) {
+        skip_as_expected("2^25 elements take a simulator too long");
     } else {
         sf_buffer ones;
         assert_ok(sf_buffer_allocate(stand.host, COUNT * sizeof(float), SF_MEMORY_DEVICE, &ones));

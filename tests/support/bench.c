@@ -3,6 +3,7 @@
 #include "harness/base/numbers.h"
 #include "harness/base/support.h"
 #include "harness/experiments/needle.h"
+#include "kernels/runtime/sim/sim.h"
 #include "reduce/operators.h"
 #include "reduce/reference.h"
 #include "tests/support/matrix_product.h"
@@ -24,11 +25,13 @@ bench open_bench(const char *id) {
     assert_ok(sf_device_open(id ? id : (chosen ? chosen : "opencl"), &stand.device));
     stand.info = sf_device_describe(stand.device);
     stand.is_oclgrind = strstr(stand.info->name, "Oclgrind");
-    stand.largest = stand.is_oclgrind ? 5000 : (stand.info->is_simulated ? 300001 : (1 << 21) + 1);
+    stand.largest = stand.is_oclgrind ? 5000 : (stand.info->is_simulated ? 70001 : (1 << 21) + 1);
     return stand;
 }
 
 void close_bench(bench *stand) {
+    if (!stand->expects_races)
+        assert_ok(sf_sim_blame(stand->device, "a kernel", SF_OK));
     sf_device_close(stand->device);
     sf_device_close(stand->host);
     // Oclgrind's exit code says nothing.

@@ -9,7 +9,7 @@ typedef struct {
     sf_device *host;
     sf_device *device;
     const sf_device_info *info;
-    bool is_oclgrind;   // slow, and detects races
+    bool is_oclgrind;   // slowest, and detects races as the simulated GPU does
     bool expects_races; // on purpose; bad accesses still fail
     uint64_t largest;   // the longest input that this device gets through quickly
 } bench;

@@ -19,9 +19,7 @@ static const struct {
                   "-name liboclgrind-rt-icd.so | grep -m 1 . >vendors/only.icd",
                   "OCL_ICD_VENDORS=$PWD/vendors OCLGRIND_LOG=races.log OCLGRIND_DATA_RACES=1 "
                   "OCLGRIND_UNIFORM_WRITES=1 OCLGRIND_COMPUTE_UNITS=2"},
-    [STAND_IN] = {"cuda", "test -d $PROGRAMS/simulator",
-                  "LD_LIBRARY_PATH=$PROGRAMS/simulator XDG_CACHE_HOME=$PWD "
-                  "SYNCFOLD_NVRTC=$PROGRAMS/simulator/libnvrtc.so"},
+    [SIM] = {"sim", "true", ""},
 };
 
 static bool is_right(const json_t *row) {

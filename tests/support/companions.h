@@ -8,7 +8,7 @@
 typedef enum {
     POCL,
     OCLGRIND, // whose log must stay empty
-    STAND_IN, // for CUDA; the real NVRTC compiles each text first
+    SIM,      // which must find no fault
     RUNTIMES,
 } test_runtime;
 

@@ -22,11 +22,12 @@ enum {
 // the features, so those of every `make test` lead.
 static const runtime runtimes[] = {
     {"Oclgrind *", BASIC, .lanes = SF_LANES_VECTOR},
-    {"*; CUDA simulator", NEWEST_CUDA, .lanes = SF_LANES_WARP},
+    {"syncfold *; simulated GPU", NEWEST_CUDA, .lanes = SF_LANES_WARP},
     {"Intel(R) OpenCL 2*", NEWEST_OPENCL, .lanes = SF_LANES_SUBGROUP},
     {"Portable Computing Language [7-9].*", NEWEST_OPENCL, .lanes = SF_LANES_SUBGROUP_EMULATED},
     {"Portable Computing Language *", .features = FENCED},
     {"rusticl *; llvmpipe *", .may_be_faulty = true},
+    {"*; CUDA simulator", NEWEST_CUDA, .lanes = SF_LANES_WARP}, // the stand-in driver
     {"CUDA *", ANY_CUDA, .lanes = SF_LANES_WARP},
     {"NVIDIA CUDA *", FENCED | SF_FEATURE_SHUFFLE | SF_FEATURE_INLINE_PTX, .lanes = SF_LANES_WARP},
     {"OpenMP *", .features = IEEE},

@@ -36,20 +36,9 @@ void skip_as_expected(const char *reason) {
     has_skipped = true;
 }
 
-// How the reasons begin that mean no missing tool.
-static const char *const expected_reasons[] = {
-    "on a CPU device",
-#ifndef SF_BUILD_TOOLKIT // so there is no simulated GPU; scripts/test.sh sees to the others
-    "its runtime is missing",
-#endif
-};
-
 void skip_test(const char *reason) {
     const char *in_ci = getenv("CI");
-    bool is_allowed = !in_ci || strcmp(in_ci, "true") != 0;
-    for (size_t i = 0; i < SF_COUNT(expected_reasons); i++)
-        is_allowed |= strstr(reason, expected_reasons[i]) == reason;
-    ck_assert_msg(is_allowed, "CI must not skip this: %s", reason);
+    ck_assert_msg(!in_ci || strcmp(in_ci, "true") != 0, "CI must not skip this: %s", reason);
     skip_as_expected(reason);
 }
 

@@ -14,6 +14,10 @@ static sf_request request_for(const bench *stand, const char *name) {
     return (sf_request){name, .lanes = stand->info->lanes};
 }
 
+static uint64_t longest_for_boundaries(const bench *stand) {
+    return stand->is_oclgrind ? 1100 : (stand->info->is_simulated ? stand->largest : 300000);
+}
+
 // Unless the run is full, the variants take turns at the operators, and all get the matrices.
 TEST_EACH("device", every_operator_is_right_at_every_boundary,
           is_full_run() ? NAMES *operator_count() : operator_count() + NAMES - 1) {
@@ -26,7 +30,7 @@ TEST_EACH("device", every_operator_is_right_at_every_boundary,
     if (strcmp(request.name, "hybrid") == 0)
         request.group_size = 2 * stand.info->warp_width;
     if (needs_type(stand.info, op->type))
-        check_boundaries(&stand, op, &request, stand.is_oclgrind ? 1100 : 300000);
+        check_boundaries(&stand, op, &request, longest_for_boundaries(&stand));
     close_bench(&stand);
 }
 
@@ -38,7 +42,7 @@ TEST_EACH("device", jumping_sums_keep_the_order_at_every_boundary, 6) {
     if (_i % 2 && _i / 2 != 1)
         request.group_size = 4 * stand.info->warp_width;
     check_boundaries(&stand, _i % 2 ? &matrix_product : operator_named("sum", SF_F32), &request,
-                     stand.is_oclgrind ? 1100 : 300000);
+                     longest_for_boundaries(&stand));
     close_bench(&stand);
 }
 
@@ -46,7 +50,8 @@ TEST_EACH("device", defaults_are_right_at_every_boundary, NAMES) {
     bench stand = open_bench(NULL);
     uint64_t group = stand.info->max_group_size;
     // Far enough for the third pass of the largest group, where that does not take too long.
-    bool is_far = stand.is_oclgrind || (group > 4096 && !is_full_run());
+    bool is_far =
+        stand.is_oclgrind || ((stand.info->is_simulated || group > 4096) && !is_full_run());
     uint64_t largest = is_far ? stand.largest : group * group + 2;
     check_boundaries(&stand, operator_named("sum", SF_F32), &(sf_request){.name = short_names[_i]},
                      largest > stand.largest ? largest : stand.largest);
@@ -70,7 +75,7 @@ TEST_EACH("device", the_stages_of_a_gpus_auto_are_right_at_every_boundary, 4) {
                                                                       : "wide+barrier+recursive");
     // With the largest group, each lane of the first warp has several warps' totals to fold.
     request.group_size = _i == 3 && !stand.is_oclgrind ? stand.info->max_group_size / 2 : 64;
-    if (stand.info->is_cpu || strcmp(stand.info->backend, "cuda") == 0 || _i < 3)
+    if (stand.info->is_cpu || strcmp(stand.info->backend, "opencl") != 0 || _i < 3)
         check_boundaries(&stand, op, &request, stand.largest);
     else
         skip_as_expected("a GPU's OpenCL driver may allow this kernel smaller groups only");

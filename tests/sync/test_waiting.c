@@ -7,7 +7,7 @@ TEST_EACH("device", a_wait_that_cannot_end_runs_out, 2) {
     enum { COUNT = 64, ARRIVED_AT = 2 }; // as in common/waiting.cl
     bench stand = open_bench(NULL);
     sf_operator op = *operator_named("sum", SF_I32);
-    op.template_text = "#define PATIENCE(work) 5000\n";
+    op.template_text = "#define PATIENCE(work) 300\n"; // before the simulated GPU sees a deadlock
     sf_request request = {_i ? "one+leader+spin" : "one+leader+lock", .group_size = COUNT};
     if (!needs_variant(stand.info, &op, &request)) {
         close_bench(&stand);
