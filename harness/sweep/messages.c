@@ -42,7 +42,7 @@ worker_job job_from_line(const char *line) {
     job.device = json_is_string(device) ? intern(json_string_value(device)) : NULL;
     job.cells = keys_from_json(cells);
     job.seed = (uint64_t)seed;
-    if (json_is_object(kernel))
+    if (json_is_array(kernel))
         job.kernel = kernel_file_from_json(kernel);
     return job;
 }
