@@ -32,6 +32,8 @@ static const char UNALIGNED[] =
     "The address is not a multiple of the size of what is read or written there.";
 static const char PREDEFINED[] =
     "T and GROUP_SIZE are already defined, as macros; --type and --group-size set them.";
+static const char BEFORE_VOLTA[] = "Since Volta, a shuffle or a vote has a name that ends in "
+                                   "_sync, and first takes a mask of the lanes that make the call.";
 
 // The first whose words are all in a message's first line decides.
 static const struct {
@@ -166,6 +168,13 @@ static unsigned line_behind(char *const *lines, size_t error) {
     return 0;
 }
 
+static const char *explain_error(const char *line) {
+    if (g_regex_match_simple("['\"]__(shfl(_up|_down|_xor)?|ballot|any|all)['\"]", line,
+                             G_REGEX_RAW, 0))
+        return BEFORE_VOLTA;
+    return strstr(line, "<command line>") ? PREDEFINED : "";
+}
+
 finding_list findings_from_compiler(const char *log) {
     // Clang and g++ write NAME:LINE:COLUMN: and NVRTC NAME(LINE):. PoCL puts "error:" before that.
     static const char PLACE[] = "(?|:(\\d+):\\d+(?: <Spelling=.*:\\d+>)?|\\((\\d+)\\)): "
@@ -179,7 +188,7 @@ finding_list findings_from_compiler(const char *log) {
         if (!strstr(*line, "error: ") || g_strv_length(parts) <= TEXT)
             continue;
         finding found = {FINDING_COMPILE_ERROR, (unsigned)strtoul(parts[LINE], NULL, 10),
-                         .explanation = strstr(*line, "<command line>") ? PREDEFINED : ""};
+                         .explanation = explain_error(*line)};
         if (g_regex_match_simple(NOT_THE_USERS, parts[BEFORE], G_REGEX_RAW, 0))
             found.line = line_behind(lines, (size_t)(line - lines));
         g_strlcpy(found.detail, parts[TEXT], sizeof found.detail);

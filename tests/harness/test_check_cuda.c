@@ -4,151 +4,131 @@
 #include "tests/harness/verdicts.h"
 #include "tests/support/suite.h"
 
+#include <glib.h>
 #include <stdio.h>
 
 #define CHECK "syncfold check sum.cu --device sim --group-size 64 "
-#define SIGNATURE "__global__ void sum(const T *in, T *out, int n) {"
-#define INDICES "int me = threadIdx.x, at = blockIdx.x * blockDim.x + me;"
+#define OPENING                                                                                    \
+    "__global__ void sum(const T *in, T *out, int n) { "                                           \
+    "int me = threadIdx.x, at = blockIdx.x * blockDim.x + me;\n"
 
 // Each is right as it stands, and so is the cure of the mistakes that are made in it below.
-static const char *const tree[] = {
-    SIGNATURE,
-    INDICES,
-    "__shared__ T slots[GROUP_SIZE];",
-    "slots[me] = at < n ? in[at] : 0;",
-    "for (int step = blockDim.x / 2; step > 0; step /= 2) {",
-    "    __syncthreads();",
-    "    if (me < step) slots[me] += slots[me + step];",
-    "}",
-    "if (me == 0) out[blockIdx.x] = slots[0];",
-    "}",
-    NULL,
-};
+static const char tree[] = "__global__ void sum(const T *in, T *out, int n) {\n"
+                           "int me = threadIdx.x, at = blockIdx.x * blockDim.x + me;\n"
+                           "__shared__ T slots[GROUP_SIZE];\n"
+                           "slots[me] = at < n ? in[at] : 0;\n"
+                           "for (int step = blockDim.x / 2; step > 0; step /= 2) {\n"
+                           "    __syncthreads();\n"
+                           "    if (me < step) slots[me] += slots[me + step];\n"
+                           "}\n"
+                           "if (me == 0) out[blockIdx.x] = slots[0];\n"
+                           "}\n";
 
-static const char *const last_warp[] = {
-    "template <int step> __device__ void fold(volatile T *slots, int me) {",
-    "    T other = slots[me + step];",
-    "    __syncwarp();",
-    "    slots[me] += other;",
-    "    __syncwarp();",
-    "    if constexpr (step > 1) fold<step / 2>(slots, me);",
-    "}",
-    SIGNATURE INDICES,
-    "extern __shared__ T slots[];",
-    "slots[me] = at < n ? in[at] : 0;",
-    "__syncthreads();",
-    "if (me < 32) fold<32>(slots, me);",
-    "if (me == 0) out[blockIdx.x] = slots[0];",
-    "}",
-    NULL,
-};
+static const char last_warp[] =
+    "template <int step> __device__ void fold(volatile T *slots, int me) {\n"
+    "    T other = slots[me + step];\n"
+    "    __syncwarp();\n"
+    "    slots[me] += other;\n"
+    "    __syncwarp();\n"
+    "    if constexpr (step > 1) fold<step / 2>(slots, me);\n"
+    "}\n" OPENING "extern __shared__ T slots[];\n"
+    "slots[me] = at < n ? in[at] : 0;\n"
+    "__syncthreads();\n"
+    "if (me < 32) fold<32>(slots, me);\n"
+    "if (me == 0) out[blockIdx.x] = slots[0];\n"
+    "}\n";
 
-static const char *const shuffles[] = {
-    SIGNATURE INDICES,
-    "__shared__ T total; if (me == 0) total = 0;",
-    "__syncthreads();",
-    "T own = at < n ? in[at] : 0;",
-    "for (int distance = warpSize / 2; distance; distance /= 2)",
-    "    own += __shfl_down_sync(0xffffffff, own, distance);",
-    "if (me % warpSize == 0) atomicAdd_block(&total, own);",
-    "__syncthreads();",
-    "if (me == 0) out[blockIdx.x] = total;",
-    "}",
-    NULL,
-};
+static const char shuffles[] =
+    OPENING "__shared__ T total; if (me == 0) total = 0;\n"
+            "__syncthreads();\n"
+            "T own = at < n ? in[at] : 0;\n"
+            "for (int distance = warpSize / 2; distance; distance /= 2)\n"
+            "    own += __shfl_down_sync(0xffffffff, own, distance);\n"
+            "if (me % warpSize == 0) atomicAdd_block(&total, own);\n"
+            "__syncthreads();\n"
+            "if (me == 0) out[blockIdx.x] = total;\n"
+            "}\n";
 
-static const char *const last_block[] = {
-    "__device__ unsigned done; __device__ T parts[1024];",
-    SIGNATURE INDICES,
-    "if (me > 0) return;",
-    "T own = 0; for (int i = at; i < min(n, at + GROUP_SIZE); i++) own += in[i];",
-    "parts[blockIdx.x] = own;",
-    "__threadfence();",
-    "bool is_last = atomicInc(&done, gridDim.x - 1) == gridDim.x - 1;",
-    "own = 0; for (int i = 0; is_last && i < gridDim.x; i++) own += parts[i];",
-    "out[blockIdx.x] = own;",
-    "}",
-    NULL,
-};
+static const char last_block[] =
+    "__device__ unsigned done; __device__ T parts[1024];\n" OPENING "if (me > 0) return;\n"
+    "T own = 0; for (int i = at; i < min(n, at + GROUP_SIZE); i++) own += in[i];\n"
+    "parts[blockIdx.x] = own;\n"
+    "__threadfence();\n"
+    "bool is_last = atomicInc(&done, gridDim.x - 1) == gridDim.x - 1;\n"
+    "own = 0; for (int i = 0; is_last && i < gridDim.x; i++) own += parts[i];\n"
+    "out[blockIdx.x] = own;\n"
+    "}\n";
 
-static const char *const vectors[] = {
-    "extern \"C\" __global__ void sum(const float *__restrict__ in, float *out, size_t n) {",
-    INDICES "__shared__ float total; if (me == 0) total = 0; __syncthreads();",
-    "float own = at < n % 4 ? in[n - 1 - at] : 0;",
-    "for (size_t i = at; i < n / 4; i += gridDim.x * blockDim.x) {",
-    "    float4 four = reinterpret_cast<const float4 *>(in)[i];",
-    "    own += four.x + four.y + four.z + four.w;",
-    "}",
-    "atomicAdd(&total, own); __syncthreads();",
-    "if (me == 0) out[blockIdx.x] = total;",
-    "}",
-    NULL,
-};
+static const char vectors[] =
+    "extern \"C\" __global__ void sum(const float *__restrict__ in, float *out, size_t n) {\n"
+    "int me = threadIdx.x, at = blockIdx.x * blockDim.x + me; "
+    "__shared__ float total; if (me == 0) total = 0; __syncthreads();\n"
+    "float own = at < n % 4 ? in[n - 1 - at] : 0;\n"
+    "for (size_t i = at; i < n / 4; i += gridDim.x * blockDim.x) {\n"
+    "    float4 four = reinterpret_cast<const float4 *>(in)[i];\n"
+    "    own += four.x + four.y + four.z + four.w;\n"
+    "}\n"
+    "atomicAdd(&total, own); __syncthreads();\n"
+    "if (me == 0) out[blockIdx.x] = total;\n"
+    "}\n";
 
-static const char *const votes[] = {
-    "__global__ void sum(const int *in, int *out, uint n) {",
-    INDICES "__shared__ int total; if (me == 0) total = 0;",
-    "int count = __syncthreads_count(at < n);",
-    "unsigned mask = __ballot_sync(~0U, me < count);",
-    "int own = me < count ? __reduce_add_sync(mask, __ldg(in + at)) : 0;",
-    "if (__any_sync(~0U, own) && me % 32 == __ffs(mask) - 1) atomicAdd(&total, own);",
-    "if (__syncthreads_or(me == 1) && me == 0) out[blockIdx.x] = total;",
-    "}",
-    NULL,
-};
+static const char votes[] =
+    "__global__ void sum(const int *in, int *out, uint n) {\n"
+    "int me = threadIdx.x, at = blockIdx.x * blockDim.x + me; "
+    "__shared__ int total; if (me == 0) total = 0;\n"
+    "int count = __syncthreads_count(at < n);\n"
+    "unsigned mask = __ballot_sync(~0U, me < count);\n"
+    "int own = me < count ? __reduce_add_sync(mask, __ldg(in + at)) : 0;\n"
+    "if (__any_sync(~0U, own) && me % 32 == __ffs(mask) - 1) atomicAdd(&total, own);\n"
+    "if (__syncthreads_or(me == 1) && me == 0) out[blockIdx.x] = total;\n"
+    "}\n";
 
-static const char *const tiles[] = {
-    "#include <cooperative_groups.h>",
-    "#include <cooperative_groups/reduce.h>",
-    "#include <cuda/atomic>",
-    "#include <cuda/std/limits>",
-    "namespace cg = cooperative_groups;",
-    "static_assert(cuda::std::numeric_limits<int>::lowest() == -2147483647 - 1);",
-    "static_assert(cuda::std::numeric_limits<float>::lowest() == -FLT_MAX);",
-    "template <class Group> __device__ __noinline__ T fold(Group group, T own) {",
-    "    return cg::reduce(group, own, cg::plus<T>());",
-    "}",
-    SIGNATURE INDICES,
-    "__shared__ T total; cg::thread_block block = cg::this_thread_block();",
-    "cg::invoke_one(block, [&] { total = 0; }); block.sync();",
-    "cg::thread_block_tile<16, cg::thread_block> tile = cg::tiled_partition<16>(block);",
-    "auto half = cg::binary_partition(tile, me % 3);",
-    "T own = fold(half, at < n ? in[at] : 0);",
-    "if (cg::exclusive_scan(half, 1) == 0)",
-    "    cuda::atomic_ref<T, cuda::thread_scope_block>(total).fetch_add(own);",
-    "cg::sync(block);",
-    "if (block.thread_rank() == 0) out[block.group_index().x] = total;",
-    "}",
-    NULL,
-};
+static const char tiles[] =
+    "#include <cooperative_groups.h>\n"
+    "#include <cooperative_groups/reduce.h>\n"
+    "#include <cuda/atomic>\n"
+    "#include <cuda/std/limits>\n"
+    "namespace cg = cooperative_groups;\n"
+    "static_assert(cuda::std::numeric_limits<int>::lowest() == -2147483647 - 1);\n"
+    "static_assert(cuda::std::numeric_limits<float>::lowest() == -FLT_MAX);\n"
+    "template <class Group> __device__ __noinline__ T fold(Group group, T own) {\n"
+    "    return cg::reduce(group, own, cg::plus<T>());\n"
+    "}\n" OPENING "__shared__ T total; cg::thread_block block = cg::this_thread_block();\n"
+    "cg::invoke_one(block, [&] { total = 0; }); block.sync();\n"
+    "cg::thread_block_tile<16, cg::thread_block> tile = cg::tiled_partition<16>(block);\n"
+    "auto half = cg::binary_partition(tile, me % 3);\n"
+    "T own = fold(half, at < n ? in[at] : 0);\n"
+    "if (cg::exclusive_scan(half, 1) == 0)\n"
+    "    cuda::atomic_ref<T, cuda::thread_scope_block>(total).fetch_add(own);\n"
+    "cg::sync(block);\n"
+    "if (block.thread_rank() == 0) out[block.group_index().x] = total;\n"
+    "}\n";
 
-static const char *const swaps[] = {
-    "#include <algorithm>\n#include <cmath>\n#include <cstring>\n#include <iostream>",
-    "#include <assert.h>\n#include <float.h>\n#include <stdio.h>\n#include <stdlib.h>",
-    "#include <cuda_fp16.h>\n#include <cuda_runtime.h>",
-    "using namespace std;",
-    SIGNATURE INDICES,
-    "__shared__ int total; if (me == 0) memset(&total, 0, sizeof total); __syncthreads();",
-    "int old = total, believed;",
-    "if (at < n) do { T own; memcpy(&own, in + at, sizeof own); believed = old;",
-    "    old = atomicCAS(&total, old, __float_as_int(__int_as_float(old) + max(own, -FLT_MAX)));",
-    "} while (old != believed);",
-    "__syncthreads();",
-    "if (me == 0) out[blockIdx.x] = __int_as_float(total);",
-    "}",
-    NULL,
-};
+static const char swaps[] =
+    "#include <algorithm>\n#include <cmath>\n#include <cstring>\n#include <iostream>\n"
+    "#include <assert.h>\n#include <float.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
+    "#include <cuda_fp16.h>\n#include <cuda_runtime.h>\n"
+    "using namespace std;\n" OPENING
+    "__shared__ int total; if (me == 0) memset(&total, 0, sizeof total); __syncthreads();\n"
+    "int old = total, believed;\n"
+    "if (at < n) do { T own; memcpy(&own, in + at, sizeof own); believed = old;\n"
+    "    old = atomicCAS(&total, old, __float_as_int(__int_as_float(old) + max(own, -FLT_MAX)));\n"
+    "} while (old != believed);\n"
+    "__syncthreads();\n"
+    "if (me == 0) out[blockIdx.x] = __int_as_float(total);\n"
+    "}\n";
 
-// With one element replaced, unless that is 0.
-static void write_kernel(const char *const *lines, size_t line, const char *replacement) {
+// With one line replaced, unless that is 0.
+static void write_kernel(const char *text, size_t line, const char *replacement) {
+    g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
     FILE *file = fopen("sum.cu", "w");
     for (size_t i = 0; lines[i]; i++)
         fprintf(file, "%s\n", i + 1 == line ? replacement : lines[i]);
     fclose(file);
 }
 
-static const char *const *const right_kernels[] = {tree,    last_warp, shuffles, last_block,
-                                                   vectors, votes,     tiles,    swaps};
+static const char *const right_kernels[] = {tree,    last_warp, shuffles, last_block,
+                                            vectors, votes,     tiles,    swaps};
 
 TEST_EACH("harness", check_passes_right_cuda_kernels_on_sim, SF_COUNT(right_kernels)) {
     write_kernel(right_kernels[_i], 0, NULL);
@@ -173,7 +153,7 @@ static const json_t *finding_at(const json_t *verdict, const char *kind, const s
 }
 
 static const struct {
-    const char *const *kernel;
+    const char *kernel;
     size_t line;
     const char *replacement;
     const char *verdict;
@@ -247,7 +227,8 @@ static const struct {
      "deadlock",
      {7},
      "only some blocks at once"},
-    {swaps, 11, "", "wrong", "race", {16, 19}, "first guess"},
+    {swaps, 18, "", "wrong", "race", {16, 19}, "first guess"},
+    {tree, 6, "__shfl_down(at, 1);", "compile-error", "compile-error", {6}, "_sync"},
     {tree, 6, "__syncthread();", "compile-error", "compile-error", {6}, ""},
     {tree,
      6,
@@ -289,7 +270,7 @@ TEST("harness", a_shuffle_from_an_idle_lane_is_no_fault_if_its_value_is_dropped)
 }
 
 TEST("harness", what_sim_lacks_is_no_verdict) {
-    write_kernel(tree, 1, "#include <cub/cub.cuh>\n" SIGNATURE);
+    write_kernel(tree, 6, "#include <cub/cub.cuh>");
     assert_refused(shell(CHECK), "the simulated GPU lacks cub/cub.cuh");
     write_kernel(tree, 6, "unsigned lane; asm volatile(\"mov.u32 %0, %%laneid;\" : \"=r\"(lane));");
     assert_refused(shell(CHECK), "lacks inline PTX");
