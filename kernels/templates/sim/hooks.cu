@@ -28,9 +28,10 @@ unsigned long long syncfold_ask(syncfold_request request, unsigned how, unsigned
 ACCESSES(1)
 ACCESSES(2)
 ACCESSES(4)
-ACCESSES(8) ACCESSES(16)
+ACCESSES(8)
+ACCESSES(16)
 
-    void __tsan_read_range(void *address, unsigned long bytes) {
+void __tsan_read_range(void *address, unsigned long bytes) {
     SERVE(SYNCFOLD_READ, 0, address, bytes, 0);
 }
 void __tsan_write_range(void *address, unsigned long bytes) {

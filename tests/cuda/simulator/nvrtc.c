@@ -50,7 +50,7 @@ nvrtcResult nvrtcCreateProgram(nvrtcProgram *program, const char *source, const 
     made->image_bytes = sizeof(module_image) + strlen(source) + 1;
     made->image = calloc(1, made->image_bytes);
     strcpy(made->image->magic, IMAGE_MAGIC);
-    memcpy(made->image->text, source, strlen(source));
+    memcpy(made->image->text, source, strlen(source) + 1);
     *program = (nvrtcProgram)made;
     return REAL(nvrtcCreateProgram)(&made->real, source, name, header_count, headers,
                                     include_names);
