@@ -9,13 +9,16 @@ STATIC_OPENBLAS = $(CC) -O3 -fPIC -shared -s -I. $(openblas_FLAGS) -o $(BUNDLE)/
     harness/experiments/peers/openblas.c -Wl,-Bstatic $(openblas_LIBRARIES) \
     -Wl,-Bdynamic,--exclude-libs,ALL,--gc-sections -lm -pthread
 
+# So would the FFTs, which only the companion `pde` uses.
+BUNDLED_PEERS := $(filter-out %/fftw.so %/vkfft.so %/cufft.so,$(PEERS:%=$(OUT)/peers/%.so))
+
 .PHONY: bundle
 bundle: $(COMMAND_PARTS) $(TEST_PARTS) peers
 	rm -rf $(BUNDLE)
 	mkdir -p $(BUNDLE)/peers
 	$(BUNDLE_LINK) -o $(BUNDLE)/syncfold $(COMMAND_PARTS) $(LIBRARIES)
 	$(BUNDLE_LINK) -o $(BUNDLE)/tests $(TEST_PARTS) $(TEST_LIBRARIES) $(LIBRARIES)
-	cp $(OUT)/peers/*.so $(BUNDLE)/peers
+	for peer in $(BUNDLED_PEERS); do [ ! -e $$peer ] || install -s $$peer $(BUNDLE)/peers; done
 	$(if $(filter openblas,$(PEERS)),$(STATIC_OPENBLAS))
 	cp scripts/bundle-run.sh $(BUNDLE)/run.sh
 	[ -e $(BUNDLE)/peers/cub.so ] || echo "This bundle has no CUB, which needs nvcc: its run on a GPU will fail that step."
