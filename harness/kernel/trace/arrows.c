@@ -65,7 +65,7 @@ static const trace_access *draw_flow(const slide *page, const slide_row *row,
     const trace *run = page->run;
     const trace_access *write = fed_by(run, row, read);
     const slide_row *source = slide_row_showing(page, row, &run->arrays[read->array]);
-    if (!write || !source)
+    if (!write || !source || (slide_has_threads(run) && read->slot >= source->shown->slots))
         return NULL;
     if (trace_is_take(run, read) && !trace_is_vote(run, read))
         draw_from(page, write->kind == ACCESS_ATOMIC ? "atomic" : "keep", source, read->work_item,

@@ -23,11 +23,12 @@ typedef struct {
     const trace_access *offer; // its next
 } lane;
 
-// On 1, 2, 3... only an identity looks like this. An index may be 0, though.
+// On 1, 2, 3... only an identity looks like this.
 bool trace_is_identity(const trace *run, const trace_access *access) {
-    const char *text = access->value.text + (*access->value.text == '-');
-    return !*text || strcmp(text, "inf") == 0 ||
-           (strcmp(text, "0") == 0 && !run->request.op->move_index);
+    const char *text = access->value.text, *unsigned_text = text + (*text == '-');
+    if (run->request.op->move_index)
+        return *text == '-';
+    return !*unsigned_text || strcmp(unsigned_text, "inf") == 0 || strcmp(unsigned_text, "0") == 0;
 }
 
 static lane *lane_of(GHashTable *lanes, const trace_access *access, size_t thread) {

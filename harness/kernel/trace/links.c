@@ -26,7 +26,7 @@ static bool becomes_output(const trace *run, const trace_access *read, const tra
 // A list may end at -1, or just past the array.
 static bool holds_links(const trace *run, size_t position) {
     const trace_array *array = &run->arrays[position];
-    if (array->space != SPACE_LOCAL ||
+    if (array->space != SPACE_LOCAL || array->slots < 2 ||
         (array->holds == HOLDS_ELEMENTS && sf_type_is_float(array->type)))
         return false;
     bool followed = false;

@@ -131,6 +131,9 @@ sf_status trace_run(trace *run) {
     trace_read_recording(run, result.record);
     SF_TRY(take_outcome(run, &result));
     take_finding(run, result.log);
+    if (run->access_count == 0 && run->request.on_sim && run->finding)
+        return sf_fail(SF_INVALID, "%s stopped before it made any access to trace: %s",
+                       run->request.subject, run->finding);
     if (run->access_count == 0)
         return sf_fail(SF_INVALID, "%s made no access to a device's memory: nothing to trace",
                        run->request.subject);

@@ -2,6 +2,7 @@
 
 #include "harness/kernel/kernel_file.h"
 #include "kernels/runtime/plain_kernel.h"
+#include "kernels/runtime/sim/sim.h"
 #include "pointer_jump/jump.h"
 #include "reduce/method.h"
 #include "sync/hazards.h"
@@ -94,6 +95,8 @@ static void fit_to_sim(trace_request *request, const sf_stage *const stages[SF_S
     const sf_schedule *schedule = stages[SF_GRID]->schedule;
     uint64_t width = request->warp_width, warps = group->warps == SF_WHOLE_WARPS ? 2 : 1;
     uint64_t groups = schedule == &sf_schedule_cluster ? SF_CLUSTER_SIZE : SMALL_GROUPS;
+    if (schedule == &sf_schedule_crowded)
+        groups = 2 * (uint64_t)SF_SIM_RESIDENT_BLOCKS;
     if (schedule == &sf_schedule_recursive || schedule->has_one_group)
         fit_one_group(request, stages,
                       warps * width * (sf_load_is_fixed(load) ? load->least_items : 1));
@@ -142,15 +145,13 @@ static bool mentions(const kernel_file *file, const char *pattern) {
 
 static void fit_cuda_kernel(trace_request *request, const kernel_file *file, uint64_t items) {
     uint64_t width = request->warp_width;
+    bool uses_warps = mentions(file, "_sync\\b|__syncwarp|warpSize|tiled_partition|\\b32\\b");
     settle(&request->group_size, kernel_file_own_group_size(file));
     if (mentions(file, "\\batomic[A-Z]|__threadfence\\b|atomic_ref"))
-        fit_groups(request, width, 2, items);
+        fit_groups(request, uses_warps ? width : width / SMALL_GROUPS,
+                   uses_warps ? 2 : SMALL_GROUPS, items);
     else if (!request->size)
-        fit_groups(request,
-                   mentions(file, "_sync\\b|__syncwarp|warpSize|volatile|tiled_partition")
-                       ? 2 * width
-                       : width,
-                   1, items);
+        fit_groups(request, uses_warps ? 2 * width : width, 1, items);
     settle(&request->group_size, MAX(covering_group(request, items), width));
 }
 

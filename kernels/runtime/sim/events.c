@@ -44,6 +44,12 @@ void sim_log_access(sim_machine *machine, sim_thread *thread, const sim_region *
         memcpy(event.value, address + done, event.bytes);
         sim_log(machine, thread, event);
     }
+    if (kind == SF_SIM_EVENT_READ && thread->open_events == 1 &&
+        first == thread->first_open_event + 1) {
+        const sf_sim_event *write = &machine->events[first - 1];
+        thread->may_copy =
+            write->bytes == bytes && memcmp(write->value, thread->open_address, bytes) == 0;
+    }
     if (kind != SF_SIM_EVENT_WRITE)
         return;
     thread->open_address = address;
@@ -56,7 +62,15 @@ void sim_complete_events(sim_machine *machine, sim_thread *thread) {
         sf_sim_event *event = &machine->events[thread->first_open_event + i];
         memcpy(event->value, thread->open_address + i * sizeof event->value, event->bytes);
     }
+    // A struct's copy announces its write before its read.
+    sf_sim_event *pair = thread->may_copy ? &machine->events[thread->first_open_event] : NULL;
+    if (pair && memcmp(pair[0].value, pair[1].value, sizeof pair->value) == 0) {
+        sf_sim_event write = pair[0];
+        pair[0] = pair[1];
+        pair[1] = write;
+    }
     thread->open_events = 0;
+    thread->may_copy = false;
 }
 
 void sim_tell_observer(const sim_machine *machine, const char *kernel) {

@@ -115,6 +115,7 @@ typedef struct {
     unsigned reads;
     const char *open_address;
     size_t first_open_event, open_events; // its write, whose value is not there yet
+    bool may_copy;                        // it has since read as much, and had yet to write
 } sim_thread;
 
 struct sim_block {
