@@ -131,14 +131,14 @@ static void draw_fold(const slide *page, const slide_row *row) {
 
 // NULL if nothing parts the step from the next.
 static const char *boundary_style(const trace *run, const trace_step *step) {
-    const trace_step *next = step + 1 < run->steps + run->step_count ? step + 1 : NULL;
+    bool is_last = step + 1 == run->steps + run->step_count;
     if (trace_divergent_barriers(run, step))
         return "divergent-barrier";
-    if (next && next->launch != step->launch)
+    if (!is_last && step[1].launch != step->launch)
         return "launch";
     if (step->barriers_after)
         return trace_ends_in_grid_barrier(run, step) ? "grid-barrier" : "barrier";
-    if (next && next->follows_warp_sync)
+    if (!is_last && step[1].follows_warp_sync)
         return "warp-sync";
     return NULL;
 }
