@@ -67,7 +67,7 @@ static const struct {
     [OPTION_TRACED_DEVICE] = {"device", "D",
                               "oclgrind or sim; default: oclgrind, if it can run it"},
     [OPTION_TRACED_SIZE] = {"size", "N",
-                            "elements, up to 256, or 1024 on sim; default: 16 under Oclgrind"},
+                            "elements, up to 256 (sim: 1024); default: 16 under Oclgrind"},
     [OPTION_TRACED_TYPE] = {"type", "T", "f32 (default), f64, i32 or i64"},
     [OPTION_TYPE] = {"type", "T", "f32, f64, i32 or i64"},
     [OPTION_TYPES] = {"types", "T,...", "of f32, f64, i32 and i64"},

@@ -22,7 +22,7 @@ static void assert_in_order(const char *text, const char *const *parts) {
 #define IN_ORDER(text, ...) assert_in_order(text, (const char *const[]){__VA_ARGS__, NULL})
 
 TEST("harness", shuffles_and_the_last_group_are_traced) {
-    // A mere link to the command would find the plugin.
+    // A copy of the command has no plugin for Oclgrind beside it.
     outcome result =
         shell("cp \"$(command -v syncfold)\" alone && ./alone trace one+shuffle+last --out last");
     assert_exit(result, 0);

@@ -252,7 +252,8 @@ static void read_lane(reading *state, const char *line) {
                &access.work_item, &source, &digits) != 6)
         return;
     bool offers = strcmp(verb, "offer") == 0;
-    g_strlcpy(array.name, strcmp(call, "vote") == 0 ? TRACE_VOTES : TRACE_SHUFFLES, sizeof array.name);
+    g_strlcpy(array.name, strcmp(call, "vote") == 0 ? TRACE_VOTES : TRACE_SHUFFLES,
+              sizeof array.name);
     access.kind = offers ? ACCESS_WRITE : ACCESS_READ;
     access.owner = access.group;
     access.bytes = strlen(line + digits) / 2;

@@ -23,8 +23,8 @@ typedef struct {
     bool has_finding;
     // Of the launch.
     const sf_sim_log *log;
-    GHashTable *integers; // the names of arrays that hold such
-    GHashTable *latest;   // each thread's latest access
+    GHashTable *integers, *floats; // the names of arrays that seem to hold some
+    GHashTable *latest;            // each thread's latest access
 } recorder;
 
 __attribute__((format(printf, 2, 3))) static void write_line(recorder *own, const char *format,
@@ -52,11 +52,11 @@ static const void *buffer_of(const recorder *own, int argument) {
 static const char *parameter_name(const recorder *own, int argument) {
     g_auto(GStrv) names = g_strsplit(own->log->parameters, ";", SF_MAX_ARGUMENTS);
     const char *name = "global";
-    for (int i = 0; names[i]; i++)
-        if (i == argument ? *names[i]
-                          : buffer_of(own, i) == buffer_of(own, argument) &&
-                                strcmp(names[i], "counters") == 0)
-            name = strcmp(name, "counters") == 0 ? name : intern(names[i]);
+    for (int i = 0; names[i] && *names[i]; i++) {
+        if (buffer_of(own, i) == buffer_of(own, argument) && strcmp(names[i], "counters") == 0)
+            return "counters";
+        name = i == argument ? intern(names[i]) : name;
+    }
     return name;
 }
 
@@ -69,15 +69,18 @@ static const char *array_name(const recorder *own, const sf_sim_event *event) {
 static bool is_access(const sf_sim_event *event) { return event->kind <= SF_SIM_EVENT_ATOMIC; }
 
 // The events have no types. But on 1, 2, 3... no float is subnormal, as a small integer would be.
-static bool seems_integer(const recorder *own, const void *bytes, unsigned count) {
+static void note_look(recorder *own, const sf_sim_event *event) {
     union {
         float narrow;
         double wide;
     } value = {.wide = 0};
     size_t width = (*own->op)->element_bytes;
-    memcpy(&value, bytes, MIN(count, width));
-    return count < width || (width == sizeof(float) ? fpclassify(value.narrow)
-                                                    : fpclassify(value.wide)) == FP_SUBNORMAL;
+    memcpy(&value, event->value, width);
+    int look = width == sizeof(float) ? fpclassify(value.narrow) : fpclassify(value.wide);
+    if (event->bytes < width || look == FP_SUBNORMAL)
+        g_hash_table_add(own->integers, (void *)array_name(own, event));
+    else if (look == FP_NORMAL)
+        g_hash_table_add(own->floats, (void *)array_name(own, event));
 }
 
 static const char *type_name(const recorder *own, bool is_integer, unsigned bytes) {
@@ -92,9 +95,11 @@ static void record_access(recorder *own, const sf_sim_event *event) {
     if (event->is_shared && event->owner != event->block)
         space = intern_format("local:%u", event->owner);
     const void *buffer = event->argument < 0 ? event->name : buffer_of(own, event->argument);
+    bool is_integer =
+        g_hash_table_contains(own->integers, name) && !g_hash_table_contains(own->floats, name);
     write_line(own, "%s %s %s %s %zu %zu %u %u ", kinds[event->kind], space, name,
-               type_name(own, g_hash_table_contains(own->integers, name), event->bytes),
-               (size_t)buffer, (size_t)event->offset, event->block, event->thread);
+               type_name(own, is_integer, event->bytes), (size_t)buffer, (size_t)event->offset,
+               event->block, event->thread);
     end_with_bytes(own, event->value, event->bytes);
 }
 
@@ -167,12 +172,14 @@ static void record_launch(void *context, const sf_sim_log *log) {
         _Exit(RECORDER_FULL);
     g_autoptr(GHashTable) integers = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) latest = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) floats = g_hash_table_new(g_str_hash, g_str_equal);
     own->log = log;
+    own->floats = floats;
     own->integers = integers;
     own->latest = latest;
     for (const sf_sim_event *event = log->events; event < log->events + log->count; event++)
-        if (own->op && is_access(event) && seems_integer(own, event->value, event->bytes))
-            g_hash_table_add(integers, (void *)array_name(own, event));
+        if (own->op && is_access(event))
+            note_look(own, event);
     write_line(own, "launch %.*s %u\n", (int)strcspn(log->kernel, "< "), log->kernel,
                log->launch->group_size[0]);
     for (size_t done = 0; done < log->count;)

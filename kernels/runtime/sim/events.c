@@ -32,13 +32,14 @@ void sim_log_access(sim_machine *machine, sim_thread *thread, const sim_region *
                     uint64_t bytes) {
     if (!machine->settings.observer)
         return;
-    const char *address = (const char *)(uintptr_t)thread->call.operands[0];
+    uint64_t offset = thread->call.operands[0] - (uintptr_t)region->start;
+    const char *address = region->start + offset;
     sf_sim_event event = {
         kind, .is_shared = region->owner, region->owner ? region->owner->number : 0,
         sim_argument_of(machine, region), region->variable ? region->variable->name : NULL};
     size_t first = machine->event_count;
     for (uint64_t done = 0; done < bytes; done += event.bytes) {
-        event.offset = (uint64_t)(address - region->start) + done;
+        event.offset = offset + done;
         event.bytes =
             (unsigned)(bytes - done < sizeof event.value ? bytes - done : sizeof event.value);
         memcpy(event.value, address + done, event.bytes);
