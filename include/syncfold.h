@@ -37,9 +37,9 @@ const char *sf_last_error(void);
 
 typedef struct sf_device sf_device;
 
-/* `id` is "host", "opencl[:N]" or "cuda[:N]". NULL picks the best GPU, else OpenCL's CPU, else the
- * host. Calls on such a CUDA device wait for the work that the caller has queued. A driver that
- * gets known answers wrong is SF_DEVICE_ERROR. */
+/* `id` is "host", "opencl[:N]", "cuda[:N]" or the simulated GPU, "sim". NULL picks the best GPU,
+ * else OpenCL's CPU, else the host. Calls on such a CUDA device wait for the work that the caller
+ * has queued. A driver that gets known answers wrong is SF_DEVICE_ERROR. */
 sf_status sf_device_open(const char *id, sf_device **device);
 
 /* These work in the caller's in-order cl_command_queue, or CUstream or cudaStream_t, after what it

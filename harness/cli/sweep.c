@@ -20,7 +20,7 @@ typedef struct {
     run_store store;
 } sweep;
 
-static bool is_narrowed(const sweep *job) {
+static bool lacks_usual_cells(const sweep *job) {
     g_autoptr(GArray) usual = new_key_list();
     for (size_t i = 0; experiment_at(i); i++)
         list_experiment(experiment_at(i), &(sweep_grid){.devices = job->request.grid.devices},
@@ -33,7 +33,7 @@ static const char *default_folder(const sweep *job) {
     const run_device *device = chosen_device(&job->request.grid);
     g_autofree char *slug = slug_of(intern_format("%s %s", device->backend, device->name));
     const char *folder = intern_format("results/%s", slug);
-    if (!is_narrowed(job) && store_check_coverage(folder, job->keys) == SF_OK)
+    if (!lacks_usual_cells(job) && store_check_coverage(folder, job->keys) == SF_OK)
         return folder;
     return intern_format("build/runs/%s-%08x", slug,
                          (unsigned)(keys_hash(job->keys) + job->request.settings.repeat));

@@ -5,6 +5,7 @@
 #include "harness/data/values.h"
 
 #define ROOF_VARIANT "roof"
+#define SIM_DEVICE "sim"
 #define CONDITION_PARAMETER "log10_condition"
 
 typedef struct {

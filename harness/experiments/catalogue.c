@@ -5,6 +5,7 @@
 
 #define EXPERIMENTS(ROW)                                                                           \
     ROW(sync)                                                                                      \
+    ROW(counts)                                                                                    \
     ROW(jump_sum)                                                                                  \
     ROW(allocator)                                                                                 \
     ROW(strategies)                                                                                \

@@ -2,6 +2,11 @@
 
 bool list_admits(name_list list, const char *name) { return !list || g_strv_contains(list, name); }
 
+bool is_narrowed(const sweep_grid *grid) {
+    const cell_axes *given = &grid->given;
+    return given->variants || given->sizes.items || given->types || given->ops || given->timings;
+}
+
 cell_axes given_or(const sweep_grid *grid, cell_axes usual) {
     const cell_axes *given = &grid->given;
     return (cell_axes){

@@ -91,6 +91,7 @@ struct experiment {
     unsigned usual_repeat; // unless the user gives one; 0 to sample until the median is settled
     bool has_many_cells;   // in a batch, so that each is sampled for less time
     bool studies_heap;     // so each batch gets a fresh worker, which keeps its free memory
+    bool is_counted; // its cells on the simulated GPU run in lock-step, which gives them counts
     bool expects_failures; // of its unsafe cells and those on the host, which are its findings
 
     // Its report. The work of one run gives a row its rate, and forecasts a larger size's time.
@@ -115,6 +116,8 @@ static inline const run_device *chosen_device(const sweep_grid *grid) {
     return &g_array_index(grid->devices, run_device, 0);
 }
 
+// Whether the user gave any of the axes.
+bool is_narrowed(const sweep_grid *grid);
 // Whether the name is in the list, or there is no list.
 bool list_admits(name_list list, const char *name);
 // Those that the user gave, and for each that is missing the usual one.

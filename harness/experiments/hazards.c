@@ -2,17 +2,8 @@
 // detector's rows have the device "host".
 #include "sync/hazards.h"
 #include "harness/experiments/detector_cell.h"
-#include "harness/experiments/rank_cells.h"
 #include "harness/experiments/reduction_cell.h"
-#include "harness/experiments/reductions.h"
-
-typedef struct {
-    union {
-        workload sum;
-        rank_workload list;
-    };
-    bool is_list;
-} hazard_input;
+#include "harness/experiments/sums_and_ranks.h"
 
 static void add_batch(cell_key batch, const sweep_grid *grid, GArray *keys) {
     g_autoptr(GHashTable) added = g_hash_table_new(g_str_hash, g_str_equal);
@@ -38,29 +29,13 @@ static void list_cells(const experiment *study, const sweep_grid *grid, GArray *
     cell_axes axes = study->usual;
     axes.sizes = given_or(grid, axes).sizes;
     g_autoptr(GArray) batches = list_batches(study, grid, axes);
-    FOR_EACH (cell_key, batch, batches) {
+    FOR_EACH (const cell_key, batch, batches) {
         add_batch(*batch, grid, keys);
-        batch->op = "rank";
-        batch->params = with_text(NULL, SHAPE_PARAMETER, "random");
-        add_batch(*batch, grid, keys);
+        add_batch(as_ranking(*batch), grid, keys);
     }
 }
 
 static bool knows_variant(const char *name) { return sf_hazard_find(name); }
-
-static double host_bytes_needed(const cell_key *key, const run_device *device) {
-    return (is_per_node(key) ? rank_bytes_needed : reduction_bytes_needed)(key, device);
-}
-
-static sf_status open_batch(void *shared, const cell_key *key, sf_device *host, uint64_t seed) {
-    hazard_input *input = shared;
-    input->is_list = is_per_node(key);
-    return (input->is_list ? open_rank_batch : open_reduction_batch)(shared, key, host, seed);
-}
-
-static void close_batch(void *shared) {
-    (((hazard_input *)shared)->is_list ? close_rank_batch : close_reduction_batch)(shared);
-}
 
 static const table_entry *entry_for(const table *grid, size_t line, const char *variant,
                                     bool of_detector) {
@@ -145,10 +120,7 @@ const experiment hazards_experiment = {
     .largest_size = SF_MAX_NODES,
     .list_cells = list_cells,
     .knows_variant = knows_variant,
-    .shared_bytes = sizeof(hazard_input),
-    .open_batch = open_batch,
-    .close_batch = close_batch,
-    .host_bytes_needed = host_bytes_needed,
+    ON_SUMS_AND_RANKS,
     .share_seconds = 30,
     .has_many_cells = true,
     .expects_failures = true,

@@ -1,5 +1,6 @@
 #include "harness/experiments/rank_cells.h"
 
+#include "harness/experiments/vetting.h"
 #include "pointer_jump/engine.h"
 
 #include <inttypes.h>
@@ -89,7 +90,7 @@ static bool verify_variant(cell *self, input_kind kind) {
     self->metrics.rounds = some_count(facts->rounds);
     self->metrics.jumps = some_count(facts->jumps);
     self->metrics.bytes = some_count(facts->scratch_bytes + 2 * sizeof(int32_t) * self->key->n);
-    return ranks_are_right(self, kind);
+    return ranks_are_right(self, kind) && (kind != INPUT_KNOWN || passes_vetting(self));
 }
 
 const cell_functions rank_variant_cell = {prepare_variant, reset, run_variant, verify_variant,

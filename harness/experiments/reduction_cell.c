@@ -4,6 +4,7 @@
 #include "harness/base/support.h"
 #include "harness/experiments/needle.h"
 #include "harness/experiments/variants.h"
+#include "harness/experiments/vetting.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,7 +18,7 @@ typedef struct {
     const sf_buffer *input; // on the host if it uploads
     needle needle;
     sf_accumulator total;
-    unsigned real_runs;
+    unsigned known_runs, real_runs;
     bool has_varied;
     sf_value first_value; // on the real input
 } reduction;
@@ -113,7 +114,7 @@ static bool verify(cell *self, input_kind kind) {
         return false;
     }
     if (kind == INPUT_KNOWN)
-        return true;
+        return state->known_runs++ || passes_vetting(self);
     row_metrics *metrics = &self->metrics;
     metrics->error = some_real(fmax(metrics->error.value, judgement.error));
     if (input->recipes[kind][0].pattern == SF_CANCELLING && reference->value.real != 0) {

@@ -22,10 +22,7 @@ bool admits_own_kernels(const sweep_grid *grid) {
 }
 
 bool admits_fixed_study(const sweep_grid *grid) {
-    const cell_axes *given = &grid->given;
-    bool is_narrowed =
-        given->variants || given->sizes.items || given->types || given->ops || given->timings;
-    return !is_the_host(chosen_device(grid)) && (grid->is_named || !is_narrowed);
+    return !is_the_host(chosen_device(grid)) && (grid->is_named || !is_narrowed(grid));
 }
 
 static void add_batch(const cell_key *batch, const sweep_grid *grid, name_list variants,

@@ -71,6 +71,10 @@ bool run_checked(batch_state *batch, measurement *entry, input_kind input, bool 
     sf_sim_report *simulated = sf_sim_report_of(subject->device);
     if (!succeeded(batch, entry, set_up_run(batch, subject, input)))
         return false;
+    // With the threads in order, even a spin repeats its counts.
+    if (simulated && batch->settings->counts)
+        *sf_sim_settings_of(subject->device) =
+            (sf_sim_settings){.seed = input == INPUT_KNOWN, .is_lock_step = input == INPUT_REAL};
     if (simulated)
         *simulated = (sf_sim_report){0};
     sf_status status = time_run(entry, with_device_clock);

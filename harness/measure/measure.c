@@ -3,6 +3,7 @@
 #include "harness/base/support.h"
 #include "harness/measure/measurement.h"
 #include "harness/measure/statistics.h"
+#include "kernels/runtime/sim/sim.h"
 #include "sync/hazards.h"
 
 #include <math.h>
@@ -37,11 +38,25 @@ static void prepare(batch_state *batch, measurement *entry) {
             series_create(batch->settings->repeat ? batch->settings->repeat : MOST_SAMPLES);
 }
 
+static run_row simulated_row(const cell *subject) {
+    run_row row =
+        untimed_row(subject->key, ROW_SKIPPED, "right, but a simulated device gets no time");
+    const sf_sim_report *report = sf_sim_report_of(subject->device);
+    if (!report || !sf_sim_settings_of(subject->device)->is_lock_step)
+        return row;
+#define ADD_COUNT(name)                                                                            \
+    row.metrics.counts = with_count(row.metrics.counts, #name, (int64_t)report->counts.name);
+    SF_SIM_COUNTS(ADD_COUNT)
+    return row;
+}
+
 static void check(batch_state *batch, measurement *entry, input_kind input) {
     cell *subject = entry->cell;
     size_t runs = subject->setting_count * (subject->checks[input] ? subject->checks[input] : 1);
     if (sf_is_unsafe(subject->key->variant) && !sf_device_describe(subject->device)->is_simulated)
         runs *= CHANCES_FOR_A_RACE;
+    if (batch->settings->counts)
+        runs = 1;
     for (size_t run = 0; run < runs; run++) {
         subject->setting = run % subject->setting_count;
         if (!run_checked(batch, entry, input, input == INPUT_REAL,
@@ -50,9 +65,7 @@ static void check(batch_state *batch, measurement *entry, input_kind input) {
     }
     if (input == INPUT_REAL &&
         (subject->is_untimed || sf_device_describe(subject->device)->is_simulated))
-        conclude(
-            batch, entry,
-            untimed_row(subject->key, ROW_SKIPPED, "right, but a simulated device gets no time"));
+        conclude(batch, entry, simulated_row(subject));
     // A long run needs no more warming up than the first check, so the second is a sample already.
     else if (input == INPUT_REAL && !subject->bits_vary && subject->setting_count == 1 &&
              entry->latest_ns > CHECK_COUNTS_ABOVE_NS)

@@ -12,6 +12,7 @@ typedef struct {
     double one_sample_above_ns;          // 0 for no limit
     bool checks_with_threads;            // which must be gone before a CPU device runs
     bool keeps_heap;                     // as the previous cell left it
+    bool counts; // the real input runs once on the simulated GPU, in lock-step
 } measure_settings;
 
 // How long a cell of `n` elements is sampled once it has enough samples for an interval.

@@ -57,6 +57,8 @@ static int compare_addresses(const void *left, const void *right) {
 
 // The chosen device, and then in the header's order any of the others that has a column.
 static const char *devices_of(const table *grid, const run_device *chosen, const grouping *others) {
+    if (text_is(grid->key->device, SIM_DEVICE))
+        return "the simulated GPU";
     g_autoptr(GPtrArray) used = g_ptr_array_new();
     for (size_t column = 0; column < grid->column_count; column++) {
         const cell_key *key = grid->columns[column].key;

@@ -2,6 +2,7 @@
 
 #include "harness/data/grouping.h"
 #include "harness/experiments/catalogue.h"
+#include "harness/experiments/tables/counts.h"
 #include "harness/report/views/ordinary.h"
 
 #include <unistd.h>
@@ -41,7 +42,7 @@ static const char *remark_on(const table_entry *entry) {
         return intern_format("%s: the device's clock disagrees with the wall clock, whose time "
                              "stands",
                              status_text(entry->row));
-    return entry->timed
+    return entry->timed || entry->row->metrics.counts
                ? NULL
                : intern_format("%s: %s", status_text(entry->row), or_empty(entry->row->reason));
 }
@@ -124,8 +125,50 @@ static void list_cells(document_sheet *sheet, const table *grid, bool with_title
     }
 }
 
+static cell_key counted_as(const cell_key *key) {
+    return (cell_key){.variant = key->variant, .op = key->op, .params = key->params};
+}
+
+// Of a variant's rows with counts from the simulated GPU, the largest comes last.
+static grouping index_counted_rows(const GPtrArray *tables) {
+    grouping counted = group_by_key();
+    for (size_t i = 0; i < tables->len; i++) {
+        const table *grid = tables->pdata[i];
+        for (const table_entry *entry = grid->entries; entry < grid->entries + grid->entry_count;
+             entry++)
+            if (entry->row->metrics.counts && text_is(entry->row->key.device, SIM_DEVICE))
+                add_under_key(&counted, counted_as(&entry->row->key), entry->row);
+    }
+    return counted;
+}
+
+static void add_counts_beside_times(document_part *part, const table *grid,
+                                    const grouping *counted) {
+    document_sheet *sheet =
+        add_sheet(part, "Times beside counts",
+                  "Each time is of the largest size that has one. The counts are of the GPU's form "
+                  "of the variant, at their own size. " COUNTS_LEGEND,
+                  true);
+    add_header(sheet, "cell|time|counted|" COUNTS_HEADER);
+    for (size_t column = 0; column < grid->column_count; column++) {
+        const cell_key *key = grid->columns[column].key;
+        const run_row *row =
+            is_on_host(key) ? NULL : last_in(group_of_key(counted, counted_as(key)));
+        size_t line = row ? grid->line_count : 0;
+        while (line && !entry_at(grid, line - 1, column)->timed)
+            line--;
+        if (!line)
+            continue;
+        add_line(sheet, entry_name(grid, entry_at(grid, line - 1, column)));
+        add_text(sheet, time_text(entry_at(grid, line - 1, column)).text);
+        add_text(sheet, intern_format("%s %s", size_text(row->key.n).text, row->key.type));
+        add_counts(sheet, row);
+    }
+    drop_empty_sheet(part);
+}
+
 static void add_table_part(GPtrArray *document, const table *grid, const char *folder,
-                           amounts *used) {
+                           const grouping *counted, amounts *used) {
     document_part *part =
         add_part(document, grid->id, grid->title, intern_format("on %s", grid->devices));
     const view *own = experiment_of(grid->key)->view;
@@ -136,6 +179,7 @@ static void add_table_part(GPtrArray *document, const table *grid, const char *f
         list_cells(begin_list(part, "They are listed, with no figure, as a grid of them would be "
                                     "too large or nearly empty."),
                    grid, false);
+    add_counts_beside_times(part, grid, counted);
     choose_figures(part, used);
     add_picture(part, grid, folder);
     add_statistics(part, grid);
@@ -145,9 +189,10 @@ static void add_table_part(GPtrArray *document, const table *grid, const char *f
 
 void add_table_parts(GPtrArray *document, const GPtrArray *tables, const char *folder) {
     amounts used = {0};
+    g_auto(grouping) counted = index_counted_rows(tables);
     size_t shown = 0;
     while (shown < tables->len && used.sheets < MOST_SHEETS)
-        add_table_part(document, tables->pdata[shown++], folder, &used);
+        add_table_part(document, tables->pdata[shown++], folder, &counted, &used);
     if (shown == tables->len)
         return;
     document_part *part = add_part(

@@ -20,7 +20,8 @@ static void assert_right(const run_row *row, size_t index, void *right_rows) {
 static size_t run_experiment(const bench *stand, const char *name, sweep_grid grid) {
     const experiment *study = experiment_find(name);
     run_device device = device_facts(stand->info);
-    g_autoptr(GArray) devices = grid.devices = g_array_append_val(new_device_list(), device);
+    g_autoptr(GArray) devices = g_array_append_val(new_device_list(), device);
+    grid.devices = devices;
     g_autoptr(GArray) keys = new_key_list();
     grid.is_named = true;
     list_experiment(study, &grid, keys);

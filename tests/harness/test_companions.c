@@ -67,7 +67,8 @@ TEST_EACH("harness", a_fault_in_a_product_or_a_sum_is_caught, SF_COUNT(faults)) 
 
 static size_t count_cells(const char *name, const char *kind, sweep_grid grid) {
     const run_device both[] = {{"opencl:0", .kind = kind}, {"host", .kind = "cpu"}};
-    g_autoptr(GArray) devices = grid.devices = g_array_append_vals(new_device_list(), both, 2);
+    g_autoptr(GArray) devices = g_array_append_vals(new_device_list(), both, 2);
+    grid.devices = devices;
     g_autoptr(GArray) keys = new_key_list();
     list_experiment(experiment_find(name), &grid, keys);
     return keys->len;

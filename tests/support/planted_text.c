@@ -1,4 +1,5 @@
-// In planted-syncfold, every PLANTED_OLD in the template PLANTED_TEMPLATE becomes PLANTED_NEW. The
+// In planted-syncfold, every PLANTED_OLD in the template PLANTED_TEMPLATE becomes PLANTED_NEW, or
+// else the line PLANTED_GAP is emptied. The
 // linker sends the library's requests for templates here, and dictates the names.
 // NOLINTBEGIN(bugprone-reserved-identifier)
 #include "harness/base/support.h"
@@ -20,16 +21,24 @@ static char *replaced(const char *text, const char *old, const char *new) {
     return result;
 }
 
+static char *without_line(const char *text, long number) {
+    const char *line = text;
+    while (--number > 0)
+        line = strchr(line, '\n') + 1;
+    return format_text("%.*s%s", (int)(line - text), text, strchr(line, '\n'));
+}
+
 const char *__wrap_sf_template_text(const char *path) {
     static char *planted;
     const char *text = __real_sf_template_text(path);
     const char *chosen = getenv("PLANTED_TEMPLATE");
     const char *old = getenv("PLANTED_OLD");
     const char *new = getenv("PLANTED_NEW");
-    if (!text || !chosen || !old || !new || strcmp(path, chosen) != 0)
+    const char *gap = getenv("PLANTED_GAP");
+    if (!text || !chosen || !(gap || (old && new)) || strcmp(path, chosen) != 0)
         return text;
     if (!planted)
-        planted = replaced(text, old, new);
+        planted = gap ? without_line(text, strtol(gap, NULL, 10)) : replaced(text, old, new);
     return planted;
 }
 // NOLINTEND(bugprone-reserved-identifier)

@@ -11,7 +11,7 @@
 enum { LOOK = 1000, LOOKS_IN_ANY_CASE = 4000, LOOKS_PER_THREAD = 64, PLAIN_LOOKS_PER_TURN = 64 };
 
 static const char *address_of(const sim_thread *thread) {
-    return (const char *)(uintptr_t)thread->call.operands[0];
+    return sim_address(thread->call.operands[0]);
 }
 
 static const char *verb(sim_act act) {
@@ -323,9 +323,7 @@ uint64_t sim_atomic(sim_machine *machine, sim_thread *thread) {
     memcpy(&before, address, bytes);
     uint64_t after = updated(thread, region, before, used_bits) & used_bits;
     sim_atomic_shadow *word = &region->atomics[(address - region->start) / 4];
-    if (word->writes[0].time >= (region->owner ? region->owner->started : machine->launched))
-        thread->depth = sim_later(thread->depth, word->depth);
-    else
+    if (word->writes[0].time < (region->owner ? region->owner->started : machine->launched))
         *word = (sim_atomic_shadow){0};
     watch(machine, thread, region, act, bytes,
           operation != SYNCFOLD_STORE && operation != SYNCFOLD_EXCHANGE);
@@ -335,7 +333,11 @@ uint64_t sim_atomic(sim_machine *machine, sim_thread *thread) {
             writes ? (operation == SYNCFOLD_STORE ? (sim_act){0} : act) : part->observers[0];
         part->observers[1] = writes ? (sim_act){0} : act;
     }
-    word->depth = writes ? thread->depth : word->depth;
+    // It follows the earlier writes, but is not taken to queue behind them.
+    uint32_t depth = sim_later(thread->depth, word->depth);
+    word->depth = writes ? depth : word->depth;
+    thread->depth = depth;
+    machine->has_progressed |= after != before;
     machine->report.counts.atomics += operation > SYNCFOLD_STORE;
     machine->histories[thread->block->number].atomic_time = machine->now;
     sim_log_access(machine, thread, region, writes ? SF_SIM_EVENT_ATOMIC : SF_SIM_EVENT_READ,

@@ -40,7 +40,7 @@ static sim_machine *machine_of(const sf_device *device) {
 static sf_status sim_count(unsigned *count) {
     *count = sf_sim_find_tool(sf_sim_compiler(), NULL);
     return *count ? SF_OK
-                  : sf_fail(SF_DEVICE_ERROR,
+                  : sf_fail(SF_UNSUPPORTED,
                             "the simulated GPU needs %s, which is not installed (make deps)",
                             sf_sim_compiler());
 }

@@ -42,7 +42,7 @@ static void count_access(sim_machine *machine, const sim_thread *first_lane, uin
         words.count = 0;
         SIM_EACH_LANE (lane, lanes & UINT32_MAX >> (SF_SIM_WARP - together) << first) {
             uint64_t address = first_lane[lane].call.operands[0] + offset;
-            const sim_region *region = sim_region_near(machine, (const char *)(uintptr_t)address);
+            const sim_region *region = sim_region_near(machine, sim_address(address));
             if (region)
                 add_units(region->owner ? &words : &sectors, address, bytes,
                           region->owner ? WORD_BYTES : SF_SIM_SECTOR_BYTES);

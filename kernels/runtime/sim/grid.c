@@ -42,7 +42,11 @@ static uint32_t choose(sim_machine *machine, uint32_t bits, uint32_t start) {
 
 void sim_yield(sim_machine *machine) {
     sim_thread *thread = machine->thread;
+    syncfold_port_fields *port = machine->module->port;
+    const char *site = port->step_site, *frame = port->step_frame;
     sf_fiber_switch(&thread->fiber, &machine->scheduler);
+    port->step_site = site;
+    port->step_frame = frame;
 }
 
 void sim_wake(sim_block *block, sim_warp *warp, uint32_t lanes) {
@@ -75,7 +79,7 @@ static unsigned long long serve(void *context, const syncfold_call_record *call)
     // A copy announces its write and its read before it makes either.
     if (thread->open_events && call->request != SYNCFOLD_READ)
         sim_complete_events(machine, thread);
-    if (is_access && sf_fiber_holds(&thread->fiber, (const char *)(uintptr_t)call->operands[0]))
+    if (is_access && sf_fiber_holds(&thread->fiber, sim_address(call->operands[0])))
         return 0;
     thread->call = *call;
     if (machine->settings.is_lock_step) {
@@ -171,6 +175,8 @@ static void run_warp(sim_machine *machine, sim_block *block, uint32_t number) {
         SIM_EACH_LANE (lane, lanes)
             if (machine->status == SF_OK)
                 resume(machine, &first_lane[lane]);
+        machine->gives_way &= !machine->has_progressed || !block->alive;
+        machine->has_progressed = false;
     }
     if (!warp->running && warp->at_call)
         sim_answer_active_mask(block, warp);

@@ -171,10 +171,11 @@ typedef struct {
     size_t allocated_bytes;
     sf_fiber scheduler;
     sim_thread *thread;
-    uint64_t idleness; // polls since anything happened
-    bool gives_way;    // the thread would like another block to run
-    sf_status status;  // anything but SF_OK ends it
-    bool is_rehearsal; // whose findings go into no report
+    uint64_t idleness;   // polls since anything happened
+    bool has_progressed; // a lane has, in the warp's latest instruction
+    bool gives_way;      // the thread would like another block to run
+    sf_status status;    // anything but SF_OK ends it
+    bool is_rehearsal;   // whose findings go into no report
 
     struct sim_noted {
         sf_sim_finding finding;
@@ -184,6 +185,10 @@ typedef struct {
     sf_sim_event *events;
     size_t event_count, event_room;
 } sim_machine;
+
+static inline char *sim_address(uint64_t operand) {
+    return (char *)(uintptr_t)operand; // NOLINT(performance-no-int-to-ptr)
+}
 
 static inline uint32_t sim_lane(const sim_thread *thread) { return thread->index % SF_SIM_WARP; }
 static inline sim_thread *sim_first_lane(sim_thread *thread) { return thread - sim_lane(thread); }

@@ -299,10 +299,13 @@ void sim_explain_standstill(sim_machine *machine) {
             waiting = first_waiting(machine, block);
     }
     sim_act act = waiting ? sim_act_of(machine, waiting, 0) : (sim_act){0};
-    if (machine->blocks_started < machine->block_count)
-        sim_note(machine, SIM_NOT_RESIDENT, act, (sim_act){0},
-                 "%s waits for all %u blocks, and only %d run at once", sim_name_thread(act).text,
-                 machine->block_count, SF_SIM_RESIDENT_BLOCKS);
+    bool is_crowded = machine->blocks_started < machine->block_count;
+    // That is the fault of whoever launched it.
+    if (is_crowded && waiting && waiting->call.request == SYNCFOLD_GRID_BARRIER)
+        sim_stop(machine, sf_fail(SF_UNSUPPORTED,
+                                  "the kernel synchronizes its grid, which takes a launch of at "
+                                  "most %d blocks here, and this one has %u",
+                                  SF_SIM_RESIDENT_BLOCKS, machine->block_count));
     else
         sim_note(machine, SIM_STANDSTILL, act, (sim_act){0},
                  "%s waits for blocks that wait elsewhere", sim_name_thread(act).text);

@@ -14,7 +14,7 @@ KERNEL void reduce_in_phases(INPUT_PARAMETERS, GLOBAL accumulator_t *results,
     group_barrier_global();
     if (finishes)
         finish_in_one_group(partials, shares, slots, results);
-    group_barrier_global(); // PoCL 3.1 miscompiles the next branch without it
+    group_barrier_global(); // against no race: PoCL 3.1 miscompiles the next branch without it
     if (thread_id() == 0)
         leave_grid(counters, (GLOBAL u32 *)(results + 1));
 }

@@ -16,7 +16,7 @@ FUNCTION accumulator_t group_reduce(accumulator_t mine, LOCAL accumulator_t *slo
             total = combine(total, slots[RAKED_SLOT(lane, step)]);
         LANE_VALUE(raked, lane) = total;
     }
-    warp_sync();
+    warp_sync(); // against no race if COMMUTATIVE, as each lane has then read only its own slot
     WARP_SLOTS(lanes, slots);
     EACH_LANE (lane)
         lanes[tree_slot(lane, WARP_WIDTH)] = LANE_VALUE(raked, lane);

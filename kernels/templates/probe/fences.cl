@@ -3,7 +3,7 @@ LOOP_KERNEL(fences) {
     volatile GLOBAL u32 *own = counters + local_id() * spacing;
     for (u32 round = 0; round < rounds; round++) {
         *own = *own + 1;
-        device_fence();
+        device_fence(); // against no race: it is what is timed
     }
     results[local_id()] = *own;
 }

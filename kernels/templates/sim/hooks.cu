@@ -25,11 +25,19 @@ unsigned long long syncfold_ask(syncfold_request request, unsigned how, unsigned
     ACCESS(write, SYNCFOLD_WRITE, 0, bytes)                                                        \
     ACCESS(volatile_read, SYNCFOLD_READ, 1, bytes)                                                 \
     ACCESS(volatile_write, SYNCFOLD_WRITE, 1, bytes)
+<<<<<<< HEAD
 ACCESSES(1)
 ACCESSES(2)
 ACCESSES(4)
 ACCESSES(8)
 ACCESSES(16)
+=======
+ACCESSES(1);
+ACCESSES(2);
+ACCESSES(4);
+ACCESSES(8);
+ACCESSES(16);
+>>>>>>> d9d6307 (Count what each strategy does, and vet stages before timing them)
 
 void __tsan_read_range(void *address, unsigned long bytes) {
     SERVE(SYNCFOLD_READ, 0, address, bytes, 0);
@@ -44,10 +52,19 @@ void __ubsan_handle_type_mismatch_v1(void *, void *address) {
 }
 void __ubsan_handle_missing_return(void *) { SERVE(SYNCFOLD_NO_RETURN, 0, 0, 0, 0); }
 
+// A lane that is about to go round a loop again first waits, at the loop's end, for those that are
+// still in its body. Going forwards it needs no such stop.
 void __sanitizer_cov_trace_pc() {
-    if (syncfold_port.wants_steps) {
-        SERVE(SYNCFOLD_STEP, 0, 0, 0, 0);
+    if (!syncfold_port.wants_steps)
+        return;
+    const char *site = (const char *)__builtin_return_address(0),
+               *frame = (const char *)__builtin_dwarf_cfa();
+    if (frame == syncfold_port.step_frame && site <= syncfold_port.step_site) {
+        syncfold_call_record call = {SYNCFOLD_STEP, 0, {}, syncfold_port.step_site, frame};
+        syncfold_port.serve(syncfold_port.machine, &call);
     }
+    syncfold_port.step_site = site;
+    syncfold_port.step_frame = frame;
 }
 
 // A __shared__ variable is compiled as thread-local, and this gives it its place in the block.

@@ -8,7 +8,7 @@ enum { SYNCFOLD_SLOT_BYTES = 1 << 16, SYNCFOLD_SHARED_BYTES = 48 << 10 };
 
 // What a thread asks for, and the operands that go with it.
 typedef enum {
-    SYNCFOLD_STEP,          // it enters a basic block
+    SYNCFOLD_STEP,          // it is at the end of a round of a loop
     SYNCFOLD_READ,          // how: whether volatile. Address, bytes
     SYNCFOLD_WRITE,         // likewise
     SYNCFOLD_ATOMIC,        // how: a syncfold_atomic with its flags. Address, operand, expected
@@ -78,6 +78,7 @@ typedef struct {
     char *shared;
     void *machine;
     unsigned long long (*serve)(void *machine, const syncfold_call_record *call);
+    const char *step_site, *step_frame; // of the thread's latest basic block
 } syncfold_port_fields;
 
 // A module has one for each kernel, as `syncfold_kernel_NAME`.

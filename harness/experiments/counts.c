@@ -1,0 +1,145 @@
+// `counts`: what each strategy does on the simulated GPU, which is the same on every machine.
+#include "harness/experiments/tables/counts.h"
+#include "harness/experiments/reduction_cell.h"
+#include "harness/experiments/sums_and_ranks.h"
+#include "harness/experiments/variants.h"
+#include "harness/experiments/vetting.h"
+#include "sync/hazards.h"
+
+// One stage differs from those of `barrier`, or as few more as it takes to pair.
+static void add_stages(GStrvBuilder *names) {
+    const sf_stage *stage;
+    for (size_t i = 0; (stage = sf_stage_at(i)); i++) {
+        const char *backend = sf_only_backend(stage->needs);
+        if (!backend || text_is(backend, sf_language_of(SIM_DEVICE)))
+            g_strv_builder_add(names, plainest_pairing(stage));
+    }
+}
+
+static GStrv usual_variants(bool are_rankings) {
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    const sf_jump_lesson *ranking;
+    for (size_t i = 0; are_rankings && (ranking = sf_jump_variant_at(i)); i++)
+        if (!ranking->on_host && !sf_is_unsafe(ranking->name))
+            g_strv_builder_add(names, ranking->name);
+    for (size_t i = 0; !are_rankings && sf_short_name_at(i); i++)
+        if (!sf_is_unsafe(sf_short_name_at(i)->name))
+            g_strv_builder_add(names, sf_short_name_at(i)->name);
+    if (!are_rankings)
+        add_stages(names);
+    return g_strv_builder_end(names);
+}
+
+static bool is_counted(const char *name, bool is_ranking) {
+    if (is_ranking)
+        return sf_jump_variant_find(name) && !sf_jump_variant_find(name)->on_host;
+    reduction_variant who;
+    return variant_find(name, &who) == SF_OK && !variant_runs_on_host(&who) && !who.is_peer;
+}
+
+static void add_batch(cell_key batch, const sweep_grid *grid, GArray *keys) {
+    g_auto(GStrv) usual = usual_variants(is_per_node(&batch));
+    g_autoptr(GHashTable) added = g_hash_table_new(g_str_hash, g_str_equal);
+    for (name_list name = grid->given.variants ? grid->given.variants : (name_list)usual; *name;
+         name++)
+        if (is_counted(*name, is_per_node(&batch)) && g_hash_table_add(added, (char *)*name))
+            add_key(batch, *name, SIM_DEVICE, keys);
+}
+
+static void list_cells(const experiment *study, const sweep_grid *grid, GArray *keys) {
+    if ((!grid->is_named && is_narrowed(grid)) || !list_admits(grid->given.timings, "resident") ||
+        text_is(grid->cache, "cold"))
+        return;
+    cell_axes axes = given_or(grid, study->usual);
+    axes.timings = NULL;
+    g_autoptr(GArray) batches = list_batches(study, grid, axes);
+    const sf_operator *op;
+    FOR_EACH (const cell_key, batch, batches)
+        if (operator_of(batch, &op) == SF_OK)
+            add_batch(*batch, grid, keys);
+    if (grid->given.ops || !list_admits(grid->given.types, "i32"))
+        return;
+    for (size_t i = 0; i < axes.sizes.count; i++)
+        add_batch(as_ranking(g_array_index(batches, cell_key, i)), grid, keys);
+}
+
+static bool knows_variant(const char *name) {
+    return is_counted(name, true) || is_counted(name, false);
+}
+
+// What Harris says that a step does away with. His sixth removes only instructions.
+static const struct {
+    const char *statement, *before, *after, *count;
+} mechanisms[] = {
+    {"Step 2 removes divergence", "step1", "step2", "divergent_warps"},
+    {"Step 3 removes bank conflicts", "step2", "step3", "bank_conflicts"},
+    {"Step 4 halves the groups, and so their barriers", "step3", "step4", "group_barriers"},
+    {"Step 5 spares the last warp its barriers", "step4", "step5", "group_barriers"},
+    {"Step 7 spreads the barriers over more elements", "step6", "step7", "group_barriers"},
+};
+
+static const double MUST_FALL_TO = 0.6;
+
+static void add_mechanisms(const table *grid, size_t line, document_part *part) {
+    document_sheet *sheet =
+        add_sheet(part, intern_format("The ladder's mechanisms at %s", line_text(grid, line).text),
+                  "A claim holds if the count falls by at least 40%. No count shows step 6, which "
+                  "unrolls a loop.",
+                  false);
+    add_header(sheet, "claim|count|before|after|verdict");
+    for (size_t i = 0; i < SF_COUNT(mechanisms); i++) {
+        const named_value *before = find_value(
+            entry_at(grid, line, column_of(grid, mechanisms[i].before))->row->metrics.counts,
+            mechanisms[i].count);
+        const named_value *after = find_value(
+            entry_at(grid, line, column_of(grid, mechanisms[i].after))->row->metrics.counts,
+            mechanisms[i].count);
+        if (!before || !after)
+            continue;
+        add_line(sheet, mechanisms[i].statement);
+        add_text(sheet, mechanisms[i].count);
+        add_text(sheet, before->text);
+        add_text(sheet, after->text);
+        add_text(sheet, before->number > 0 && after->number <= MUST_FALL_TO * before->number
+                            ? "holds"
+                            : "does not hold");
+    }
+    drop_empty_sheet(part);
+}
+
+static void show(const table *grid, document_part *part) {
+    for (size_t line = 0; line < grid->line_count; line++) {
+        document_sheet *sheet = add_sheet(
+            part, intern_format("Counts at %s", line_text(grid, line).text), COUNTS_LEGEND, false);
+        add_header(sheet, "variant|" COUNTS_HEADER);
+        for (size_t column = 0; column < grid->column_count; column++) {
+            const table_entry *entry = entry_at(grid, line, column);
+            add_line(sheet, grid->columns[column].label);
+            if (entry->row->metrics.counts)
+                add_counts(sheet, entry->row);
+            else
+                add_text(sheet, time_text(entry).text);
+        }
+        add_mechanisms(grid, line, part);
+    }
+}
+
+static const experiment_column columns[] = {
+    {.functions = &rank_variant_cell, .op = "rank"},
+    {.functions = &reduction_cell},
+    {0},
+};
+
+const experiment counts_experiment = {
+    .name = "counts",
+    .summary = "each strategy's barriers, conflicts, work and depth, on the simulated GPU",
+    .columns = columns,
+    .usual = {SIZES(32 * K), .ops = NAMES("sum"), .types = NAMES("f32")},
+    .largest_size = 4 * M,
+    .list_cells = list_cells,
+    .knows_variant = knows_variant,
+    ON_SUMS_AND_RANKS,
+    .share_seconds = 45,
+    .is_counted = true,
+    .view = &(const view){has_few_lines, show},
+};

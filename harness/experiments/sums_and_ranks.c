@@ -1,0 +1,22 @@
+#include "harness/experiments/sums_and_ranks.h"
+
+double sum_or_list_bytes_needed(const cell_key *key, const run_device *device) {
+    return (is_per_node(key) ? rank_bytes_needed : reduction_bytes_needed)(key, device);
+}
+
+sf_status open_sum_or_list(void *shared, const cell_key *key, sf_device *host, uint64_t seed) {
+    sum_or_list *input = shared;
+    input->is_list = is_per_node(key);
+    return (input->is_list ? open_rank_batch : open_reduction_batch)(shared, key, host, seed);
+}
+
+void close_sum_or_list(void *shared) {
+    (((sum_or_list *)shared)->is_list ? close_rank_batch : close_reduction_batch)(shared);
+}
+
+cell_key as_ranking(cell_key batch) {
+    batch.op = "rank";
+    batch.type = "i32";
+    batch.params = with_text(NULL, SHAPE_PARAMETER, "random");
+    return batch;
+}

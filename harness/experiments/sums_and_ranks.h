@@ -1,0 +1,24 @@
+// The input of an experiment that has both sums and rankings.
+#pragma once
+
+#include "harness/experiments/rank_cells.h"
+#include "harness/experiments/reductions.h"
+
+typedef struct {
+    union {
+        workload sum;
+        rank_workload list;
+    };
+    bool is_list;
+} sum_or_list;
+
+double sum_or_list_bytes_needed(const cell_key *key, const run_device *device);
+sf_status open_sum_or_list(void *shared, const cell_key *key, sf_device *host, uint64_t seed);
+void close_sum_or_list(void *shared);
+
+// The batch of a sum, turned into that of ranking a random list of the same length.
+cell_key as_ranking(cell_key batch);
+
+#define ON_SUMS_AND_RANKS                                                                          \
+    .shared_bytes = sizeof(sum_or_list), .open_batch = open_sum_or_list,                           \
+    .close_batch = close_sum_or_list, .host_bytes_needed = sum_or_list_bytes_needed
