@@ -76,12 +76,8 @@ void sim_complete_events(sim_machine *machine, sim_thread *thread) {
 
 void sim_tell_observer(const sim_machine *machine, const char *kernel) {
     const sf_sim_module *module = machine->module;
-    sf_sim_log log = {kernel, machine->kernel->parameters, machine->launch, machine->events,
-                      machine->event_count};
-    if (module->is_plain) {
-        log.kernel = module->plain_name;
-        log.parameters = module->plain_parameters.all;
-    }
+    sf_sim_log log = {module->is_plain ? module->plain_name : kernel, sim_parameter_names(machine),
+                      machine->launch, machine->events, machine->event_count};
     if (machine->settings.observer)
         machine->settings.observer(machine->settings.context, &log);
 }

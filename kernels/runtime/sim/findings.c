@@ -105,6 +105,11 @@ sim_words sim_name_thread(sim_act act) {
     return words;
 }
 
+const char *sim_parameter_names(const sim_machine *machine) {
+    return machine->module->is_plain ? machine->module->plain_parameters.all
+                                     : machine->kernel->parameters;
+}
+
 int sim_argument_of(const sim_machine *machine, const sim_region *region) {
     for (int i = 0; i < SF_MAX_ARGUMENTS; i++)
         if (machine->launch->arguments[i].buffer &&
@@ -123,8 +128,11 @@ sim_words sim_name_place(const sim_machine *machine, const sim_region *region, c
     if (region->variable)
         snprintf(name, sizeof name, "%s",
                  *region->variable->name ? region->variable->name : "dynamic shared memory");
-    else if (sim_argument_of(machine, region) >= 0)
-        snprintf(name, sizeof name, "parameter %d", sim_argument_of(machine, region) + 1);
+    const char *parameter = sim_parameter_names(machine);
+    for (int i = sim_argument_of(machine, region); i > 0 && *parameter; i--)
+        parameter = strchr(parameter, ';') + 1;
+    if (sim_argument_of(machine, region) >= 0 && strcspn(parameter, ";"))
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(parameter, ";"), parameter);
     int64_t offset = address - region->start, size = (int64_t)bytes;
     bool is_inside = offset >= 0 && offset + size <= (int64_t)region->bytes;
     if (is_inside && bytes == region->bytes)

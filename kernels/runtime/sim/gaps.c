@@ -65,7 +65,7 @@ static const struct {
     {.pattern =
          "error: '[a-z ]*(cuda|cooperative_groups)::[^\n]*' has no member named '[[:alnum:]_]+'",
      .text = "this member of a cooperative group or an atomic"},
-    {"impossible constraint in 'asm'|invalid 'asm'|Assembler messages", "inline PTX"},
+    {"error: [^\n]*'asm'|Assembler messages", "inline PTX"},
     {.pattern = "undefined reference to `([^'\n]*)'"},
     {"\\| [^\n]*<<<", "launches with <<< >>>"},
 };

@@ -298,6 +298,7 @@ sf_status sim_report_findings(sim_machine *machine);
 typedef struct {
     char text[96];
 } sim_words;
+const char *sim_parameter_names(const sim_machine *machine); // each ended by a semicolon
 int sim_argument_of(const sim_machine *machine, const sim_region *region); // or -1
 sim_words sim_name_thread(sim_act act);
 sim_words sim_name_place(const sim_machine *machine, const sim_region *region, const char *address,
