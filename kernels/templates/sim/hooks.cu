@@ -25,19 +25,11 @@ unsigned long long syncfold_ask(syncfold_request request, unsigned how, unsigned
     ACCESS(write, SYNCFOLD_WRITE, 0, bytes)                                                        \
     ACCESS(volatile_read, SYNCFOLD_READ, 1, bytes)                                                 \
     ACCESS(volatile_write, SYNCFOLD_WRITE, 1, bytes)
-<<<<<<< HEAD
 ACCESSES(1)
 ACCESSES(2)
 ACCESSES(4)
 ACCESSES(8)
 ACCESSES(16)
-=======
-ACCESSES(1);
-ACCESSES(2);
-ACCESSES(4);
-ACCESSES(8);
-ACCESSES(16);
->>>>>>> d9d6307 (Count what each strategy does, and vet stages before timing them)
 
 void __tsan_read_range(void *address, unsigned long bytes) {
     SERVE(SYNCFOLD_READ, 0, address, bytes, 0);
