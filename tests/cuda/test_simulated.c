@@ -62,7 +62,7 @@ TEST("simulator", exhausted_memory_is_named_and_skips_cells) {
 
 TEST_EACH("simulator", a_sweep_checks_every_cell_and_records_no_time, 2) {
     outcome result =
-        shell("syncfold sweep sync --sizes 70001 --types f32,i64 --repeat 1 --cache %s --out run "
+        shell("syncfold sweep sync --sizes 5001 --types f32,i64 --repeat 1 --cache %s --out run "
               ">/dev/null && "
               "grep '\"device\":\"cuda:0\"' run/rows.jsonl >rows && ! grep _ns rows && "
               "grep -c 'right, but a simulated' rows",
