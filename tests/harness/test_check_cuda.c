@@ -274,6 +274,8 @@ TEST("harness", what_sim_lacks_is_no_verdict) {
     assert_refused(shell(CHECK), "the simulated GPU lacks cub/cub.cuh");
     write_kernel(tree, 6, "unsigned lane; asm volatile(\"mov.u32 %0, %%laneid;\" : \"=r\"(lane));");
     assert_refused(shell(CHECK), "lacks inline PTX");
+    write_kernel(tree, 6, "atomicCAS((unsigned short *)slots, 0, 1);");
+    assert_refused(shell(CHECK), "lacks atomics of under 32 bits");
     write_kernel(tree, 6, "halfway = cube;");
     verdict_of(shell(CHECK "--json"), "compile-error");
 }
@@ -321,4 +323,73 @@ TEST_EACH("harness", check_fails_each_hazard_with_its_finding, SF_COUNT(hazards)
     result = shell("grep -A1 '^kernels/templates/.*: %s: ' said | grep ' | .*[;{]'",
                    hazards[_i].finding);
     assert_exit(result, 0);
+}
+
+// A right sum by the first thread of each block, after a passage that is on line 3.
+#define BEFORE_A_SUM(passage)                                                                      \
+    "struct pair { int one, other; }; __device__ int early[8], late[8] = {1}, lock, done, "        \
+    "parts[64][64]; __device__ pair pairs[64];"                                                    \
+    "__device__ pair turn(pair own) { while (own.one > 9) own.one /= 3 + own.other; "              \
+    "return {own.other, own.one}; }\n" OPENING passage "\n"                                        \
+    "T own = 0; for (int i = at; !me && i < min(n, at + GROUP_SIZE); i++) own += in[i];\n"         \
+    "if (me == 0) out[blockIdx.x] = own; }\n"
+#define LAST_BLOCK_READS(threads)                                                                  \
+    "if (me == 0 && atomicInc((unsigned *)&done, gridDim.x - 1) == gridDim.x - 1) "                \
+    "for (int i = 0; i < gridDim.x * " #threads "; i++) "                                          \
+    "assert(parts[i / " #threads "][i % " #threads "] >= 0);"
+#define ALL_WRITE "parts[blockIdx.x][me] = 1;"
+
+static const struct {
+    const char *kernel, *verdict, *kind;
+} passages[] = {
+    {BEFORE_A_SUM("pairs[me] = turn(pairs[me]);"), "unsafe", "race"},
+    {BEFORE_A_SUM("if (at == 0) done = early[7 + (n > 0)] + late[n % 2];"), "crash", "bad-access"},
+    {BEFORE_A_SUM("if (at == 0) early[n % 2] = late[7 + (n > 0)]++;"), "crash", "bad-access"},
+    {BEFORE_A_SUM("__shared__ volatile int steps[64]; steps[me] = 0;"
+                  "while (steps[me] < 300) { steps[me] = steps[me] + 1; __syncthreads(); }"),
+     "pass", NULL},
+    {BEFORE_A_SUM(
+         "__shared__ volatile int flags[64]; flags[me] = 0; __syncthreads(); flags[me] = 1;"
+         "for (int i = 0, seen = 0; seen < 8; i++) seen = flags[i % 8] ? seen + 1 : 0;"),
+     "unsafe", "lock-step"},
+    {BEFORE_A_SUM("if (me % 32 > 20) return; int alike; __match_all_sync(~0U, 1, &alike);"
+                  "assert(alike);"),
+     "pass", NULL},
+    {BEFORE_A_SUM(ALL_WRITE "if (me < 8) __syncwarp(0xff); if (me < 2) __syncwarp(3);"
+                            "if (me == 0) __threadfence();" LAST_BLOCK_READS(8)),
+     "pass", NULL},
+    {BEFORE_A_SUM(ALL_WRITE "__syncwarp(); if (me % 32 == 5) __threadfence();"
+                            "__syncthreads();" LAST_BLOCK_READS(64)),
+     "pass", NULL},
+    {BEFORE_A_SUM(ALL_WRITE "__threadfence(); __syncwarp();" LAST_BLOCK_READS(32)), "pass", NULL},
+    // The first warp is slow, but nothing makes it wait for the second.
+    {BEFORE_A_SUM(
+         ALL_WRITE
+         "__threadfence(); __syncwarp();"
+         "for (int i = 0; !me && i < 9000; i++) atomicAdd(&lock, 1);" LAST_BLOCK_READS(64)),
+     "unsafe", "missing-fence"},
+    // The only thread that can end the spin is seldom drawn.
+    {BEFORE_A_SUM("if (at == 63) { for (int i = 0; i < 20; i++) atomicAdd(&done, 1);"
+                  "atomicExch(&lock, 1); } while (!atomicAdd(&lock, 0)) {}"),
+     "pass", NULL},
+};
+
+TEST_EACH("harness", check_judges_each_cuda_passage, SF_COUNT(passages)) {
+    write_kernel(passages[_i].kernel, 0, NULL);
+    const json_t *verdict = verdict_of(shell(CHECK "--size 512 --json"), passages[_i].verdict);
+    const json_t *first = json_array_get(json_object_get(verdict, "findings"), 0);
+    ck_assert(!passages[_i].kind || field_is(first, "kind", passages[_i].kind));
+}
+
+TEST_EACH("harness", an_idle_lane_spoils_a_minimum_and_a_maximum, 4) {
+    write_kernel(OPENING "if (at >= n) return; T own = in[at];\n"
+                         "for (int step = 16; step; step /= 2)\n"
+                         "    own = PICK(own, __shfl_down_sync(~0U, own, step));\n"
+                         "if (me == 0) out[blockIdx.x] = own; }\n",
+                 0, NULL);
+    const char *name = _i % 2 ? "min" : "max";
+    verdict_of(shell("sed -i s/PICK/%s/ sum.cu; syncfold check sum.cu --device sim --group-size 32 "
+                     "--op %s --type %s --json",
+                     name, name, _i / 2 ? "f32" : "i64"),
+               "wrong");
 }

@@ -8,7 +8,9 @@
 
 // A spin is given up after so many looks at the same words, for each thread that could run and
 // besides. A plain read counts for less, as a long calculation may repeat one.
-enum { LOOK = 1000, LOOKS_IN_ANY_CASE = 4000, LOOKS_PER_THREAD = 64, PLAIN_LOOKS_PER_TURN = 64 };
+enum { LOOKS_IN_ANY_CASE = 4000, LOOKS_PER_THREAD = 64, PLAIN_LOOKS_PER_TURN = 64 };
+// A spin on more words than are remembered must let others run too.
+enum { READS_PER_TURN = 1024 };
 
 static const char *address_of(const sim_thread *thread) {
     return sim_address(thread->call.operands[0]);
@@ -20,7 +22,8 @@ static const char *verb(sim_act act) {
     return act.site & SIM_WRITES ? "writes" : "reads";
 }
 
-static bool is_compilers_own(const sim_machine *machine, const sim_thread *thread, sim_act act) {
+static bool is_compilers_own(const sim_machine *machine, const sim_thread *thread, sim_act act,
+                             const sim_region *near) {
     const sf_sim_module *module = machine->module;
     const char *address = address_of(thread);
     for (const sf_sim_variable *variable = module->variables;
@@ -29,7 +32,7 @@ static bool is_compilers_own(const sim_machine *machine, const sim_thread *threa
             address ==
                 (variable->is_shared ? thread->block->shared : module->start) + variable->offset)
             return true;
-    return !(act.site & SIM_WRITES) && address >= module->start &&
+    return !near && !(act.site & SIM_WRITES) && address >= module->start &&
            address < module->end; // a constant
 }
 
@@ -40,7 +43,7 @@ static sim_region *region_for(sim_machine *machine, sim_thread *thread, sim_act 
     sim_region *region = sim_region_near(machine, address);
     uint64_t offset = region ? (uintptr_t)address - (uintptr_t)region->start : 0;
     if (!region || offset >= region->bytes || bytes > region->bytes - offset) {
-        if (!is_compilers_own(machine, thread, act))
+        if (!is_compilers_own(machine, thread, act, region))
             sim_note(machine, region && region->variable ? SIM_OUTSIDE_ARRAY : SIM_OUTSIDE_BUFFER,
                      act, (sim_act){0}, "%s %s %s", sim_name_thread(act).text, verb(act),
                      sim_name_place(machine, region, address, bytes).text);
@@ -174,7 +177,7 @@ static void give_up_spinning(sim_machine *machine, sim_thread *thread) {
     for (size_t place = 0; place < SF_SIM_RESIDENT_BLOCKS; place++)
         if (machine->blocks[place])
             could_run += machine->blocks[place]->alive - machine->blocks[place]->waiting;
-    if (machine->idleness < LOOK * (LOOKS_IN_ANY_CASE + LOOKS_PER_THREAD * could_run))
+    if (machine->idleness < SIM_LOOK * (LOOKS_IN_ANY_CASE + LOOKS_PER_THREAD * could_run))
         return;
     sim_act act = sim_act_of(machine, thread, 0);
     uint32_t outside = machine->block_count - machine->blocks_started;
@@ -187,25 +190,44 @@ static void give_up_spinning(sim_machine *machine, sim_thread *thread) {
                  "%s spins on a word that no thread goes on to change", sim_name_thread(act).text);
 }
 
+static struct sim_look *recent_look(sim_thread *thread) {
+    for (struct sim_look *look = thread->recent; look < thread->recent + SIM_RECENT; look++)
+        if (look->address == thread->call.operands[0])
+            return look;
+    return NULL;
+}
+
 // A thread that keeps reading the same few words may be waiting for another, and lets that run.
 static void notice_spinning(sim_machine *machine, sim_thread *thread, bool is_plain) {
-    uint64_t address = thread->call.operands[0];
-    bool is_again = false;
-    for (int i = 0; i < SIM_RECENT; i++)
-        is_again |= thread->recent[i] == address;
-    if (!is_again) {
-        thread->recent[thread->reads++ % SIM_RECENT] = address;
+    if (recent_look(thread)) {
+        machine->idleness += is_plain ? 1 : SIM_LOOK;
+        if (is_plain && machine->idleness % PLAIN_LOOKS_PER_TURN)
+            return;
+        if (machine->idleness >= SIM_LOOK * LOOKS_IN_ANY_CASE)
+            give_up_spinning(machine, thread);
+    } else {
+        thread->recent[thread->reads++ % SIM_RECENT].address = thread->call.operands[0];
         machine->idleness = 0;
-        return;
+        if (thread->reads % READS_PER_TURN)
+            return;
     }
-    machine->idleness += is_plain ? 1 : LOOK;
-    if (is_plain && machine->idleness % PLAIN_LOOKS_PER_TURN)
-        return;
-    if (machine->idleness >= LOOK * LOOKS_IN_ANY_CASE)
-        give_up_spinning(machine, thread);
     machine->gives_way = true;
     if (!machine->settings.is_lock_step)
         sim_yield(machine);
+}
+
+// A loop that reads new values is no spin, even if it keeps to the same words.
+static void notice_change(sim_machine *machine, sim_thread *thread, uint64_t bytes) {
+    struct sim_look *look = recent_look(thread);
+    uint64_t value = 0;
+    if (bytes >= sizeof value)
+        memcpy(&value, address_of(thread), sizeof value);
+    else
+        memcpy(&value, address_of(thread), bytes);
+    if (look && look->value != value) {
+        look->value = value;
+        machine->idleness = 0;
+    }
 }
 
 void sim_access(sim_machine *machine, sim_thread *thread) {
@@ -218,7 +240,9 @@ void sim_access(sim_machine *machine, sim_thread *thread) {
     sim_region *region = bytes ? region_for(machine, thread, act, bytes) : NULL;
     if (!region)
         return;
-    if (writes && !region->owner)
+    if (!writes)
+        notice_change(machine, thread, bytes);
+    else if (!region->owner)
         machine->idleness = 0;
     watch(machine, thread, region, act, bytes, !writes);
     sim_log_access(machine, thread, region, writes ? SF_SIM_EVENT_WRITE : SF_SIM_EVENT_READ, bytes);

@@ -30,7 +30,7 @@
         "-fno-defer-pop", "-fno-ipa-reference-addressable", "-fno-extern-tls-init",                \
         "-fno-threadsafe-statics", "-fwhole-program"
 #define WATCHED                                                                                    \
-    "-fsanitize=thread,alignment,return", "-fsanitize-coverage=trace-pc",                          \
+    "-fsanitize=thread,alignment,return", "-fsanitize-coverage=trace-pc", "-fdata-sections",       \
         "--param=tsan-distinguish-volatile=1", "--param=tsan-instrument-func-entry-exit=0"
 
 static const char *const built_in[] = {"sim/port.cu",       "sim/language.cu",
@@ -123,12 +123,27 @@ static sf_status link_with_hooks(sf_image object, draft *hooks, sf_image *librar
     return run_compiler(arguments, hooks->text, object, library);
 }
 
+// Each variable has a section of its own. One with contents grows over what follows it in the file.
+static void leave_gaps(sf_image object) {
+    const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)object.bytes;
+    ElfW(Shdr) *sections = (ElfW(Shdr) *)(object.bytes + header->e_shoff);
+    for (ElfW(Shdr) *section = sections; section < sections + header->e_shnum; section++) {
+        bool can_grow = section->sh_type == SHT_NOBITS ||
+                        (section->sh_type == SHT_PROGBITS &&
+                         section->sh_offset + section->sh_size + SF_SIM_GAP_BYTES <= object.size);
+        if (can_grow && section->sh_size &&
+            (section->sh_flags & (SHF_WRITE | SHF_TLS)) == SHF_WRITE)
+            section->sh_size += SF_SIM_GAP_BYTES;
+    }
+}
+
 static sf_status compile(draft *text, sf_image *library) {
     const char *const arguments[] = {sf_sim_compiler(), LANGUAGE, FAITHFUL, WATCHED,          "-c",
                                      "-xc++",           "-",      "-o",     SF_SIM_MADE_FILE, NULL};
     sf_image object;
     SF_TRY(export_kernels(text));
     SF_TRY(run_compiler(arguments, text->text, (sf_image){0}, &object));
+    leave_gaps(object);
     draft hooks;
     sf_status status = begin(&hooks);
     if (status == SF_OK)

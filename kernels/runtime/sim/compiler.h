@@ -2,6 +2,9 @@
 #pragma once
 
 #include "kernels/runtime/disk_cache.h"
+
+// So much after each __device__ variable belongs to nothing.
+enum { SF_SIM_GAP_BYTES = 1024 };
 #include "kernels/runtime/status.h"
 
 // SF_DEVICE_ERROR, with the compiler's messages, if the text is at fault. SF_UNSUPPORTED, naming

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ALLOCATED_BYTES = 1 << 30 };
+enum { MOST_ALLOCATED_BYTES = 1 << 30, LOOKS_AT_RANDOM = 64 };
 
 struct sim_allocation {
     struct sim_allocation *next;
@@ -34,9 +34,14 @@ static uint64_t random_below(sim_machine *machine, uint64_t limit) {
     return (uint64_t)((unsigned __int128)machine->random * limit >> 64);
 }
 
+// While all spin they take turns, as the draw could pass over the one that they wait for.
+static bool draws(const sim_machine *machine) {
+    return machine->settings.seed && machine->idleness < SIM_LOOK * LOOKS_AT_RANDOM;
+}
+
 // One of the bits that are set: at random, or else the next from `start` on.
 static uint32_t choose(sim_machine *machine, uint32_t bits, uint32_t start) {
-    start = machine->settings.seed ? (uint32_t)random_below(machine, 32) : start % 32;
+    start = draws(machine) ? (uint32_t)random_below(machine, 32) : start % 32;
     return (uint32_t)__builtin_ctz(bits >> start ? bits >> start << start : bits);
 }
 
@@ -258,7 +263,7 @@ static sf_status run_blocks(sim_machine *machine) {
                 sim_explain_standstill(machine);
             break;
         }
-        if (machine->settings.seed)
+        if (draws(machine))
             place = (uint32_t)random_below(machine, SF_SIM_RESIDENT_BLOCKS);
         while (!(running >> (place %= SF_SIM_RESIDENT_BLOCKS) & 1))
             place++;
@@ -273,7 +278,7 @@ static void abandon_blocks(sim_machine *machine) {
         for (size_t index = 0; block && index < SIM_MOST_THREADS; index++)
             block->threads[index].fiber.is_started = false;
         if (block)
-            block->alive = block->running_warps = 0;
+            block->alive = block->waiting = block->running_warps = 0;
     }
 }
 

@@ -20,7 +20,8 @@ enum {
     SIM_BLOCK_BITS = 10,
     SIM_MOST_THREADS = 1 << SIM_BLOCK_BITS,
     SIM_MOST_BLOCKS = 1 << 22,
-    SIM_RECENT = 4
+    SIM_RECENT = 4,
+    SIM_LOOK = 1000 // what an atomic or volatile read adds to idleness; a plain one adds 1
 };
 typedef enum { SIM_DEVICE_SCOPE, SIM_BLOCK_SCOPE, SIM_SCOPES } sim_scope;
 
@@ -53,7 +54,7 @@ typedef struct {
 typedef struct {
     uint32_t time; // of the thread's own accesses; 0 if it has passed no fence
     uint32_t block_time, warp_time;
-    uint32_t lanes, lanes_time; // of its latest call with a part of its warp
+    const uint32_t *lane_times; // for each lane of its warp, if they differ; else NULL
     const sim_knowledge *known;
 } sim_cover;
 
@@ -108,10 +109,12 @@ typedef struct {
     bool is_called;            // and has yet to be carried out, in lock-step
     uint64_t answer;
     uint32_t depth;
-    uint32_t lanes, lanes_time; // as in sim_cover
+    uint32_t lanes_time; // of its latest call with a part of its warp
     const sim_knowledge *known, *awaiting_fence[SIM_SCOPES];
     sim_cover fenced[SIM_SCOPES];
-    uint64_t recent[SIM_RECENT]; // addresses that it has read, to tell a spin
+    struct sim_look {
+        uint64_t address, value;
+    } recent[SIM_RECENT]; // what it has read, to tell a spin
     unsigned reads;
     const char *open_address;
     size_t first_open_event, open_events; // its write, whose value is not there yet

@@ -12,6 +12,17 @@ static unsigned operation_of(const sim_thread *thread) {
     return thread->call.how & SYNCFOLD_OPERATION;
 }
 
+// A minimum or a maximum passes over poison, which is a NaN. So some lanes give a value that wins.
+static uint64_t idle_value(unsigned how, uint32_t source) {
+    bool is_high = source % 3 == 1, is_wide = how & SYNCFOLD_WIDE;
+    if (source % 3 == 0)
+        return (uint64_t)SF_POISON << 32 | SF_POISON;
+    uint64_t top = is_high ? 0xfe : 0x01;
+    if (how & SYNCFOLD_SIGNED)
+        top = is_high ? 0x7e : how & SYNCFOLD_FLOAT ? 0xfd : 0x81;
+    return top << (is_wide ? 56 : 24);
+}
+
 static uint64_t shuffled(sim_machine *machine, const sim_thread *thread,
                          const sim_thread *first_lane, uint32_t lanes) {
     uint32_t source = (uint32_t)thread->call.operands[2] % SF_SIM_WARP;
@@ -22,7 +33,7 @@ static uint64_t shuffled(sim_machine *machine, const sim_thread *thread,
         sim_note(machine, SIM_IDLE_SOURCE, act, (sim_act){0},
                  "%s reads lane %u, which takes no part in the shuffle", sim_name_thread(act).text,
                  source);
-    return (uint64_t)SF_POISON << 32 | SF_POISON;
+    return idle_value(thread->call.how, source);
 }
 
 static uint64_t answer_for(sim_machine *machine, const sim_thread *thread,

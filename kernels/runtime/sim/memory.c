@@ -1,4 +1,5 @@
 // What an address belongs to.
+#include "kernels/runtime/sim/compiler.h"
 #include "kernels/runtime/sim/machine.h"
 
 #include <stdlib.h>
@@ -75,7 +76,8 @@ sim_region *sim_region_near(sim_machine *machine, const char *address) {
     for (sim_region *region = machine->regions; region; region = region->next) {
         if (holds(region, address, 0))
             return machine->latest_region = region;
-        if (!region->variable && holds(region, address, SIM_MARGIN_BYTES))
+        if (region->variable ? address > region->start && holds(region, address, SF_SIM_GAP_BYTES)
+                             : holds(region, address, SIM_MARGIN_BYTES))
             near = region;
     }
     return near;

@@ -81,6 +81,10 @@ bool sim_is_ordered_nearby(const sim_thread *thread, sim_act earlier) {
             earlier.time < thread->warp->seen[sim_lane(thread)][index % SF_SIM_WARP]);
 }
 
+static uint32_t time_for_lane(const sim_cover *cover, uint32_t lane) {
+    return sim_later(cover->warp_time, cover->lane_times ? cover->lane_times[lane] : 0);
+}
+
 static bool covers(const struct sim_release *release, sim_act earlier) {
     const sim_cover *cover = &release->cover;
     uint32_t index = sim_index_of(earlier);
@@ -89,8 +93,7 @@ static bool covers(const struct sim_release *release, sim_act earlier) {
     if (index == release->index)
         time = sim_later(time, cover->time);
     if (index / SF_SIM_WARP == release->index / SF_SIM_WARP)
-        time = sim_later(sim_later(time, cover->warp_time),
-                         cover->lanes >> index % SF_SIM_WARP & 1 ? cover->lanes_time : 0);
+        time = sim_later(time, time_for_lane(cover, index % SF_SIM_WARP));
     return earlier.time < time;
 }
 
@@ -107,7 +110,7 @@ bool sim_is_ordered(const sim_machine *machine, const sim_thread *thread, sim_ac
     return false;
 }
 
-// Whoever makes an atomic write after this meeting also publishes the thread's fence.
+// Whoever makes an atomic write after this barrier also publishes the thread's fence.
 static void pool_fence(sim_machine *machine, const sim_thread *thread, uint32_t **fresh_times) {
     const sim_cover *cover = &thread->fenced[SIM_DEVICE_SCOPE];
     sim_block *block = thread->block;
@@ -122,30 +125,67 @@ static void pool_fence(sim_machine *machine, const sim_thread *thread, uint32_t 
             memcpy(*fresh_times, block->pooled_times, bytes);
         block->pooled_times = *fresh_times;
     }
-    (*fresh_times)[thread->index] = cover->time;
+    uint32_t first = thread->index - sim_lane(thread);
+    SIM_EACH_LANE (lane, thread->warp->present)
+        (*fresh_times)[first + lane] =
+            sim_later((*fresh_times)[first + lane], time_for_lane(cover, lane));
+    (*fresh_times)[thread->index] = sim_later((*fresh_times)[thread->index], cover->time);
     block->pooled.block_time = sim_later(block->pooled.block_time, cover->block_time);
     block->pooled.known = join(machine, block->pooled.known, cover->known);
 }
 
+static bool share_their_fences(const sim_thread *first_lane, uint32_t lanes, sim_scope scope) {
+    const uint32_t *times = first_lane[__builtin_ctz(lanes)].fenced[scope].lane_times;
+    SIM_EACH_LANE (lane, lanes) {
+        const sim_cover *cover = &first_lane[lane].fenced[scope];
+        if (cover->lane_times != times || cover->time > (times ? times[lane] : 0))
+            return false;
+    }
+    return true;
+}
+
+// Likewise after a call that some lanes make together, but only for those lanes.
+static void share_fences(sim_machine *machine, sim_thread *first_lane, uint32_t lanes,
+                         sim_scope scope) {
+    if (!machine->module->is_plain || share_their_fences(first_lane, lanes, scope))
+        return;
+    uint32_t *times = sim_allocate(machine, SF_SIM_WARP * sizeof *times);
+    if (!times)
+        return;
+    sim_cover all = {.lane_times = times};
+    SIM_EACH_LANE (lane, lanes) {
+        const sim_cover *cover = &first_lane[lane].fenced[scope];
+        for (uint32_t other = 0; other < SF_SIM_WARP; other++)
+            times[other] = sim_later(times[other], time_for_lane(cover, other));
+        times[lane] = sim_later(times[lane], cover->time);
+        all.block_time = sim_later(all.block_time, cover->block_time);
+        all.known = join(machine, all.known, cover->known);
+    }
+    SIM_EACH_LANE (lane, lanes) {
+        all.time = times[lane] = sim_later(times[lane], 1); // which covers nothing, but is a fence
+        first_lane[lane].fenced[scope] = all;
+    }
+}
+
 void sim_order_lanes(sim_machine *machine, sim_thread *first_lane, uint32_t lanes) {
     sim_warp *warp = first_lane->warp;
-    uint32_t time = sim_tick(machine), seen[SF_SIM_WARP] = {0}, *fresh_times = NULL;
+    uint32_t time = sim_tick(machine), seen[SF_SIM_WARP] = {0};
     bool is_whole = lanes == warp->present;
     const sim_knowledge *known = NULL;
     SIM_EACH_LANE (lane, lanes) {
         known = first_lane[lane].known ? join(machine, known, first_lane[lane].known) : known;
-        pool_fence(machine, &first_lane[lane], &fresh_times);
         for (uint32_t other = 0; !is_whole && other < SF_SIM_WARP; other++)
             seen[other] =
                 lanes >> other & 1 ? time : sim_later(seen[other], warp->seen[lane][other]);
     }
+    for (sim_scope scope = 0; scope < SIM_SCOPES; scope++)
+        share_fences(machine, first_lane, lanes, scope);
     warp->synced = is_whole ? time : warp->synced;
     SIM_EACH_LANE (lane, lanes) {
         first_lane[lane].known = known;
         if (is_whole)
             continue;
         memcpy(warp->seen[lane], seen, sizeof seen);
-        first_lane[lane].lanes = lanes;
         first_lane[lane].lanes_time = time;
     }
 }
@@ -200,9 +240,14 @@ void sim_order_blocks(sim_machine *machine, sim_block *const *blocks, size_t cou
 }
 
 static sim_cover cover_of(sim_machine *machine, const sim_thread *thread) {
-    return (sim_cover){sim_tick(machine),    thread->block->synced,
-                       thread->warp->synced, thread->lanes,
-                       thread->lanes_time,   join(machine, thread->known, thread->block->known)};
+    const sim_warp *warp = thread->warp;
+    uint32_t *lane_times = thread->lanes_time > sim_later(warp->synced, thread->block->synced)
+                               ? sim_allocate(machine, sizeof *warp->seen)
+                               : NULL;
+    if (lane_times)
+        memcpy(lane_times, warp->seen[sim_lane(thread)], sizeof *warp->seen);
+    return (sim_cover){sim_tick(machine), thread->block->synced, warp->synced, lane_times,
+                       join(machine, thread->known, thread->block->known)};
 }
 
 void sim_fence(sim_machine *machine, sim_thread *thread, sim_scope scope) {

@@ -60,6 +60,12 @@ SYNCFOLD_SCOPES(SYNCFOLD_SWAP, atomicCAS, unsigned)
 SYNCFOLD_SCOPES(SYNCFOLD_SWAP, atomicCAS, unsigned long long)
 // clang-format on
 
+// CUDA has this one too. Using it gets the error that names what is lacking.
+template <typename Type = unsigned short>
+SYNCFOLD_BUILT_IN Type atomicCAS(unsigned short *address, unsigned short, unsigned short) {
+    return syncfold_sim::atomically(SYNCFOLD_COMPARE_AND_SWAP, (Type *)address);
+}
+
 enum {
     __NV_ATOMIC_RELAXED,
     __NV_ATOMIC_CONSUME,

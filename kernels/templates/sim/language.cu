@@ -4,8 +4,9 @@
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0
 
+// GCC does not watch a struct that a call takes or returns by value, so calls are inlined.
 #ifndef __global__
-#define __global__
+#define __global__ __attribute__((flatten))
 #endif
 #define __device__
 #define __host__

@@ -100,8 +100,9 @@ template <typename Type> SYNCFOLD_BUILT_IN unsigned __match_any_sync(unsigned ma
 
 template <typename Type>
 SYNCFOLD_BUILT_IN unsigned __match_all_sync(unsigned mask, Type value, int *are_alike) {
-    *are_alike = __match_any_sync(mask, value) == mask;
-    return *are_alike ? mask : 0;
+    unsigned alike = __match_any_sync(mask, value);
+    *are_alike = alike == __ballot_sync(mask, 1); // without the lanes that have ended
+    return *are_alike ? alike : 0;
 }
 
 #define SYNCFOLD_REDUX(name, operation, Type)                                                      \
