@@ -368,6 +368,15 @@ static const struct {
          "__threadfence(); __syncwarp();"
          "for (int i = 0; !me && i < 9000; i++) atomicAdd(&lock, 1);" LAST_BLOCK_READS(64)),
      "unsafe", "missing-fence"},
+    {"#include <algorithm>\n" BEFORE_A_SUM("if (at < 2) std::copy_n(parts[1], n / 99, parts[0]);"),
+     "unsafe", "race"},
+    {BEFORE_A_SUM(
+         "if (at == 0) { assert(done < 9); cuda::atomic_ref<int>(done).load(); }"
+         "for (int i = 0; at == 40 && i < 9000; i++) atomicAdd(i < 8999 ? &lock : &done, 1);"),
+     "unsafe", "race"},
+    {BEFORE_A_SUM(
+         "if (at == 0) atomicExch(&lock, __activemask()); while (!atomicAdd(&lock, 0)) {}"),
+     "pass", NULL},
     // The only thread that can end the spin is seldom drawn.
     {BEFORE_A_SUM("if (at == 63) { for (int i = 0; i < 20; i++) atomicAdd(&done, 1);"
                   "atomicExch(&lock, 1); } while (!atomicAdd(&lock, 0)) {}"),

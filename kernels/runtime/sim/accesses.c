@@ -128,11 +128,23 @@ static int distance(sim_act one, sim_act other) {
            (sim_block_of(one) != sim_block_of(other));
 }
 
+static bool races_with_atomics(sim_act act) {
+    return (act.site & (SIM_IS_ATOMIC | SIM_IN_BLOCK)) != SIM_IS_ATOMIC;
+}
+
 static void remember(const access *own, sim_act pair[2]) {
-    bool is_dispensable = pair[0].time < own->since || sim_is_ordered_nearby(own->thread, pair[0]);
-    if (is_dispensable)
+    bool is_exposed = races_with_atomics(own->act), is_old[2], was_exposed[2];
+    for (int i = 0; i < 2; i++) {
+        is_old[i] = pair[i].time < own->since;
+        was_exposed[i] = !is_old[i] && races_with_atomics(pair[i]);
+    }
+    // One that could race with an atomic is always kept.
+    if (is_old[0] ||
+        ((is_exposed || !was_exposed[0]) && sim_is_ordered_nearby(own->thread, pair[0])))
         pair[0] = own->act;
-    else if (pair[1].time < own->since || sim_is_ordered_nearby(own->thread, pair[1]) ||
+    else if (!was_exposed[0] && is_exposed != was_exposed[1])
+        pair[1] = is_exposed ? own->act : pair[1];
+    else if (is_old[1] || sim_is_ordered_nearby(own->thread, pair[1]) ||
              distance(own->act, pair[0]) >= distance(pair[1], pair[0]))
         pair[1] = own->act;
 }

@@ -34,9 +34,13 @@ static uint64_t random_below(sim_machine *machine, uint64_t limit) {
     return (uint64_t)((unsigned __int128)machine->random * limit >> 64);
 }
 
-// While all spin they take turns, as the draw could pass over the one that they wait for.
+static bool is_spinning(const sim_machine *machine) {
+    return machine->idleness >= SIM_LOOK * LOOKS_AT_RANDOM;
+}
+
+// While threads spin they take turns, as the draw could pass over the one that they wait for.
 static bool draws(const sim_machine *machine) {
-    return machine->settings.seed && machine->idleness < SIM_LOOK * LOOKS_AT_RANDOM;
+    return machine->settings.seed && !is_spinning(machine);
 }
 
 // One of the bits that are set: at random, or else the next from `start` on.
@@ -50,6 +54,7 @@ void sim_yield(sim_machine *machine) {
     syncfold_port_fields *port = machine->module->port;
     const char *site = port->step_site, *frame = port->step_frame;
     sf_fiber_switch(&thread->fiber, &machine->scheduler);
+    port = machine->module->port; // a fiber may wake in a later launch, of another module
     port->step_site = site;
     port->step_frame = frame;
 }
@@ -183,7 +188,7 @@ static void run_warp(sim_machine *machine, sim_block *block, uint32_t number) {
         machine->gives_way &= !machine->has_progressed || !block->alive;
         machine->has_progressed = false;
     }
-    if (!warp->running && warp->at_call)
+    if (warp->at_call && (!warp->running || is_spinning(machine)))
         sim_answer_active_mask(block, warp);
     if (!warp->running)
         block->running_warps &= ~(1U << number);

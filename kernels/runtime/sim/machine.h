@@ -225,7 +225,7 @@ void *sim_allocate(sim_machine *machine, size_t bytes);
 // meetings.c
 uint64_t sim_meet(sim_machine *machine, sim_thread *thread);
 void sim_leave(sim_machine *machine, sim_thread *thread);
-// For a warp that has nobody left to run.
+// For a warp that has nobody left to run, or only lanes that spin.
 void sim_answer_active_mask(sim_block *block, sim_warp *warp);
 // Notes why no thread can run.
 void sim_explain_standstill(sim_machine *machine);

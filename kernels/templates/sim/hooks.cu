@@ -37,6 +37,25 @@ void __tsan_read_range(void *address, unsigned long bytes) {
 void __tsan_write_range(void *address, unsigned long bytes) {
     SERVE(SYNCFOLD_WRITE, 0, address, bytes, 0);
 }
+
+// std::copy and std::fill end in these, and the C library's own would hide their accesses.
+void *memmove(void *target, const void *source, unsigned long bytes) {
+    { SERVE(SYNCFOLD_READ, 0, source, bytes, 0); }
+    SERVE(SYNCFOLD_WRITE, 0, target, bytes, 0);
+    for (unsigned long done = 0; done < bytes; done++) {
+        unsigned long i = target < source ? done : bytes - 1 - done;
+        static_cast<volatile char *>(target)[i] = static_cast<const char *>(source)[i];
+    }
+    return target;
+}
+
+void *memset(void *target, int byte, unsigned long bytes) {
+    SERVE(SYNCFOLD_WRITE, 0, target, bytes, 0);
+    for (unsigned long i = 0; i < bytes; i++)
+        static_cast<volatile char *>(target)[i] = (char)byte;
+    return target;
+}
+
 void __tsan_vptr_update(void *, void *) {}
 void __tsan_init() {}
 void __ubsan_handle_type_mismatch_v1(void *, void *address) {
