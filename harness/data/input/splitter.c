@@ -100,7 +100,7 @@ static bool is_at_trailing_comment(const splitter *text) {
 }
 
 bool splitter_is_at_hash(const splitter *text) {
-    return !text->is_quoted && starts_with_hash(text->cell);
+    return !text->is_quoted && starts_with_hash(text->cell) && !marks_overflow(text->cell);
 }
 
 // A row of bare separators, or the fence that Markdown puts around a table.

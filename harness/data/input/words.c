@@ -31,6 +31,10 @@ bool starts_with_failed_value(const char *text) {
     return false;
 }
 
+bool marks_overflow(const char *word) {
+    return strlen(word) > 2 && (!word[strspn(word, "*")] || !word[strspn(word, "#")]);
+}
+
 static bool marks_missing_value(const char *word) {
     static const char *const marks[] = {"NA",           "N/A",         "<NA>", "NULL", "None",
                                         "\\N",          "-",           ".",    "?",    "n.a.",
@@ -38,8 +42,7 @@ static bool marks_missing_value(const char *word) {
     for (size_t i = 0; i < SF_COUNT(marks); i++)
         if (g_ascii_strcasecmp(word, marks[i]) == 0)
             return true;
-    // Fortran fills a field with stars where the number does not fit.
-    return starts_with_failed_value(word) || (strlen(word) > 2 && !word[strspn(word, "*")]);
+    return starts_with_failed_value(word) || marks_overflow(word);
 }
 
 // In UTF-8. Spaces, currency and mathematical signs and full-width forms lie behind these bytes.

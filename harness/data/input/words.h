@@ -32,6 +32,9 @@ bool is_unit_or_rule(const char *word);
 // A spreadsheet's #N/A and the like would pass for a comment.
 bool starts_with_failed_value(const char *text);
 
+// Where a number does not fit its field, Fortran writes stars and a spreadsheet #####.
+bool marks_overflow(const char *word);
+
 // "Total" says what a row is. "Sum" or "All" may as well be a row's own name, as may "Mean".
 typedef enum { NO_TOTAL, MAYBE_MEAN, MAYBE_TOTAL, SURELY_TOTAL } total_sign;
 total_sign total_sign_of(const char *label, size_t length);
