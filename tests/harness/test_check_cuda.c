@@ -378,8 +378,8 @@ static const struct {
          "if (at == 0) atomicExch(&lock, __activemask()); while (!atomicAdd(&lock, 0)) {}"),
      "pass", NULL},
     // The only thread that can end the spin is seldom drawn.
-    {BEFORE_A_SUM("if (at == 63) { for (int i = 0; i < 20; i++) atomicAdd(&done, 1);"
-                  "atomicExch(&lock, 1); } while (!atomicAdd(&lock, 0)) {}"),
+    {BEFORE_A_SUM("if (at == 63) { for (int i = 0; i < 50; i++) atomicAdd(&done, 1);"
+                  "atomicExch(&lock, 1); } while (me % 62 == 0 && !atomicAdd(&lock, 0)) {}"),
      "pass", NULL},
 };
 

@@ -65,7 +65,7 @@ static const sim_knowledge *merge(sim_machine *machine, const sim_knowledge *kno
 
 static const sim_knowledge *join(sim_machine *machine, const sim_knowledge *one,
                                  const sim_knowledge *other) {
-    if (includes(one, other))
+    if (!other || includes(one, other))
         return one;
     return includes(other, one) ? other : merge(machine, one, other->links, other->count);
 }
