@@ -61,7 +61,7 @@ static counts by_hand(tree shape, unsigned log_group, uint64_t count) {
             add_group(shape, log_group, lesser(group, count - first), &total);
         total.launches++;
         total.depth += 2 + 3 * log_group + 2;
-        count = up(count, group);
+        count = (count + group - 1) >> log_group;
     } while (count > 1);
     return total;
 }
