@@ -1,5 +1,6 @@
 // What the real NVRTC, ptxas and nvcc make of the templates. No GPU is needed.
 #include "kernels/runtime/cuda/compiler.h"
+#include "kernels/runtime/cuda/driver.h"
 #include "kernels/runtime/cuda_typical.h"
 #include "pointer_jump/jump.h"
 #include "reduce/sums.h"
@@ -136,6 +137,12 @@ TEST_EACH("nvrtc", auto_is_one_kernel_with_wide_loads_shuffles_and_fences, SF_TY
         ptx = after(ptx, steps[i]);
 }
 
+#if CUDA_VERSION >= 12080 // as in the prelude's read_relaxed
+#define POLL "ld.relaxed.gpu"
+#else
+#define POLL "ld.volatile.global"
+#endif
+
 static const struct {
     const char *variant;
     sf_type type;
@@ -149,11 +156,10 @@ static const struct {
     {"one+cas+cas", SF_F32, {"bar.sync", "atom.shared.cas.b32", "bar.sync", "atom.global.cas.b32"}},
     {"one+leader+lock",
      SF_F32,
-     {"atom.global.add", "ld.volatile.global", "membar.gl", "st.global", "membar.gl",
-      "atom.global.add"}},
+     {"atom.global.add", POLL, "membar.gl", "st.global", "membar.gl", "atom.global.add"}},
     {"one+leader+spin",
      SF_F32,
-     {"st.global", "membar.gl", "atom.global.add", "ld.volatile.global", "membar.gl", "bar.sync"}},
+     {"st.global", "membar.gl", "atom.global.add", POLL, "membar.gl", "bar.sync"}},
     {"one+leader+cooperative", SF_F32, {"st.global", "atom.add.release.gpu", "ld.acquire.gpu"}},
     {"one+leader+cluster",
      SF_F32,
