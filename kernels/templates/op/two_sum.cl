@@ -5,7 +5,9 @@ FUNCTION element_t rounded_away(element_t left, element_t right) {
     return (left - (sum - right_part)) + (right - right_part);
 }
 
-#ifdef ON_CPU // unrolled, a loop over totals of several parts would not fill the vectors
+// Unrolled, a loop over totals of several parts would not fill the vectors. In more than one step
+// it would keep them in memory, which halves its speed on a long input.
+#ifdef ON_CPU
 #undef ACROSS_LANES
-#define ACROSS_LANES WIDEST_VECTORS
+#define ACROSS_LANES _Pragma("clang loop vectorize_width(LANES)")
 #endif
