@@ -82,12 +82,16 @@ sf_status array_on(shared_array *array, sf_device *device, const sf_buffer **buf
     return status;
 }
 
-sf_status array_poison(shared_array *array, sf_device *device, const sf_buffer **buffer) {
+sf_status array_poison_by(shared_array *array, sf_device *device, const sf_buffer **buffer) {
     SF_TRY(array_on(array, device, buffer));
-    if (!sf_device_describe(device)->is_cpu) {
-        SF_TRY(sf_buffer_fill(*buffer, SF_POISON));
-        return restore_guard(array, *buffer);
-    }
+    SF_TRY(sf_buffer_fill(*buffer, SF_POISON));
+    return restore_guard(array, *buffer);
+}
+
+sf_status array_poison(shared_array *array, sf_device *device, const sf_buffer **buffer) {
+    if (!sf_device_describe(device)->is_cpu)
+        return array_poison_by(array, device, buffer);
+    SF_TRY(array_on(array, device, buffer));
     // With threads for every CPU device, so that all variants find the caches in the same state.
     SF_TRY(poison_on_host(array));
     return sf_buffer_write(*buffer, array->on_host.handle, array->on_host.bytes);

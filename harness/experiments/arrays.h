@@ -31,6 +31,9 @@ void *array_edit(shared_array *array);
 // Each of these gives the buffer to run on. The host's `handle` is its address.
 sf_status array_on(shared_array *array, sf_device *device, const sf_buffer **buffer);
 sf_status array_poison(shared_array *array, sf_device *device, const sf_buffer **buffer);
+// Likewise, but the device itself fills it. The host's threads would spin on into the next sample,
+// as only a companion's batch dismisses them.
+sf_status array_poison_by(shared_array *array, sf_device *device, const sf_buffer **buffer);
 sf_status array_write(shared_array *array, sf_device *device, const void *source,
                       const sf_buffer **buffer);
 

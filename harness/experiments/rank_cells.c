@@ -52,7 +52,7 @@ static sf_status reset(cell *self, input_kind kind) {
     if (state->resets++ < INPUT_KINDS && state->plan)
         SF_TRY(sf_jump_poison(state->plan));
     SF_TRY(array_on(&input->next, self->device, &state->next));
-    return array_poison(&input->results, self->device, &state->results);
+    return array_poison_by(&input->results, self->device, &state->results);
 }
 
 static bool ranks_are_right(cell *self, input_kind kind) {
