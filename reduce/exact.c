@@ -23,7 +23,7 @@ static unsigned choose_group_size(const sf_device_info *device, unsigned asked) 
         return asked;
     if (device->is_cpu)
         return 1;
-    return device->max_group_size < USUAL_GPU_GROUP ? device->max_group_size : USUAL_GPU_GROUP;
+    return (unsigned)sf_least(device->max_group_size, USUAL_GPU_GROUP);
 }
 
 // A CPU runtime may keep a whole group's private arrays on one stack, and a thread that adds blocks

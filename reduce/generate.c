@@ -38,7 +38,7 @@ static sf_status generate_on_device(const sf_recipe *recipe, const sf_buffer *bu
     uint64_t offset = buffer->offset / sf_type_bytes(recipe->type);
     uint32_t pattern = recipe->pattern;
     uint64_t groups = recipe->count / GROUP_SIZE + 1;
-    groups = groups < kernel->resident_groups ? groups : kernel->resident_groups;
+    groups = sf_least(groups, kernel->resident_groups);
     uint64_t fewest =
         sf_divide_up(recipe->count, GROUP_SIZE * sf_most_items(sf_device_describe(buffer->device)));
     sf_launch launch = {.kernel = kernel,

@@ -21,8 +21,7 @@ static void fold_into(const sf_launch *launch, uint64_t task, void *total) {
                             sf_host_address(launch->arguments[SECOND_INPUT].buffer)};
     uint64_t begin = task * settings->task_elements;
     uint64_t end = begin + settings->task_elements;
-    settings->fold(inputs, begin < settings->count ? begin : settings->count,
-                   end < settings->count ? end : settings->count, total);
+    settings->fold(inputs, sf_least(begin, settings->count), sf_least(end, settings->count), total);
 }
 
 static void fold_task(const sf_launch *launch, uint64_t task) {

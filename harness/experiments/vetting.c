@@ -7,7 +7,7 @@
 #include "sync/variant.h"
 
 // Several groups of any size, and a last one that is not full.
-enum { VETTED_SIZE = 5000 };
+enum { VETTED_SIZE = 5000, VETTED_SEED = 1 };
 
 const char *plainest_pairing(const sf_stage *stage) {
     char name[SF_STAGES_NAME_BYTES];
@@ -30,9 +30,9 @@ typedef struct {
 static vetted vet(const char *variant, const sf_operator *op) {
     vetted result = {0};
     sf_device *sim;
-    bool is_right;
+    variant_outcome outcome; // the cell checks its own results
     if (sf_device_open(SIM_DEVICE, &sim) == SF_OK)
-        run_variant_on_sim(sim, variant, op, VETTED_SIZE, &is_right);
+        try_variant(sim, &(sf_request){.name = variant}, op, VETTED_SIZE, VETTED_SEED, &outcome);
     const sf_sim_finding *fault = sf_sim_first_fault(sim);
     if (fault) {
         sf_sim_set_error(fault);

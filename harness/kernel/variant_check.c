@@ -89,11 +89,3 @@ sf_status try_variant(sf_device *sim, const sf_request *variant, const sf_operat
     sf_piece_plan_destroy(plan);
     return status;
 }
-
-sf_status run_variant_on_sim(sf_device *sim, const char *variant, const sf_operator *op,
-                             uint64_t size, bool *is_right) {
-    variant_outcome outcome;
-    sf_status status = try_variant(sim, &(sf_request){.name = variant}, op, size, 1, &outcome);
-    *is_right = outcome.is_right;
-    return status;
-}

@@ -14,7 +14,3 @@ typedef struct {
 // `op` is NULL for a ranking. A run that a finding stops is no failure of this call, but not right.
 sf_status try_variant(sf_device *sim, const sf_request *variant, const sf_operator *op,
                       uint64_t size, uint32_t seed, variant_outcome *outcome);
-
-// Likewise, with the variant's own group size and the first seed.
-sf_status run_variant_on_sim(sf_device *sim, const char *variant, const sf_operator *op,
-                             uint64_t size, bool *is_right);

@@ -10,12 +10,10 @@ enum { CAN_BYPASS_CACHE = true };
 enum { CAN_BYPASS_CACHE = false };
 #endif
 
-static uint64_t smaller(uint64_t one, uint64_t other) { return one < other ? one : other; }
-
 sf_status multiplier_in_blocks(cell *self, unsigned block, unsigned items, uint64_t most_groups,
                                const char *definitions, multiplier *made) {
     uint64_t count = self->key->n;
-    uint64_t groups = smaller(sf_divide_up(count, (uint64_t)block * items), most_groups);
+    uint64_t groups = sf_least(sf_divide_up(count, (uint64_t)block * items), most_groups);
     *made = (multiplier){.group_size = block, groups, count, sf_type_bytes(type_of(self->key))};
     sf_tool tool = {type_of(self->key), block, .templates = {"companion/multiply.cl"},
                     .definitions = definitions};
@@ -29,7 +27,7 @@ sf_status multiplier_in_chunks(cell *self, const char *definitions, multiplier *
     uint64_t most = CHUNKS_PER_UNIT * (uint64_t)sf_device_describe(self->device)->compute_units;
     *made =
         (multiplier){.group_size = 1,
-                     smaller(bytes / BYTES_WORTH_A_CORE + 1, most),
+                     sf_least(bytes / BYTES_WORTH_A_CORE + 1, most),
                      count,
                      sf_type_bytes(type_of(self->key)),
                      .bypasses_cache = CAN_BYPASS_CACHE && bytes > sf_host_topology()->cache_bytes};
