@@ -17,3 +17,7 @@
     SF_TRY(sf_wait_for_caller(device))
 
 sf_status sf_built_in(sf_op op, sf_type type, const sf_operator **found);
+
+// `count` items of the caller's device memory, which an error calls by `name`.
+sf_status sf_borrow_items(sf_device *device, const char *name, const sf_input *place,
+                          uint64_t count, size_t item_bytes, sf_buffer *buffer);

@@ -19,7 +19,7 @@ struct sf_plan {
 
 static sf_status prepare(sf_plan *made, const char *variant, sf_plan **plan) {
     SF_KEEP_CALLERS_STATE(made->device->backend);
-    sf_request request = {.name = variant ? variant : "auto"};
+    sf_request request = {.name = variant ? variant : "auto", .finishes = true};
     // A built-in operator's longer inputs go in pieces.
     bool is_long = made->capacity > SF_MAX_ELEMENTS && made->op != &made->custom;
     sf_status status =
@@ -78,21 +78,25 @@ void sf_plan_destroy(sf_plan *plan) {
     free(plan);
 }
 
+sf_status sf_borrow_items(sf_device *device, const char *name, const sf_input *place,
+                          uint64_t count, size_t item_bytes, sf_buffer *buffer) {
+    if (!place->buffer && count)
+        return sf_fail(SF_INVALID, "the buffer of %s is NULL", name);
+    if ((place->offset | count) > UINT64_MAX / 2 / item_bytes)
+        return sf_fail(SF_INVALID, "the offset or the count is beyond any memory");
+    return sf_buffer_borrow(device, place->buffer, place->offset * item_bytes, count * item_bytes,
+                            buffer);
+}
+
 static sf_status borrow(const sf_plan *plan, const sf_input *inputs, uint64_t count,
                         sf_buffer buffers[SF_MAX_INPUTS]) {
-    size_t element_bytes = plan->op->element_bytes;
     if (count > plan->capacity)
         return sf_fail(SF_INVALID,
                        "%" PRIu64 " elements are more than the plan's capacity, %" PRIu64, count,
                        plan->capacity);
-    for (unsigned i = 0; i < plan->op->inputs; i++) {
-        if (!inputs[i].buffer && count)
-            return sf_fail(SF_INVALID, "the buffer of input %u is NULL", i);
-        if ((inputs[i].offset | count) > UINT64_MAX / 2 / element_bytes)
-            return sf_fail(SF_INVALID, "the offset or the count is beyond any memory");
-        SF_TRY(sf_buffer_borrow(plan->device, inputs[i].buffer, inputs[i].offset * element_bytes,
-                                count * element_bytes, &buffers[i]));
-    }
+    for (unsigned i = 0; i < plan->op->inputs; i++)
+        SF_TRY(sf_borrow_items(plan->device, i ? "input 1" : "input 0", &inputs[i], count,
+                               plan->op->element_bytes, &buffers[i]));
     return SF_OK;
 }
 
@@ -149,4 +153,40 @@ sf_status sf_plan_run_custom(sf_plan *plan, const sf_input *input, uint64_t coun
     SF_TRY(sf_piece_plan_run(plan->piece, buffers, &total));
     memcpy(result, &total, plan->op->element_bytes);
     return SF_OK;
+}
+
+// The host has no queue, and so runs it at once.
+static sf_status run_for_outcome(sf_plan *plan, const sf_buffer *inputs, sf_outcome *outcome) {
+    sf_accumulator total;
+    sf_value value = {0};
+    SF_TRY(sf_piece_plan_run(plan->piece, inputs, &total));
+    *outcome = (sf_outcome){.status = plan->op->finish(&total, &value)};
+    if (value.type == SF_I64)
+        outcome->value.integer = value.integer;
+    else if (value.type == SF_F64)
+        outcome->value.f64 = value.real;
+    else
+        outcome->value.f32 = (float)value.real;
+    return SF_OK;
+}
+
+sf_status sf_plan_enqueue(sf_plan *plan, const sf_input *inputs, uint64_t count,
+                          const sf_output *result) {
+    SF_REQUIRE(plan);
+    SF_REQUIRE(inputs);
+    SF_REQUIRE(result);
+    SF_BEGIN_WORK(plan->device);
+    sf_buffer buffers[SF_MAX_INPUTS];
+    sf_buffer outcome;
+    SF_TRY(borrow(plan, inputs, count, buffers));
+    SF_TRY(sf_borrow_items(plan->device, "the result", result, 1, sf_outcome_bytes(plan->op),
+                           &outcome));
+    if (count > SF_MAX_ELEMENTS)
+        return sf_fail(SF_INVALID, "a queued run takes up to 2^32 elements, not %" PRIu64, count);
+    if (count == 0 && plan->op->needs_elements)
+        return sf_fail(SF_INVALID, "an empty input has no %s", plan->op->name);
+    SF_TRY(sf_piece_plan_resize(plan->piece, count));
+    if (!sf_device_describe(plan->device)->prelude)
+        return run_for_outcome(plan, buffers, sf_host_address(&outcome));
+    return sf_piece_plan_enqueue(plan->piece, buffers, &outcome);
 }

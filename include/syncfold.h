@@ -130,6 +130,24 @@ sf_status sf_plan_run_custom(sf_plan *plan, const sf_input *input, uint64_t coun
 /* Adds to `sum`. The plan's variant is "exact". */
 sf_status sf_plan_run_exact(sf_plan *plan, const sf_input *input, uint64_t count, sf_exact *sum);
 
+/* A result as it lies on the device. */
+typedef struct {
+    union {
+        float f32;
+        double f64;
+        int64_t integer;
+    } value;
+    uint64_t status; /* an sf_status: SF_INVALID for a result that does not fit, or for a cycle */
+} sf_outcome;
+
+typedef sf_input sf_output; /* its offset counts outcomes, or custom totals */
+
+/* Queues a run on up to 2^32 elements, and returns without waiting for it. The run leaves an
+ * sf_outcome in device memory, or for a custom operator the total. It may be captured in a CUDA
+ * graph. A plan has one set of scratch memory, so its runs must follow one another. */
+sf_status sf_plan_enqueue(sf_plan *plan, const sf_input *inputs, uint64_t count,
+                          const sf_output *result);
+
 /* NULL is ignored. */
 void sf_plan_destroy(sf_plan *plan);
 
@@ -143,6 +161,23 @@ sf_status sf_rank(sf_device *device, const int32_t *next, uint64_t count, int32_
 sf_status sf_rank_weighted(sf_device *device, const int32_t *next, sf_type type,
                            const void *weights, uint64_t count, void *ranks);
 sf_status sf_roots(sf_device *device, const int32_t *next, uint64_t count, int32_t *roots);
+
+/* The same in device memory. The first two tasks give an i32 per node, and the others their type.
+ */
+
+typedef enum { SF_RANKS, SF_ROOTS, SF_I64_WEIGHTED_RANKS, SF_F64_WEIGHTED_RANKS } sf_jump_task;
+typedef struct sf_jump_plan sf_jump_plan;
+
+sf_status sf_jump_plan_create(sf_device *device, sf_jump_task task, uint64_t capacity,
+                              sf_jump_plan **plan);
+
+/* Like sf_plan_enqueue. The three buffers are distinct, and `weights` is NULL for a task without.
+ * The results mean something only if the status of `outcome` turns out to be SF_OK. */
+sf_status sf_jump_plan_enqueue(sf_jump_plan *plan, void *next, void *weights, uint64_t count,
+                               void *results, const sf_output *outcome);
+
+/* NULL is ignored. */
+void sf_jump_plan_destroy(sf_jump_plan *plan);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

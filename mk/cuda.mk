@@ -18,3 +18,6 @@ CUDA_FLAGS := $(if $(HAS_CUDA),-idirafter $(CUDA_HOME)/include -DSF_BUILD_TOOLKI
 
 # What CUB is compiled for. -arch=native is quicker, on a machine that has the GPU.
 CUB_TARGETS ?= -arch=all-major
+# A CCCL to take CUB from instead of the toolkit's. Its atomic and reproducible modes need 3.2.
+CCCL_HOME ?= $(shell scripts/extra-runtimes.sh prefix cccl)
+CCCL_FLAGS := $(addprefix -I,$(wildcard $(CCCL_HOME)/include/cccl))

@@ -37,8 +37,9 @@ $(OUT)/peers/boost.so: harness/experiments/peers/boost.cpp
 	$(CXX) $(PEER_FLAGS) $(CXXFLAGS) $(LDFLAGS) -o $@ $< $(shell pkg-config --libs OpenCL)
 
 # nvcc refuses host compilers that are newer than it knows, and that must not stop the build.
-$(OUT)/peers/cub.so: harness/experiments/peers/cub.cu harness/experiments/peers/module.h
+$(OUT)/peers/cub.so: harness/experiments/peers/cub.cu harness/experiments/peers/module.h \
+    $(wildcard $(CCCL_HOME)/conda-meta/history)
 	echo "peer cub"
 	mkdir -p $(@D)
-	$(NVCC) -O3 -std=c++17 -I. $(CUB_TARGETS) --threads 0 -shared -Xcompiler -fPIC -o $@ $< \
+	$(NVCC) -O3 -std=c++17 -I. $(CCCL_FLAGS) $(CUB_TARGETS) --threads 0 -shared -Xcompiler -fPIC -o $@ $< \
 	    || $(if $(WERROR),exit 1,echo "peer cub did not build; going on without it")

@@ -30,13 +30,16 @@ $(OUT)/planted-syncfold: $(call objects,$(PLANTED)) $(SANITIZER_SETTINGS) $(HARN
 
 # Relacy switches stacks, so it is not sanitized, and checker.cpp stands in for TSan's runtime.
 PROTOCOLS := $(OUT)/objects/tests/protocols
-$(OUT)/protocols: $(addprefix $(PROTOCOLS)/,checker.o cuda.o opencl.o)
+$(OUT)/protocols: $(addprefix $(PROTOCOLS)/,checker.o cuda.o older_cuda.o opencl.o)
 	$(CXX) $(LDFLAGS) -o $@ $^
 
 $(PROTOCOLS)/checker.o: CXX_LANGUAGE := -std=c++17 -U_FORTIFY_SOURCE
-$(PROTOCOLS)/cuda.o $(PROTOCOLS)/opencl.o: tests/protocols/kernels.cpp $(OUT)/generated/flags
+$(PROTOCOLS)/cuda.o: DIALECT := -D__CUDACC_VER_MAJOR__=13
+$(PROTOCOLS)/older_cuda.o: DIALECT := -D__CUDACC_VER_MAJOR__=11
+$(PROTOCOLS)/opencl.o: DIALECT := -DDEVICE_FENCE
+$(addprefix $(PROTOCOLS)/,cuda.o older_cuda.o opencl.o): tests/protocols/kernels.cpp $(OUT)/generated/flags
 	mkdir -p $(@D)
-	$(CXX) $(CXX_LANGUAGE) -w -I. -fsanitize=thread $(if $(filter %/opencl.o,$@),-DDEVICE_FENCE) -MMD -MP -c -o $@ $<
+	$(CXX) $(CXX_LANGUAGE) -w -I. -fsanitize=thread $(DIALECT) -MMD -MP -c -o $@ $<
 
 # The peers are never sanitized, so the usual build's serve.
 $(OUT)/peers:

@@ -4,16 +4,15 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 
-enum {
-    GPU_GROUP = 256,
-    GPU_THREADS_PER_UNIT = 2048,
-    CPU_NODES_PER_THREAD = 8192,
-    CPU_THREADS_PER_UNIT = 8
-};
+enum { GPU_GROUP = 256, CPU_NODES_PER_THREAD = 8192, CPU_THREADS_PER_UNIT = 8 };
 
 sf_status sf_engine_open(sf_engine *engine, sf_device *device, sf_type type) {
     *engine = (sf_engine){{.device = device}, sf_device_describe(device), .type = type};
+    // A simulator's runs repeat.
+    if (!engine->info->is_simulated && getrandom(&engine->seed, sizeof engine->seed, 0) < 0)
+        return sf_fail(SF_DEVICE_ERROR, "the system gave no random seed");
     sf_need_buffer(&engine->plan, &engine->counters, sizeof engine->seen, SF_MEMORY_DEVICE,
                    SF_COUNTERS);
     return sf_allocate_plan(&engine->plan);
@@ -44,9 +43,10 @@ static unsigned group_size_for(const sf_device_info *device, sf_step step) {
 uint64_t sf_engine_threads(const sf_engine *engine, const sf_job *job) {
     uint64_t units = engine->info->compute_units;
     uint64_t count = job->settings.count;
-    uint64_t threads = engine->info->is_cpu ? sf_least(sf_divide_up(count, CPU_NODES_PER_THREAD),
-                                                       units * CPU_THREADS_PER_UNIT)
-                                            : sf_least(count, units * GPU_THREADS_PER_UNIT);
+    uint64_t threads =
+        engine->info->is_cpu
+            ? sf_least(sf_divide_up(count, CPU_NODES_PER_THREAD), units * CPU_THREADS_PER_UNIT)
+            : sf_least(count, units * engine->info->threads_per_unit);
     uint64_t fewest = sf_divide_up(count, sf_most_items(engine->info));
     unsigned group_size = group_size_for(engine->info, SF_STEP_load_nodes);
     return sf_divide_up(threads > fewest ? threads : fewest, group_size) * group_size;
@@ -59,6 +59,10 @@ static uint64_t groups_for(const sf_engine *engine, sf_step step, const sf_job *
     if (step == SF_STEP_walk_sublists)
         return engine->info->is_cpu ? sf_least(threads, engine->info->compute_units)
                                     : sf_divide_up(job->settings.walks, group_size);
+    if (step == SF_STEP_claim_nodes && !engine->info->is_cpu)
+        return sf_divide_up(job->settings.walks, group_size);
+    if (step == SF_STEP_report_outcome)
+        return 1;
     if (step == SF_STEP_jump_in_tiles && engine->info->is_cpu)
         return threads;
     if (step == SF_STEP_jump_to_the_end)
@@ -81,6 +85,8 @@ static sf_tool tool_for(const sf_device_info *device, sf_type type, unsigned cho
         chosen |= 1U << SF_STEP_jump_once;
         tool.needs = SF_FEATURE_DEVICE_FENCE;
     }
+    if (chosen & (1U << SF_STEP_jump_unless_done | 1U << SF_STEP_report_outcome))
+        chosen |= 1U << SF_STEP_jump_once;
     for (sf_step step = 0; step < SF_STEPS; step++) {
         if (chosen & 1U << step) {
             tool.templates[count++] = steps[step].template_path;
@@ -126,7 +132,7 @@ sf_status sf_engine_add(sf_engine *engine, sf_step step, const sf_job *job, cons
     return sf_add_pass(&engine->plan, &pass);
 }
 
-static sf_status enqueue(sf_engine *engine) {
+sf_status sf_engine_enqueue(sf_engine *engine) {
     sf_status status = sf_enqueue(&engine->plan);
     sf_clear_passes(&engine->plan);
     // The next variant may need less.
@@ -136,19 +142,19 @@ static sf_status enqueue(sf_engine *engine) {
 }
 
 sf_status sf_engine_finish(sf_engine *engine) {
-    SF_TRY(enqueue(engine));
+    SF_TRY(sf_engine_enqueue(engine));
     return sf_device_finish(engine->plan.device);
 }
 
 sf_status sf_engine_count(sf_engine *engine) {
-    SF_TRY(enqueue(engine));
+    SF_TRY(sf_engine_enqueue(engine));
     if (!engine->plan.watched) // else its last pass has read them
         SF_TRY(sf_read_back(&engine->counters));
     const u32 *now = engine->counters.on_host;
-    engine->facts.jumps += ((u64)now[JUMPS_CARRY] << 32 | now[JUMPS]) -
-                           ((u64)engine->seen[JUMPS_CARRY] << 32 | engine->seen[JUMPS]);
     for (int counter = 0; counter < COUNTERS; counter++)
         engine->moved[counter] = now[counter] - engine->seen[counter];
+    u64 roughly = (u64)engine->moved[COARSE_JUMPS] * JUMPS_PER_COARSE;
+    engine->facts.jumps += roughly + (u32)(engine->moved[JUMPS] - roughly);
     memcpy(engine->seen, now, sizeof engine->seen);
     if (engine->moved[STRAYS])
         return sf_fail(SF_INVALID, "a link is out of range");

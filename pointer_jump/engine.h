@@ -36,6 +36,11 @@ typedef struct {
     X(collect_heads, "jump/heads.cl")                                                              \
     X(walk_sublists, "jump/sublists.cl")                                                           \
     X(spread_ranks, "jump/sublists.cl")                                                            \
+    X(pack_links, "jump/claims.cl")                                                                \
+    X(claim_nodes, "jump/claims.cl")                                                               \
+    X(follow_to_claims, "jump/claims.cl")                                                          \
+    X(jump_unless_done, "jump/unwatched.cl")                                                       \
+    X(report_outcome, "jump/unwatched.cl")                                                         \
     X(gather, "jump/gather.cl")
 #define SF_DEVICE_STEPS(X)                                                                         \
     X(jump_to_the_end, "jump/grid.cl")                                                             \
@@ -50,6 +55,9 @@ typedef struct {
     sf_device_plan plan;
     const sf_device_info *info;
     sf_type type;
+    u32 seed;           // which no input can know
+    bool is_in_a_hurry; // so it counts jumps only where that is cheap
+    uint64_t capacity;  // if not 0, a smaller job needs no buffer that this one does not
     const sf_kernel *kernels[SF_STEPS];
     sf_plan_buffer *scratch[SF_MAX_LEVELS]; // for each place, at the levels that were reached
     sf_plan_buffer counters;
@@ -65,13 +73,19 @@ void sf_engine_close(sf_engine *engine);
 // Points the job's place at a buffer of at least this size, which the engine keeps for later runs.
 sf_status sf_engine_provide(sf_engine *engine, sf_job *job, sf_jump_place place, uint64_t bytes);
 
+static inline uint64_t sf_engine_capacity(const sf_engine *engine, const sf_job *job) {
+    return engine->capacity ? engine->capacity : job->settings.count;
+}
+
 // How many threads share the job's nodes in a step.
 uint64_t sf_engine_threads(const sf_engine *engine, const sf_job *job);
 
 // Adds a step to the plan. `extras` gives the fields of its pass other than the launch, or is NULL.
 sf_status sf_engine_add(sf_engine *engine, sf_step step, const sf_job *job, const sf_pass *extras);
 
-// These run the plan and clear it. The first reads the counters, and the second only waits.
+// These run the plan and clear it. The first does not wait, the second reads the counters, and the
+// third only waits.
+sf_status sf_engine_enqueue(sf_engine *engine);
 sf_status sf_engine_count(sf_engine *engine);
 sf_status sf_engine_finish(sf_engine *engine);
 

@@ -1,7 +1,7 @@
 // The variants of pointer jumping, and plans.
 #include "pointer_jump/jump.h"
 
-#include "pointer_jump/methods.h"
+#include "pointer_jump/plan.h"
 #include "pointer_jump/reference.h"
 #include "sync/hazards.h"
 
@@ -48,19 +48,20 @@ static const variant_row variants[] = {
     {{"random-mate", "coins choose nodes to drop out, which come back in reverse", false},
      sf_random_mate,
      .steps = WITH(drop_out)},
-    {{"auto", "sublists for lists, wyllie for shallow forests, random-mate for deep ones", false},
+    {{"claims", "walks between splitters that may meet, so any forest; the host never waits",
+      false},
+     sf_claims,
+     WITH(claim_nodes),
+     UNWEIGHTED,
+     "a claim and a 64-bit weight do not fit into one word"},
+    {{"auto", "claims on a GPU; else sublists, wyllie or random-mate, by the input's shape", false},
      sf_jump_auto,
-     .steps = WITH(survey) | WITH(walk_sublists) | WITH(jump_once) | WITH(drop_out)},
+     .steps =
+         WITH(survey) | WITH(walk_sublists) | WITH(jump_once) | WITH(drop_out) | WITH(claim_nodes)},
     {.about = {"serial", "follows each path once, on one core", true}},
     {{SF_UNSAFE "unpaired-jump", "jumps in place, with the link and the value in two words", false},
      sf_wyllie_unpaired,
      .steps = WITH(jump_unpaired)},
-};
-
-struct sf_jump_plan {
-    sf_jump_task task;
-    uint64_t count;
-    sf_engine engine;
 };
 
 sf_type sf_jump_result_type(sf_jump_task task) {
@@ -98,10 +99,14 @@ sf_status sf_jump_check(const sf_device_info *device, sf_jump_task task, const c
         return sf_fail(SF_UNSUPPORTED,
                        "%s needs a memory fence that reaches other groups, which %s lacks", variant,
                        device->id);
-    if (device->most_rounds && (row->method == sf_sublists || row->steps & WITH(jump_to_the_end)))
+    if (device->most_rounds && (row->method == sf_sublists || row->method == sf_claims ||
+                                row->steps & WITH(jump_to_the_end)))
         return sf_fail_on_rounds(device, variant);
     if (row->only_tasks && !(row->only_tasks & 1U << task))
         return sf_fail(SF_UNSUPPORTED, "%s cannot take these weights: %s", variant, row->why_only);
+    if (row->method == sf_claims && !sf_can_claim(device, SF_I32))
+        return sf_fail(SF_UNSUPPORTED, "%s needs 64-bit atomics, which %s lacks", variant,
+                       device->id);
     if (task == SF_F64_WEIGHTED_RANKS && !(device->features & SF_FEATURE_F64))
         return sf_fail(SF_UNSUPPORTED, "%s has no f64 arithmetic", device->id);
     return SF_OK;
@@ -118,17 +123,23 @@ sf_status sf_jump_source(const sf_device_info *device, sf_jump_task task, const 
     return sf_engine_source(device, sf_jump_result_type(task), row->steps, source);
 }
 
+sf_status sf_jump_resize(sf_jump_plan *plan, uint64_t count) {
+    if (count > SF_MAX_NODES)
+        return sf_fail(SF_INVALID, "%" PRIu64 " nodes are more than the limit of 2^30", count);
+    plan->count = count;
+    return SF_OK;
+}
+
 sf_status sf_jump_create(sf_device *device, sf_jump_task task, uint64_t count,
                          sf_jump_plan **plan) {
     *plan = NULL;
-    if (count > SF_MAX_NODES)
-        return sf_fail(SF_INVALID, "%" PRIu64 " nodes are more than the limit of 2^30", count);
     sf_jump_plan *made = calloc(1, sizeof *made);
     if (!made)
         return sf_fail(SF_NO_MEMORY, "out of host memory");
     made->task = task;
-    made->count = count;
-    sf_status status = sf_engine_open(&made->engine, device, sf_jump_result_type(task));
+    sf_status status = sf_jump_resize(made, count);
+    if (status == SF_OK)
+        status = sf_engine_open(&made->engine, device, sf_jump_result_type(task));
     if (status == SF_OK)
         *plan = made;
     else
@@ -146,7 +157,18 @@ const sf_jump_facts *sf_jump_describe(const sf_jump_plan *plan) { return &plan->
 
 sf_status sf_jump_poison(sf_jump_plan *plan) { return sf_poison_plan(&plan->engine.plan); }
 
-static bool is_weighted(const sf_jump_plan *plan) { return !(UNWEIGHTED & 1U << plan->task); }
+void sf_jump_hurry(sf_jump_plan *plan, bool is_in_a_hurry) {
+    plan->engine.is_in_a_hurry = is_in_a_hurry;
+}
+
+uint64_t sf_jump_held_bytes(const sf_jump_plan *plan) {
+    uint64_t bytes = 0;
+    for (const sf_plan_buffer *own = plan->engine.plan.buffers; own; own = own->next)
+        bytes += own->buffer.bytes;
+    return bytes;
+}
+
+static bool is_weighted(const sf_jump_plan *plan) { return sf_jump_has_weights(plan->task); }
 
 // A parallel method only learns that something is wrong. The reference finds the node.
 static sf_status diagnose(const sf_jump_plan *plan, const sf_job *job) {
@@ -182,7 +204,6 @@ static bool holds(const sf_jump_plan *plan, const sf_buffer *buffer, sf_type typ
 
 sf_status sf_jump_run(sf_jump_plan *plan, const char *variant, const sf_buffer *next,
                       const sf_buffer *weights, const sf_buffer *results) {
-    static const u32 modes[] = {COUNT_STEPS, FIND_ROOTS, ADD_WEIGHTS, ADD_WEIGHTS};
     sf_jump_facts *facts = &plan->engine.facts;
     SF_TRY(sf_jump_check(plan->engine.info, plan->task, variant));
     const variant_row *row = find_variant(variant);
@@ -199,9 +220,7 @@ sf_status sf_jump_run(sf_jump_plan *plan, const char *variant, const sf_buffer *
                                  plan->count, results->handle);
     }
 
-    sf_job job = {
-        .at = {[SF_AT_links] = next, [SF_AT_weights] = weights, [SF_AT_results] = results},
-        .settings = {.count = (u32)plan->count, .mode = modes[plan->task]}};
+    sf_job job = sf_first_job(plan, next, weights, results);
     sf_status status = run_method(plan, row->method, &job);
     // A path into a cycle looks like a forest.
     if (status == SF_INVALID || status == SF_UNSUPPORTED)

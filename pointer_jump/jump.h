@@ -11,12 +11,9 @@
 // A word has to hold a node's index, or its place in a sublist, beside a flag.
 #define SF_MAX_NODES (UINT64_C(1) << 30)
 
-// The first two give an i32 per node, and the others the weights' type.
-typedef enum { SF_RANKS, SF_ROOTS, SF_I64_WEIGHTED_RANKS, SF_F64_WEIGHTED_RANKS } sf_jump_task;
-
 sf_type sf_jump_result_type(sf_jump_task task);
 
-typedef struct sf_jump_plan sf_jump_plan;
+static inline bool sf_jump_has_weights(sf_jump_task task) { return task > SF_ROOTS; }
 
 // Of the latest run.
 typedef struct {
@@ -45,6 +42,10 @@ sf_status sf_jump_source(const sf_device_info *device, sf_jump_task task, const 
 
 // A plan keeps the kernels and scratch buffers of the variants that have run on it.
 sf_status sf_jump_create(sf_device *device, sf_jump_task task, uint64_t count, sf_jump_plan **plan);
+sf_status sf_jump_resize(sf_jump_plan *plan, uint64_t count);
+// In a hurry, `claims` counts no jumps.
+void sf_jump_hurry(sf_jump_plan *plan, bool is_in_a_hurry);
+uint64_t sf_jump_held_bytes(const sf_jump_plan *plan);
 void sf_jump_destroy(sf_jump_plan *plan);
 const sf_jump_facts *sf_jump_describe(const sf_jump_plan *plan);
 
@@ -53,6 +54,12 @@ const sf_jump_facts *sf_jump_describe(const sf_jump_plan *plan);
 // variant's first run compiles and allocates.
 sf_status sf_jump_run(sf_jump_plan *plan, const char *variant, const sf_buffer *next,
                       const sf_buffer *weights, const sf_buffer *results);
+
+// The first compiles and allocates for up to the plan's count. The plan then serves the second
+// alone, which never waits, and leaves an sf_outcome on the device.
+sf_status sf_jump_prepare_queue(sf_jump_plan *plan);
+sf_status sf_jump_enqueue(sf_jump_plan *plan, const sf_buffer *next, const sf_buffer *weights,
+                          uint64_t count, const sf_buffer *results, const sf_buffer *outcome);
 
 // Fills the scratch buffers with poison.
 sf_status sf_jump_poison(sf_jump_plan *plan);

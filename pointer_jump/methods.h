@@ -13,6 +13,15 @@ sf_jump_method sf_random_mate;
 // SF_UNSUPPORTED for a forest.
 sf_jump_method sf_sublists;
 
+// For ranks and roots, where sf_can_claim says so.
+sf_jump_method sf_claims;
+bool sf_can_claim(const sf_device_info *device, sf_type type);
+
+// These two only add passes, and leave the counters to tell of a fault. The second sets the job's
+// `round` to its last.
+sf_jump_method sf_add_claims;
+sf_status sf_add_all_rounds(sf_engine *engine, sf_job *job);
+
 // Chooses among the others by the input's shape, and says which in the facts.
 sf_jump_method sf_jump_auto;
 

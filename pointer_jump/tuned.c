@@ -10,6 +10,8 @@ static sf_status choose(sf_engine *engine, const char *name, sf_jump_method *met
 }
 
 sf_status sf_jump_auto(sf_engine *engine, sf_job job) {
+    if (!engine->info->is_cpu && sf_can_claim(engine->info, engine->type))
+        return choose(engine, "claims", sf_claims, job);
     if (job.settings.count <= FEW_NODES)
         return choose(engine, "wyllie", sf_wyllie, job);
     // Sublists subtract, which floating-point weights do not survive, and a walk has no set length.

@@ -62,6 +62,17 @@ sf_status sf_wyllie_tiles_first(sf_engine *engine, sf_job job) {
     return launch_each_round(engine, &job, SF_STEP_jump_once);
 }
 
+sf_status sf_add_all_rounds(sf_engine *engine, sf_job *job) {
+    SF_TRY(sf_load_nodes(engine, job));
+    SF_TRY(sf_engine_provide(engine, job, SF_AT_next_nodes, nodes_bytes(engine, job)));
+    for (u32 round = 0; round < most_rounds(job); round++) {
+        job->settings.round = round;
+        SF_TRY(sf_engine_add(engine, SF_STEP_jump_unless_done, job, NULL));
+        swap_buffers(job);
+    }
+    return sf_engine_add(engine, SF_STEP_store_results, job, NULL);
+}
+
 sf_status sf_wyllie_in_one_launch(sf_engine *engine, sf_job job) {
     SF_TRY(sf_engine_provide(engine, &job, SF_AT_nodes, nodes_bytes(engine, &job)));
     SF_TRY(

@@ -19,9 +19,11 @@ struct sf_piece_plan {
     sf_plan_buffer scratch[SF_SCRATCH_BUFFERS];
     sf_plan_buffer counters;
     sf_plan_buffer results;
-    uint64_t result_slots;   // accumulators, if that is what the results are; else 0
-    bool may_give_up;        // so a word after them says whether it did
-    const sf_kernel *kernel; // that reads the elements; NULL on the host
+    sf_plan_buffer unfinished; // in their place, on the way to an outcome
+    uint64_t result_slots;     // accumulators, if that is what the results are; else 0
+    bool may_give_up;          // so a word after them says whether it did
+    const sf_kernel *kernel;   // that reads the elements; NULL on the host
+    const sf_kernel *finisher; // `finish_total`, if the request was for one
     sf_piece_plan_facts facts;
     sf_long_sum exact_sum;
     max_align_t state[]; // its own, as zeros at first
@@ -48,6 +50,15 @@ extern const sf_builder sf_staged_builder, sf_exact_builder, sf_serial_builder, 
 // added. Returns where the next argument goes.
 sf_argument *sf_pass_inputs(const sf_piece_plan *plan, uint64_t room[SF_MAX_INPUTS],
                             sf_launch *launch);
+
+// Where the passes are to leave their results, of `bytes` in all.
+const sf_buffer *sf_need_results(sf_piece_plan *plan, uint64_t bytes, sf_memory memory);
+
+// The outcome's place in its buffer; all ones if there is none.
+uint64_t sf_outcome_index(const sf_piece_plan *plan);
+
+// Adds the launch of the finisher, for `count` sets of results, if there is an outcome to leave.
+sf_status sf_add_finish(sf_piece_plan *plan, uint64_t count, unsigned group_size);
 
 // The `add_up` of a plan whose results are columns of the exact sum's slots.
 void sf_add_up_columns(sf_piece_plan *plan);

@@ -20,6 +20,7 @@ sf_status sf_custom_create(const sf_custom_op *texts, sf_operator *op) {
     *op = (sf_operator){"the custom operator",
                         text,
                         .type = SF_I32,
+                        .finish_template = "finish/custom.cl",
                         .inputs = 1,
                         .element_bytes = texts->bytes,
                         .accumulator_bytes = texts->bytes,

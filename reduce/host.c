@@ -83,7 +83,8 @@ static sf_status build_threads(sf_piece_plan *plan) {
     if (tasks == ENOUGH_TASKS)
         tasks *= sf_divide_up(bytes, tasks * LONGEST_TASK);
     uint64_t task_elements = sf_divide_up(bytes, tasks * LINE) * LINE / op->element_bytes;
-    plan->facts.depth = sf_chunk_depth(task_elements, op->element_bytes) + sf_tree_depth(tasks);
+    plan->facts.depth = sf_depth_of(
+        &plan->method, sf_chunk_depth(task_elements, op->element_bytes) + sf_tree_depth(tasks));
     plan->result_slots = tasks;
     return add_tasks(
         plan, "threads", &folds, tasks,

@@ -66,6 +66,7 @@ sf_status sf_method_choose(const sf_device_info *device, const sf_operator *op,
     if (method->is_tuned) {
         method->request = sf_choice_request(&method->winner);
         method->request.preamble = request->preamble;
+        method->request.finishes = request->finishes;
     }
     return method->builder->check(device, method);
 }

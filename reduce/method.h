@@ -35,3 +35,8 @@ typedef struct {
 // SF_UNSUPPORTED, with the reason, if the device or the operator rules it out. `count` may be 0.
 sf_status sf_method_choose(const sf_device_info *device, const sf_operator *op,
                            const sf_request *request, uint64_t count, sf_method *method);
+
+// The chain of plain roundings that is as accurate as `depth` of the method's own additions.
+static inline uint64_t sf_depth_of(const sf_method *method, uint64_t depth) {
+    return method->parts && method->parts->depth_of ? method->parts->depth_of(depth) : depth;
+}

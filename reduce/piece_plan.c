@@ -1,6 +1,7 @@
 #include "reduce/piece_plan.h"
 
 #include "reduce/builder.h"
+#include "reduce/exact_slots.h"
 #include "sync/compose.h"
 
 #include <inttypes.h>
@@ -33,36 +34,44 @@ sf_argument *sf_pass_inputs(const sf_piece_plan *plan, uint64_t room[SF_MAX_INPU
     return next;
 }
 
-static sf_status add_finish(sf_piece_plan *plan) {
+// A kernel would read the host's memory across the bus.
+const sf_buffer *sf_need_results(sf_piece_plan *plan, uint64_t bytes, sf_memory memory) {
+    if (plan->finisher)
+        sf_need_buffer(&plan->work, &plan->unfinished, bytes, SF_MEMORY_DEVICE, SF_SCRATCH);
+    sf_need_buffer(&plan->work, &plan->results, bytes, memory, SF_RESULTS);
+    return plan->outcome.handle ? &plan->unfinished.buffer : &plan->results.buffer;
+}
+
+uint64_t sf_outcome_index(const sf_piece_plan *plan) {
+    return plan->outcome.handle ? plan->outcome.offset / sf_outcome_bytes(plan->op) : UINT64_MAX;
+}
+
+sf_status sf_add_finish(sf_piece_plan *plan, uint64_t count, unsigned group_size) {
     const sf_device_info *device = sf_device_describe(plan->work.device);
-    if (!plan->kernel || !plan->result_slots || !plan->method.op->finish_template)
-        return sf_fail(SF_UNSUPPORTED, "%s has no kernel that finishes its result on %s",
-                       plan->facts.stages, device->id);
-    if (plan->result_slots > sf_most_items(device))
+    if (!plan->outcome.handle)
+        return SF_OK;
+    if (count * (plan->result_slots ? 1 : sf_slot_count(plan->op)) > sf_most_items(device))
         return sf_fail_on_rounds(device, "combining the groups' results");
+    if (plan->may_give_up && !plan->op->combine)
+        return sf_fail(SF_UNSUPPORTED,
+                       "a wait in %s may run out, and a custom total has no status to say so",
+                       plan->facts.stages);
     uint32_t may_give_up = plan->may_give_up;
-    uint64_t offset = plan->outcome.offset / sizeof(sf_outcome);
-    sf_pass pass = {
-        .launch = {.groups = {1, 1},
-                   .group_size = {1, 1},
-                   .arguments = {SF_BUFFER_ARGUMENT(&plan->results.buffer),
-                                 SF_VALUE_ARGUMENT(plan->result_slots),
-                                 SF_VALUE_ARGUMENT(may_give_up),
-                                 SF_VALUE_ARGUMENT(plan->facts.depth),
-                                 SF_BUFFER_ARGUMENT(&plan->outcome), SF_VALUE_ARGUMENT(offset)}}};
-    SF_TRY(sf_finish_kernel(plan->work.device, plan->method.op, &pass.launch.kernel));
-    return sf_add_pass(&plan->work, &pass);
+    uint64_t index = sf_outcome_index(plan);
+    sf_launch launch = {
+        plan->finisher,
+        {1, 1},
+        {group_size, 1},
+        .arguments = {SF_BUFFER_ARGUMENT(&plan->unfinished.buffer), SF_VALUE_ARGUMENT(count),
+                      SF_VALUE_ARGUMENT(may_give_up), SF_VALUE_ARGUMENT(plan->facts.depth),
+                      SF_BUFFER_ARGUMENT(&plan->outcome), SF_VALUE_ARGUMENT(index)}};
+    return sf_add_pass(&plan->work, &(sf_pass){.launch = launch});
 }
 
 // A failure leaves no passes, so that the next run builds again.
 static sf_status build(sf_piece_plan *plan) {
-    const sf_sum_in_parts *parts = plan->method.parts;
     sf_clear_passes(&plan->work);
     sf_status status = plan->method.builder->build(plan);
-    if (parts && parts->depth_of)
-        plan->facts.depth = parts->depth_of(plan->facts.depth);
-    if (status == SF_OK && plan->outcome.handle)
-        status = add_finish(plan);
     if (status != SF_OK)
         sf_clear_passes(&plan->work);
     return status;
@@ -160,8 +169,8 @@ sf_status sf_piece_plan_enqueue(sf_piece_plan *plan, const sf_buffer *inputs,
             input->offset % op->element_bytes)
             return sf_fail(SF_INVALID, "the input is too short, misaligned or on another device");
     }
-    if (outcome && (outcome->bytes < sizeof(sf_outcome) || outcome->offset % sizeof(sf_outcome)))
-        return sf_fail(SF_INVALID, "the place for the outcome is too small or misaligned");
+    if (outcome && !plan->finisher)
+        return sf_fail(SF_INVALID, "the plan has no kernel that finishes its result");
     for (unsigned i = 0; i < SF_MAX_INPUTS; i++)
         is_stale |= replace(plan, &plan->inputs[i], &inputs[i < op->inputs ? i : 0]);
     is_stale |= replace(plan, &plan->outcome, outcome ? outcome : &(sf_buffer){0});

@@ -39,8 +39,13 @@ sf_status sf_piece_plan_resize(sf_piece_plan *plan, uint64_t count);
 // value of `total`.
 sf_status sf_piece_plan_run(sf_piece_plan *plan, const sf_buffer *inputs, sf_accumulator *total);
 
-// The two halves of a run. The first does not wait. With an `outcome`, which has room for an
-// sf_outcome on the device, the result is finished there and need not be collected.
+// What a finished result takes on the device.
+static inline size_t sf_outcome_bytes(const sf_operator *op) {
+    return op->combine ? sizeof(sf_outcome) : op->accumulator_bytes;
+}
+
+// The two halves of a run. The first does not wait. Given an `outcome`, a plan whose request
+// `finishes` leaves the result there, and it is not collected.
 sf_status sf_piece_plan_enqueue(sf_piece_plan *plan, const sf_buffer *inputs,
                                 const sf_buffer *outcome);
 sf_status sf_piece_plan_collect(sf_piece_plan *plan, sf_accumulator *total);

@@ -12,6 +12,7 @@ typedef struct {
     uint64_t resident_groups;
     const sf_kernel *kernels[SF_MAX_PASSES];
     sf_layout layout;
+    const sf_buffer *results;
 } staged;
 
 static sf_status check(const sf_device_info *device, const sf_method *method) {
@@ -48,6 +49,11 @@ static sf_status find_kernels(sf_piece_plan *plan, const char *source, sf_device
             return sf_fail(SF_UNSUPPORTED, "%s compiled it for sub-groups of %u, not %u",
                            limits->id, width, variant->warp_width);
     }
+    if (!variant->finishes)
+        return SF_OK;
+    SF_TRY(sf_kernel_get(device, source, "finish_total", variant->work_items, &plan->finisher));
+    if (plan->finisher->max_group_size < variant->work_items)
+        limits->max_group_size = plan->finisher->max_group_size;
     return SF_OK;
 }
 
@@ -61,7 +67,7 @@ static sf_status compile(sf_piece_plan *plan, sf_device_info *limits) {
     return status;
 }
 
-static void need_buffers(sf_piece_plan *plan, const staged *own) {
+static void need_buffers(sf_piece_plan *plan, staged *own) {
     const sf_stage *grid = own->variant.stages[SF_GRID];
     size_t slot_bytes = plan->method.op->accumulator_bytes;
     plan->result_slots = own->layout.result_slots;
@@ -69,8 +75,7 @@ static void need_buffers(sf_piece_plan *plan, const staged *own) {
     uint64_t bytes = (plan->result_slots + plan->may_give_up) * slot_bytes;
     // An atomic on the host's memory would cross the bus and back.
     bool near_host = bytes <= SMALL_RESULT_BYTES && !grid->uses_atomics;
-    sf_need_buffer(&plan->work, &plan->results, bytes,
-                   near_host ? SF_MEMORY_RESULT : SF_MEMORY_DEVICE, SF_RESULTS);
+    own->results = sf_need_results(plan, bytes, near_host ? SF_MEMORY_RESULT : SF_MEMORY_DEVICE);
     for (int i = 0; i < SF_SCRATCH_BUFFERS; i++)
         if (own->layout.scratch_slots[i])
             sf_need_buffer(&plan->work, &plan->scratch[i],
@@ -80,6 +85,11 @@ static void need_buffers(sf_piece_plan *plan, const staged *own) {
                        SF_MEMORY_DEVICE, SF_COUNTERS);
 }
 
+// Whether its kernel has the RESULT_PARAMETERS of finish/kernel.cl.
+static bool delivers(const staged *own) {
+    return own->variant.finishes && own->variant.stages[SF_GRID]->schedule->delivers;
+}
+
 static sf_status add_pass(sf_piece_plan *plan, const staged *own, unsigned index) {
     const sf_scheduled_launch *wanted = &own->layout.launches[index];
     const sf_argument meanings[] = {
@@ -87,7 +97,7 @@ static sf_status add_pass(sf_piece_plan *plan, const staged *own, unsigned index
         [SF_PASS_SHARES] = SF_VALUE_ARGUMENT(wanted->shares),
         [SF_PASS_SCRATCH_0] = SF_BUFFER_ARGUMENT(&plan->scratch[0].buffer),
         [SF_PASS_SCRATCH_1] = SF_BUFFER_ARGUMENT(&plan->scratch[1].buffer),
-        [SF_PASS_RESULTS] = SF_BUFFER_ARGUMENT(&plan->results.buffer),
+        [SF_PASS_RESULTS] = SF_BUFFER_ARGUMENT(own->results),
         [SF_PASS_COUNTERS] = SF_BUFFER_ARGUMENT(&plan->counters.buffer)};
     sf_pass pass = {.launch = {own->kernels[index],
                                {wanted->groups, 1},
@@ -95,12 +105,18 @@ static sf_status add_pass(sf_piece_plan *plan, const staged *own, unsigned index
                                .cooperative = wanted->cooperative,
                                .cluster_size = wanted->cluster_size}};
     uint64_t offsets[SF_MAX_INPUTS];
+    uint64_t outcome_index = sf_outcome_index(plan);
     sf_argument *next = pass.launch.arguments;
     for (size_t i = 0; i < SF_COUNT(wanted->arguments) && wanted->arguments[i]; i++) {
         if (wanted->arguments[i] == SF_PASS_INPUTS)
             next = sf_pass_inputs(plan, offsets, &pass.launch);
         else
             *next++ = meanings[wanted->arguments[i]];
+        if (wanted->arguments[i] == SF_PASS_RESULTS && delivers(own)) {
+            *next++ = SF_VALUE_ARGUMENT(plan->facts.depth);
+            *next++ = SF_BUFFER_ARGUMENT(plan->outcome.handle ? &plan->outcome : own->results);
+            *next++ = SF_VALUE_ARGUMENT(outcome_index);
+        }
     }
     return sf_add_pass(&plan->work, &pass);
 }
@@ -120,15 +136,16 @@ static sf_status build(sf_piece_plan *plan) {
                                         .group_size = variant->group_size,
                                         .groups = layout->groups,
                                         .passes = layout->launch_count,
-                                        .depth = layout->depth,
+                                        .depth = sf_depth_of(&plan->method, layout->depth),
                                         .bits_repeat = sf_variant_bits_repeat(variant, plan->op),
                                         .is_tuned = plan->method.is_tuned};
     sf_stages_name(variant->stages, plan->facts.stages);
-    plan->work.replays = variant->stages[SF_GRID]->schedule->replays;
+    // The caller may be recording an outcome's launches already.
+    plan->work.replays = variant->stages[SF_GRID]->schedule->replays && !plan->outcome.handle;
     need_buffers(plan, own);
     for (unsigned i = 0; i < layout->launch_count; i++)
         SF_TRY(add_pass(plan, own, i));
-    return SF_OK;
+    return delivers(own) ? SF_OK : sf_add_finish(plan, plan->result_slots, variant->work_items);
 }
 
 const sf_builder sf_staged_builder = {sizeof(staged), check, source_of, compile, build, NULL};

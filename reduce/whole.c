@@ -1,7 +1,7 @@
 #include "reduce/whole.h"
 
+#include "reduce/kept.h"
 #include "reduce/pieces.h"
-#include "reduce/proof.h"
 #include "reduce/sums.h"
 
 #include <math.h>
@@ -11,32 +11,53 @@
 typedef struct {
     sf_device *device;
     const sf_operator *op;
-    sf_request request;
-    sf_piece_plan *plan;
+    const char *variant;
     sf_running *total; // or else each piece's result goes here:
     char *next_result;
+    sf_piece_plan *plan;
+    bool is_running;
+    uint64_t running_count;
 } job;
 
-// The first piece is the longest.
+static sf_status collect_piece(job *work) {
+    sf_accumulator result;
+    if (!work->is_running)
+        return SF_OK;
+    work->is_running = false;
+    SF_TRY(sf_piece_plan_collect(work->plan, &result));
+    if (work->total)
+        sf_running_add(work->total, &result, sf_piece_plan_exact_sum(work->plan),
+                       work->running_count);
+    else
+        work->next_result = mempcpy(work->next_result, &result, work->op->element_bytes);
+    return SF_OK;
+}
+
+// The first piece is the longest. A GPU works on one while the host sends the next.
 static sf_status add_piece(void *context, const sf_buffer *inputs, uint64_t count) {
     job *work = context;
+    SF_TRY(collect_piece(work));
     if (!work->plan)
-        SF_TRY(sf_proven_plan_create(work->device, work->op, &work->request, count, &work->plan));
-    if (work->total)
-        return sf_running_run(work->total, work->plan, inputs, count);
-    sf_accumulator result;
+        SF_TRY(sf_kept_plan(work->device, work->op, work->variant, count, &work->plan));
     SF_TRY(sf_piece_plan_resize(work->plan, count));
-    SF_TRY(sf_piece_plan_run(work->plan, inputs, &result));
-    work->next_result = mempcpy(work->next_result, &result, work->op->element_bytes);
-    return SF_OK;
+    SF_TRY(sf_piece_plan_enqueue(work->plan, inputs, NULL));
+    work->is_running = true;
+    work->running_count = count;
+    return sf_device_describe(work->device)->is_cpu ? collect_piece(work) : SF_OK;
+}
+
+static sf_status end_job(job *work, sf_status status) {
+    if (status == SF_OK)
+        status = collect_piece(work);
+    if (status != SF_OK)
+        sf_drop_kept(work->device);
+    return status;
 }
 
 sf_status sf_reduce_pieces(sf_device *device, const char *variant, const void *const *inputs,
                            uint64_t count, sf_running *total) {
-    job work = {device, total->op, {.name = variant}, .total = total};
-    sf_status status = sf_for_each_piece(device, total->op, inputs, count, add_piece, &work);
-    sf_piece_plan_destroy(work.plan);
-    return status;
+    job work = {device, total->op, variant, .total = total};
+    return end_job(&work, sf_for_each_piece(device, total->op, inputs, count, add_piece, &work));
 }
 
 // The pieces' results are the device's next input.
@@ -47,13 +68,13 @@ sf_status sf_reduce_on_device(sf_device *device, const sf_operator *op, const vo
     char *results = malloc(pieces * op->element_bytes);
     if (!results)
         return sf_fail(SF_NO_MEMORY, "out of host memory");
-    job work = {device, op, {.name = "auto"}, .next_result = results};
+    job work = {device, op, "auto", .next_result = results};
     sf_buffer nothing = {0};
     sf_status status = count ? sf_for_each_piece(device, op, &elements, count, add_piece, &work)
                              : sf_buffer_allocate(device, 0, SF_MEMORY_DEVICE, &nothing);
     if (status == SF_OK && count == 0) // the device knows the identity, too
         status = add_piece(&work, &nothing, 0);
-    sf_piece_plan_destroy(work.plan);
+    status = end_job(&work, status);
     if (status == SF_OK && pieces == 1)
         memcpy(result, results, op->element_bytes);
     else if (status == SF_OK)

@@ -35,6 +35,8 @@ function rounded(number) {
 function figure(query,    words, text) {
     if (split(query, words, " ") == 2)
         return rounded(value(words[1] "/ns") / value(words[2] "/ns"))
+    if (words[3] != "")
+        return rounded(value(words[1] "/" words[3]) / value(words[2] "/" words[3]))
     text = value(words[1])
     return text ~ /^[0-9][0-9.e+-]*$/ && length(text) > 6 ? rounded(text + 0) : text
 }

@@ -7,6 +7,9 @@
 // One round of loads in load/wide.cl: until the GPU is full, no thread waits for memory twice.
 enum { GPU_BYTES_IN_FLIGHT = 64 };
 
+// With fewer totals than threads, the last group reads them all at once.
+enum { GPU_GROUP = 512 };
+
 // Less than this is read sooner than a second core wakes up.
 enum { CPU_BYTES_WORTH_A_CORE = 512 << 10, ITEMS_WORTH_A_LANE = 1024 };
 
@@ -24,10 +27,17 @@ static sf_choice choose_for_cpu(const sf_device_info *device, const sf_operator 
     return choice;
 }
 
+uint64_t sf_busy_groups(const sf_device_info *device, unsigned group_size) {
+    enum { BUSY_THREADS_PER_UNIT = 1024 };
+    uint64_t per_unit = sf_least(BUSY_THREADS_PER_UNIT, device->threads_per_unit);
+    return sf_divide_up(device->compute_units * per_unit, group_size);
+}
+
 sf_choice sf_choose_auto(const sf_device_info *device, const sf_operator *op) {
     if (device->is_cpu)
         return choose_for_cpu(device, op);
-    sf_choice choice = {.least_items = sf_divide_up(GPU_BYTES_IN_FLIGHT, op->element_bytes)};
+    sf_choice choice = {.group_size = (unsigned)sf_least(GPU_GROUP, device->max_group_size),
+                        .least_items = sf_divide_up(GPU_BYTES_IN_FLIGHT, op->element_bytes)};
     const char *load = 16 % op->element_bytes ? "stride" : "wide";
     // To keep the order, a thread takes one cache line, so that a warp still reads side by side.
     if (!op->commutative) {

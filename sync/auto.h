@@ -11,6 +11,9 @@ typedef struct {
     uint64_t wave;
 } sf_choice;
 
+// How many groups keep a GPU's memory busy. More would only have more totals to combine.
+uint64_t sf_busy_groups(const sf_device_info *device, unsigned group_size);
+
 sf_choice sf_choose_auto(const sf_device_info *device, const sf_operator *op);
 
 // It points into the choice.

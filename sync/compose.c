@@ -81,6 +81,8 @@ static void include_lanes(source_writer *writer, sf_lanes lanes) {
 static void define_device(source_writer *writer, const sf_device_info *device, unsigned needs) {
     if (device->is_cpu)
         define(writer, "ON_CPU", 1);
+    if (device->has_watchdog)
+        define(writer, "HAS_WATCHDOG", 1);
     if (device->features & SF_FEATURE_INLINE_PTX)
         define(writer, "INLINE_PTX", 1);
     if (needs & SF_FEATURE_DEVICE_FENCE)
@@ -129,6 +131,13 @@ static void include_operator(source_writer *writer, const sf_operator *op) {
         include(writer, op->templates[i]);
 }
 
+static void include_finish(source_writer *writer, const sf_operator *op) {
+    if (op->combine)
+        include(writer, "finish/outcome.cl");
+    include(writer, op->finish_template);
+    include(writer, "finish/kernel.cl");
+}
+
 sf_status sf_compose_variant(const sf_device_info *device, const sf_operator *op,
                              const sf_variant *variant, char **source) {
     source_writer writer;
@@ -146,6 +155,8 @@ sf_status sf_compose_variant(const sf_device_info *device, const sf_operator *op
     if (variant->stages[SF_GROUP]->uses_atomics || variant->stages[SF_GRID]->uses_atomics)
         include_atomics(&writer, device, op);
     include_operator(&writer, op);
+    if (variant->finishes)
+        include_finish(&writer, op);
     include_lanes(&writer, variant->lanes);
     include(&writer, "common/inputs.cl");
     include_stage(&writer, variant->stages[SF_LOAD]);
@@ -179,22 +190,6 @@ sf_status sf_tool_kernel(sf_device *device, const sf_tool *tool, const char *nam
     char *source;
     SF_TRY(sf_compose_tool(sf_device_describe(device), tool, &source));
     sf_status status = sf_kernel_get(device, source, name, tool->group_size, kernel);
-    free(source);
-    return status;
-}
-
-sf_status sf_finish_kernel(sf_device *device, const sf_operator *op, const sf_kernel **kernel) {
-    source_writer writer;
-    char *source = NULL;
-    SF_TRY(begin(&writer));
-    define(&writer, "WORK_ITEMS", 1);
-    include(&writer, sf_device_describe(device)->prelude);
-    include_operator(&writer, op);
-    include(&writer, "finish/outcome.cl");
-    include(&writer, op->finish_template);
-    include(&writer, "finish/kernel.cl");
-    SF_TRY(end(&writer, &source));
-    sf_status status = sf_kernel_get(device, source, "finish_total", 1, kernel);
     free(source);
     return status;
 }

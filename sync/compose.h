@@ -11,7 +11,7 @@ typedef struct {
     sf_type type;
     unsigned group_size;
     unsigned needs; // SF_FEATURE_ flags
-    const char *templates[10];
+    const char *templates[12];
     bool uses_warps;         // the device's own, which must be real ones
     const char *definitions; // lines of #define for the templates; may be NULL
 } sf_tool;
@@ -21,6 +21,3 @@ sf_status sf_compose_tool(const sf_device_info *device, const sf_tool *tool, cha
 // Composes and compiles it.
 sf_status sf_tool_kernel(sf_device *device, const sf_tool *tool, const char *name,
                          const sf_kernel **kernel);
-
-// The kernel of finish/kernel.cl, for an operator that has a `finish_template`.
-sf_status sf_finish_kernel(sf_device *device, const sf_operator *op, const sf_kernel **kernel);

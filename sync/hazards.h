@@ -10,6 +10,7 @@ typedef struct {
     sf_short_name variant; // its `on_gpu` is the safe twin
     const char *breaks_on;
     sf_stage stage; // replaces the twin's; the last, of pointer jumping, has none
+    bool may_hang;
 } sf_hazard;
 
 // NULL past the last, or for another name.

@@ -55,16 +55,6 @@ typedef struct {
     void (*move_index)(void *total, uint64_t distance);
 } sf_operator;
 
-// A result as a device leaves it: finish/outcome.cl has the same layout.
-typedef struct {
-    union {
-        float f32;
-        double f64;
-        int64_t integer;
-    } value;
-    uint64_t status; // an sf_status
-} sf_outcome;
-
 // Whether it is `sum` or `dot` of floats, with one float as its accumulator.
 static inline bool sf_is_plain_sum(const sf_operator *op) { return op->rounds && op->scalar_bytes; }
 

@@ -56,6 +56,7 @@ struct sf_schedule {
     bool has_one_group; // so a thread's items grow without limit
     bool waits;         // for other groups. The slot after the results says whether a wait ran out.
     bool ends_on_host;  // which combines the last results
+    bool delivers;      // so its main kernel can finish the result too
     bool replays;       // its launches from a recording
 };
 

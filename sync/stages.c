@@ -14,7 +14,7 @@ uint64_t sf_chunk_depth(uint64_t items, size_t element_bytes) {
 }
 
 static uint64_t wide_depth(uint64_t items, size_t element_bytes) {
-    return items + 16 / element_bytes + 1; // whole packets, and one element outside them
+    return items + 64 / element_bytes + 1; // whole tiles, and one element outside them
 }
 
 static uint64_t shuffle_depth(uint64_t group_size, size_t warp_width) {
@@ -47,7 +47,7 @@ static const sf_stage stages[] = {
     {SF_LOAD, "stride", "a grid stride, whose reads a GPU coalesces",
      "each index belongs to one thread", "on a GPU; a CPU wastes its cache lines on it",
      .reorders = true, .least_items = 16, .most_items = 1 << 14, .depth = serial_depth},
-    {SF_LOAD, "wide", "a grid stride of 16-byte loads, several in flight",
+    {SF_LOAD, "wide", "a grid stride over tiles, by 16-byte loads with several in flight",
      "what lies outside the aligned packets is read singly", "on a GPU, at large sizes",
      .reorders = true, .least_items = 16, .most_items = 1 << 14, .packet_bytes = 16,
      .depth = wide_depth},

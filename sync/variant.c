@@ -141,6 +141,8 @@ static sf_status size_grid(const sf_device_info *device, const sf_request *reque
     uint64_t items = request->least_items ? request->least_items : choice->least_items;
     variant->least_items = items ? items : load->least_items;
     variant->wave = request->wave ? request->wave : choice->wave;
+    if (!variant->wave && !device->is_cpu && load->packet_bytes)
+        variant->wave = sf_busy_groups(device, variant->group_size);
     if (variant->least_items > load->most_items ||
         (sf_load_is_fixed(load) && variant->least_items != load->least_items))
         return sf_fail(SF_UNSUPPORTED, "load stage %s cannot give a thread %" PRIu64 " items",
@@ -155,9 +157,11 @@ static sf_status size_grid(const sf_device_info *device, const sf_request *reque
 sf_status sf_variant_resolve(const sf_device_info *device, const sf_operator *op,
                              const sf_request *request, sf_variant *variant) {
     sf_choice choice;
-    *variant = (sf_variant){.preamble = request->preamble};
+    *variant = (sf_variant){.preamble = request->preamble, .finishes = request->finishes};
     SF_TRY(choose(device, op, request, &choice, variant));
     const sf_hazard *hazard = sf_hazard_find(request->name);
+    if (hazard && hazard->may_hang && device->has_watchdog)
+        return sf_fail(SF_UNSUPPORTED, "it may hang, and %s may drive a display", device->id);
     if (hazard)
         variant->stages[hazard->stage.kind] = &hazard->stage;
     if (request->replacement)

@@ -15,6 +15,7 @@ typedef struct {
     uint64_t least_items;
     uint64_t wave;
     const char *preamble; // text that comes first in a variant's source; may be NULL
+    bool finishes;        // the source also has what leaves a finished result on the device
 } sf_request;
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
     uint64_t most_items; // for one thread: the load stage's limit, or the driver's
     uint64_t wave;       // 0 for the groups that run at once
     const char *preamble;
+    bool finishes;
 } sf_variant;
 
 // SF_INVALID unless `name` is a short name or a pairing of stages.

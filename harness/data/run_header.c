@@ -30,6 +30,11 @@ static const schema_field device_fields[] = {
     FIELD(run_device, memory_bytes, count),
     FIELD(run_device, max_buffer_bytes, count),
     FIELD(run_device, cache_bytes, count),
+    FIELD(run_device, driver_release, text),
+    FIELD(run_device, clock_mhz, count),
+    FIELD(run_device, memory_clock_mhz, count),
+    FIELD(run_device, ecc, flag),
+    FIELD(run_device, watchdog, flag),
     FIELD(run_device, tuning, raw_json),
 };
 static const schema device_schema = {device_fields, SF_COUNT(device_fields),
@@ -61,6 +66,15 @@ run_device device_facts(const sf_device_info *info) {
         .max_buffer_bytes = some_count(info->max_buffer_bytes),
         .cache_bytes = some_count(info->cache_bytes),
     };
+    if (info->clock_mhz) {
+        device.clock_mhz = some_count(info->clock_mhz);
+        device.ecc = some_flag(info->has_ecc);
+        device.watchdog = some_flag(info->has_watchdog);
+    }
+    if (info->memory_clock_mhz)
+        device.memory_clock_mhz = some_count(info->memory_clock_mhz);
+    if (info->driver_release[0])
+        device.driver_release = printable_line(info->driver_release);
     const json_t *winners = sf_tuning_of(info)->winners;
     if (json_array_size(winners))
         read_json(winners, &device.tuning);

@@ -12,6 +12,9 @@ typedef struct {
     optional_count warp_width, compute_units, max_group_size;
     optional_flag f64;
     optional_count memory_bytes, max_buffer_bytes, cache_bytes;
+    const char *driver_release; // these five of a GPU
+    optional_count clock_mhz, memory_clock_mhz;
+    optional_flag ecc, watchdog;
     const char *tuning; // the JSON of the library's winners, which only the library reads
     const value_list *other;
 } run_device;

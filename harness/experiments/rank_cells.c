@@ -45,11 +45,15 @@ void close_rank_batch(void *shared) {
 }
 
 // Scratch is poisoned for the two checks only: it holds gigabytes that this variant may not use.
+// Those two also count the jumps.
 static sf_status reset(cell *self, input_kind kind) {
     (void)kind;
     rank_workload *input = self->shared;
     rank_state *state = self->state;
-    if (state->resets++ < INPUT_KINDS && state->plan)
+    bool is_check = state->resets++ < INPUT_KINDS;
+    if (state->plan)
+        sf_jump_hurry(state->plan, !is_check);
+    if (state->plan && is_check)
         SF_TRY(sf_jump_poison(state->plan));
     SF_TRY(array_on(&input->next, self->device, &state->next));
     return array_poison_by(&input->results, self->device, &state->results);
@@ -88,7 +92,8 @@ static bool verify_variant(cell *self, input_kind kind) {
     const sf_jump_facts *facts = sf_jump_describe(((rank_state *)self->state)->plan);
     self->ran.method = intern(facts->method);
     self->metrics.rounds = some_count(facts->rounds);
-    self->metrics.jumps = some_count(facts->jumps);
+    if (((rank_state *)self->state)->resets <= INPUT_KINDS)
+        self->metrics.jumps = some_count(facts->jumps);
     self->metrics.bytes = some_count(facts->scratch_bytes + 2 * sizeof(int32_t) * self->key->n);
     return ranks_are_right(self, kind) && (kind != INPUT_KNOWN || passes_vetting(self));
 }

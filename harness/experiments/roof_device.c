@@ -5,44 +5,49 @@
 
 #include <stdlib.h>
 
-enum { GROUP_SIZE = 128, GROUP_BYTES = GROUP_SIZE * 64, MOST_QUARTER_WAVES = 16 };
+enum { GROUP_SIZE = 256, IN_FLIGHT = 4, TILE = GROUP_SIZE * IN_FLIGHT, PACKET_BYTES = 16 };
 
-// Grid sizes, in quarters of what the device runs at once.
-static const unsigned quarter_waves[] = {1, 2, 4, 8, MOST_QUARTER_WAVES};
+// A load follows the previous one by a whole grid, or directly. A group takes every so many tiles,
+// or a span of them.
+typedef enum { STRIDE, TILES, SPANS } pattern;
+
+static const struct {
+    pattern order;
+    unsigned half_waves; // of the groups that the device runs at once; 0 for a group per tile
+} ways[] = {{STRIDE, 1}, {STRIDE, 2}, {TILES, 1}, {TILES, 2}, {SPANS, 2}, {SPANS, 16}, {SPANS, 0}};
 
 typedef struct {
     const sf_kernel *kernel;
     const sf_buffer *input;
     uint64_t bytes;
+    uint64_t tiles;
     uint64_t groups;
-    sf_buffer sums; // per thread
+    sf_buffer sums; // per group
 } probe;
 
-static uint64_t group_count(const probe *state, unsigned quarters) {
-    uint64_t allowed = sf_divide_up((uint64_t)state->kernel->resident_groups * quarters, 4);
-    uint64_t busy = state->bytes ? sf_divide_up(state->bytes, GROUP_BYTES) : 1;
-    return busy < allowed ? busy : allowed;
-}
-
 static sf_buffer used_sums(const probe *state) {
-    return sf_buffer_slice(&state->sums, 0, state->groups * GROUP_SIZE * sizeof(uint32_t));
+    return sf_buffer_slice(&state->sums, 0, state->groups * sizeof(uint32_t));
 }
 
 static sf_status prepare(cell *self) {
     probe *state = self->state;
     state->bytes = ((const workload *)self->shared)->array.bytes;
+    state->tiles = MAX(sf_divide_up(state->bytes, (uint64_t)TILE * PACKET_BYTES), 1);
     sf_tool tool = {SF_I32, GROUP_SIZE, .templates = {"probe/read.cl"}};
     SF_TRY(get_kernel(self, &tool, "read_words", &state->kernel));
-    uint64_t most_threads = group_count(state, MOST_QUARTER_WAVES) * GROUP_SIZE;
-    self->setting_count = SF_COUNT(quarter_waves);
-    return sf_buffer_allocate(self->device, most_threads * sizeof(uint32_t), SF_MEMORY_DEVICE,
+    self->setting_count = SF_COUNT(ways);
+    return sf_buffer_allocate(self->device, state->tiles * sizeof(uint32_t), SF_MEMORY_DEVICE,
                               &state->sums);
 }
 
 static sf_status reset(cell *self, input_kind kind) {
     probe *state = self->state;
     SF_TRY(workload_on(self->shared, self->device, kind, &state->input));
-    state->groups = group_count(state, quarter_waves[self->setting]);
+    uint64_t allowed =
+        sf_divide_up((uint64_t)state->kernel->resident_groups * ways[self->setting].half_waves, 2);
+    state->groups =
+        sf_least(state->tiles,
+                 allowed ? allowed : sf_device_describe(self->device)->max_threads / GROUP_SIZE);
     self->ran.groups = some_count(state->groups);
     sf_buffer sums = used_sums(state);
     return sf_buffer_fill(&sums, SF_POISON);
@@ -50,10 +55,17 @@ static sf_status reset(cell *self, input_kind kind) {
 
 static sf_status run(cell *self) {
     const probe *state = self->state;
+    pattern order = ways[self->setting].order;
     uint64_t words = state->bytes / sizeof(uint32_t);
-    SF_TRY(LAUNCH(self->device, state->kernel, state->groups, GROUP_SIZE,
-                  SF_BUFFER_ARGUMENT(state->input), SF_VALUE_ARGUMENT(words),
-                  SF_BUFFER_ARGUMENT(&state->sums)));
+    uint64_t span =
+        (order == SPANS ? sf_divide_up(state->tiles, state->groups) : state->tiles) * TILE;
+    uint64_t group_step = order == STRIDE ? GROUP_SIZE : order == TILES ? TILE : span;
+    uint64_t load_step = order == STRIDE ? state->groups * GROUP_SIZE : GROUP_SIZE;
+    uint64_t round_step = order == SPANS ? TILE : state->groups * TILE;
+    SF_TRY(LAUNCH(
+        self->device, state->kernel, state->groups, GROUP_SIZE, SF_BUFFER_ARGUMENT(state->input),
+        SF_VALUE_ARGUMENT(words), SF_VALUE_ARGUMENT(group_step), SF_VALUE_ARGUMENT(load_step),
+        SF_VALUE_ARGUMENT(round_step), SF_VALUE_ARGUMENT(span), SF_BUFFER_ARGUMENT(&state->sums)));
     return sf_device_finish(self->device);
 }
 

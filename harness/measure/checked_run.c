@@ -47,8 +47,18 @@ static sf_status set_up_run(batch_state *batch, cell *subject, input_kind input)
     return SF_OK;
 }
 
-static sf_status time_run(measurement *entry, bool with_device_clock) {
+// A longer run may be a sample too, and its launches' latency is nothing beside it.
+static bool needs_delay(const measurement *entry) {
+    const cell *subject = entry->cell;
+    const sf_device_info *device = sf_device_describe(subject->device);
+    return !device->is_cpu && !sf_sim_report_of(subject->device) && !is_end_to_end(subject->key) &&
+           (device->is_simulated || entry->latest_ns < 10e6);
+}
+
+static sf_status time_run(batch_state *batch, measurement *entry, bool with_device_clock) {
     cell *subject = entry->cell;
+    if (with_device_clock && needs_delay(entry))
+        SF_TRY(delay_queue(subject->device, &batch->delay_word));
     if (with_device_clock)
         sf_device_timer_start(subject->device);
     double start = now_ns();
@@ -77,7 +87,7 @@ bool run_checked(batch_state *batch, measurement *entry, input_kind input, bool 
             (sf_sim_settings){.seed = input == INPUT_KNOWN, .is_lock_step = input == INPUT_REAL};
     if (simulated)
         *simulated = (sf_sim_report){0};
-    sf_status status = time_run(entry, with_device_clock);
+    sf_status status = time_run(batch, entry, with_device_clock);
     const sf_sim_finding *fault = sf_sim_first_fault(subject->device);
     if (fault) {
         subject->ran.finding = sf_sim_finding_name(fault->kind);

@@ -2,8 +2,11 @@
 
 #include "harness/base/support.h"
 #include "kernels/runtime/team.h"
+#include "sync/compose.h"
+#include "sync/executor.h"
 
 #include <dirent.h>
+#include <glib.h>
 #include <malloc.h>
 #include <omp.h>
 #include <sched.h>
@@ -74,16 +77,40 @@ static sf_status evict_host_caches(sf_buffer *ballast, uint64_t bytes) {
     return SF_OK;
 }
 
+// Runs a kernel of probe/conditions.cl on a buffer that starts as zeros.
+static sf_status launch_on(sf_device *device, const char *name, uint64_t threads, sf_buffer *buffer,
+                           uint64_t bytes, uint64_t amount) {
+    unsigned size = MIN(sf_device_describe(device)->max_group_size, threads > 1 ? 256 : 1);
+    sf_launch launch = {.groups = {sf_divide_up(threads, size), 1},
+                        .group_size = {size, 1},
+                        .arguments = {SF_BUFFER_ARGUMENT(buffer), SF_VALUE_ARGUMENT(amount)}};
+    SF_TRY(sf_tool_kernel(device, &(sf_tool){SF_I32, size, .templates = {"probe/conditions.cl"}},
+                          name, &launch.kernel));
+    if (buffer->device != device) {
+        sf_buffer_free(buffer);
+        SF_TRY(sf_buffer_allocate(device, bytes, SF_MEMORY_DEVICE, buffer));
+        SF_TRY(sf_buffer_fill(buffer, 0));
+    }
+    return sf_enqueue_launch(device, &launch);
+}
+
+sf_status delay_queue(sf_device *device, sf_buffer *word) {
+    enum { ROUNDS = 32 << 10 }; // of four cycles or more: the time of some twenty launches
+    return launch_on(device, "delay", 1, word, sizeof(uint32_t), ROUNDS);
+}
+
 sf_status evict_caches(sf_device *device, sf_buffer *ballast) {
-    // Replacement is not in strict order of age, and NVIDIA's OpenCL reports its L1 as the cache.
-    enum { TIMES_THE_CACHE = 4, LEAST_BYTES = 128 << 20 };
+    // Replacement is not in strict order of age. The OpenCL of NVIDIA and of AMD reports a cache of
+    // the first levels, and their last has up to 256 MiB.
+    enum { TIMES_THE_CACHE = 4, LEAST_BYTES = 128 << 20, LEAST_GPU_BYTES = 512 << 20 };
     const sf_device_info *info = sf_device_describe(device);
-    uint64_t cache_bytes = info->is_cpu ? sf_host_topology()->cache_bytes : info->cache_bytes;
-    uint64_t bytes = TIMES_THE_CACHE * cache_bytes;
-    bytes = bytes > LEAST_BYTES ? bytes : LEAST_BYTES;
     if (info->is_cpu)
-        return evict_host_caches(ballast, bytes);
-    if (!ballast->handle)
-        SF_TRY(sf_buffer_allocate(device, bytes, SF_MEMORY_DEVICE, ballast));
-    return sf_buffer_fill(ballast, SF_POISON);
+        return evict_host_caches(
+            ballast, MAX(TIMES_THE_CACHE * sf_host_topology()->cache_bytes, LEAST_BYTES));
+    if (info->is_simulated)
+        return SF_OK;
+    uint64_t bytes = MAX(TIMES_THE_CACHE * info->cache_bytes, LEAST_GPU_BYTES);
+    bytes = MIN(bytes, MIN(info->max_buffer_bytes, info->memory_bytes / 4));
+    SF_TRY(launch_on(device, "evict", bytes / 16, ballast, bytes, bytes / 16));
+    return sf_device_finish(device);
 }

@@ -21,3 +21,7 @@ void return_free_memory(void);
 // Pushes the input out of the device's caches. `ballast` starts out zeroed, and is the caller's to
 // free.
 sf_status evict_caches(sf_device *device, sf_buffer *ballast);
+
+// Gives a GPU some 100 us of other work. Its clock then sees the next launches back to back,
+// without the host's time to make them. `word` is like the ballast.
+sf_status delay_queue(sf_device *device, sf_buffer *word);

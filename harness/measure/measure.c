@@ -205,6 +205,7 @@ bool measure_batch(cell *cells, size_t count, const measure_settings *settings) 
         clean_up(&batch.measurements[i]);
     sf_buffer_free(&batch.ballast[0]);
     sf_buffer_free(&batch.ballast[1]);
+    sf_buffer_free(&batch.delay_word);
     free(batch.measurements);
     return !batch.device_failed;
 }

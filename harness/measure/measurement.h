@@ -22,7 +22,8 @@ typedef struct {
     measurement *measurements;
     size_t count;
     sf_buffer ballast[2]; // for a GPU and for the CPU
-    bool cell_changed;    // since the previous run
+    sf_buffer delay_word;
+    bool cell_changed; // since the previous run
     bool device_failed;
     double reset_ns; // so far. It is no cell's own time, as one may switch the input for all.
 } batch_state;

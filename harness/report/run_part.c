@@ -2,11 +2,24 @@
 
 #include "harness/data/grouping.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 static void add_fact(document_sheet *sheet, const char *name, const char *text) {
     add_line(sheet, name);
     add_text(sheet, text);
+}
+
+static void add_gpu_facts(document_sheet *sheet, const run_device *device) {
+    if (device->driver_release)
+        add_fact(sheet, "driver", device->driver_release);
+    if (device->clock_mhz.value)
+        add_fact(sheet, "highest clock", intern_format("%" PRId64 " MHz", device->clock_mhz.value));
+    if (device->memory_clock_mhz.value)
+        add_fact(sheet, "memory clock",
+                 intern_format("%" PRId64 " MHz", device->memory_clock_mhz.value));
+    if (device->ecc)
+        add_fact(sheet, "ECC", device->ecc == FLAG_YES ? "on" : "off");
 }
 
 static void add_facts(document_part *part, const stored_run *run) {
@@ -16,6 +29,7 @@ static void add_facts(document_part *part, const stored_run *run) {
     for (size_t i = 0; i < length_of(header->devices); i++) {
         const run_device *device = device_at(header, i);
         add_fact(sheet, i ? device->id : "device", describe_device(device));
+        add_gpu_facts(sheet, device);
         if (device->tuning)
             add_fact(sheet, "tuning", "auto used the stored one, which run.json holds");
     }

@@ -134,6 +134,8 @@ GPtrArray *tabulate(const stored_run *run) {
     for (size_t i = 0; i < group_count(&groups); i++) {
         table *grid = g_new0(table, 1);
         grid->key = key_in(group_at(&groups, i));
+        if (text_is(device_at(&run->header, 0)->kind, "gpu"))
+            grid->gpu = device_at(&run->header, 0);
         g_autoptr(GArray) found = find_columns(grid, group_at(&groups, i), &listed);
         place_entries(grid, found);
         find_rates(grid);

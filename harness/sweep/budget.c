@@ -49,6 +49,20 @@ static double work_of(const experiment *study, const cell_key *key) {
     return study->work ? study->work(key) : (double)key->n;
 }
 
+// Windows allows a launch two seconds. A whole run's time stands for that of its longest launch.
+static bool might_trip_watchdog(const sweep_state *sweep, const cell_key *key) {
+    static const double SAFE_NS = 0.5e9;
+    const run_device *device = device_at(&sweep->run->header, 0);
+    for (size_t i = 1; device->id && !text_is(device->id, key->device); i++)
+        device = device_at(&sweep->run->header, i);
+    if (!sweep->settings->has_budget || device->watchdog != FLAG_YES)
+        return false;
+    const experiment *study = experiment_of(key);
+    const run_row *precedent = best_precedent(sweep->run, key);
+    return precedent && precedent->metrics.device_ns.value * work_of(study, key) >
+                            SAFE_NS * fmax(work_of(study, &precedent->key), 1);
+}
+
 // How long a cell will take, judged from the rows so far.
 static double forecast(const sweep_state *sweep, const cell_key *key) {
     enum { CHECK_RUNS = 2 };
@@ -109,7 +123,10 @@ GArray *rows_over_budget(const sweep_state *sweep, const GArray *pending) {
     double spare_ns = share_left_ns(sweep, sweep->study) - work_left_ns(sweep, sweep->study, true);
     GArray *rows = g_array_new(false, false, sizeof(run_row));
     FOR_EACH (const cell_key, key, pending) {
-        if (check_memory(key, device_at(&sweep->run->header, 0)) == SF_OK) {
+        if (might_trip_watchdog(sweep, key)) {
+            sf_set_error("it might outlast the watchdog of a GPU that drives a display; "
+                         "--budget none runs it all the same");
+        } else if (check_memory(key, device_at(&sweep->run->header, 0)) == SF_OK) {
             if (cell_is_required(key) || fits_budget(sweep, pending, key, spare_ns))
                 continue;
             sf_set_error("over the time budget: it would take about %s",

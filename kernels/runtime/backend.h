@@ -12,6 +12,7 @@ struct sf_device {
     void *state; // the back end's own
     bool timing; // launches are to be recorded for sf_device_timer_stop
     struct sf_program *programs;
+    struct sf_kept *kept;
 };
 
 struct sf_backend {
@@ -36,7 +37,8 @@ struct sf_backend {
     sf_status (*wrap)(sf_buffer *buffer, void *memory, bool is_writable); // CPU devices only
     void (*release)(sf_buffer *buffer);
     sf_status (*measure)(void *handle, uint64_t *bytes); // NULL if a handle does not tell
-    sf_status (*write)(const sf_buffer *buffer, const void *source, uint64_t bytes);
+    sf_status (*write)(const sf_buffer *buffer, const void *source,
+                       uint64_t bytes); // need not wait
     sf_status (*read)(const sf_buffer *buffer, void *target, uint64_t bytes);
     sf_status (*fill)(const sf_buffer *buffer, uint32_t word); // need not wait
     sf_status (*launch)(sf_device *device, const sf_launch *launch, size_t argument_count);

@@ -39,11 +39,31 @@ sf_status sf_buffer_lend(sf_device *device, void *memory, uint64_t bytes, sf_buf
     return wrap(device, memory, bytes, true, buffer);
 }
 
-sf_status sf_buffer_share(sf_device *device, void *memory, uint64_t bytes, sf_buffer *buffer) {
+sf_status sf_buffer_reserve(sf_device *device, uint64_t bytes, sf_memory memory,
+                            sf_buffer *buffer) {
+    if (buffer->handle && buffer->bytes >= bytes)
+        return SF_OK;
+    sf_buffer_free(buffer);
+    return sf_buffer_allocate(device, bytes, memory, buffer);
+}
+
+void sf_buffer_hide(sf_buffer *buffer) {
+    if (buffer->device && buffer->device->info.is_cpu)
+        sf_buffer_free(buffer);
+}
+
+sf_status sf_buffer_show(sf_device *device, const void *memory, uint64_t bytes, sf_buffer *buffer) {
+    sf_buffer_hide(buffer);
     if (device->info.is_cpu)
-        return sf_buffer_wrap(device, memory, bytes, buffer);
-    SF_TRY(sf_buffer_allocate(device, bytes, SF_MEMORY_DEVICE, buffer));
-    return sf_buffer_write(buffer, memory, bytes);
+        return sf_buffer_wrap(device, (void *)memory, bytes, buffer);
+    SF_TRY(sf_buffer_reserve(device, bytes, SF_MEMORY_DEVICE, buffer));
+    return bytes ? device->backend->write(buffer, memory, bytes) : SF_OK;
+}
+
+sf_status sf_buffer_share(sf_device *device, void *memory, uint64_t bytes, sf_buffer *buffer) {
+    *buffer = (sf_buffer){0};
+    SF_TRY(sf_buffer_show(device, memory, bytes, buffer));
+    return device->info.is_cpu ? SF_OK : sf_device_finish(device);
 }
 
 sf_status sf_buffer_borrow(sf_device *device, void *handle, uint64_t offset, uint64_t bytes,
@@ -82,7 +102,10 @@ static sf_status check_inside(const sf_buffer *buffer, uint64_t bytes) {
 
 sf_status sf_buffer_write(const sf_buffer *buffer, const void *source, uint64_t bytes) {
     SF_TRY(check_inside(buffer, bytes));
-    return bytes ? buffer->device->backend->write(buffer, source, bytes) : SF_OK;
+    if (!bytes)
+        return SF_OK;
+    SF_TRY(buffer->device->backend->write(buffer, source, bytes));
+    return sf_device_finish(buffer->device);
 }
 
 sf_status sf_buffer_read(const sf_buffer *buffer, void *target, uint64_t bytes) {

@@ -10,7 +10,7 @@
         .features = SF_FEATURE_F64 | SF_FEATURE_F32_SUBNORMALS | SF_FEATURE_SHUFFLE |              \
                     SF_FEATURE_DEVICE_FENCE | SF_FEATURE_ATOMIC_64 | SF_FEATURE_ATOMIC_F32,        \
         .lanes = SF_LANES_WARP, .warp_width = 32, .vector_width = 8, .max_group_size = 1024,       \
-        .local_memory_bytes = 48 << 10                                                             \
+        .threads_per_unit = 2048, .local_memory_bytes = 48 << 10                                   \
     }
 
 enum {

@@ -184,10 +184,31 @@ sf_status sf_device_open(const char *id, sf_device **device) {
     return status;
 }
 
+typedef struct sf_kept {
+    struct sf_kept *next;
+    void (*empty)(void *kept);
+    max_align_t memory[];
+} sf_kept;
+
+sf_status sf_device_keep(sf_device *device, size_t bytes, void (*empty)(void *kept), void **kept) {
+    sf_kept **link = &device->kept;
+    while (*link && (*link)->empty != empty)
+        link = &(*link)->next;
+    if (!*link && !(*link = calloc(1, sizeof **link + bytes)))
+        return sf_fail(SF_NO_MEMORY, "out of host memory");
+    (*link)->empty = empty;
+    *kept = (*link)->memory;
+    return SF_OK;
+}
+
 void sf_device_close(sf_device *device) {
     if (!device)
         return;
     SF_KEEP_CALLERS_STATE(device->backend);
+    for (sf_kept *kept; (kept = device->kept); free(kept)) {
+        device->kept = kept->next;
+        kept->empty(kept->memory);
+    }
     sf_release_programs(device);
     device->backend->close(device);
     free(device);

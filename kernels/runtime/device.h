@@ -45,11 +45,16 @@ typedef struct {
     bool is_cpu;         // works in the host's memory, and likes long contiguous reads
     bool is_simulated;   // its times say nothing about any hardware
     bool is_faulty;      // its driver cuts loops short, or miscompiles some of the proof
+    bool has_watchdog;   // or may have: the system ends a launch that keeps a display waiting
+    bool has_ecc;
+    char driver_release[24];              // of NVIDIA's kernel module; else empty
+    unsigned clock_mhz, memory_clock_mhz; // of a GPU, at their highest; 0 if unknown
     unsigned features;
     sf_lanes lanes;        // the best that it has
     unsigned warp_width;   // of those lanes
     unsigned vector_width; // of vector lanes, which every device has
     unsigned compute_units;
+    unsigned threads_per_unit; // of a GPU: the most that one holds at once
     unsigned max_group_size;
     uint64_t max_groups;
     uint64_t max_threads; // in one launch
@@ -144,6 +149,10 @@ sf_status sf_device_count(const char *backend, unsigned *count);
 const sf_device_info *sf_device_describe(const sf_device *device);
 sf_native sf_device_native(const sf_device *device);
 
+// Memory that stays with the device from call to call: zeros at first, and the same for the same
+// `empty`, which is called when the device closes.
+sf_status sf_device_keep(sf_device *device, size_t bytes, void (*empty)(void *kept), void **kept);
+
 // SF_UNSUPPORTED, for work that could take more rounds than the driver allows.
 sf_status sf_fail_on_rounds(const sf_device_info *device, const char *work);
 
@@ -179,6 +188,12 @@ sf_status sf_buffer_wrap(sf_device *device, void *memory, uint64_t bytes, sf_buf
 sf_status sf_buffer_lend(sf_device *device, void *memory, uint64_t bytes, sf_buffer *buffer);
 // For input: wraps the memory on a CPU device, and uploads a copy to any other.
 sf_status sf_buffer_share(sf_device *device, void *memory, uint64_t bytes, sf_buffer *buffer);
+// These three are for a buffer that is used again and again, and starts as zeros. The first keeps
+// it if it is large enough. The second is like sf_buffer_share, but its upload may still be under
+// way. The third lets go of wrapped memory.
+sf_status sf_buffer_reserve(sf_device *device, uint64_t bytes, sf_memory memory, sf_buffer *buffer);
+sf_status sf_buffer_show(sf_device *device, const void *memory, uint64_t bytes, sf_buffer *buffer);
+void sf_buffer_hide(sf_buffer *buffer);
 // A part of somebody else's cl_mem, CUDA pointer or host address.
 sf_status sf_buffer_borrow(sf_device *device, void *handle, uint64_t offset, uint64_t bytes,
                            sf_buffer *buffer);

@@ -9,12 +9,15 @@
 #include "kernels/templates/jump/values.cl"
 
 #include "kernels/templates/jump/async.cl"
+#include "kernels/templates/jump/claims.cl"
 #include "kernels/templates/jump/gather.cl"
 #include "kernels/templates/jump/heads.cl"
 #include "kernels/templates/jump/mate.cl"
 #include "kernels/templates/jump/nodes.cl"
 #include "kernels/templates/jump/sublists.cl"
 #include "kernels/templates/jump/wyllie.cl"
+
+#include "kernels/templates/jump/unwatched.cl"
 
 #define AS_ADDRESS(type, name) launch->arguments[SF_AT_##name].buffer->handle,
 

@@ -108,7 +108,7 @@ TEST("device", a_faulty_custom_operator_is_explained) {
                  "must_have_the_declared_bytes");
     faulty = (sf_custom_op){"u32", 4, "0", "left + right;", true};
     assert_fails(sf_reduce_custom(stand.device, &faulty, NULL, 0, &found), SF_DEVICE_ERROR,
-                 "return");
+                 strstr(stand.info->driver, "NVIDIA") ? "end of non-void" : "return");
     stand.expects_races = sf_sim_first_fault(stand.device); // the simulated GPU makes it a finding
     close_bench(&stand);
 }

@@ -120,6 +120,14 @@ static const char *after(const char *text, const char *part) {
     return strstr(text, part) + strlen(part);
 }
 
+#if CUDA_VERSION >= 12080 // as in the prelude
+#define POLL "ld.relaxed.gpu"
+#define TICKET "atom.add.acq_rel.gpu"
+#else
+#define POLL "ld.volatile.global"
+#define TICKET "membar.gl", "atom.global.add", "membar.gl"
+#endif
+
 TEST_EACH("nvrtc", auto_is_one_kernel_with_wide_loads_shuffles_and_fences, SF_TYPE_COUNT) {
     const char *ptx = ptx_of("auto", _i);
     ck_assert_int_eq(occurrences(ptx, ".entry "), 1);
@@ -130,23 +138,16 @@ TEST_EACH("nvrtc", auto_is_one_kernel_with_wide_loads_shuffles_and_fences, SF_TY
     ck_assert_int_eq(occurrences(ptx, "atom."), 1);
     ck_assert_int_eq(occurrences(ptx, "fma."), 0);
 
-    // The total is stored, fenced and ticketed; the others' are read after a fence and a barrier.
-    const char *steps[] = {"st.global", "membar.gl", "atom.global.add",
-                           "membar.gl", "bar.sync",  "ld.volatile.global"};
+    // The total is stored and ticketed; the others' are read after that and a barrier.
+    const char *steps[] = {"st.global", TICKET, "bar.sync", "ld.volatile.global"};
     for (size_t i = 0; i < SF_COUNT(steps); i++)
         ptx = after(ptx, steps[i]);
 }
 
-#if CUDA_VERSION >= 12080 // as in the prelude's read_relaxed
-#define POLL "ld.relaxed.gpu"
-#else
-#define POLL "ld.volatile.global"
-#endif
-
 static const struct {
     const char *variant;
     sf_type type;
-    const char *instructions[7]; // in this order
+    const char *instructions[11]; // in this order
 } sequences[] = {
     {"one+butterfly+host", SF_F32, {"shfl.sync.bfly", "bar.sync", "shfl.sync.bfly"}},
     {"one+redux+host", SF_I32, {"redux.sync.add", "bar.sync", "redux.sync.add"}},
@@ -154,12 +155,8 @@ static const struct {
      SF_F64,
      {"bar.sync", "atom.shared.add.f64", "bar.sync", "atom.global.add.f64"}},
     {"one+cas+cas", SF_F32, {"bar.sync", "atom.shared.cas.b32", "bar.sync", "atom.global.cas.b32"}},
-    {"one+leader+lock",
-     SF_F32,
-     {"atom.global.add", POLL, "membar.gl", "st.global", "membar.gl", "atom.global.add"}},
-    {"one+leader+spin",
-     SF_F32,
-     {"st.global", "membar.gl", "atom.global.add", POLL, "membar.gl", "bar.sync"}},
+    {"one+leader+lock", SF_F32, {TICKET, POLL, "membar.gl", "st.global", TICKET}},
+    {"one+leader+spin", SF_F32, {"st.global", TICKET, POLL, "membar.gl", "bar.sync"}},
     {"one+leader+cooperative", SF_F32, {"st.global", "atom.add.release.gpu", "ld.acquire.gpu"}},
     {"one+leader+cluster",
      SF_F32,

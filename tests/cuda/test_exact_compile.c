@@ -30,7 +30,7 @@ static void assert_lean(sf_type type, int architecture, unsigned group_size) {
         shell("'" SF_BUILD_TOOLKIT "/bin/ptxas' -v -arch=sm_%d exact.ptx 2>&1 | "
               "grep -c ' 0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads'",
               compiler.architecture);
-    ck_assert_str_eq(result.out, "2\n"); // both kernels
+    ck_assert_str_eq(result.out, "1\n");
 }
 
 TEST_EACH("nvrtc", exact_has_wide_loads_no_floats_and_no_spills, 2) {

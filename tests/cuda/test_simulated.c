@@ -163,3 +163,16 @@ TEST("simulator", nvrtc_accepts_the_companions) {
         shell("grep -h 'cuda:0.*right, but' */rows.jsonl | cut -d '\"' -f 4 | sort -u | wc -l").out,
         "6\n");
 }
+
+TEST("simulator", a_run_records_the_gpus_state_and_spares_a_display) {
+    outcome result =
+        shell("export SIMULATOR_WATCHDOG=1; syncfold sweep hazards --sizes 600 --out run "
+              "--variants unsafe-divergent-barrier >/dev/null && cat run/run.json && "
+              "syncfold emit one+barrier+spin --device cuda");
+    const char *parts[] = {"\"clock_mhz\": 1500", "\"memory_clock_mhz\": 2500", "\"ecc\": true",
+                           "\"watchdog\": true", "#define HAS_WATCHDOG"};
+    for (size_t i = 0; i < SF_COUNT(parts); i++)
+        assert_contains(result.out, parts[i]);
+    assert_contains(shell("grep 'divergent.*cuda:0.*unsupported' run/rows.jsonl").out,
+                    "may drive a display");
+}

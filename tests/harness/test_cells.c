@@ -50,6 +50,12 @@ TEST("device", every_timed_cell_is_right) {
     ck_assert_uint_eq(run_experiment(&stand, "ladder", grid), 9);
     grid.given.types = NAMES("f32", "i32");
     ck_assert_uint_eq(run_experiment(&stand, "sync", grid), 2 * 9);
+    sweep_grid others = grid;
+    others.given.types = NAMES("f32", stand.info->features & SF_FEATURE_F64 ? "f64" : "i64");
+    others.given.variants = NAMES("auto", "exact", "wide+shuffle+lock", "wide+shuffle+spin",
+                                  "wide+shuffle+cluster", "wide+shuffle+cooperative");
+    bool is_hopper = stand.info->features & SF_FEATURE_CLUSTERS;
+    ck_assert_uint_ge(run_experiment(&stand, "sync", others), is_hopper ? 2 * 7 : 2 * 3);
     grid.shapes = NAMES("random");
     ck_assert_uint_ge(run_experiment(&stand, "rank", grid), 7);
     close_bench(&stand);
@@ -59,8 +65,9 @@ TEST("device", every_primitives_loop_is_right) {
     bench stand = open_bench(NULL);
     size_t right_rows = run_experiment(&stand, "primitives", (sweep_grid){0});
     bool has_warps = stand.info->lanes == SF_LANES_WARP || stand.info->lanes == SF_LANES_SUBGROUP;
-    size_t sizes =
-        sf_tree_depth(stand.info->max_group_size < 1024 ? stand.info->max_group_size : 1024) - 4;
+    // NVIDIA's OpenCL holds every kernel to 256.
+    unsigned largest = stand.info->features & SF_FEATURE_INLINE_PTX ? 256 : 1024;
+    size_t sizes = sf_tree_depth(sf_least(stand.info->max_group_size, largest)) - 4;
     ck_assert_uint_eq(right_rows, 2 * sizes + 4 + has_warps +
                                       (has_warps && stand.info->features & SF_FEATURE_SHUFFLE) +
                                       (stand.info->features & SF_FEATURE_DEVICE_FENCE ? 2 : 0));

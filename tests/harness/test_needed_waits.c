@@ -13,7 +13,6 @@
 
 static const struct {
     const char *template, *command;
-    const char *other_command; // for the waits that the first does without
 } uses[] = {
     {"common/group_jump.cl", .command = SUM("jump")},
     {"common/join_warps.cl", .command = SUM("one+shuffle+recursive")},
@@ -40,9 +39,10 @@ static const struct {
     {"group/unrolled.cl", .command = SUM("step6")},
     {"jump/grid.cl", .command = RANK("wyllie-grid")},
     {"jump/tile.cl", .command = RANK("wyllie-local")},
-    {"prelude/cuda.cu", SUM("one+barrier+last"), SUM("one+barrier+lock")},
+    {"prelude/cuda.cu", .command = SUM("one+barrier+lock")},
     {"probe/fences.cl", .command = SWEEP("primitives --variants fence,grid-barrier")},
     {"probe/primitives.cl", .command = SWEEP("primitives --variants group-barrier")},
+    {"probe/read.cl", .command = SWEEP("sync --variants auto --sizes 9000 --timing resident")},
     {"probe/warp_syncs.cl", .command = SWEEP("primitives --variants warp-sync")},
 };
 
@@ -70,10 +70,8 @@ TEST_EACH("harness", each_wait_of_a_template_is_needed, SF_COUNT(uses)) {
     for (unsigned line = 1; lines[line - 1]; line++) {
         if (!is_a_wait_without_excuse(lines[line - 1]))
             continue;
-        ck_assert_msg(is_missed(uses[_i].template, line, uses[_i].command) ||
-                          (uses[_i].other_command &&
-                           is_missed(uses[_i].template, line, uses[_i].other_command)),
-                      "%s:%u is not missed", uses[_i].template, line);
+        ck_assert_msg(is_missed(uses[_i].template, line, uses[_i].command), "%s:%u is not missed",
+                      uses[_i].template, line);
         removed++;
     }
     ck_assert_uint_gt(removed, 0);
@@ -100,7 +98,7 @@ TEST("harness", every_template_that_waits_is_listed) {
 
 TEST("harness", a_stage_that_lacks_a_barrier_gets_no_time_on_a_cpu) {
     outcome result =
-        shell("PLANTED_TEMPLATE=common/warp_tree.cl PLANTED_GAP=5 planted-syncfold sweep sync "
+        shell("PLANTED_TEMPLATE=common/warp_tree.cl PLANTED_GAP=7 planted-syncfold sweep sync "
               "--variants simd --sizes 1000 --timing resident --repeat 1 --out run");
     assert_exit(result, 1);
     const json_t *row = row_of("run", "simd", 1000, "resident");

@@ -38,6 +38,7 @@ static const struct {
     {"wyllie-async", .last_task = SF_ROOTS},
     {"wyllie-grid", SF_F64_WEIGHTED_RANKS, true, SF_FEATURE_DEVICE_FENCE},
     {"wyllie-local", SF_F64_WEIGHTED_RANKS, .needs_groups = true},
+    {"claims", .last_task = SF_ROOTS},
     {"sublists", .last_task = SF_I64_WEIGHTED_RANKS},
 };
 
@@ -61,7 +62,8 @@ static bool choose(const char *device, int position, sf_jump_task chosen) {
     task = chosen;
     state = (uint64_t)position;
     // OpenCL 1.2 has no relaxed atomics with which to say that a race is meant.
-    stand.expects_races = stand.is_oclgrind && strcmp(variant, "wyllie-async") == 0;
+    stand.expects_races = stand.is_oclgrind &&
+                          (strcmp(variant, "wyllie-async") == 0 || strcmp(variant, "claims") == 0);
     if (is_accepted(stand.info, sf_jump_check(stand.info, task, variant), should_run(), variant))
         return true;
     skip_as_expected(sf_last_error());
@@ -255,9 +257,10 @@ TEST_EACH("device", a_walk_may_outgrow_its_tag, 2) {
     uint32_t first = 0;
     uint32_t last = COUNT;
     for (uint32_t node = 0; node < COUNT; node++)
-        order[node == splitter_of(node >> 4, 4) || node == splitter_of(node >> 5, 5) ? first++
-                                                                                     : --last] =
-            (int32_t)node;
+        order[node == splitter_of(node >> 4, (settings_t){.spacing_bits = 4}) ||
+                      node == splitter_of(node >> 5, (settings_t){.spacing_bits = 5})
+                  ? first++
+                  : --last] = (int32_t)node;
     link_order(COUNT, 1, UINT32_MAX);
     assert_solved(COUNT, false);
     close_bench(&stand);
@@ -280,6 +283,8 @@ TEST("pointer_jump", the_work_is_what_each_method_promises) {
     ck_assert_uint_eq(wyllie.jumps, 16 * count - (count - 1));
     ck_assert_uint_le(facts_for("wyllie", 1, 3).rounds, 6);
     ck_assert_uint_lt(facts_for("sublists", 1, UINT32_MAX).jumps, count + count / 8);
+    ck_assert_uint_lt(facts_for("claims", 1, UINT32_MAX).jumps, 2 * count);
+    ck_assert_uint_lt(facts_for("claims", 2, UINT32_MAX).jumps, 3 * count);
     ck_assert_uint_le(facts_for("random-mate", 1, UINT32_MAX).jumps, 2 * count);
 }
 
@@ -306,8 +311,10 @@ TEST("device", auto_survives_a_forest_with_the_checksums_of_a_list) {
             last = node;
         }
     next[last] = -1;
-    stand.expects_races = true; // two walks may meet before the survey's mistake shows
-    ck_assert_str_eq(assert_solved(COUNT, false).method, "random-mate");
+    stand.expects_races =
+        stand.info->is_cpu; // two walks may meet before the survey's mistake shows
+    ck_assert_str_eq(assert_solved(COUNT, false).method,
+                     stand.info->is_cpu ? "random-mate" : "claims");
     close_bench(&stand);
 }
 

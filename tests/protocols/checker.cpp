@@ -72,7 +72,9 @@ void watch(const void *address, size_t bytes, bool writes) {
 }
 
 const protocol *find_protocol(const char *dialect, const char *name) {
-    const protocol *found = strcmp(dialect, "cuda") == 0 ? cuda_protocols : opencl_protocols;
+    const protocol *found = strcmp(dialect, "cuda") == 0         ? cuda_protocols
+                            : strcmp(dialect, "older-cuda") == 0 ? older_cuda_protocols
+                                                                 : opencl_protocols;
     while (found->name && strcmp(found->name, name) != 0)
         found++;
     return found->name ? found : nullptr;

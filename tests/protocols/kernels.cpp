@@ -29,11 +29,14 @@ enum { memory_order_acquire = ACQUIRES, memory_order_acq_rel = ACQUIRES | RELEAS
 #define atomic_load_explicit(address, order, scope) model_load(address, order)
 #include "kernels/templates/prelude/opencl.cl"
 #else
+#if __CUDACC_VER_MAJOR__ < 13 // with fences in place of memory orders
+#define PROTOCOLS older_cuda_protocols
+#else
 #define PROTOCOLS cuda_protocols
+#endif
 struct along_x {
     unsigned x;
 };
-#define __CUDACC_VER_MAJOR__ 13
 #define __CUDA_ARCH__ 900
 #define __global__
 #define __device__
@@ -45,8 +48,12 @@ struct along_x {
 #define __syncthreads()
 #define __threadfence() model_fence()
 #define atomicAdd(address, amount) model_add(address, amount, RELAXED)
-#define __nv_atomic_load_n(address, order, scope) model_load(address, RELAXED)
+enum { __NV_ATOMIC_RELAXED = RELAXED, __NV_ATOMIC_ACQ_REL = ACQUIRES | RELEASES };
+#define __nv_atomic_load_n(address, order, scope) model_load(address, order)
+#define __nv_atomic_fetch_add(address, amount, order, scope) model_add(address, amount, order)
 #include "kernels/templates/prelude/cuda.cu"
+#undef KERNEL // whose C names two of these objects would share
+#define KERNEL
 #endif
 
 typedef u32 accumulator_t, inputs_t;

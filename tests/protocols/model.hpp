@@ -17,7 +17,7 @@ struct protocol {
 };
 
 // Each ends with an empty one.
-extern const protocol cuda_protocols[], opencl_protocols[];
+extern const protocol cuda_protocols[], older_cuda_protocols[], opencl_protocols[];
 
 enum { RELAXED, ACQUIRES, RELEASES };
 

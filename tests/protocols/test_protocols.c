@@ -6,12 +6,14 @@
 
 static const char *const protocols[] = {"last", "lock", "spin", "rounds"};
 
-// In either dialect, with two groups and with three.
-enum { CASES = 4 * SF_COUNT(protocols) };
+static const char *const dialects[] = {"cuda", "older-cuda", "opencl"};
+
+// In each dialect, with two groups and with three.
+enum { CASES = 6 * SF_COUNT(protocols) };
 
 static outcome check_protocol(int position, const char *fences) {
-    return shell("$PROGRAMS/protocols %s %s %d %s", position % 2 ? "opencl" : "cuda",
-                 protocols[position / 4], 2 + position / 2 % 2, fences);
+    return shell("$PROGRAMS/protocols %s %s %d %s", dialects[position % 3], protocols[position / 6],
+                 2 + position / 3 % 2, fences);
 }
 
 TEST_EACH("protocols", a_hand_over_is_right_under_weak_memory, CASES) {

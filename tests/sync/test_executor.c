@@ -65,9 +65,10 @@ static sf_outcome finished_on_device(const bench *stand, const sf_operator *op, 
     sf_buffer outcomes;
     sf_outcome outcome;
     uint64_t bytes = count * op->element_bytes;
-    assert_ok(sf_piece_plan_create(stand->device, op,
-                                   &(sf_request){variant, .group_size = 32, .least_items = 16},
-                                   count, &plan));
+    assert_ok(sf_piece_plan_create(
+        stand->device, op,
+        &(sf_request){variant, .group_size = 32, .least_items = 16, .finishes = true}, count,
+        &plan));
     assert_ok(sf_buffer_allocate(stand->device, op->inputs * bytes, SF_MEMORY_DEVICE, &whole));
     assert_ok(sf_buffer_write(&whole, elements, whole.bytes));
     assert_ok(sf_buffer_allocate(stand->device, 2 * sizeof outcome, SF_MEMORY_DEVICE, &outcomes));

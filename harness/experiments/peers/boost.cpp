@@ -32,4 +32,4 @@ const char *run(peer_call *call) {
 
 } // namespace
 
-PEER_MODULE = {version, true, nullptr, run, nullptr};
+PEER_MODULE = {version, PEER_RESULT_ON_HOST, nullptr, run, nullptr};

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cub/device/device_reduce.cuh>
 #include <cub/version.cuh>
+#include <new>
 
 namespace {
 
@@ -86,6 +87,53 @@ void release(peer_call *call) {
     delete space;
 }
 
+#if CUB_VERSION >= 300200
+// The other modes ask for their scratch memory in every call. This keeps it from the first.
+#pragma nv_diag_suppress 177 // a memory resource must have members that CUB does not call
+struct kept_memory {
+    scratch *space;
+
+    void *allocate(size_t bytes, size_t /* alignment */ = 0) {
+        if (bytes > space->bytes) {
+            cudaFree(space->memory);
+            if (cudaMalloc(&space->memory, space->bytes = bytes) != cudaSuccess)
+                throw std::bad_alloc();
+        }
+        return space->memory;
+    }
+    void *allocate(cuda::stream_ref, size_t bytes, size_t = 0) { return allocate(bytes); }
+    void *allocate_sync(size_t bytes, size_t) { return allocate(bytes); }
+    void deallocate(cuda::stream_ref, void *, size_t, size_t = 0) {}
+    void deallocate_sync(void *, size_t, size_t) {}
+    bool operator==(const kept_memory &other) const { return space == other.space; }
+    bool operator!=(const kept_memory &other) const { return space != other.space; }
+};
+
+template <typename Element, typename Mode> cudaError_t sum_in_mode(const peer_call *call) {
+    using cuda::std::execution::prop;
+    kept_memory memory{static_cast<scratch *>(call->state)};
+    cuda::std::execution::env settings{
+        cuda::stream_ref(static_cast<cudaStream_t>(call->native.queue)),
+        prop{cuda::mr::get_memory_resource, memory}, cuda::execution::require(Mode())};
+    return cub::DeviceReduce::Sum(static_cast<Element *>(call->input),
+                                  static_cast<Element *>(call->result),
+                                  static_cast<int>(call->count), settings);
+}
+
+template <typename Mode> const char *run_in_mode(peer_call *call) {
+    return failure(call->type == SF_F32 ? sum_in_mode<float, Mode>(call)
+                                        : sum_in_mode<double, Mode>(call));
+}
+#endif
+
 } // namespace
 
-PEER_MODULE = {version, false, prepare, run, release};
+PEER_MODULE = {version, PEER_RESULT_NEAR_HOST, prepare, run, release};
+
+#if CUB_VERSION >= 300200
+namespace modes = cuda::execution::determinism;
+extern "C" const peer_module syncfold_peer_atomic = {version, PEER_RESULT_ON_DEVICE, prepare,
+                                                     run_in_mode<modes::not_guaranteed_t>, release};
+extern "C" const peer_module syncfold_peer_reproducible = {
+    version, PEER_RESULT_NEAR_HOST, prepare, run_in_mode<modes::gpu_to_gpu_t>, release};
+#endif

@@ -13,10 +13,16 @@ typedef struct {
     void *state;
 } peer_call;
 
+typedef enum {
+    PEER_RESULT_NEAR_HOST, // a buffer like that of our own variants
+    PEER_RESULT_ON_HOST,
+    PEER_RESULT_ON_DEVICE, // for atomics, as with ours; a copy brings it to the host
+} peer_result;
+
 // The functions that return text return NULL, or what went wrong.
 typedef struct {
     const char *(*version)(void);
-    bool result_on_host;
+    peer_result result;
     const char *(*prepare)(peer_call *call); // may be NULL
     const char *(*run)(peer_call *call);
     void (*release)(peer_call *call); // may be NULL

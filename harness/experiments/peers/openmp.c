@@ -28,4 +28,4 @@ static const char *run(peer_call *call) {
     return NULL;
 }
 
-PEER_MODULE = {version, .result_on_host = true, .run = run};
+PEER_MODULE = {version, PEER_RESULT_ON_HOST, .run = run};

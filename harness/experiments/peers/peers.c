@@ -16,6 +16,7 @@ typedef struct {
     const char *needs;
     unsigned types; // those that it sums in an accumulator like ours
     uint64_t most_elements;
+    const char *module, *symbol; // of a further mode of another peer; else NULL
 } peer_terms;
 
 typedef struct {
@@ -52,6 +53,9 @@ sf_status load_module(const char *name, const char *needs, const char *symbol,
     *module = library ? dlsym(library, symbol) : NULL;
     if (*module)
         return SF_OK;
+    if (library)
+        return sf_fail(SF_UNSUPPORTED, "%s was built without this mode, which needs %s", name,
+                       needs);
     if (built)
         return sf_fail(SF_UNSUPPORTED, "%s does not load: %s", name, without_folders(dlerror()));
     return sf_fail(SF_UNSUPPORTED, "%s was not built: it needs %s", name, needs);
@@ -59,7 +63,8 @@ sf_status load_module(const char *name, const char *needs, const char *symbol,
 
 static sf_status load_peer(const reduction_variant *who, const peer_module **module) {
     const peer_terms *terms = who->detail;
-    return load_module(who->name, terms->needs, "syncfold_peer", (const void **)module);
+    return load_module(terms->module ? terms->module : who->name, terms->needs,
+                       terms->module ? terms->symbol : "syncfold_peer", (const void **)module);
 }
 
 static sf_status peer_check(const reduction_variant *who, const sf_device_info *device,
@@ -97,9 +102,10 @@ static sf_status peer_prepare(variant_instance *self, what_ran *ran) {
 
     state->call = (peer_call){sf_device_native(self->device), self->op->type, self->count,
                               .result = &state->host_result};
-    if (!state->module->result_on_host) {
-        SF_TRY(sf_buffer_allocate(self->device, self->op->accumulator_bytes, SF_MEMORY_RESULT,
-                                  &state->result));
+    if (state->module->result != PEER_RESULT_ON_HOST) {
+        bool is_near = state->module->result == PEER_RESULT_NEAR_HOST;
+        SF_TRY(sf_buffer_allocate(self->device, self->op->accumulator_bytes,
+                                  is_near ? SF_MEMORY_RESULT : SF_MEMORY_DEVICE, &state->result));
         state->call.result = state->result.handle;
     }
     return state->module->prepare ? as_status(self, state->module->prepare(&state->call)) : SF_OK;
@@ -119,7 +125,7 @@ static sf_status peer_run(variant_instance *self, const sf_buffer *input, sf_acc
     SF_TRY(sf_device_timer_mark(self->device));
     SF_TRY(as_status(self, state->module->run(&state->call)));
     SF_TRY(sf_device_timer_mark(self->device));
-    if (!state->module->result_on_host)
+    if (state->module->result != PEER_RESULT_ON_HOST)
         return sf_buffer_read(&state->result, total, self->op->accumulator_bytes);
     *total = state->host_result;
     return SF_OK;
@@ -139,7 +145,7 @@ static const variant_functions peer_functions = {peer_check, peer_prepare, peer_
 #define PEER(name, lesson, backend, ...)                                                           \
     {                                                                                              \
         name, lesson, &peer_functions, backend, true, .detail = &(const peer_terms) {              \
-            __VA_ARGS__                                                                            \
+            .needs = __VA_ARGS__                                                                   \
         }                                                                                          \
     }
 
@@ -152,6 +158,10 @@ static const reduction_variant peers[] = {
     PEER("boost", "Boost.Compute's reduce", "opencl", "libboost-dev and g++", FLOATS, UINT32_MAX),
     PEER("cub", "CUB's DeviceReduce", "cuda", "the CUDA toolkit's nvcc",
          FLOATS | 1 << SF_I32 | 1 << SF_I64, INT32_MAX),
+    PEER("cub-atomic", "the same in one kernel with atomics, whose bits may vary", "cuda",
+         "nvcc and CCCL 3.2", FLOATS, INT32_MAX, "cub", "syncfold_peer_atomic"),
+    PEER("cub-reproducible", "the same with equal bits on every GPU", "cuda", "nvcc and CCCL 3.2",
+         FLOATS, INT32_MAX, "cub", "syncfold_peer_reproducible"),
 };
 
 const reduction_variant *peer_at(size_t position) {

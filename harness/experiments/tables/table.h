@@ -3,6 +3,7 @@
 
 #include "harness/base/numbers.h"
 #include "harness/data/row.h"
+#include "harness/data/run_header.h"
 #include "harness/experiments/tables/document.h"
 #include "harness/measure/statistics.h"
 
@@ -27,7 +28,8 @@ typedef struct {
     const cell_key *key; // of any of its rows
     const char *id;
     const char *title;
-    const char *devices; // what the device columns ran on, in words
+    const char *devices;   // what the device columns ran on, in words
+    const run_device *gpu; // the run's chosen device, if it is a real GPU; else NULL
     const char *rate_unit;
     double lowest_rate, highest_rate; // for the axis
     size_t line_count, column_count, entry_count;

@@ -36,6 +36,29 @@ static short_text rate_or_status(const table_entry *entry) {
     return entry->rate > 0 ? rate_text(entry) : time_text(entry);
 }
 
+static short_text device_time_text(const table_entry *entry) {
+    double ns = entry->row->metrics.device_ns.value;
+    return ns > 0 ? duration_text(ns) : (short_text){""};
+}
+
+// Whether a warm sample may read its input from the GPU's cache instead of its memory.
+static const char *cache_mark(const table *grid, size_t line) {
+    enum { LARGEST_LAST_LEVEL = 256 << 20 };
+    double bytes = is_per_node(grid->key) ? 2.0 * sizeof(int32_t) * (double)grid->lines[line] : 0;
+    for (size_t column = 0; column < grid->column_count && bytes == 0; column++)
+        if (entry_at(grid, line, column)->timed)
+            bytes = rate_of(entry_at(grid, line, column)->row, 1);
+    if (bytes <= (double)grid->gpu->cache_bytes.value)
+        return bytes > 0 ? "yes" : "";
+    // OpenCL may report a cache that is not the last.
+    return text_is(grid->gpu->backend, "opencl") && bytes <= LARGEST_LAST_LEVEL ? "perhaps" : "no";
+}
+
+static bool shows_cache(const table *grid) {
+    return grid->gpu && text_is(grid->key->cache, "warm") && !is_end_to_end(grid->key) &&
+           (is_per_node(grid->key) || text_is(grid->rate_unit, "GB/s"));
+}
+
 // The main sheet marks the fastest. A sheet that would be empty is left out.
 static void add_grid(const table *grid, document_part *part, const char *heading,
                      short_text (*text_of)(const table_entry *), bool is_main) {
@@ -48,12 +71,16 @@ static void add_grid(const table *grid, document_part *part, const char *heading
     add_header(sheet, "size");
     for (size_t column = 0; column < grid->column_count; column++)
         add_text(sheet, grid->columns[column].label);
+    if (is_main && shows_cache(grid))
+        add_text(sheet, "fits L2");
     for (size_t line = 0; line < grid->line_count; line++) {
         add_line(sheet, line_text(grid, line).text);
         for (size_t column = 0; column < grid->column_count; column++) {
             const table_entry *entry = entry_at(grid, line, column);
             add_placed(sheet, text_of(entry).text, is_main ? entry->place : PLACE_BEHIND);
         }
+        if (is_main && shows_cache(grid))
+            add_text(sheet, cache_mark(grid, line));
     }
 }
 
@@ -78,6 +105,8 @@ static void show(const table *grid, document_part *part) {
     bool per_node = is_per_node(grid->key);
     add_grid(grid, part, "Median time", time_text, !per_node);
     add_grid(grid, part, grid->rate_unit, per_node ? rate_or_status : rate_text, per_node);
+    if (grid->gpu)
+        add_grid(grid, part, "Time on the device", device_time_text, false);
     add_grid(grid, part, "% of roof", percent_text, false);
     if (per_node) {
         add_grid(grid, part, "Rounds", rounds_text, false);

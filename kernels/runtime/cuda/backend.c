@@ -59,11 +59,22 @@ static sf_status describe(const sf_cuda_state *state, sf_device_info *info) {
     info->warp_width = typical->warp_width;
     info->vector_width = typical->vector_width;
     info->compute_units = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    info->threads_per_unit = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
     info->max_group_size = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
     info->max_groups = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X);
     info->max_threads = UINT64_MAX;
     info->local_memory_bytes = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK);
     info->cache_bytes = attribute(device, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
+    info->has_watchdog = attribute(device, CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT);
+    info->has_ecc = attribute(device, CU_DEVICE_ATTRIBUTE_ECC_ENABLED);
+    info->clock_mhz = attribute(device, CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000;
+    info->memory_clock_mhz = attribute(device, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE) / 1000;
+    FILE *module = fopen("/sys/module/nvidia/version", "re");
+    if (module) {
+        if (fscanf(module, "%23s", info->driver_release) != 1)
+            info->driver_release[0] = '\0';
+        fclose(module);
+    }
     info->memory_bytes = info->max_buffer_bytes = memory;
     return SF_OK;
 }
@@ -114,8 +125,11 @@ static sf_status cuda_adopt(sf_device *device, void *stream) {
 // Releasing ignores failures: it follows other failures, whose message has to survive.
 static void cuda_close(sf_device *device) {
     sf_cuda_state *state = device->state;
-    if (device->native.context && !state->is_adopted) {
+    if (device->native.context) {
         sf_cuda.CtxSetCurrent(device->native.context);
+        sf_cuda_release_ring(&state->ring);
+    }
+    if (device->native.context && !state->is_adopted) {
         if (state->first_launch)
             sf_cuda.EventDestroy(state->first_launch);
         if (state->last_launch)
@@ -134,10 +148,6 @@ static void *cuda_current_context(void) {
 }
 
 static void cuda_make_current(void *context) { sf_cuda.CtxSetCurrent(context); }
-
-static CUdeviceptr address_of(const sf_buffer *buffer) {
-    return (CUdeviceptr)(uintptr_t)buffer->handle + buffer->offset;
-}
 
 // Pinned host memory that kernels write directly, which saves a copy after every run.
 static sf_status allocate_pinned(sf_buffer *buffer, CUdeviceptr *address) {
@@ -168,41 +178,12 @@ static void cuda_release(sf_buffer *buffer) {
     if (buffer->mapped)
         sf_cuda.MemFreeHost(buffer->mapped);
     else
-        sf_cuda.MemFree(address_of(buffer));
-}
-
-static sf_status cuda_finish(sf_device *device) {
-    SF_TRY(sf_cuda_enter(device));
-    return SF_CUDA(StreamSynchronize, device->native.queue);
-}
-
-static sf_status cuda_write(const sf_buffer *buffer, const void *source, uint64_t bytes) {
-    if (buffer->mapped) {
-        SF_TRY(cuda_finish(buffer->device));
-        memcpy((char *)buffer->mapped + buffer->offset, source, bytes);
-        return SF_OK;
-    }
-    SF_TRY(sf_cuda_enter(buffer->device));
-    SF_TRY(
-        SF_CUDA(MemcpyHtoDAsync, address_of(buffer), source, bytes, buffer->device->native.queue));
-    return cuda_finish(buffer->device);
-}
-
-static sf_status cuda_read(const sf_buffer *buffer, void *target, uint64_t bytes) {
-    if (buffer->mapped) {
-        SF_TRY(cuda_finish(buffer->device));
-        memcpy(target, (char *)buffer->mapped + buffer->offset, bytes);
-        return SF_OK;
-    }
-    SF_TRY(sf_cuda_enter(buffer->device));
-    SF_TRY(
-        SF_CUDA(MemcpyDtoHAsync, target, address_of(buffer), bytes, buffer->device->native.queue));
-    return cuda_finish(buffer->device);
+        sf_cuda.MemFree(sf_cuda_address(buffer));
 }
 
 static sf_status cuda_fill(const sf_buffer *buffer, uint32_t word) {
     SF_TRY(sf_cuda_enter(buffer->device));
-    return SF_CUDA(MemsetD32Async, address_of(buffer), word, buffer->bytes / sizeof word,
+    return SF_CUDA(MemsetD32Async, sf_cuda_address(buffer), word, buffer->bytes / sizeof word,
                    buffer->device->native.queue);
 }
 
@@ -252,15 +233,15 @@ const sf_backend sf_cuda_backend = {
     .wait_for_caller = sf_cuda_wait_for_caller,
     .allocate = cuda_allocate,
     .release = cuda_release,
-    .write = cuda_write,
-    .read = cuda_read,
+    .write = sf_cuda_write,
+    .read = sf_cuda_read,
     .fill = cuda_fill,
     .build = cuda_build,
     .build_plain = sf_cuda_build_plain,
     .release_program = cuda_release_program,
     .find_kernel = cuda_find_kernel,
     .launch = sf_cuda_launch,
-    .finish = cuda_finish,
+    .finish = sf_cuda_finish,
     .mark = sf_cuda_mark,
     .elapsed = sf_cuda_elapsed,
     .start_recording = sf_cuda_start_recording,

@@ -8,6 +8,8 @@
 
 // Fused multiply-adds would make results differ from every other device's.
 #define NO_CONTRACTION "--fmad=false"
+// So that compute-sanitizer and the profilers name a template's line. It changes no instruction.
+#define WITH_LINES "--generate-line-info"
 
 // NVRTC opens this by its bare name, which fails where only we know the folder.
 static void preload_builtins(const sf_nvrtc *compiler) {
@@ -133,8 +135,10 @@ static sf_status compile(const sf_nvrtc *compiler, nvrtcProgram program, sf_imag
     char folders[2][PATH_MAX + 16];
     snprintf(folders[0], sizeof folders[0], "-I%s", compiler->headers);
     snprintf(folders[1], sizeof folders[1], "-I%s/cccl", compiler->headers);
-    const char *options[] = {target, NO_CONTRACTION, folders[0], folders[1]};
-    nvrtcResult result = compiler->CompileProgram(program, compiler->headers[0] ? 4 : 2, options);
+    const char *options[] = {WITH_LINES, target, NO_CONTRACTION, folders[0], folders[1]};
+    int first = compiler->makes_ptx; // which stays readable
+    nvrtcResult result =
+        compiler->CompileProgram(program, (compiler->headers[0] ? 5 : 3) - first, options + first);
     if (result != NVRTC_SUCCESS) {
         sf_image log;
         take_output(program, compiler->GetProgramLogSize, compiler->GetProgramLog, &log);
@@ -163,8 +167,9 @@ sf_status sf_nvrtc_compile(const sf_nvrtc *compiler, const char *source, sf_imag
 
 sf_status sf_nvrtc_compile_cached(const sf_nvrtc *compiler, const char *source, sf_image *image) {
     char *key;
-    if (asprintf(&key, "%s %d.%d %d %d " NO_CONTRACTION "\n%s", compiler->path, compiler->major,
-                 compiler->minor, compiler->architecture, compiler->makes_ptx, source) < 0)
+    if (asprintf(&key, "%s %d.%d %d %d " NO_CONTRACTION " " WITH_LINES "\n%s", compiler->path,
+                 compiler->major, compiler->minor, compiler->architecture, compiler->makes_ptx,
+                 source) < 0)
         return sf_fail(SF_NO_MEMORY, "out of host memory");
     sf_status status = SF_OK;
     if (!sf_disk_cache_load(key, image) &&

@@ -26,18 +26,30 @@ sf_status sf_cuda_wait_for_caller(sf_device *device) {
 
 sf_status sf_cuda_mark(sf_device *device) {
     sf_cuda_state *state = device->state;
-    if (state->is_recording)
-        return SF_OK;
     CUevent event = state->has_timed_launch ? state->last_launch : state->first_launch;
     state->has_timed_launch = true;
+    state->owes_mark = false;
     SF_TRY(sf_cuda_enter(device));
     return SF_CUDA(EventRecord, event, device->native.queue);
 }
 
+// An event between two launches would hold the second back, so the last one waits until here.
+sf_status sf_cuda_end_launches(sf_device *device) {
+    return ((sf_cuda_state *)device->state)->owes_mark ? sf_cuda_mark(device)
+                                                       : sf_cuda_enter(device);
+}
+
+sf_status sf_cuda_finish(sf_device *device) {
+    SF_TRY(sf_cuda_end_launches(device));
+    return SF_CUDA(StreamSynchronize, device->native.queue);
+}
+
 static sf_status begin_work(sf_device *device) {
-    SF_TRY(sf_cuda_enter(device));
-    return ((sf_cuda_state *)device->state)->has_timed_launch ? SF_OK
-                                                              : sf_device_timer_mark(device);
+    sf_cuda_state *state = device->state;
+    bool is_timed = device->timing && !state->is_recording;
+    SF_TRY(is_timed && !state->has_timed_launch ? sf_cuda_mark(device) : sf_cuda_enter(device));
+    state->owes_mark |= is_timed;
+    return SF_OK;
 }
 
 static sf_status enqueue(const sf_launch *launch, CUstream stream, void **arguments) {
@@ -68,8 +80,7 @@ sf_status sf_cuda_launch(sf_device *device, const sf_launch *launch, size_t argu
         arguments[i] = i < argument_count ? (void *)given : &unused;
     }
     SF_TRY(begin_work(device));
-    SF_TRY(enqueue(launch, device->native.queue, arguments));
-    return sf_device_timer_mark(device);
+    return enqueue(launch, device->native.queue, arguments);
 }
 
 sf_status sf_cuda_elapsed(sf_device *device, double *nanoseconds) {
@@ -77,8 +88,9 @@ sf_status sf_cuda_elapsed(sf_device *device, double *nanoseconds) {
     float milliseconds = 0;
     if (!state->has_timed_launch)
         return SF_OK;
+    sf_status ended = sf_cuda_end_launches(device);
     state->has_timed_launch = false;
-    SF_TRY(sf_cuda_enter(device));
+    SF_TRY(ended);
     SF_TRY(SF_CUDA(EventSynchronize, state->last_launch));
     SF_TRY(SF_CUDA(EventElapsedTime, &milliseconds, state->first_launch, state->last_launch));
     *nanoseconds = 1e6 * milliseconds;
@@ -112,8 +124,7 @@ sf_status sf_cuda_stop_recording(sf_device *device, void **recording) {
 
 sf_status sf_cuda_replay(sf_device *device, void *recording) {
     SF_TRY(begin_work(device));
-    SF_TRY(SF_CUDA(GraphLaunch, recording, device->native.queue));
-    return sf_device_timer_mark(device);
+    return SF_CUDA(GraphLaunch, recording, device->native.queue);
 }
 
 void sf_cuda_discard(sf_device *device, void *recording) {

@@ -191,6 +191,7 @@ const sf_backend sf_opencl_backend = {
                 .warp_width = 8,
                 .vector_width = 8,
                 .compute_units = 8,
+                .threads_per_unit = 2048,
                 .max_group_size = 256,
                 .local_memory_bytes = 32 << 10},
     .optional_features = SF_FEATURE_SHUFFLE | SF_FEATURE_DEVICE_FENCE |

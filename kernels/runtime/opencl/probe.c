@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64, NVIDIA_VENDOR_ID = 0x10de };
+enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64, NVIDIA_VENDOR_ID = 0x10de, INTEL_VENDOR_ID = 0x8086 };
 
 static unsigned list_devices(cl_device_id *devices) {
     cl_platform_id platforms[MAX_PLATFORMS];
@@ -154,6 +154,9 @@ void sf_opencl_describe(cl_device_id id, sf_device_info *info) {
     info->is_simulated = is_simulator(id);
     info->is_cpu = number(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
     info->compute_units = (unsigned)number(id, CL_DEVICE_MAX_COMPUTE_UNITS);
+    // OpenCL cannot be asked about occupancy. Intel counts execution units, of 8 threads of 16
+    // lanes.
+    info->threads_per_unit = number(id, CL_DEVICE_VENDOR_ID) == INTEL_VENDOR_ID ? 128 : 2048;
     info->max_group_size = (unsigned)number(id, CL_DEVICE_MAX_WORK_GROUP_SIZE);
     // ROCm refuses more threads than this, and no driver says what it takes.
     info->max_groups = info->max_threads = UINT32_MAX;
@@ -161,6 +164,14 @@ void sf_opencl_describe(cl_device_id id, sf_device_info *info) {
     info->memory_bytes = number(id, CL_DEVICE_GLOBAL_MEM_SIZE);
     info->max_buffer_bytes = number(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     info->cache_bytes = number(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+
+    if (!info->is_cpu && !info->is_simulated) {
+        info->clock_mhz = (unsigned)number(id, CL_DEVICE_MAX_CLOCK_FREQUENCY);
+        info->has_ecc = number(id, CL_DEVICE_ERROR_CORRECTION_SUPPORT);
+        // Only NVIDIA tells.
+        info->has_watchdog = !has_extension(id, "cl_nv_device_attribute_query") ||
+                             number(id, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV);
+    }
 
     info->lanes = SF_LANES_VECTOR;
     info->vector_width = number(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) >= 16 ? 16 : 8;

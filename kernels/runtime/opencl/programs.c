@@ -63,8 +63,6 @@ static unsigned subgroup_width(const sf_device *device, cl_kernel kernel, size_t
 
 sf_status sf_opencl_find_kernel(sf_device *device, void *program, const char *name,
                                 unsigned group_size, sf_kernel *kernel) {
-    // OpenCL cannot be asked about occupancy. This is the most that a GPU's compute unit holds.
-    enum { THREADS_PER_UNIT = 2048 };
     cl_int code;
     kernel->handle = clCreateKernel(program, name, &code);
     SF_TRY(sf_opencl_check(code, "clCreateKernel"));
@@ -72,8 +70,9 @@ sf_status sf_opencl_find_kernel(sf_device *device, void *program, const char *na
     clGetKernelWorkGroupInfo(kernel->handle, device->native.device, CL_KERNEL_WORK_GROUP_SIZE,
                              sizeof limit, &limit, NULL);
     kernel->max_group_size = (unsigned)limit;
-    unsigned per_unit = group_size < THREADS_PER_UNIT ? THREADS_PER_UNIT / group_size : 1;
-    kernel->resident_groups = device->info.compute_units * (device->info.is_cpu ? 1 : per_unit);
+    uint64_t threads = (uint64_t)device->info.compute_units * device->info.threads_per_unit;
+    kernel->resident_groups =
+        device->info.is_cpu ? device->info.compute_units : (threads + group_size - 1) / group_size;
     kernel->warp_width = subgroup_width(device, kernel->handle, group_size);
     return SF_OK;
 }

@@ -17,11 +17,21 @@ FUNCTION accumulator_t fold_run(GLOBAL const accumulator_t *partials, index_t co
     return total;
 }
 
-// One group combines them all, in their order.
+// One group combines them all, in their order, for its first thread.
+FUNCTION accumulator_t fold_published(GLOBAL const accumulator_t *partials, index_t count,
+                                      LOCAL accumulator_t *slots) {
+    EACH_THREAD_TAKES(mine, thread, fold_run(partials, count, thread));
+    return group_reduce(mine, slots);
+}
+
 FUNCTION void finish_in_one_group(GLOBAL const accumulator_t *partials, index_t count,
                                   LOCAL accumulator_t *slots, GLOBAL accumulator_t *result) {
-    EACH_THREAD_TAKES(mine, thread, fold_run(partials, count, thread));
-    accumulator_t total = group_reduce(mine, slots);
+    accumulator_t total = fold_published(partials, count, slots);
     if (thread_id() == 0)
         *result = total;
 }
+
+#ifndef DELIVER // finish/kernel.cl can leave a finished result instead
+#define RESULT_PARAMETERS GLOBAL accumulator_t *result
+#define DELIVER(total) (*result = (total))
+#endif

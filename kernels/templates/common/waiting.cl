@@ -3,6 +3,8 @@
 #ifndef PATIENCE
 #ifdef ON_CPU // a look at a counter takes a nanosecond here, and a microsecond on a GPU
 #define PATIENCE(work) (((u64)1 << 33) + 64 * (u64)(work))
+#elif defined(HAS_WATCHDOG) // which would end the whole context after two seconds
+#define PATIENCE(work) ((u64)1 << 19)
 #else
 #define PATIENCE(work) (((u64)1 << 23) + (u64)(work) / 16)
 #endif

@@ -5,20 +5,23 @@
 
 typedef LOCAL u32 *tally_t;
 
-FUNCTION void clear_slots(tally_t tally, u32 slots) {
-    for (u32 word = local_id(); word < SHARED_WORDS(slots); word += GROUP_SIZE)
+FUNCTION void clear_slots(tally_t tally) {
+    for (u32 word = local_id(); word < SHARED_WORDS(SLOTS); word += GROUP_SIZE)
         tally[word] = 0;
 }
 
 // Not every device has 64-bit atomics. Whoever makes the low word wrap adds the carry.
+#define ADD_TO_WORDS(low_word, high_word, amount)                                                  \
+    u32 low = (u32)(amount);                                                                       \
+    u32 high = (u32)((amount) >> 32);                                                              \
+    if (low)                                                                                       \
+        high += atomic_add_u32(low_word, low) > ~low;                                              \
+    if (high)                                                                                      \
+    atomic_add_u32(high_word, high)
+
 FUNCTION void add_to_slot(tally_t tally, u32 slot, i64 amount) {
     LOCAL u32 *words = tally + SHARED_WORDS(slot) + local_id() % COPIES;
-    u32 low = (u32)amount;
-    u32 high = (u32)(amount >> 32);
-    if (low)
-        high += atomic_add_u32(words, low) > ~low;
-    if (high)
-        atomic_add_u32(words + COPIES, high);
+    ADD_TO_WORDS(words, words + COPIES, amount);
 }
 
 // Each slot starts at another copy, and so in another bank.

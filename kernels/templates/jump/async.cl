@@ -3,11 +3,6 @@
 // target only makes the jump longer.
 #define JUMPS_PER_VISIT 2
 
-typedef union {
-    node_t node;
-    u64 word;
-} pair_t;
-
 STEP(jump_in_place) {
 #if ELEMENT_BITS == 32
     GLOBAL u64 *words = (GLOBAL u64 *)job.nodes;

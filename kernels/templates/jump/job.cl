@@ -15,6 +15,11 @@ typedef struct {
     value_t value; // of the nodes from this one up to its link
 } node_t;
 
+typedef union {
+    node_t node; // of 32-bit values
+    u64 word;
+} pair_t;
+
 #define AS_FIELD(type, name) GLOBAL type *name;
 typedef struct {
     JOB_BUFFERS(AS_FIELD)
@@ -63,9 +68,11 @@ FUNCTION void tally(GLOBAL u32 *counter, u32 amount) {
         atomic_add_u32(counter, amount);
 }
 
+// The first sum may wrap, and the coarse one tells the host how often. A carry would need the old
+// value, and a GPU then no longer merges a warp's additions into one.
 FUNCTION void tally_jumps(GLOBAL u32 *counters, u32 jumps) {
-    if (jumps && atomic_add_u32(counters + JUMPS, jumps) + jumps < jumps)
-        atomic_add_u32(counters + JUMPS_CARRY, 1);
+    tally(counters + JUMPS, jumps);
+    tally(counters + COARSE_JUMPS, jumps / JUMPS_PER_COARSE);
 }
 
 FUNCTION bool is_stray(u32 link, settings_t settings) {

@@ -15,7 +15,7 @@ enum {
 enum {
     STRAYS, // links that are out of range
     JUMPS,
-    JUMPS_CARRY,
+    COARSE_JUMPS,
     UNFINISHED,
     STUCK,
     TAILS,
@@ -27,7 +27,7 @@ enum {
     COUNTERS = UNFINISHED_AFTER_ROUND + 32,
 };
 
-enum { SOUNDINGS = 64, SOUNDING_DEPTH = 128 };
+enum { SOUNDINGS = 64, SOUNDING_DEPTH = 128, JUMPS_PER_COARSE = 64 };
 
 typedef struct {
     u32 count;
@@ -39,6 +39,9 @@ typedef struct {
     u32 walks;        // those from splitters and from heads
     u32 capacity;     // for sublists
     u32 appended;     // the counter of that name, before this step
+    u32 seed;         // of the splitters' places
+    u32 counts_jumps; // of claims, whose threads end apart, so that a GPU takes thrice as long
+    u32 outcome;      // its index in the caller's buffer
     u32 lookahead;    // of the gather probe
 } settings_t;
 
@@ -69,12 +72,13 @@ FUNCTION u32 node_hash(u32 bits) {
 
 // Each block of nodes has its splitter at an irregular place. Evenly spaced ones would all come
 // first in a strided order, and leave the rest of the list to one walk.
-FUNCTION u32 splitter_of(u32 block, u32 spacing_bits) {
-    return block << spacing_bits | node_hash(block) >> (32 - spacing_bits);
+FUNCTION u32 splitter_of(u32 block, settings_t settings) {
+    return block << settings.spacing_bits |
+           node_hash(block ^ settings.seed) >> (32 - settings.spacing_bits);
 }
 
 FUNCTION bool is_splitter(u32 node, settings_t settings) {
     u32 block = node >> settings.spacing_bits;
-    return (node == splitter_of(block, settings.spacing_bits)) &
+    return (node == splitter_of(block, settings)) &
            (block < settings.count >> settings.spacing_bits);
 }

@@ -27,7 +27,7 @@ FUNCTION walk_t begin_walk(job_t job, u32 sublist) {
     u32 splitters = job.settings.count >> job.settings.spacing_bits;
     u32 node = job.settings.head;
     if (sublist < splitters)
-        node = splitter_of(sublist, job.settings.spacing_bits);
+        node = splitter_of(sublist, job.settings);
     else if (node == END)
         node = job.heads[sublist - splitters];
     return walk_from(node, sublist, job.settings);
@@ -78,8 +78,12 @@ FUNCTION void take_walks(job_t job, bool weighted) {
     while (live > 0) {
         for (u32 turn = 0; turn < (WALKS_IN_FLIGHT > 1 ? live : 1); turn++, steps++) {
             walk_t walk = walks[turn];
+#ifdef ON_CPU
             u32 link = job.tags[walk.node];
             job.tags[walk.node] = walk.tag;
+#else // where a load and then a store take five times as long
+            u32 link = exchange_relaxed(job.tags + walk.node, walk.tag);
+#endif
             if (weighted) {
                 job.results[walk.node] = walk.weight;
                 walk.weight += job.weights[walk.node];

@@ -32,6 +32,7 @@ typedef uint4 bytes16_t;
 #define shuffle_word_down(word, distance) __shfl_down_sync(0xffffffffu, word, distance)
 #define shuffle_word_xor(word, distance) __shfl_xor_sync(0xffffffffu, word, distance)
 
+#define exchange_relaxed(address, value) atomicExch(address, value)
 #define atomic_add_u32(address, amount) atomicAdd(address, (u32)(amount))
 #define atomic_or_u32(address, bits) atomicOr(address, (u32)(bits))
 #define prefetch_line(address)
@@ -39,26 +40,29 @@ typedef uint4 bytes16_t;
 #define multiply_high(left, right) __mul64hi(left, right)
 #define device_fence() __threadfence()
 
-// Relaxed atomics, for a race that is meant. Before CUDA 12.8 they had no name, but volatile gave
-// the same instructions.
+// `read_relaxed` and `write_relaxed` are for a race that is meant. `add_and_synchronize` returns
+// the old value, and whatever earlier callers wrote before their call is visible after it.
 #if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208 && __CUDA_ARCH__ >= 700
 #define read_relaxed(address)                                                                      \
     __nv_atomic_load_n(address, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE)
 #define write_relaxed(address, value)                                                              \
     __nv_atomic_store_n(address, value, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE)
-#else
+
+FUNCTION u32 add_and_synchronize(u32 *counter, u32 amount) {
+    return __nv_atomic_fetch_add(counter, amount, __NV_ATOMIC_ACQ_REL, __NV_THREAD_SCOPE_DEVICE);
+}
+#else // atomics have no memory order yet: volatile is relaxed, and two full fences cost a little
+      // more
 #define read_relaxed(address) (*(volatile decltype(+*(address)) *)(address))
 #define write_relaxed(address, value) (read_relaxed(address) = (value))
-#endif
 
-// Returns the old value. Whatever earlier callers wrote before their call is visible after this
-// one.
 FUNCTION u32 add_and_synchronize(u32 *counter, u32 amount) {
-    device_fence();
+    __threadfence();
     u32 before = atomicAdd(counter, amount);
-    device_fence();
+    __threadfence();
     return before;
 }
+#endif
 
 // Likewise, for a caller that only looks.
 FUNCTION u32 read_and_synchronize(u32 *counter) {

@@ -21,6 +21,7 @@ typedef u64 index_t;
 
 #define read_relaxed(address) __atomic_load_n(address, __ATOMIC_RELAXED)
 #define write_relaxed(address, value) __atomic_store_n(address, value, __ATOMIC_RELAXED)
+#define exchange_relaxed(address, value) __atomic_exchange_n(address, value, __ATOMIC_RELAXED)
 #define atomic_add_u32(address, amount) __atomic_fetch_add(address, amount, __ATOMIC_RELAXED)
 #define atomic_or_u32(address, bits) __atomic_fetch_or(address, bits, __ATOMIC_RELAXED)
 #define prefetch_line(address) __builtin_prefetch(address)

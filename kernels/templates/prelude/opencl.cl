@@ -47,9 +47,14 @@ typedef u64 index_t;
 typedef uint4 bytes16_t;
 #define read_16_bytes(address) (*(GLOBAL const bytes16_t *)(address))
 
-// Of a u64, for a race that is meant. OpenCL 1.2 has no atomic load or store.
-#define read_relaxed(address) (*(volatile GLOBAL u64 *)(address))
+// For a race that is meant. OpenCL 1.2 has no atomic load or store.
+#define read_relaxed(address) (*(volatile __typeof__(*(address)) *)(address))
 #define write_relaxed(address, value) (read_relaxed(address) = (value))
+#pragma OPENCL EXTENSION cl_khr_global_int32_base_atomics : enable
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#endif
+#define exchange_relaxed(address, value) atom_xchg(address, value)
 #define atomic_add_u32(address, amount) atomic_add(address, (u32)(amount))
 #define atomic_or_u32(address, bits) atomic_or(address, (u32)(bits))
 #define absolute(value) fabs(value)

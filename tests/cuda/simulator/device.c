@@ -109,6 +109,11 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
     const int values[CU_DEVICE_ATTRIBUTE_MAX] = {
         [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = MULTIPROCESSORS,
         [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = MAX_BLOCK,
+        [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR] = THREADS_PER_MULTIPROCESSOR,
+        [CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT] = getenv("SIMULATOR_WATCHDOG") != NULL,
+        [CU_DEVICE_ATTRIBUTE_CLOCK_RATE] = 1500000,
+        [CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE] = 2500000,
+        [CU_DEVICE_ATTRIBUTE_ECC_ENABLED] = 1,
         [CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X] = INT32_MAX,
         [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK] = SYNCFOLD_SHARED_BYTES,
         [CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH] = 1,
@@ -154,7 +159,10 @@ CUresult cuCtxCreate_v2(CUcontext *context, unsigned flags, CUdevice device) {
     return flags ? CUDA_ERROR_INVALID_VALUE : check_device(device);
 }
 
-CUresult cuCtxSynchronize(void) { return current == &foreign ? CUDA_SUCCESS : drain_queue(); }
+CUresult cuCtxSynchronize(void) {
+    log_call(LOG_WAIT);
+    return current == &foreign ? CUDA_SUCCESS : drain_queue();
+}
 
 CUresult cuCtxGetDevice(CUdevice *device) {
     *device = 0;

@@ -47,6 +47,8 @@ static CUresult allocate(size_t bytes, bool pinned, bool mapped, void **start) {
     size_t unused;
     size_t total;
     TRY(cuMemGetInfo(&unused, &total));
+    TRY(check_stream(NULL)); // not while a stream is captured
+    log_call(LOG_ALLOCATION);
     if (bytes == 0)
         return CUDA_ERROR_INVALID_VALUE;
     if (!pinned && bytes > unused)
@@ -102,24 +104,25 @@ CUresult cuMemHostGetDevicePointer(CUdeviceptr *address, void *memory, unsigned 
     return flags == 0 && is_allocated(*address, 1) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
-// With pageable host memory the real calls may wait for the stream too.
-static CUresult copy(void *target, const void *source, size_t bytes, CUdeviceptr on_device,
-                     CUstream stream) {
-    TRY(check_stream(stream));
-    if (!is_allocated(on_device, bytes))
-        return CUDA_ERROR_INVALID_VALUE;
-    TRY(cuStreamSynchronize(stream));
-    open_memory();
-    memcpy(target, source, bytes);
-    close_memory();
-    return CUDA_SUCCESS;
+static bool is_pinned(const char *memory) {
+    for (const allocation *block = allocations; block; block = block->next)
+        if (memory >= (char *)block->buffer.handle &&
+            memory < (char *)block->buffer.handle + block->buffer.bytes)
+            return block->pinned;
+    return false;
 }
 
 CUresult cuMemcpyHtoDAsync(CUdeviceptr target, const void *source, size_t bytes, CUstream stream) {
-    return copy((void *)target, source, bytes, target, stream);
+    log_call(is_pinned(source) ? LOG_PINNED_UPLOAD : LOG_UPLOAD);
+    return is_allocated(target, bytes)
+               ? queue_copy((void *)target, source, bytes, is_pinned(source), stream)
+               : CUDA_ERROR_INVALID_VALUE;
 }
 
 CUresult cuMemcpyDtoHAsync(void *target, CUdeviceptr source, size_t bytes, CUstream stream) {
-    return copy(target, (const void *)source, bytes, source, stream);
+    log_call(LOG_DOWNLOAD);
+    return is_allocated(source, bytes)
+               ? queue_copy(target, (const void *)source, bytes, is_pinned(target), stream)
+               : CUDA_ERROR_INVALID_VALUE;
 }
 // NOLINTEND(performance-no-int-to-ptr)

@@ -1,6 +1,7 @@
 // The stand-in driver's streams, events and graphs. Nothing runs before something waits for it.
 #include "tests/cuda/simulator/simulator.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -12,6 +13,7 @@ struct CUstream_st {
 struct CUevent_st {
     enum { NEVER_RECORDED, QUEUED, REACHED } state;
     double milliseconds;
+    bool has_clock;
 };
 
 enum { MOST_ARGUMENT_BYTES = 64 };
@@ -25,6 +27,9 @@ typedef struct work {
     unsigned *words; // or else these are filled
     unsigned word;
     size_t word_count;
+    void *target; // or else these are copied
+    const void *source;
+    size_t bytes;
 } work;
 
 static work *first;
@@ -37,12 +42,38 @@ struct CUgraph_st {
 
 static CUgraph capture; // takes the launches while there is one
 
-static void enqueue(work item, CUstream stream) {
+static char calls[4096];
+static size_t call_count;
+
+void log_call(char letter) {
+    FILE *file = getenv("SIMULATOR_LOG") ? fopen(getenv("SIMULATOR_LOG"), "a") : NULL;
+    if (file) {
+        fputc(letter, file);
+        fclose(file);
+    }
+    if (call_count < sizeof calls - 1)
+        calls[call_count++] = letter;
+}
+
+const char *simulator_take_log(void) {
+    calls[call_count] = '\0';
+    call_count = 0;
+    return calls;
+}
+
+static CUresult enqueue(work item, CUstream stream) {
+    if (capture && capture->count == sizeof capture->launches / sizeof item)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    if (capture) {
+        capture->launches[capture->count++] = item;
+        return CUDA_SUCCESS;
+    }
     item.stream = stream;
     item.next = NULL;
     *last = malloc(sizeof item);
     **last = item;
     last = &(*last)->next;
+    return CUDA_SUCCESS;
 }
 
 static void run_kernel(work *item) {
@@ -61,13 +92,15 @@ static void perform(work *item) {
     if (item->event) {
         struct timespec now;
         clock_gettime(CLOCK_MONOTONIC, &now);
-        *item->event =
-            (struct CUevent_st){REACHED, 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec};
+        item->event->state = REACHED;
+        item->event->milliseconds = 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
         return;
     }
     open_memory();
     for (size_t i = 0; i < item->word_count; i++)
         item->words[i] = item->word;
+    if (item->bytes)
+        memcpy(item->target, item->source, item->bytes);
     if (item->launch.kernel)
         run_kernel(item);
     close_memory();
@@ -111,7 +144,15 @@ CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
 
 CUresult cuStreamSynchronize(CUstream stream) {
     TRY(check_stream(stream));
+    log_call(LOG_WAIT);
     return drain(&stream);
+}
+
+CUresult queue_copy(void *target, const void *source, size_t bytes, bool is_pinned,
+                    CUstream stream) {
+    TRY(check_stream(stream));
+    TRY(enqueue((work){.target = target, .source = source, .bytes = bytes}, stream));
+    return is_pinned ? CUDA_SUCCESS : drain(&stream);
 }
 
 CUresult cuStreamDestroy(CUstream stream) {
@@ -121,17 +162,19 @@ CUresult cuStreamDestroy(CUstream stream) {
 
 CUresult cuEventCreate(CUevent *event, unsigned flags) {
     TRY(check_context());
-    if (flags != CU_EVENT_DEFAULT)
+    if (flags != CU_EVENT_DEFAULT && flags != CU_EVENT_DISABLE_TIMING)
         return CUDA_ERROR_INVALID_VALUE;
     *event = calloc(1, sizeof **event);
+    (*event)->has_clock = flags == CU_EVENT_DEFAULT;
     return CUDA_SUCCESS;
 }
 
 CUresult cuEventRecord(CUevent event, CUstream stream) {
     TRY(check_stream(stream));
     event->state = QUEUED;
-    enqueue((work){.event = event}, stream);
-    return CUDA_SUCCESS;
+    if (event->has_clock)
+        log_call(LOG_CLOCK);
+    return enqueue((work){.event = event}, stream);
 }
 
 CUresult cuEventSynchronize(CUevent event) {
@@ -155,12 +198,11 @@ CUresult cuEventDestroy(CUevent event) {
 }
 
 CUresult cuMemsetD32Async(CUdeviceptr address, unsigned word, size_t count, CUstream stream) {
-    TRY(check_stream(stream));
+    TRY(check_handle(stream));
     if (address % sizeof word || !is_allocated(address, count * sizeof word))
         return CUDA_ERROR_INVALID_VALUE;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    enqueue((work){.words = (unsigned *)address, .word = word, .word_count = count}, stream);
-    return CUDA_SUCCESS;
+    return enqueue((work){.words = (unsigned *)address, .word = word, .word_count = count}, stream);
 }
 
 // The simulated GPU's grids and blocks have two dimensions.
@@ -192,13 +234,8 @@ static CUresult launch(CUfunction function, const CUlaunchConfig *shape, bool co
         item.launch.arguments[i].bytes = function->described->argument_bytes[i];
         memcpy(item.arguments[i], arguments[i], item.launch.arguments[i].bytes);
     }
-    if (!capture)
-        enqueue(item, shape->hStream);
-    else if (capture->count < sizeof capture->launches / sizeof item)
-        capture->launches[capture->count++] = item;
-    else
-        return CUDA_ERROR_OUT_OF_MEMORY;
-    return CUDA_SUCCESS;
+    log_call(LOG_LAUNCH);
+    return enqueue(item, shape->hStream);
 }
 
 CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,

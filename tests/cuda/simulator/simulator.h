@@ -10,6 +10,8 @@
 //   SIMULATOR_ARCHITECTURE  90
 //   SIMULATOR_MEMORY_MIB    1024, of which a quarter is in use by others
 //   SIMULATOR_NVRTC_FAILS   if it is set, nothing compiles
+//   SIMULATOR_LOG           a file that the log is added to
+//   SIMULATOR_WATCHDOG      if it is set, the GPU says that it drives a display
 #pragma once
 
 #include "kernels/runtime/backend.h"
@@ -39,6 +41,24 @@ CUresult check_context(void);
 void ruin_context(CUresult error);
 // Prints why the simulated GPU failed, which a CUresult cannot say, and returns `error`.
 CUresult explain(CUresult error);
+
+// The log has a letter for each call that costs time.
+enum {
+    LOG_ALLOCATION = 'A',
+    LOG_LAUNCH = 'L',
+    LOG_WAIT = 'W', // for a stream or a context
+    LOG_UPLOAD = 'U',
+    LOG_PINNED_UPLOAD = 'P',
+    LOG_DOWNLOAD = 'D',
+    LOG_CLOCK = 'E', // an event with a time
+};
+void log_call(char letter);
+// Returns it, and starts a new one.
+const char *simulator_take_log(void);
+
+// With pinned memory on the host's side, a copy waits in the queue like any work.
+CUresult queue_copy(void *target, const void *source, size_t bytes, bool is_pinned,
+                    CUstream stream);
 
 // Runs the work that has been queued.
 CUresult drain_queue(void);
