@@ -6,7 +6,7 @@ BUILD = $(MAKE) --no-print-directory -f mk/build.mk $(if $(findstring -j,$(MAKEF
 
 .NOTPARALLEL:
 .PHONY: all deps deps-dev sweep sweep-quick sweep-full sweep-tools test test-full test-tools
-.PHONY: fuzz bundle lint format clean help
+.PHONY: fuzz bundle add-results lint format clean help
 .PHONY: install uninstall dist docs deps-paper paper
 
 all: ## build build/syncfold, the library and the peers
@@ -16,7 +16,7 @@ all: ## build build/syncfold, the library and the peers
 deps: ## install what sweeps, traces and tests need (Debian and Ubuntu)
 	@scripts/deps.sh install build sweep peers test trace
 
-deps-dev: deps ## also the linters, a headless browser, and two more OpenCL runtimes for the tests
+deps-dev: deps ## also the linters, a headless browser, two more OpenCL runtimes, and the newest CUB
 	@scripts/deps.sh install lint browser
 	@scripts/extra-runtimes.sh install
 
@@ -70,6 +70,9 @@ docs: ## regenerate the committed reports, the docs' figures and the catalogue's
 bundle: ## build/bundle, to carry to a GPU node where nothing can be installed
 	@scripts/deps.sh check build test
 	+@$(BUILD) bundle
+
+add-results: all ## add the runs in a bundle's ARCHIVE=FILE to results/
+	@scripts/add-results.sh build/syncfold "$$ARCHIVE"
 
 lint: ## clang-format, clang-tidy, and the compiler's warnings as errors
 	@scripts/deps.sh check build test lint

@@ -4,13 +4,8 @@ BUNDLE := $(OUT)/bundle
 # DT_RPATH, unlike DT_RUNPATH, also serves the peers and the libraries that they load.
 BUNDLE_LINK = $(LINK) -s -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/lib'
 
-# The shared OpenBLAS brings LAPACK and a Fortran runtime, which would take the bundle past 50 MB.
-STATIC_OPENBLAS = $(CC) -O3 -fPIC -shared -s -I. $(openblas_FLAGS) -o $(BUNDLE)/peers/openblas.so \
-    harness/experiments/peers/openblas.c -Wl,-Bstatic $(openblas_LIBRARIES) \
-    -Wl,-Bdynamic,--exclude-libs,ALL,--gc-sections -lm -pthread
-
-# So would the FFTs, which only the companion `pde` uses.
-BUNDLED_PEERS := $(filter-out %/fftw.so %/vkfft.so %/cufft.so,$(PEERS:%=$(OUT)/peers/%.so))
+# OpenBLAS and the FFTs are large, and no step needs them. FFTW's licence would also bind the rest.
+BUNDLED_PEERS := $(patsubst %,$(OUT)/peers/%.so,$(filter-out openblas fftw vkfft cufft,$(PEERS)))
 
 .PHONY: bundle
 bundle: $(COMMAND_PARTS) $(TEST_PARTS) peers
@@ -19,8 +14,11 @@ bundle: $(COMMAND_PARTS) $(TEST_PARTS) peers
 	$(BUNDLE_LINK) -o $(BUNDLE)/syncfold $(COMMAND_PARTS) $(LIBRARIES)
 	$(BUNDLE_LINK) -o $(BUNDLE)/tests $(TEST_PARTS) $(TEST_LIBRARIES) $(LIBRARIES)
 	for peer in $(BUNDLED_PEERS); do [ ! -e $$peer ] || install -s $$peer $(BUNDLE)/peers; done
-	$(if $(filter openblas,$(PEERS)),$(STATIC_OPENBLAS))
 	cp scripts/bundle-run.sh $(BUNDLE)/run.sh
+	cp scripts/bundle-checks.sh $(BUNDLE)/checks.sh
+	grep -l -E '^TEST(_EACH)?\("device"' $(TEST_SOURCES) | sort -r >$(BUNDLE)/test-files.txt
+	(sed -n 's/.*SF_UNSAFE "\([a-z-]*\)".*/unsafe-\1/p' sync/hazards.c; \
+	    grep -o -E '"(one\+[a-z+]*|wyllie-async)"' sync/hazards.c | tr -d '"') | sort -u >$(BUNDLE)/hazards.txt
 	[ -e $(BUNDLE)/peers/cub.so ] || echo "This bundle has no CUB, which needs nvcc: its run on a GPU will fail that step."
 	cp LICENSE $(BUNDLE)
 	scripts/bundle-libraries.sh $(BUNDLE)

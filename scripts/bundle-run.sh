@@ -1,82 +1,132 @@
 #!/bin/sh
-# Runs the tests, compute-sanitizer and two sweeps on this node's GPU within 8 minutes, and leaves one
-# archive of the results in the current folder. It exits 0 only if every step ran and passed.
-# Usage: run.sh [DEVICE [SIZES]]     The default device is cuda.
+# Checks and measures this node's GPU, the most valuable steps first, and leaves a folder and an
+# archive of it. A step that fails or hangs keeps its log and costs only itself. The same command
+# goes on where the time limit or Ctrl-C stopped it.
+#
+# Usage: run.sh [--out FOLDER] [--limit SECONDS] [--steps 'NAME...'] [DEVICE [SIZES]]
+#
+# The defaults are syncfold-results-DATE, 480 seconds, all steps, cuda, and each experiment's sizes.
+# The exit code is 0 if all steps passed, 1 if one failed, 2 for misuse, and 3 if some are left.
 set -u
 bundle=$(cd "$(dirname "$0")" && pwd)
-device=${1:-cuda}
-sizes=${2:-}
-deadline=$(($(date +%s) + 465))
-name=syncfold-results-$(date -u +%Y%m%d-%H%M%S)
-results=$PWD/$name
-mkdir "$results" || exit 2
-failed=0
-running=
+usage() { sed -n '2,/^set/s/^# \{0,1\}//p' "$0" >&2; exit 2; }
+out=syncfold-results-$(date -u +%Y%m%d-%H%M%S) limit=480 chosen=
+while [ $# -gt 0 ]; do
+    case $1 in
+    --out) out=${2:-} ;;
+    --limit) limit=${2:-} ;;
+    --steps) chosen=${2:-} ;;
+    -*) usage ;;
+    *) break ;;
+    esac
+    [ -n "${2:-}" ] || usage
+    shift 2
+done
+case $limit in *[!0-9]* | 0*) usage ;; esac
+[ $# -le 2 ] || usage
+device=${1:-cuda} sizes=${2:-}
+deadline=$(($(date +%s) + limit - 5)) # the rest is for the archive
 
-say() { echo "$1" | tee -a "$results/summary.txt"; }
+mkdir -p -- "$out" && cd -P -- "$out" || exit 2
+if [ -n "$(ls -A)" ] && [ "$(cat request.txt 2>/dev/null)" != "$device $sizes" ]; then
+    echo "run.sh: $out holds something else than a run on '$device $sizes'; choose another folder" >&2
+    exit 2
+fi
+echo "$device $sizes" >request.txt
+touch summary.txt
+nvidia-smi --format=csv >>gpu.txt 2>/dev/null \
+    --query-gpu=name,driver_version,ecc.mode.current,clocks.sm,clocks.max.sm,clocks.mem,power.limit,temperature.gpu
+running='' left='' prefix='' known=''
 
 finish() {
     trap '' INT TERM
-    [ -z "$running" ] || { kill "$running" && wait "$running"; say "interrupted"; failed=1; }
-    # A sweep that was cut short has kept its rows.
-    for run in sync rank; do
-        [ ! -d "$results/$run" ] || "$bundle/syncfold" report "$results/$run" 2>/dev/null
-    done
-    tar -czf "$name.tar.gz" "$name" && rm -r "$results"
-    echo "The results are in $name.tar.gz. Unpack it, and \`syncfold report $name/sync\` draws the figures."
-    exit $failed
+    [ -z "$running" ] || { kill "$running" && wait "$running"; left=yes; }
+    folder=${PWD##*/}
+    tar -czf "$PWD.tar.gz.part" -C .. -- "$folder" && mv "$PWD.tar.gz.part" "$PWD.tar.gz" || exit 2
+    echo "The results are in $PWD.tar.gz. \`syncfold report $folder/sync\` draws the main figures."
+    [ -z "$left" ] || echo "Steps are left. To go on, run this again with --out '$PWD'."
+    ! grep -q FAILED summary.txt || exit 1
+    [ -z "$left" ] || exit 3
+    exit 0
 }
 trap finish INT TERM
 
-# Usage: step NAME SECONDS COMMAND...
+# Usage: step NAME SECONDS COMMAND...     After those seconds it counts as hung.
 step() {
-    step_name=$1 seconds=$2
+    name=$prefix$1 seconds=${SYNCFOLD_STEP_SECONDS:-$2}
     shift 2
+    known="$known $name"
+    case " ${chosen:-$name} " in *" $name "*) ;; *) return ;; esac
+    ! grep -q "^$name (" summary.txt || return
     started=$(date +%s)
-    [ $((started + seconds)) -le $deadline ] || seconds=$((deadline - started))
-    [ "$seconds" -gt 0 ] || seconds=1
-    (cd "$results" && exec timeout -k 2 "$seconds" "$@") >"$results/$step_name.log" 2>&1 &
+    allowed=$((deadline - started < seconds ? deadline - started : seconds))
+    [ "$allowed" -gt 0 ] || { left=yes && return; }
+    timeout -k 2 "$allowed" "$@" >>"$name.log" 2>&1 &
     running=$!
     wait $running
-    code=$?
-    running=
-    case $code in
-    0) verdict=passed ;;
-    124 | 137) verdict="FAILED: stopped at its time limit" ;;
-    *) verdict="FAILED with exit code $code: $(tail -n 1 "$results/$step_name.log")" ;;
-    esac
-    say "$step_name ($(($(date +%s) - started)) s): $verdict"
-    [ $code -eq 0 ] || failed=1
-    return $code
+    code=$? running='' took=$(($(date +%s) - started))
+    if [ $code -eq 0 ]; then
+        verdict=passed
+    elif [ "$took" -lt "$allowed" ]; then
+        verdict="FAILED with exit code $code; see $name.log"
+    elif [ "$allowed" -eq "$seconds" ]; then
+        verdict="FAILED: it hung; see $name.log"
+    else
+        echo "$name: cut off by the time limit"
+        left=yes
+        return
+    fi
+    echo "$name ($took s): $verdict" | tee -a summary.txt
 }
 
-# The case runs what the sweeps time. The limit is 25 s for each tool.
-run_sanitizers() {
-    sanitizer=$(command -v compute-sanitizer || echo "${CUDA_HOME:-/usr/local/cuda}/bin/compute-sanitizer")
-    for tool in memcheck racecheck synccheck initcheck; do
-        step "$tool" 25 env CK_RUN_CASE=every_timed_cell_is_right \
-            "$sanitizer" --tool "$tool" --error-exitcode 9 "$bundle/tests" device
-    done
+# Usage: sweep NAME SECONDS EXPERIMENT SIZES [OPTION...]     Empty SIZES are the experiment's own.
+sweep() {
+    folder=$1 seconds=$2 experiment=$3 wanted=${sizes:-$4}
+    shift 4
+    step "$folder" "$seconds" "$bundle/syncfold" sweep "$experiment" --device "$device" \
+        --out "$prefix$folder" ${wanted:+--sizes "$wanted"} "$@"
 }
 
-sum_ones() { step "$1" 20 "$bundle/syncfold" reduce --generate ones --size 1M --variant "$2" --device "$device"; }
+# Usage: all_steps PEER OTHER_PEERS
+all_steps() {
+    peer=$1 peers=$1,$2
+    step first-sum 60 "$bundle/syncfold" reduce --generate ones --size 1M --variant auto --device "$device"
+    ! grep -q "^${prefix}first-sum (.*FAILED" summary.txt || return
+    sweep sync 600 sync '' --types f64,f32 --timing resident --variants "barrier,simd,hybrid,multipass,auto,exact,$peers"
+    # A sweep's exit code leaves the peers out.
+    step "$peer" 10 sh -c 'grep "$1" "$2" | grep "\"status\":\"ok\"" >/dev/null &&
+        ! grep "$1" "$2" | grep -v "\"status\":\"ok\""' - "\"variant\":\"$peer\"" "${prefix}sync/rows.jsonl"
+    step tests 900 "$bundle/checks.sh" tests "$device"
+    [ "$peer" != cub ] || step sanitizers 600 "$bundle/checks.sh" sanitizers "$device"
+    sweep strategies 600 strategies ''
+    sweep ladder 120 ladder ''
+    step primitives 120 "$bundle/syncfold" sweep primitives --device "$device" --out "${prefix}primitives"
+    sweep rank 600 rank 32K,1M,4M,32M --shapes random,sequential,deep,bushy \
+        --variants wyllie,wyllie-async,wyllie-grid,sublists,random-mate,auto
+    sweep hazards 300 hazards '' --timeout 20
+    [ "$peer" != cub ] || step witnesses 300 "$bundle/checks.sh" witnesses "$device"
+    sweep cold 300 sync 32K,1M,4M,32M --types f64,f32 --timing resident --cache cold --variants "auto,exact,$peers"
+    # Apart from the user's own tunings, and after the sweeps, which measure `auto` as it comes.
+    step tune 600 env SYNCFOLD_TUNINGS=tunings "$bundle/syncfold" tune --device "$device" --types f32 \
+        ${sizes:+--sizes "$sizes"}
+}
 
-# One process for all tests: a context takes longer to create than a test to run.
-export CK_FORK=no SYNCFOLD_TEST_DEVICE="$device"
-step devices 20 "$bundle/syncfold" devices
-sum_ones first-sum auto || finish
-step tests 150 "$bundle/tests" device reduce
-
-peer=clblast
-if [ "${device%%:*}" = cuda ]; then
-    peer=cub
-    run_sanitizers
-fi
-step sync 150 "$bundle/syncfold" sweep sync --device "$device" --out sync --types f64,f32 --timing resident \
-    --variants "barrier,simd,hybrid,jump,multipass,auto,exact,$peer" ${sizes:+--sizes "$sizes"}
-# A sweep's exit code leaves the peers out.
-step "$peer" 5 sh -c "grep '\"variant\":\"$peer\"' sync/rows.jsonl >$peer.rows && ! grep -v '\"status\":\"ok\"' $peer.rows"
-rm -f "$results/$peer.rows"
-step rank 465 "$bundle/syncfold" sweep rank --device "$device" --out rank --shapes random \
-    --variants wyllie,wyllie-async,wyllie-grid,sublists,random-mate,auto --sizes "${sizes:-1M,32M}"
+case $device in
+cuda*)
+    all_steps cub cub-atomic,cub-reproducible
+    # Named outright, as a container seldom has the file that lists it.
+    export OCL_ICD_VENDORS=libnvidia-opencl.so.1
+    number=${device#cuda}
+    device=opencl$number prefix=opencl-
+    if "$bundle/syncfold" devices 2>/dev/null | grep -q '^opencl'; then
+        all_steps clblast boost
+    else
+        echo "NVIDIA's OpenCL is not installed, so its steps are left out."
+    fi
+    ;;
+*) all_steps clblast boost ;;
+esac
+for name in $chosen; do
+    case "$known " in *" $name "*) ;; *) echo "run.sh: $name was not run: the steps here are$known" >&2 && left=yes ;; esac
+done
 finish

@@ -1,0 +1,44 @@
+#!/bin/sh
+# Adds the finished runs in an archive of a bundle's run.sh to results/, and writes their reports.
+# It takes no log, since those name paths. Usage: add-results.sh SYNCFOLD ARCHIVE [RESULTS_FOLDER]
+set -eu
+syncfold=$1 archive=$2 results=${3:-results}
+fail() { echo "add-results: $1" >&2; exit 2; }
+[ -f "$archive" ] || fail "name an archive of the bundle, as in: make add-results ARCHIVE=my-gpu.tar.gz"
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+mkdir "$scratch/unpacked" "$scratch/ready"
+tar -xzf - -C "$scratch/unpacked" --strip-components 1 --no-same-owner <"$archive" || fail "$archive cannot be unpacked"
+[ -z "$(find "$scratch/unpacked" ! -type f ! -type d)" ] || fail "$archive holds more than plain files"
+
+field() { sed -n "s/^ *\"$1\": \"\\(.*\\)\",\$/\\1/p" "$2" | head -n 1; }
+
+for header in "$scratch"/unpacked/*/run.json; do
+    [ -e "$header" ] || fail "$archive holds no run"
+    run=${header%/run.json}
+    step=${run##*/}
+    if ! grep -q '"finished": true' "$header"; then
+        echo "add-results: $step is not finished, and is left out" >&2
+        continue
+    fi
+    name=$(echo "$(field backend "$header") $(field name "$header") ${step#opencl-}" |
+        tr 'A-Z\n' 'a-z ' | LC_ALL=C sed 's/[^a-z0-9][^a-z0-9]*/-/g; s/^-//; s/-$//')
+    [ ! -e "$results/$name" ] || fail "$results/$name exists; remove it to replace it. Nothing was added"
+    mkdir "$scratch/ready/$name"
+    cp "$header" "$run/rows.jsonl" "$scratch/ready/$name"
+    case $step in
+    sync) notes="summary.txt gpu.txt" ;;
+    hazards) notes=witnesses.md ;;
+    *) notes= ;;
+    esac
+    for note in $notes; do
+        [ ! -s "$scratch/unpacked/$note" ] || cp "$scratch/unpacked/$note" "$scratch/ready/$name"
+    done
+    "$syncfold" report "$scratch/ready/$name" >/dev/null 2>"$scratch/log" || fail "$step: $(cat "$scratch/log")"
+done
+[ -n "$(ls "$scratch/ready")" ] || fail "$archive holds no finished run"
+mkdir -p "$results"
+for run in "$scratch"/ready/*; do
+    mv "$run" "$results"
+    echo "$results/${run##*/}/report.md"
+done
