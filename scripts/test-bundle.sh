@@ -40,6 +40,17 @@ expect 0 "sync .*passed" "clblast .*passed" "tests .*passed"
 "$source/scripts/add-results.sh" "$bundle/syncfold" syncfold-results-*.tar.gz >log
 grep -q clblast "$(cat log)" || fail "the added run has no report"
 
+# The notebook, in a source tree that needs no building.
+mkdir -p clone/notebooks clone/include clone/build
+touch clone/include/syncfold.h
+echo 'deps all bundle:' >clone/Makefile
+ln -s "$bundle" "$bundle/syncfold" clone/build && mv "clone/build/moved here" clone/build/bundle
+sed 's/DEVICE = \\"cuda/DEVICE = \\"opencl/; s/SIZES = \\"/&4K,8K/; s/STEPS = \\"/&sync/' \
+    "$source/notebooks/gpu.ipynb" >clone/notebooks/gpu.ipynb
+IPYTHONDIR=$elsewhere jupyter-nbconvert --execute --to notebook --stdout clone/notebooks/gpu.ipynb >log 2>&1 ||
+    fail "the notebook failed: $(tail -n 20 log)"
+grep -q image/svg log && [ -e clone/build/runs/my-gpu.tar.gz ] || fail "the notebook left no figure or no archive"
+
 # Planted failures: `ladder` crashes, `primitives` hangs, and `rank` takes long the first time.
 mv "$bundle/syncfold" "$bundle/real"
 cat >"$bundle/syncfold" <<'END'

@@ -28,8 +28,7 @@ static sf_choice choose_for_cpu(const sf_device_info *device, const sf_operator 
 }
 
 uint64_t sf_busy_groups(const sf_device_info *device, unsigned group_size) {
-    enum { BUSY_THREADS_PER_UNIT = 1024 };
-    uint64_t per_unit = sf_least(BUSY_THREADS_PER_UNIT, device->threads_per_unit);
+    uint64_t per_unit = sf_least(SF_BUSY_THREADS_PER_UNIT, device->threads_per_unit);
     return sf_divide_up(device->compute_units * per_unit, group_size);
 }
 

@@ -12,6 +12,7 @@ typedef struct {
 } sf_choice;
 
 // How many groups keep a GPU's memory busy. More would only have more totals to combine.
+enum { SF_BUSY_THREADS_PER_UNIT = 1024 };
 uint64_t sf_busy_groups(const sf_device_info *device, unsigned group_size);
 
 sf_choice sf_choose_auto(const sf_device_info *device, const sf_operator *op);

@@ -103,6 +103,8 @@ static void define_parameters(source_writer *writer, const sf_device_info *devic
                               const sf_variant *variant) {
     define(writer, "GROUP_SIZE", variant->group_size);
     define(writer, "WORK_ITEMS", variant->work_items);
+    if (variant->groups_per_unit)
+        define(writer, "GROUPS_PER_UNIT", variant->groups_per_unit);
     define(writer, "SLOTS", variant->slots);
     define(writer, "STREAMS", SF_CHUNK_STREAMS);
     define(writer, "STEP_BYTES", SF_CHUNK_STEP_BYTES);

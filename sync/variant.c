@@ -141,8 +141,11 @@ static sf_status size_grid(const sf_device_info *device, const sf_request *reque
     uint64_t items = request->least_items ? request->least_items : choice->least_items;
     variant->least_items = items ? items : load->least_items;
     variant->wave = request->wave ? request->wave : choice->wave;
-    if (!variant->wave && !device->is_cpu && load->packet_bytes)
+    if (!variant->wave && !device->is_cpu && load->packet_bytes) {
         variant->wave = sf_busy_groups(device, variant->group_size);
+        if (variant->group_size >= USUAL_GPU_GROUP)
+            variant->groups_per_unit = SF_BUSY_THREADS_PER_UNIT / variant->group_size;
+    }
     if (variant->least_items > load->most_items ||
         (sf_load_is_fixed(load) && variant->least_items != load->least_items))
         return sf_fail(SF_UNSUPPORTED, "load stage %s cannot give a thread %" PRIu64 " items",

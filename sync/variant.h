@@ -26,8 +26,9 @@ typedef struct {
     unsigned work_items; // fewer than the threads where one work-item holds a warp
     unsigned slots;      // accumulators of local storage
     uint64_t least_items;
-    uint64_t most_items; // for one thread: the load stage's limit, or the driver's
-    uint64_t wave;       // 0 for the groups that run at once
+    uint64_t most_items;      // for one thread: the load stage's limit, or the driver's
+    uint64_t wave;            // 0 for the groups that run at once
+    unsigned groups_per_unit; // that the wave needs at once, if the compiler should know; else 0
     const char *preamble;
     bool finishes;
 } sf_variant;

@@ -128,6 +128,11 @@ TEST("reduce", a_queued_sum_that_does_not_fit_says_so_on_the_host) { check_integ
 
 TEST("device", a_queued_custom_operator_leaves_its_total) {
     open_stand(NULL);
+    if (stand.info->is_faulty) {
+        skip_as_expected("a faulty driver gets no custom operator");
+        close_stand();
+        return;
+    }
     sf_custom_op digits = {"struct { u32 value, scale, terms; }", 12, "{0, 1, 0}",
                            "T both = {left.value * right.scale + right.value,"
                            " left.scale * right.scale, left.terms + right.terms}; return both;",

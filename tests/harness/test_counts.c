@@ -49,8 +49,8 @@ static void add_group(tree shape, unsigned log_group, uint64_t count, counts *to
     // five steps, and then half of them, a quarter, and so on.
     total->divergent_warps += shape == DIVERGENT ? LOG_WARP * warps + warps - 1 : LOG_WARP;
     total->divergent_warps += (count % WARP != 0) + !ends_in_a_warp; // the load, and the store
-    // After a barrier every thread reads the total, and else only the one that stores it.
-    total->work += count + group + 3 * (group - 1) + (ends_in_a_warp ? 1 : group) + 1;
+    // After a barrier every thread reads the total, and a warp has it in a register.
+    total->work += count + group + 3 * (group - 1) + (ends_in_a_warp ? 0 : group) + 1;
 }
 
 static counts by_hand(tree shape, unsigned log_group, uint64_t count) {
@@ -60,7 +60,7 @@ static counts by_hand(tree shape, unsigned log_group, uint64_t count) {
         for (uint64_t first = 0; first < count; first += group)
             add_group(shape, log_group, lesser(group, count - first), &total);
         total.launches++;
-        total.depth += 2 + 3 * log_group + 2;
+        total.depth += 2 + 3 * log_group + (shape == ONE_WARP || shape == HYBRID ? 1 : 2);
         count = (count + group - 1) >> log_group;
     } while (count > 1);
     return total;
@@ -90,7 +90,7 @@ TEST_EACH("harness", counts_equal_their_formulas, SF_COUNT(variants)) {
 }
 
 // Each warp takes five shuffles, and a group's first warp five more. The last group does that
-// twice. Each group takes one ticket, between two fences.
+// twice. Each group takes one ticket, which is a fence too.
 TEST("harness", shuffles_atomics_and_fences_are_counted) {
     assert_exit(
         shell(
@@ -101,7 +101,7 @@ TEST("harness", shuffles_atomics_and_fences_are_counted) {
     uint64_t group = count_field(json_object_get(row, "ran"), "group_size"), groups = 4096 / group;
     ck_assert_uint_eq(count_field(found, "shuffles"), (groups + 1) * (group / WARP + 1) * LOG_WARP);
     ck_assert_uint_eq(count_field(found, "atomics"), groups);
-    ck_assert_uint_eq(count_field(found, "fences"), 2 * groups);
+    ck_assert_uint_eq(count_field(found, "fences"), groups);
 }
 
 TEST("harness", the_report_has_the_mechanisms_and_the_counts_beside_the_times) {

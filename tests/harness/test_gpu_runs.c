@@ -61,7 +61,9 @@ TEST("harness", an_archives_finished_runs_are_added_once_and_without_logs) {
     assert_contains(result.err, "rank is not finished");
     ck_assert_str_eq(shell("ls results/* | grep -v -e ^report -e ^sync- | xargs").out,
                      "rows.jsonl run.json summary.txt\n");
-    assert_refused(shell(ADD_RESULTS "a.tar.gz"), "exists");
+    assert_refused(
+        shell("rm -r 'my gpu/rank' && tar -czf a.tar.gz 'my gpu' && " ADD_RESULTS "a.tar.gz"),
+        "exists");
     assert_refused(
         shell("ln -s ../a.tar.gz 'my gpu/gpu.txt' && tar -czf b.tar.gz 'my gpu' && " ADD_RESULTS
               "b.tar.gz other"),

@@ -121,7 +121,7 @@ TEST("harness", the_rank_experiment_reports_its_work) {
     assert_contains(file_text("run/rank-rank-i32-resident-warm-shape-random.svg"), "ns per node");
     // On a star, only sublists and the chase decline.
     ck_assert_str_eq(shell("grep '\"n\":4096' run/rows.jsonl | grep -c '\"status\":\"ok\"'").out,
-                     "20\n");
+                     "22\n");
 }
 
 static void assert_wrong(const run_row *row, size_t index, void *rows) {

@@ -31,6 +31,12 @@ enum { memory_order_acquire = ACQUIRES, memory_order_acq_rel = ACQUIRES | RELEAS
 #else
 #if __CUDACC_VER_MAJOR__ < 13 // with fences in place of memory orders
 #define PROTOCOLS older_cuda_protocols
+// What its read_relaxed casts to: a volatile word, whose read is a relaxed load on a GPU.
+struct polled_word {
+    unsigned word;
+    operator unsigned() volatile { return model_load(&word, RELAXED); }
+};
+#define decltype(value) polled_word
 #else
 #define PROTOCOLS cuda_protocols
 #endif

@@ -55,7 +55,8 @@ static const char *cache_mark(const table *grid, size_t line) {
 }
 
 static bool shows_cache(const table *grid) {
-    return grid->gpu && text_is(grid->key->cache, "warm") && !is_end_to_end(grid->key) &&
+    return grid->gpu && grid->gpu->cache_bytes.value && text_is(grid->key->cache, "warm") &&
+           !is_end_to_end(grid->key) &&
            (is_per_node(grid->key) || text_is(grid->rate_unit, "GB/s"));
 }
 

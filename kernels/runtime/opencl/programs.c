@@ -54,6 +54,10 @@ static unsigned subgroup_width(const sf_device *device, cl_kernel kernel, size_t
     clGetKernelSubGroupInfoKHR_fn ask =
         (clGetKernelSubGroupInfoKHR_fn)clGetExtensionFunctionAddressForPlatform(
             platform, "clGetKernelSubGroupInfoKHR");
+    // From OpenCL 2.1 on the call is standard, and rusticl has no other.
+    if (!ask && clGetDeviceInfo(device->native.device, CL_DEVICE_MAX_NUM_SUB_GROUPS,
+                                sizeof(cl_uint), &(cl_uint){0}, NULL) == CL_SUCCESS)
+        ask = clGetKernelSubGroupInfo;
     size_t width = 0;
     if (ask)
         ask(kernel, device->native.device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR,

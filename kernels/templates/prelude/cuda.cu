@@ -7,7 +7,11 @@ typedef float f32;
 typedef double f64;
 typedef u64 index_t;
 
+#ifdef GROUPS_PER_UNIT // else ptxas may spill registers to make room for groups that never come
+#define KERNEL extern "C" __global__ __launch_bounds__(WORK_ITEMS, GROUPS_PER_UNIT)
+#else
 #define KERNEL extern "C" __global__ __launch_bounds__(WORK_ITEMS)
+#endif
 #define FUNCTION __device__ __forceinline__
 #define GLOBAL
 #define LOCAL                    // qualifies a pointer
