@@ -43,7 +43,7 @@ place = $(DESTDIR)$(if $(filter /%,$(firstword $(1))),$(1),$(error '$(1)' is no 
 install: all
 	install -D -t "$(call place,$(LIBDIR))/syncfold" $(OUT)/syncfold
 	install -D -t "$(call place,$(LIBDIR))/syncfold/peers" $(OUT)/peers/*.so
-	$(if $(RECORDER),install -D -t "$(call place,$(LIBDIR))/syncfold/plugins" $(RECORDER))
+	$(if $(PLUGINS),install -D -t "$(call place,$(LIBDIR))/syncfold/plugins" $(PLUGINS))
 	install -d "$(call place,$(BINDIR))" "$(call place,$(LIBDIR))/pkgconfig"
 	ln -sfr "$(call place,$(LIBDIR))/syncfold/syncfold" "$(call place,$(BINDIR))/syncfold"
 	install -m 644 -t "$(call place,$(LIBDIR))" $(OUT)/libsyncfold.a $(OUT)/$(SHARED)
@@ -59,7 +59,7 @@ uninstall:
 	rm -f "$(call place,$(BINDIR))/syncfold" "$(call place,$(INCLUDEDIR))/syncfold.h" \
 	    "$(call place,$(MANDIR))/man1/syncfold.1"
 	for file in libsyncfold.a libsyncfold.so $(SONAME) $(SHARED) pkgconfig/syncfold.pc syncfold/syncfold \
-	    syncfold/plugins/recorder.so \
+	    syncfold/plugins/recorder.so syncfold/plugins/counter.so \
 	    $(patsubst harness/experiments/%,syncfold/%.so,$(basename $(wildcard harness/experiments/peers/*))); do \
 	    rm -f "$(call place,$(LIBDIR))/$$file"; done
 	rmdir "$(call place,$(LIBDIR))/syncfold/peers" "$(call place,$(LIBDIR))/syncfold/plugins" \

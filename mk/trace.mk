@@ -1,23 +1,26 @@
-# The pages of traces and reports, and the trace's plugin if Oclgrind's headers are there.
+# The pages of traces and reports, and the plugins for traces and counts if Oclgrind's headers are there.
 
 $(OUT)/generated/markup.c: always
 	$(call replace_if_changed,scripts/embed.sh harness/base/markup.h markup_text harness/base/pages \
 	    $(sort $(wildcard harness/base/pages/*)))
 
 HAS_OCLGRIND := $(shell echo | $(CXX) $(CPPFLAGS) -include oclgrind/Plugin.h -E -x c++ - >/dev/null 2>&1 && echo yes)
-RECORDER := $(if $(HAS_OCLGRIND),$(OUT)/plugins/recorder.so)
+PLUGIN_SOURCES := $(if $(HAS_OCLGRIND),harness/kernel/trace/recorder.cpp harness/kernel/limits/counter.cpp)
+PLUGINS := $(patsubst %.cpp,$(OUT)/plugins/%.so,$(notdir $(PLUGIN_SOURCES)))
 
-all tests: $(RECORDER)
+all tests: $(PLUGINS)
 
 ifdef SANITIZE
-# Like the peers, it is never sanitized.
-$(OUT)/plugins/recorder.so:
+# Like the peers, they are never sanitized.
+$(PLUGINS):
 	mkdir -p $(@D)
-	ln -sf ../../plugins/recorder.so $@
+	ln -sf ../../plugins/$(@F) $@
 else
-# Oclgrind is built without type information.
 $(OUT)/plugins/recorder.so: harness/kernel/trace/recorder.cpp harness/kernel/trace/recorder.h
-	echo "plugin recorder"
+$(OUT)/plugins/counter.so: harness/kernel/limits/counter.cpp harness/kernel/limits/counter.h
+# Oclgrind is built without type information.
+$(PLUGINS):
+	echo "plugin $(basename $(@F))"
 	mkdir -p $(@D)
-	$(CXX) -std=c++17 -fno-rtti -fPIC -shared $(WARNINGS) -I. $(CPPFLAGS) $(LDFLAGS) -o $@ $< -loclgrind
+	$(CXX) -std=c++17 -fno-rtti -fPIC -shared $(WARNINGS) -I. $(CPPFLAGS) $(LDFLAGS) -o $@ $(filter %.cpp,$^) -loclgrind
 endif

@@ -30,6 +30,7 @@ test check pkg-config --exists check
 test libmpfr-dev pkg-config --exists mpfr
 test relacy-dev test -e /usr/include/relacy/relacy.hpp
 test oclgrind command -v oclgrind
+test bubblewrap command -v bwrap
 trace liboclgrind-dev echo | ${CXX:-g++} -include oclgrind/Plugin.h -E -x c++ -
 browser chromium-headless-shell command -v chromium-headless-shell
 browser mesa-opencl-icd test -e /etc/OpenCL/vendors/rusticl.icd

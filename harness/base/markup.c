@@ -28,3 +28,18 @@ void write_markup(FILE *out, const char *file, markup_filler *fill, const void *
     }
     fputs(rest, out);
 }
+
+void write_csv_text(FILE *out, const char *text, char separator) {
+    text = text ? text : "";
+    bool quoted = strpbrk(text, ",;\"\t\r\n");
+    fputs(quoted ? "\"" : "", out);
+    // A spreadsheet would take it for a formula.
+    if (*text && strchr("=+-@\t\r", *text))
+        fputc('\'', out);
+    for (; *text; text++) {
+        if (*text == '"')
+            fputc('"', out);
+        fputc(*text, out);
+    }
+    fprintf(out, "%s%c", quoted ? "\"" : "", separator);
+}

@@ -1,10 +1,13 @@
-// Filling in the slides and pages of traces and reports.
+// Filling in the slides, pages and tables of traces, reports and grades.
 #pragma once
 
 #include <stdio.h>
 
 // Any bytes become well-formed text of XML and HTML.
 void write_escaped(FILE *out, const char *text);
+
+// One cell of a CSV file, which a spreadsheet takes for text, and what ends it. NULL is empty.
+void write_csv_text(FILE *out, const char *text, char separator);
 
 // Writes a file of harness/base/pages/. There `{{name}}` stands for another such file, or else for
 // what `fill` writes.

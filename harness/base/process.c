@@ -5,26 +5,25 @@
 
 #include <glib.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_RUNNING = 4, POLL_MICROSECONDS = 1000 };
+enum { MOST_RUNNING = 128, POLL_MICROSECONDS = 1000 };
 
-static volatile sig_atomic_t running[MOST_RUNNING];
+static _Atomic pid_t running[MOST_RUNNING];
 
 static void replace_running(pid_t from, pid_t to) {
     for (size_t i = 0; i < MOST_RUNNING; i++)
-        if (running[i] == from) {
-            running[i] = to;
+        if (atomic_compare_exchange_strong(&running[i], &(pid_t){from}, to))
             return;
-        }
 }
 
 // The system counts the processes that it kills for want of memory, under any limit.
 static uint64_t memory_kills(void) { return sf_labelled_number("/proc", "vmstat", "oom_kill ", 0); }
-static uint64_t memory_kills_before;
+static _Thread_local uint64_t memory_kills_before;
 
 static void tie_to_parent(void *parent) {
     setpgid(0, 0);

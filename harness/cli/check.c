@@ -1,8 +1,10 @@
 #include "harness/base/numbers.h"
 #include "harness/cli/commands.h"
+#include "harness/cli/grading.h"
 #include "harness/cli/kernel_options.h"
 #include "harness/kernel/check/trials.h"
 #include "harness/kernel/check/verdict.h"
+#include "harness/kernel/grading/submission.h"
 #include "pointer_jump/jump.h"
 #include "reduce/operators.h"
 #include "reduce/piece_plan.h"
@@ -66,7 +68,8 @@ static sf_status parse_variant(const command_line *line, check_request *request)
     return SF_OK;
 }
 
-static sf_status parse_request(const command_line *line, check_request *request) {
+// It reads no file, so that it can run outside the sandbox.
+static sf_status parse_options(const command_line *line, check_request *request) {
     *request = (check_request){.path = line->operands[line->operand_count - 1],
                                .has_type = line->options[OPTION_TYPE],
                                .has_device = line->options[OPTION_DEVICE],
@@ -84,6 +87,11 @@ static sf_status parse_request(const command_line *line, check_request *request)
         if (request->size == 0 || request->size > LARGEST_SIZE)
             return sf_fail(SF_INVALID, "--size takes 1 to %s", size_text(LARGEST_SIZE).text);
     }
+    return parse_limits(line->options[OPTION_LIMIT], &request->limits);
+}
+
+static sf_status parse_request(const command_line *line, check_request *request) {
+    SF_TRY(parse_options(line, request));
     return request->is_variant ? parse_variant(line, request) : parse_file(line, request);
 }
 
@@ -107,6 +115,14 @@ static int run(const command_line *line) {
     return code;
 }
 
+static int run_outside(const command_line *line) {
+    check_request request;
+    sf_status status = parse_options(line, &request);
+    return status == SF_OK ? grade(line, request.timeout_seconds, run) : exit_code_for(status);
+}
+
+static int run_as_submission(const command_line *line) { return grade_submission(line, run); }
+
 static int run_as_child(const command_line *line) {
     check_request request;
     sf_status status = parse_request(line, &request);
@@ -122,24 +138,34 @@ static void explain_kernels(void) {
          "Without --device, a .cu file runs on cuda:0, or else on sim, the simulated GPU. Any "
          "other\n"
          "runs, as OpenCL C, on opencl:0. A variant runs on sim; `--op rank` means the ranking.\n"
-         "This is no sandbox: the kernel runs with your rights.");
+         "A file runs in a sandbox, with no network and none of your other files.");
 }
 
 #define CHECK_OPTIONS                                                                              \
     {                                                                                              \
         OPTION_KERNEL, OPTION_TYPE, OPTION_PLAIN_OP, OPTION_ITEMS, OPTION_GROUP_SIZE, OPTION_SIZE, \
-            OPTION_SEED, OPTION_DEVICE, OPTION_CHECK_TIMEOUT, OPTION_JSON                          \
+            OPTION_SEED, OPTION_DEVICE, OPTION_CHECK_TIMEOUT, OPTION_JSON, GRADING_OPTIONS         \
     }
 
 const command check_command = {
     .name = "check",
-    .operands = "FILE|VARIANT ",
+    .operands = "FILE...|VARIANT ",
     .summary = "Check a reduction kernel of your own, or a variant, for wrong results and races.",
     .least_operands = 1,
-    .most_operands = 1,
+    .most_operands = INT_MAX,
     .options = CHECK_OPTIONS,
-    .run = run,
+    .run = run_outside,
     .print_more_help = explain_kernels,
+};
+
+const command check_submission_command = {
+    .name = SUBMISSION_COMMAND,
+    .operands = "PROGRAM FILE ",
+    .summary = "The check of one file, in its sandbox.",
+    .least_operands = 2,
+    .most_operands = 2,
+    .options = CHECK_OPTIONS,
+    .run = run_as_submission,
 };
 
 const command check_trials_command = {

@@ -95,6 +95,8 @@ static int dispatch(int argc, char **argv) {
         return run_named(&devices_command, argc - 1, argv + 1);
     // Those three have a parent that watches how they end.
     guard_against_runtimes(true);
+    if (strcmp(name, check_submission_command.name) == 0)
+        return run_named(&check_submission_command, argc - 1, argv + 1);
     for (size_t i = 0; all_commands[i]; i++)
         if (strcmp(name, all_commands[i]->name) == 0)
             return run_named(all_commands[i], argc - 1, argv + 1);

@@ -21,6 +21,7 @@ static const struct {
     [OPTION_CACHE] = {"cache", "C", "warm (default), or cold: evict the caches before each sample"},
     [OPTION_CHECK_TIMEOUT] = {"timeout", "SECONDS", "for all runs on one device; default: 20"},
     [OPTION_COLUMN] = {"column", "C", "a name, a number from 1, or all; also an array of an .npz"},
+    [OPTION_CSV] = {"csv", NULL, "print a table with a row for each file"},
     [OPTION_DECIMAL] = {"decimal", "MARK", "point or comma; default: as the numbers show"},
     [OPTION_DEVICE] = {"device", "D",
                        "host, opencl[:N], cuda[:N] or sim; default: the best there is"},
@@ -33,12 +34,14 @@ static const struct {
     [OPTION_HELP] = {"help", NULL, "print this"},
     [OPTION_ID_COLUMN] = {"id-column", "C", "the nodes' own numbers, to which the links refer"},
     [OPTION_ITEMS] = {"items", "N", "elements per work-item of your kernel; default: 1"},
+    [OPTION_JOBS] = {"jobs", "N", "files to check at once; default: one per processor"},
     [OPTION_JSON] = {"json", NULL, "print JSON"},
     [OPTION_JUMP_VARIANT] = {"variant", "V",
                              "as `syncfold variants --op rank` lists them; default: auto"},
     [OPTION_KERNEL] = {"kernel", "NAME", "which kernel, if the file has several"},
     [OPTION_KERNEL_FILE] = {"kernel-file", "FILE", "a kernel of your own, in OpenCL C or CUDA"},
     [OPTION_LANES] = {"lanes", "L", "vector, subgroup, subgroup-emulated or warp"},
+    [OPTION_LIMIT] = {"limit", "L,...", "the most that it may cost: depth=60,bank_conflicts=0"},
     [OPTION_LIST] = {"list", "FILE", "the successors to rank; default: a random list"},
     [OPTION_LOAD] = {"load", "L", "for strategies: the load stage; default: what suits the device"},
     [OPTION_MARKDOWN] = {"markdown", NULL, "print the catalogue of stages as tables"},
@@ -55,6 +58,7 @@ static const struct {
     [OPTION_PLAIN_OP] = {"op", "O", "sum (default), min or max"},
     [OPTION_RAW_TYPE] = {"type", "T", "what a raw file holds: f32, f64, i32 or i64"},
     [OPTION_REPEAT] = {"repeat", "N", "exactly N samples; default: until the median is within 2%"},
+    [OPTION_SANDBOX] = {"sandbox", "M", "auto (default: where the system allows), require or off"},
     [OPTION_SEED] = {"seed", "S", "of the generated input; default: 1"},
     [OPTION_SHAPES] =
         {"shapes", "S,...",
@@ -106,6 +110,7 @@ sf_status parse_command_line(int argc, char **argv, const option_id *accepted, c
             return sf_fail(SF_INVALID, "--%s is given twice", option_name(id));
         line->options[id] = optarg ? optarg : "";
     }
+    line->words = argv + 1;
     line->operands = argv + optind;
     line->operand_count = argc - optind;
     return SF_OK;

@@ -14,6 +14,7 @@ typedef enum {
     OPTION_CACHE,
     OPTION_CHECK_TIMEOUT,
     OPTION_COLUMN,
+    OPTION_CSV,
     OPTION_DECIMAL,
     OPTION_DEVICE,
     OPTION_FAIL_ON_REGRESSION,
@@ -24,11 +25,13 @@ typedef enum {
     OPTION_HELP,
     OPTION_ID_COLUMN,
     OPTION_ITEMS,
+    OPTION_JOBS,
     OPTION_JSON,
     OPTION_JUMP_VARIANT,
     OPTION_KERNEL,
     OPTION_KERNEL_FILE,
     OPTION_LANES,
+    OPTION_LIMIT,
     OPTION_LIST,
     OPTION_LOAD,
     OPTION_MARKDOWN,
@@ -42,6 +45,7 @@ typedef enum {
     OPTION_PLAIN_OP,
     OPTION_RAW_TYPE,
     OPTION_REPEAT,
+    OPTION_SANDBOX,
     OPTION_SEED,
     OPTION_SHAPES,
     OPTION_SIZE,
@@ -66,6 +70,7 @@ typedef enum {
 
 typedef struct {
     const char *options[OPTION_COUNT]; // NULL if not given; "" for a flag
+    char **words;                      // the options as they were typed, up to the operands
     char **operands;
     int operand_count;
 } command_line;

@@ -86,6 +86,8 @@ int main(int argc, char **argv) {
     }
     // The tests' own, in each one's folder, and never the user's.
     setenv("SYNCFOLD_TUNINGS", "tunings", true);
+    // A sandbox has no cache to start from, so only the tests that are about it ask for one.
+    setenv("SYNCFOLD_SANDBOX", "off", true);
     SRunner *runner = srunner_create(NULL);
     for (int i = 1; i < argc; i++)
         srunner_add_suite(runner, make_suite(argv[i]));

@@ -27,6 +27,7 @@ GStrv check_arguments(const check_request *request, const char *first, const cha
         child_add_option(words, "--device", request->device);
     if (request->has_timeout)
         child_add_option(words, "--timeout", intern_format("%g", request->timeout_seconds));
+    child_add_option(words, "--limit", request->limits.text);
     if (request->size)
         add_count(words, "--size", request->size);
     if (request->size || request->seed != 1)
@@ -38,7 +39,7 @@ GStrv check_arguments(const check_request *request, const char *first, const cha
 }
 
 const char *replay_command(const check_request *request) {
-    static const char PLAIN[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+./:";
+    static const char PLAIN[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+./:=,";
     // The program's name as it was typed, as it may not be on the path.
     g_auto(GStrv) words = check_arguments(request, program_invocation_name, "check");
     for (char **word = words; *word; word++) {

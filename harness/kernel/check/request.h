@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/kernel/kernel_file.h"
+#include "harness/kernel/limits/limits.h"
 #include "sync/operator.h"
 
 #include <glib.h>
@@ -18,6 +19,7 @@ typedef struct {
     uint32_t seed;
     double timeout_seconds;
     bool has_timeout;
+    count_limits limits;
 } check_request;
 
 static inline const char *check_op_name(const check_request *request) {

@@ -4,6 +4,7 @@
 #include "harness/data/values.h"
 #include "harness/data/writer.h"
 #include "harness/kernel/control.h"
+#include "harness/kernel/limits/counting.h"
 #include "harness/kernel/passes.h"
 #include "harness/kernel/trial_input.h"
 #include "harness/kernel/variant_check.h"
@@ -239,6 +240,14 @@ static sf_status try_all(trials *job) {
     return try_once(job, 1, request->seed);
 }
 
+static sf_status try_counted(trials *job) {
+    const sf_sim_counts *counts;
+    SF_TRY(start_counting(job->device, &counts));
+    SF_TRY(try_once(job, job->request->limits.size, 1));
+    job->report.counts = *counts;
+    return SF_OK;
+}
+
 // These runs only explain a finding. They are not counted, and add none.
 static void try_in_lock_step(trials *job) {
     enum { SEVERAL_BLOCKS = 5003 };
@@ -313,7 +322,7 @@ void run_trials(const check_request *request, const char *mode) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     sf_status status = build(&job, is_control ? &control : &request->file);
     if (status == SF_OK)
-        status = try_all(&job);
+        status = g_str_equal(mode, TRIALS_COUNTED) ? try_counted(&job) : try_all(&job);
     if (status == SF_OK)
         try_in_lock_step(&job);
     send_ending(&job, status);

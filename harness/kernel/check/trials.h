@@ -6,7 +6,7 @@
 #include "harness/kernel/check/request.h"
 #include "harness/kernel/findings.h"
 
-// Followed by one of the three modes, the file, and the options of `check`.
+// Followed by one of the modes, the file, and the options of `check`.
 #define TRIALS_COMMAND "check-trials"
 #define TRIALS_ON_DEVICE "device"
 // Under Oclgrind, or on the simulated GPU beside a real one: a few small sizes on buffers with no
@@ -14,6 +14,8 @@
 #define TRIALS_WATCHED "watched"
 // One run of the control kernel in the place of the user's.
 #define TRIALS_CONTROL "control"
+// One run at the size of --limit, on the simulated GPU or under Oclgrind.
+#define TRIALS_COUNTED "counted"
 
 enum { MOST_SHOWN = 8 }; // elements of a failing input
 
@@ -43,8 +45,9 @@ typedef struct {
     sf_type type;
     unsigned group_size;
     unsigned runs;
-    trial latest; // to have begun
-    trial wrong;  // the smallest so far
+    trial latest;         // to have begun
+    trial wrong;          // the smallest so far
+    sf_sim_counts counts; // in that mode
     // Of the simulated GPU.
     bool is_on_sim;
     bool is_right_in_lock_step; // it is tried only after a finding of that kind

@@ -3,6 +3,7 @@
 #include "harness/base/shortage.h"
 #include "harness/base/support.h"
 #include "harness/data/values.h"
+#include "harness/kernel/limits/counting.h"
 
 #include <math.h>
 #include <string.h>
@@ -54,8 +55,10 @@ static sf_status run_in_child(check_request request, const char *mode, bool is_w
         request.has_device = true;
     }
     g_auto(GStrv) words = check_arguments(&request, TRIALS_COMMAND, mode);
+    const char *const *options =
+        g_str_equal(mode, TRIALS_COUNTED) ? counting_oclgrind_options() : oclgrind;
     g_auto(child_result) child = {0};
-    SF_TRY(run_child(&(child_request){(const char *const *)words, uses_oclgrind ? oclgrind : NULL,
+    SF_TRY(run_child(&(child_request){(const char *const *)words, uses_oclgrind ? options : NULL,
                                       .timeout_seconds = request.timeout_seconds},
                      &child));
     run->findings = findings_from_oclgrind(child.log);
@@ -262,6 +265,29 @@ static sf_status judge_runs(check_verdict *verdict, const trial_run *on_device) 
     return SF_OK;
 }
 
+// A kernel that cannot be counted must not slip past its limits.
+static sf_status judge_counts(check_verdict *verdict) {
+    const check_request *request = verdict->request;
+    trial_run run = {0};
+    const char *cause = run_in_child(*request, TRIALS_COUNTED, true, &run) == SF_OK
+                            ? why_unfinished(&run)
+                            : printable_line(sf_last_error());
+    if (cause || !has_finished(&run))
+        return sf_fail(SF_DEVICE_ERROR, "no verdict, as %s could not count for --limit: %s",
+                       verdict->watcher, cause ? cause : run.message);
+    if (run.report.wrong.size) {
+        take_failure(verdict, &run);
+        return SF_OK;
+    }
+    verdict->counted = (counted_run){run.report.latest.size, run.report.counts, is_cuda(request)};
+    verdict->failure.explanation = explain_excess(&request->limits, &verdict->counted);
+    if (verdict->failure.explanation) {
+        verdict->kind = VERDICT_OVER_LIMIT;
+        verdict->failure.device = intern(run.report.device_name);
+    }
+    return SF_OK;
+}
+
 static const char *replay_of(const check_verdict *verdict) {
     check_request request = *verdict->request;
     if (verdict->failure.trial.size) {
@@ -286,6 +312,8 @@ sf_status check_kernel(const check_request *request, check_verdict *verdict) {
         judge_rejection(verdict, run.message);
     else
         SF_TRY(judge_runs(verdict, &run));
+    if (verdict->kind == VERDICT_PASS && request->limits.text)
+        SF_TRY(judge_counts(verdict));
     if (verdict->kind != VERDICT_PASS)
         verdict->replay = replay_of(verdict);
     return SF_OK;

@@ -16,6 +16,7 @@ typedef struct {
         VERDICT_CRASH,
         VERDICT_TIMEOUT,
         VERDICT_COMPILE_ERROR,
+        VERDICT_OVER_LIMIT,
     } kind;
     const check_request *request;
     trials_report on_device;
@@ -30,6 +31,7 @@ typedef struct {
     const char *unchecked; // why races were not checked
     const char *compiler_log;
     const char *replay;
+    counted_run counted;
 } check_verdict;
 
 // It fails only where the kernel is not to blame, or does not have the form that can be checked.

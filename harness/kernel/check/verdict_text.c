@@ -19,6 +19,7 @@ static const struct {
     [VERDICT_CRASH] = {"crash", "crashed"},
     [VERDICT_TIMEOUT] = {"timeout", "did not finish"},
     [VERDICT_COMPILE_ERROR] = {"compile-error", "does not compile"},
+    [VERDICT_OVER_LIMIT] = {"over-limit", "is right, but costs more than --limit allows"},
 };
 
 // JSON cannot hold a file's name that is not UTF-8.
@@ -130,6 +131,7 @@ void print_verdict(const check_verdict *verdict) {
     if (finished_runs(verdict))
         printf("  %u run%s on %s (%s)\n", report->runs, report->runs == 1 ? "" : "s",
                report->device_id, report->device_name);
+    print_counts(&request->limits, &verdict->counted);
     if (verdict->failure.explanation)
         print_failure(verdict);
     print_findings(verdict);
@@ -190,5 +192,6 @@ json_t *verdict_json(const check_verdict *verdict) {
                                      "findings", findings, "races_checked", !verdict->unchecked,
                                      "races_unchecked_reason", verdict->unchecked, "compiler_log",
                                      verdict->compiler_log, "replay", shown_path(verdict->replay)));
+    json_object_set_new(result, "counts", counts_json(&request->limits, &verdict->counted));
     return result;
 }

@@ -1,19 +1,6 @@
 #include "harness/report/formats/formats.h"
 
-static void write_text(FILE *out, const char *text, char separator) {
-    text = or_empty(text);
-    bool quoted = strpbrk(text, ",;\"\r\n");
-    fputs(quoted ? "\"" : "", out);
-    // A spreadsheet would take it for a formula.
-    if (*text && strchr("=+-@\t\r", *text))
-        fputc('\'', out);
-    for (; *text; text++) {
-        if (*text == '"')
-            fputc('"', out);
-        fputc(*text, out);
-    }
-    fprintf(out, "%s%c", quoted ? "\"" : "", separator);
-}
+#include "harness/base/markup.h"
 
 static void write_number(FILE *out, bool present, int decimals, double number) {
     if (present)
@@ -39,9 +26,9 @@ static void write_line(FILE *out, const table *grid, const table_entry *entry) {
     const char *key_texts[] = {key->experiment, key->variant, key->device, key->op,
                                key->type,       key->timing,  key->cache,  params_text(key)};
     for (size_t i = 0; i < SF_COUNT(key_texts); i++)
-        write_text(out, key_texts[i], ',');
+        write_csv_text(out, key_texts[i], ',');
     fprintf(out, "%llu,", (unsigned long long)key->n);
-    write_text(out, status_text(row), ',');
+    write_csv_text(out, status_text(row), ',');
     write_number(out, entry->timed, 0, entry->time.median);
     write_number(out, entry->time.has_interval, 0, entry->time.low);
     write_number(out, entry->time.has_interval, 0, entry->time.high);
@@ -50,21 +37,21 @@ static void write_line(FILE *out, const table *grid, const table_entry *entry) {
                  entry->rate);
     write_number(out, entry->timed && is_per_node(key), 3, entry->rate);
     write_number(out, entry->percent_of_roof > 0, 2, entry->percent_of_roof);
-    write_text(out, places[entry->place], ',');
+    write_csv_text(out, places[entry->place], ',');
     write_count(out, row->ran.passes);
     write_count(out, metrics->rounds);
     write_count(out, metrics->jumps);
-    write_text(out, row->ran.lanes, ',');
+    write_csv_text(out, row->ran.lanes, ',');
     write_number(out, metrics->device_ns.is_set, 0, metrics->device_ns.value);
     write_real(out, metrics->error);
-    write_text(out, row->reason, ',');
+    write_csv_text(out, row->reason, ',');
     write_number(out, metrics->bits_repeated != FLAG_UNSET, 0, metrics->bits_repeated == FLAG_YES);
     write_real(out, metrics->round_ns);
     write_number(out, entry->timed, 0, entry->time.mean);
     write_number(out, entry->time.count > 1, 0, entry->time.deviation);
     write_number(out, entry->timed, 0, (double)entry->time.outliers);
     write_number(out, metrics->work.is_set, 0, metrics->work.value);
-    write_text(out, metrics->work_unit, '\n');
+    write_csv_text(out, metrics->work_unit, '\n');
 }
 
 void write_csv(FILE *out, GPtrArray *const *tables, size_t run_count) {

@@ -32,26 +32,31 @@ static uint64_t extra_passes(const units *words) {
 }
 
 // Wide accesses go to shared memory by halves or quarters of the warp.
-static void count_access(sim_machine *machine, const sim_thread *first_lane, uint32_t lanes,
-                         uint64_t offset, uint64_t bytes) {
+static void count_part(const sf_sim_warp_access *access, uint64_t offset, uint64_t bytes,
+                       sf_sim_counts *counts) {
     uint32_t together =
         SF_SIM_WARP / (uint32_t)(bytes > 8 ? 4 : (bytes + WORD_BYTES - 1) / WORD_BYTES);
-    units sectors, words;
-    sectors.count = 0;
+    units touched;
     for (uint32_t first = 0; first < SF_SIM_WARP; first += together) {
-        words.count = 0;
-        SIM_EACH_LANE (lane, lanes & UINT32_MAX >> (SF_SIM_WARP - together) << first) {
-            uint64_t address = first_lane[lane].call.operands[0] + offset;
-            const sim_region *region = sim_region_near(machine, sim_address(address));
-            if (region)
-                add_units(region->owner ? &words : &sectors, address, bytes,
-                          region->owner ? WORD_BYTES : SF_SIM_SECTOR_BYTES);
-        }
-        machine->report.counts.bank_conflicts += extra_passes(&words);
-        first_lane->warp->has_diverged |=
-            (words.count || sectors.count) && lanes != first_lane->warp->present;
+        touched.count = 0;
+        SIM_EACH_LANE (lane, access->shared_lanes & UINT32_MAX >> (SF_SIM_WARP - together) << first)
+            add_units(&touched, access->addresses[lane] + offset, bytes, WORD_BYTES);
+        counts->bank_conflicts += extra_passes(&touched);
     }
-    machine->report.counts.global_sectors += sectors.count;
+    touched.count = 0;
+    SIM_EACH_LANE (lane, access->global_lanes)
+        add_units(&touched, access->addresses[lane] + offset, bytes, SF_SIM_SECTOR_BYTES);
+    counts->global_sectors += touched.count;
+}
+
+void sf_sim_count_access(const sf_sim_warp_access *access, sf_sim_counts *counts) {
+    uint64_t bytes = access->bytes;
+    // A GPU moves a struct of any other size word by word.
+    uint64_t part = bytes <= WIDEST_ACCESS && !(bytes & (bytes - 1)) ? bytes
+                    : bytes % 8                                      ? WORD_BYTES
+                                                                     : 8;
+    for (uint64_t offset = 0; offset < bytes; offset += part)
+        count_part(access, offset, part, counts);
 }
 
 void sim_count_instruction(sim_machine *machine, sim_thread *first_lane, uint32_t lanes) {
@@ -60,15 +65,18 @@ void sim_count_instruction(sim_machine *machine, sim_thread *first_lane, uint32_
     if (!leader->is_called ||
         (request != SYNCFOLD_READ && request != SYNCFOLD_WRITE && request != SYNCFOLD_ATOMIC))
         return;
-    uint64_t bytes = request != SYNCFOLD_ATOMIC         ? leader->call.operands[1]
-                     : leader->call.how & SYNCFOLD_WIDE ? 8
-                                                        : 4;
-    // A GPU moves a struct of any other size word by word.
-    uint64_t part = bytes <= WIDEST_ACCESS && !(bytes & (bytes - 1)) ? bytes
-                    : bytes % 8                                      ? WORD_BYTES
-                                                                     : 8;
-    for (uint64_t offset = 0; offset < bytes; offset += part)
-        count_access(machine, first_lane, lanes, offset, part);
+    sf_sim_warp_access access = {.bytes = request != SYNCFOLD_ATOMIC ? leader->call.operands[1]
+                                          : leader->call.how & SYNCFOLD_WIDE ? 8
+                                                                             : 4};
+    SIM_EACH_LANE (lane, lanes) {
+        access.addresses[lane] = first_lane[lane].call.operands[0];
+        const sim_region *region = sim_region_near(machine, sim_address(access.addresses[lane]));
+        if (region)
+            *(region->owner ? &access.shared_lanes : &access.global_lanes) |= 1U << lane;
+    }
+    sf_sim_count_access(&access, &machine->report.counts);
+    first_lane->warp->has_diverged |=
+        (access.shared_lanes || access.global_lanes) && lanes != first_lane->warp->present;
 }
 
 void sim_end_stretch(sim_machine *machine, sim_warp *warp) {

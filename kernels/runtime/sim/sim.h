@@ -53,6 +53,16 @@ typedef struct {
     SF_SIM_COUNTS(SF_SIM_COUNT_FIELD)
 } sf_sim_counts;
 
+// What the lanes of a warp touch in one instruction.
+typedef struct {
+    uint64_t addresses[SF_SIM_WARP];
+    uint32_t shared_lanes, global_lanes;
+    uint64_t bytes; // of each lane
+} sf_sim_warp_access;
+
+// Adds its sectors and bank conflicts.
+void sf_sim_count_access(const sf_sim_warp_access *access, sf_sim_counts *counts);
+
 // Of all launches since the device was opened or the report was cleared. A finding after which a
 // kernel cannot go on also fails its launch, with SF_DEVICE_ERROR.
 typedef struct {
