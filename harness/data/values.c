@@ -8,6 +8,8 @@
 // g_intern_string leaks its table whenever that grows, which is quadratic in the number of texts.
 const char *intern(const char *text) {
     static GStringChunk *texts;
+    static GMutex lock; // the files of a class are checked from several threads
+    g_autoptr(GMutexLocker) held G_GNUC_UNUSED = g_mutex_locker_new(&lock);
     if (!texts)
         texts = g_string_chunk_new(1 << 16);
     return g_string_chunk_insert_const(texts, text);

@@ -51,24 +51,19 @@ static void print_as_it_spoke(const grading_request *request, const class_member
         fputs(result->child.err, stderr);
     if (result->withheld && result->code != EXIT_FINE)
         note("%s", result->withheld);
+    if (request->is_sandboxed && blames_the_machine(result))
+        note("if the sandbox hides a driver or a compiler, show its folder with -I, or try "
+             "--sandbox off");
 }
 
-int check_class(const grading_request *request) {
-    g_autofree class_member *members = g_new0(class_member, request->count);
-    class_run run = {request, .finished = g_async_queue_new()};
-    g_rw_lock_init(&run.machine);
-    GThreadPool *pool =
-        g_thread_pool_new(check_member, &run, (int)MIN(request->jobs, request->count), true, NULL);
-    for (size_t i = 0; i < request->count; i++) {
-        members[i].position = i;
-        g_thread_pool_push(pool, &members[i], NULL);
-    }
+static int print_in_order(const class_run *run, class_member *members) {
+    const grading_request *request = run->request;
     if (request->is_csv)
         print_grading_header(request);
     int code = EXIT_FINE;
     for (class_member *next = members; next < members + request->count; next++) {
         while (!next->is_done)
-            ((class_member *)g_async_queue_pop(run.finished))->is_done = true;
+            ((class_member *)g_async_queue_pop(run->finished))->is_done = true;
         if (request->is_csv)
             print_grading_row(request, request->paths[next->position], &next->result);
         else
@@ -77,8 +72,27 @@ int check_class(const grading_request *request) {
         code = MAX(code, next->result.code);
         child_result_release(&next->result.child);
     }
+    return code;
+}
+
+int check_class(const grading_request *request) {
+    g_autofree class_member *members = g_new0(class_member, request->count);
+    g_autoptr(GAsyncQueue) finished = g_async_queue_new();
+    class_run run = {request, .finished = finished};
+    g_autoptr(GError) error = NULL;
+    GThreadPool *pool = g_thread_pool_new(check_member, &run,
+                                          (int)MIN(request->jobs, request->count), true, &error);
+    if (error) {
+        note("cannot start the jobs: %s", error->message);
+        return EXIT_DEVICE_FAILURE;
+    }
+    g_rw_lock_init(&run.machine);
+    for (size_t i = 0; i < request->count; i++) {
+        members[i].position = i;
+        g_thread_pool_push(pool, &members[i], NULL);
+    }
+    int code = print_in_order(&run, members);
     g_thread_pool_free(pool, false, true);
-    g_async_queue_unref(run.finished);
     g_rw_lock_clear(&run.machine);
     return code;
 }

@@ -30,8 +30,7 @@ static bool is_header(const char *path) {
 }
 
 static void consider(header_search *search, const char *name, const char *from) {
-    g_autofree char *whole = g_canonicalize_filename(name, from);
-    const char *path = intern(whole);
+    const char *path = *name == '/' ? intern(name) : intern_format("%s/%s", from, name);
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || g_ptr_array_find(search->files, path, NULL))
         return;
     for (const char *const *open = search->open_folders; *open; open++)
@@ -61,10 +60,9 @@ static void scan(header_search *search, const char *path) {
 
 const char *add_own_headers(const char *path, bool is_shared, const char *const *open_folders,
                             GStrvBuilder *shown) {
-    g_autofree char *whole = g_canonicalize_filename(path, NULL);
-    g_autofree char *folder = g_path_get_dirname(whole);
+    g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(GPtrArray) files = g_ptr_array_new();
-    g_ptr_array_add(files, (void *)intern(whole));
+    g_ptr_array_add(files, (void *)intern(path));
     header_search search = {folder, is_shared, open_folders, .files = files};
     for (unsigned i = 0; i < files->len; i++) {
         scan(&search, files->pdata[i]);

@@ -34,10 +34,15 @@ static void add_matches(GStrvBuilder *words, const char *option, const char *pat
     globfree(&found);
 }
 
+// Under the name that leads to it from the current folder. In a/../b, there must be an a.
 static void show(GStrvBuilder *words, const char *path) {
-    g_autofree char *whole = path && *path ? g_canonicalize_filename(path, NULL) : NULL;
-    if (whole)
-        g_strv_builder_add_many(words, "--ro-bind-try", whole, whole, NULL);
+    for (const char *up = path; (up = strstr(up, "/../")); up++) {
+        g_autofree char *passed =
+            g_canonicalize_filename(intern_format("%.*s/", (int)(up - path), path), NULL);
+        g_strv_builder_add_many(words, "--dir", passed, NULL);
+    }
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    g_strv_builder_add_many(words, "--ro-bind-try", path, whole, NULL);
 }
 
 // What lies in /usr is shown already, and nothing can be mounted on the links there.
@@ -85,6 +90,9 @@ static void show_system(GStrvBuilder *words) {
     add_matches(words, "--dev-bind-try", GPU_FILES);
     show_installation(words, g_getenv("CUDA_HOME"));
     show_installation_of(words, g_getenv("SYNCFOLD_NVRTC"));
+    g_auto(GStrv) libraries = g_strsplit(or_empty(g_getenv("LD_LIBRARY_PATH")), ":", 0);
+    for (char **folder = libraries; *folder; folder++)
+        show_installation_of(words, intern_format("%s/", *folder));
     const char *const tools[] = {sf_sim_compiler(), "addr2line", "oclgrind"};
     for (size_t i = 0; i < SF_COUNT(tools); i++) {
         g_autofree char *path = g_find_program_in_path(tools[i]);
