@@ -30,6 +30,9 @@ cat <<'END'
 .B SYNCFOLD_TUNINGS
 The folder of tunings, instead of syncfold/tunings in the user's cache folder.
 .TP
+.B SYNCFOLD_SANDBOX
+The default of check's \-\-sandbox: auto, require or off.
+.TP
 .B SYNCFOLD_NVRTC
 The NVRTC library to load.
 .SH SEE ALSO

@@ -232,7 +232,7 @@ TEST("harness", a_running_submission_reaches_no_file_secret_or_network) {
     write_file("marks.txt", "secret");
     submit_script("calls.cu", call);
     submit_script("harmless.cu", "true");
-    submit_script("inherits.cu", "grep -q secret <&7");
+    submit_script("inherits.cu", "grep -q secret /proc/self/fd/7");
     submit_script("reads.cu", "grep -q secret marks.txt");
     submit_script("spies.cu", "grep -qs COURSE_PASSWOR[D]= /proc/self/environ /proc/$PPID/environ");
     submit_script("writes.cu", "echo >>writes.cu || echo >>marks.txt");

@@ -28,7 +28,7 @@ static const char *text_at(const json_t *object, const char *name) {
 static const char *last_message(const char *said) {
     static const char PREFIX[] = "syncfold: ";
     const char *last = g_strrstr(said, PREFIX);
-    return last ? last + strlen(PREFIX) : said;
+    return last ? last + strlen(PREFIX) : "the check printed no verdict that can be read";
 }
 
 static const char *detail_of(const json_t *verdict) {
