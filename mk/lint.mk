@@ -24,7 +24,11 @@ check-layers:
 # The page's own text ends at the marker.
 STRATEGIES_PAGE = { sed '/^<!-- make docs/q' docs/strategies.md && $(OUT)/syncfold variants --markdown; }
 
-docs: $(OUT)/syncfold
+# The tests compare the two slides.
+docs: $(OUT)/syncfold $(RECORDER)
+	$(OUT)/syncfold trace step2 --out $(OUT)/trace-step2 >/dev/null
+	$(OUT)/syncfold trace one+shuffle+last --out $(OUT)/trace-last >/dev/null
+	cp $(OUT)/trace-step2.svg $(OUT)/trace-last.svg docs
 	$(STRATEGIES_PAGE) >$(OUT)/strategies.md
 	cp $(OUT)/strategies.md docs/strategies.md
 	scripts/figures.sh write $(OUT)/syncfold

@@ -15,6 +15,8 @@
 
 // At this width a tree of 16 elements has two warps, and two slots in each bank.
 enum { USUAL_WARP_WIDTH = 8, WIDEST_WARP = 64 };
+// One node in 32 starts a sublist.
+enum { SEVERAL_SUBLISTS = 128 };
 
 typedef struct {
     const command_line *line;
@@ -60,7 +62,8 @@ static sf_status choose_list(tracing *job) {
         return read_list(job, line->options[OPTION_LIST]);
     uint64_t seed = 1;
     if (!job->run.request.size)
-        job->run.request.size = TRACE_USUAL_SIZE;
+        job->run.request.size =
+            strcmp(job->run.request.subject, "sublists") == 0 ? SEVERAL_SUBLISTS : TRACE_USUAL_SIZE;
     int32_t ranks[TRACE_MOST_ELEMENTS];
     SF_TRY(option_count(line, OPTION_SEED, 0, INT64_MAX, &seed));
     shape_generate(shape_find("random"), job->run.request.size, seed, job->next, ranks);

@@ -160,6 +160,70 @@ TEST("harness", a_kernels_indices_are_traced_as_pointers) {
     }
 }
 
+TEST("harness", a_step_shows_its_lines_and_its_warps) {
+    outcome result = shell("syncfold trace step2 --size 32");
+    assert_contains(result.out, "bank conflicts 6\n  group/strided.cl:");
+    const char *slide = file_text("trace-step2.svg");
+    // The five rounds share the loop, with the line that works out the index.
+    ck_assert_uint_eq(count_in(slide, ">slots[left] = combine("), 1);
+    assert_contains(slide, ">u32 left = ");
+    assert_contains(slide, ">warp 3</text>");
+    // Four warps load, two do the first round, and one the rest. One more is the legend's.
+    ck_assert_uint_eq(count_in(slide, "class=\"warp-border\""), 3 + 1 + 1);
+    assert_exit(shell("syncfold trace step2 && cmp trace-step2.svg '" SOURCE_FOLDER
+                      "/docs/trace-step2.svg'"),
+                0);
+}
+
+TEST("harness", a_kernels_lines_stay_text) {
+    write_file(
+        "odd.cl",
+        "\xef\xbb\xbf// Windows\r\n" KERNEL_WITH(
+            "barrier(CLK_LOCAL_MEM_FENCE); /* </text><b>&{{rows}}\x1b\xff\xef\xbf\xbf */\r"));
+    outcome result = shell("syncfold trace odd.cl --out odd");
+    assert_contains(result.out, "odd.cl:8: if (me < gap) part[me] += part[me + gap];\n");
+    const char *const files[] = {"odd.svg", "odd.html"};
+    for (size_t i = 0; i < SF_COUNT(files); i++) {
+        const char *text = file_text(files[i]);
+        assert_contains(text, "&#60;/text&#62;&#60;b&#62;&#38;{{rows}}?\xef\xbf\xbd?");
+        ck_assert(!strstr(text, "<b>") && !strchr(text, '\x1b') && !strchr(text, '\xff'));
+    }
+    json_t *trace = traced("odd.cl");
+    const json_t *access = json_array_get(json_object_get(step_of(trace, 1), "accesses"), 0);
+    ck_assert(field_is(access, "file", "odd.cl") && count_field(access, "line") == 8);
+    json_decref(trace);
+}
+
+TEST("harness", a_rankings_slide_shows_its_nodes_and_not_its_bookkeeping) {
+    assert_exit(
+        shell("syncfold trace random-mate --out mate && syncfold trace sublists --out walks"), 0);
+    const char *slide = file_text("mate.svg");
+    ck_assert(strstr(slide, ": jump_past<") && strstr(slide, ": come_back<"));
+    ck_assert(!strstr(slide, ": drop_out<") && count_in(slide, "class=\"out\"") > 1);
+
+    unsigned sublists = 0, nodes = 0;
+    for (const char *text = file_text("walks.svg"); (text = strstr(text, " tagged<")); text++) {
+        const char *number = text;
+        while (number[-1] != '>')
+            number--;
+        nodes += strtoul(number, NULL, 10);
+        sublists++;
+    }
+    ck_assert_uint_ge(sublists, 4);
+    ck_assert_uint_eq(nodes, 128);
+    assert_contains(file_text("walks.svg"), ">127 ... ");
+}
+
+TEST("harness", a_slide_of_many_steps_leaves_out_the_middle) {
+    write_file("serial.cl",
+               KERNEL_WITH("barrier(CLK_LOCAL_MEM_FENCE);\n"
+                           "for (int i = 0; i < 8 && me < gap; i++) part[me] += i % 2 ? -gap : gap;"
+                           "barrier(CLK_LOCAL_MEM_FENCE);"));
+    assert_contains(shell("syncfold trace serial.cl --out serial").out, "136, is right");
+    assert_contains(file_text("serial.svg"), "no room here");
+    assert_contains(file_text("serial.svg"), ": out<");
+}
+
 TEST("harness", a_trace_notices_the_loss_of_the_first_element) {
     write_file("lossy.cl",
                KERNEL_WITH("if (!me && gap == 1) part[0] -= in[0]; barrier(CLK_LOCAL_MEM_FENCE);"));

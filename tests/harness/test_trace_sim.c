@@ -105,8 +105,10 @@ TEST("harness", a_cuda_file_is_traced_with_its_names_and_type) {
     assert_exit(result, 0);
     IN_ORDER(result.out, "sum of 64 f64, 64 work-items", "launch 1: total",
              "thread 0: read from[0]=1, offer lanes[0]=1", "thread 0: shuffle lanes[16]=17",
-             "read totals[2]=1552", "write copy[0]=1552", "write to[0]=2080");
+             "right.cu:8: if (threadIdx.x == 32)", "read totals[2]=1552", "write copy[0]=1552",
+             "write to[0]=2080");
     ck_assert_uint_eq(drawn("right.svg", "warp-border"), 1);
+    assert_contains(file_text("right.svg"), ">mine += __shfl_down_sync(");
 
     write_file("racy.cu", CUDA_KERNEL_WITH(""));
     result = shell("syncfold trace racy.cu");

@@ -55,15 +55,24 @@ naming read_naming(const std::string &text) {
     return {};
 }
 
+// LINE FILE
+std::string source_in(const std::string &message) {
+    static const std::regex source(R"(At line (\d+) (?:\(column \d+\) )?of (.*):\n)");
+    std::smatch match;
+    return std::regex_search(message, match, source) ? match.format("$1 $2") : "0";
+}
+
 struct instruction_facts {
     naming told;
     std::string type;
     bool prints;
+    bool waits;
 };
 
 instruction_facts read_facts(const llvm::Instruction *instruction) {
     std::string text = text_of(instruction);
-    return {read_naming(text), accessed_type(text), text.find("@printf(") != std::string::npos};
+    return {read_naming(text), accessed_type(text), text.find("@printf(") != std::string::npos,
+            text.find("barrierj") != std::string::npos};
 }
 
 class recorder : public Plugin {
@@ -76,6 +85,7 @@ class recorder : public Plugin {
     void kernelBegin(const KernelInvocation *invocation) override {
         names.clear();
         facts.clear();
+        sources.clear();
         // This comes back through log(), with the kernel's name.
         Context::Message message(INFO, m_context);
         message << "launch " << Context::Message::CURRENT_KERNEL << " "
@@ -89,12 +99,15 @@ class recorder : public Plugin {
             write_line("finding " + line);
         else if (line.rfind("launch ", 0) == 0)
             write_line(line);
+        else if (line == "source")
+            latest_source = source_in(message);
         has_finding |= type == ERROR;
         // Oclgrind reports this before it lets the group pass.
         barrier_diverges |= line.find("divergence detected (barrier)") != std::string::npos;
     }
 
     void workGroupBarrier(const WorkGroup *group, uint32_t) override {
+        write_source(latest_barrier);
         write_line("barrier " + std::to_string(group->getGroupIndex()) +
                    (barrier_diverges ? " divergent" : ""));
         barrier_diverges = false;
@@ -138,6 +151,8 @@ class recorder : public Plugin {
         if (atomic)
             record_item("atomic", *atomic, item, instruction);
         atomic.reset();
+        if (facts_of(instruction).waits)
+            latest_barrier = instruction;
         const naming &told = facts_of(instruction).told;
         if (told.names == naming::ITS_RESULT)
             learn(item, told, result.getPointer());
@@ -167,6 +182,20 @@ class recorder : public Plugin {
     std::optional<place> atomic;
     std::map<const llvm::Instruction *, instruction_facts> facts;
     std::map<std::pair<const Memory *, size_t>, std::string> names;
+    std::map<const llvm::Instruction *, std::string> sources;
+    std::string latest_source;
+    const llvm::Instruction *latest_barrier = nullptr;
+
+    // Only a message tells an instruction's line. It comes back through log().
+    void write_source(const llvm::Instruction *instruction) {
+        if (!sources.count(instruction)) {
+            Context::Message message(INFO, m_context);
+            message << "source" << std::endl << instruction;
+            message.send();
+            sources[instruction] = latest_source;
+        }
+        out << "at " << sources[instruction] << '\n';
+    }
 
     const instruction_facts &facts_of(const llvm::Instruction *instruction) {
         auto known = facts.find(instruction);
@@ -190,12 +219,14 @@ class recorder : public Plugin {
                      const llvm::Instruction *instruction, const uint8_t *stored = nullptr) {
         const instruction_facts &known = facts_of(instruction);
         if (!known.prints)
-            record(kind, where, known.type, item->getWorkGroup(), item->getLocalID().x, stored);
+            record(kind, where, known.type, item->getWorkGroup(), item->getLocalID().x, stored,
+                   instruction);
     }
 
     // Oclgrind skips an access that is out of bounds, and reports it through log().
     void record(const char *kind, place where, const std::string &type, const WorkGroup *group,
-                size_t item, const uint8_t *stored = nullptr) {
+                size_t item, const uint8_t *stored = nullptr,
+                const llvm::Instruction *instruction = nullptr) {
         const Memory *memory = where.memory;
         size_t buffer = memory->extractBuffer(where.address);
         auto name = names.find({memory, buffer});
@@ -212,6 +243,7 @@ class recorder : public Plugin {
              << group->getGroupIndex() << ' ' << item << ' ' << std::hex << std::setfill('0');
         for (size_t i = 0; i < where.size; i++)
             line << std::setw(2) << unsigned(bytes[i]);
+        write_source(instruction);
         write_line(line.str());
     }
 

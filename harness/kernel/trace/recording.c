@@ -2,6 +2,7 @@
 #include "harness/data/writer.h"
 #include "harness/kernel/trace/recorder.h"
 #include "harness/kernel/trace/trace.h"
+#include "kernels/runtime/sim/sim.h"
 #include "reduce/operators.h"
 
 #include <stdlib.h>
@@ -27,6 +28,7 @@ typedef struct {
     // Of this launch: each thread's state, each group's barriers and each warp's syncs.
     GHashTable *threads, *barriers, *warp_syncs;
     bool has_read_input;
+    trace_place place;
     sf_accumulator slot; // the bytes of the latest access's slot
 } reading;
 
@@ -177,6 +179,7 @@ static void add_slots(reading *state, trace_access access, const char *digits) {
     thread_state *thread = thread_of(state, access.group, access.work_item);
     access.barriers = *barriers_of(state, access.group);
     access.warp_syncs = *warp_syncs_of(state, access.group, access.work_item);
+    access.place = state->place;
     access.fences = thread->fences;
     access.follows_fence = thread->has_just_fenced;
     thread->has_just_fenced = false;
@@ -276,12 +279,22 @@ static void pass_barrier(reading *state, unsigned group, const char *line) {
     if (barriers > launch->barriers) {
         launch->barriers = barriers;
         launch->passed = g_renew(trace_barrier, launch->passed, barriers);
-        launch->passed[barriers - 1] = (trace_barrier){0};
+        launch->passed[barriers - 1] = (trace_barrier){.place = state->place};
     }
     launch->passed[barriers - 1].diverges |= strstr(line, "divergent") != NULL;
     launch->passed[barriers - 1].spans_groups |= strstr(line, "grid") != NULL;
     for (unsigned thread = 0; thread < launch->work_items; thread++)
         *warp_syncs_of(state, group, thread) = 0;
+}
+
+// Each compiler has a name of its own for the user's text.
+static trace_place place_in(const trace_request *request, const char *text) {
+    char *name;
+    unsigned line = (unsigned)strtoul(text, &name, 10);
+    name += *name == ' ';
+    bool is_users =
+        request->kind == TRACE_KERNEL_FILE && IS_AMONG(name, "input.cl", SF_SIM_PLAIN_FILE);
+    return (trace_place){g_intern_string(is_users ? request->subject : name), line};
 }
 
 static void read_line(reading *state, const char *line) {
@@ -295,6 +308,8 @@ static void read_line(reading *state, const char *line) {
         g_hash_table_remove_all(state->threads);
         g_hash_table_remove_all(state->barriers);
         g_hash_table_remove_all(state->warp_syncs);
+    } else if (g_str_has_prefix(line, "at ")) {
+        state->place = place_in(&run->request, line + strlen("at "));
     } else if (g_str_has_prefix(line, "finding ")) {
         run->finding = intern(line + strlen("finding "));
     } else if (sscanf(line, "barrier %u", &group) == 1) {

@@ -137,6 +137,7 @@ sf_status trace_run(trace *run) {
     if (run->access_count == 0)
         return sf_fail(SF_INVALID, "%s made no access to a device's memory: nothing to trace",
                        run->request.subject);
+    trace_read_sources(run);
     trace_gather_stretches(run);
     trace_find_links(run);
     trace_find_steps(run);
@@ -145,6 +146,7 @@ sf_status trace_run(trace *run) {
 }
 
 void trace_release(trace *run) {
+    g_clear_pointer(&run->sources, g_hash_table_unref);
     g_free(run->ranks);
     g_free(run->arrays);
     g_free(run->accesses);

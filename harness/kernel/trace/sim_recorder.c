@@ -37,6 +37,11 @@ __attribute__((format(printf, 2, 3))) static void write_line(recorder *own, cons
     va_end(arguments);
 }
 
+static void record_place(recorder *own, const sf_sim_event *event) {
+    sf_sim_place place = sf_sim_locate(own->log, event);
+    fprintf(own->out, "at %u %s\n", place.line, place.file);
+}
+
 static void end_with_bytes(recorder *own, const void *bytes, unsigned count) {
     for (unsigned i = 0; i < count; i++)
         fprintf(own->out, "%02x", ((const unsigned char *)bytes)[i]);
@@ -138,11 +143,12 @@ static bool is_repeated(recorder *own, const sf_sim_event *event) {
 
 // Returns how many events it has used.
 static size_t record_next(recorder *own, const sf_sim_event *event, size_t left) {
-    if (event->kind == SF_SIM_EVENT_SHUFFLE || event->kind == SF_SIM_EVENT_VOTE)
-        return record_call(own, event, left);
     if (is_access(event) && is_repeated(own, event))
         return 1 + (left > 1 && event[1].kind == SF_SIM_EVENT_FENCE &&
                     event[1].block == event->block && event[1].thread == event->thread);
+    record_place(own, event);
+    if (event->kind == SF_SIM_EVENT_SHUFFLE || event->kind == SF_SIM_EVENT_VOTE)
+        return record_call(own, event, left);
     if (is_access(event))
         record_access(own, event);
     else if (event->kind == SF_SIM_EVENT_FENCE || event->kind == SF_SIM_EVENT_WARP_SYNC)

@@ -69,6 +69,20 @@ static const char *barrier_text(const trace_barrier *barrier) {
     return barrier->spans_groups ? "barrier across groups" : "barrier";
 }
 
+// Each statement once, in the order of its first access.
+static void print_statements(FILE *out, const trace *run, const trace_step *step) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (const trace_access *access = step->accesses; access < step->accesses + step->count;
+         access++) {
+        if (!trace_source_line(run, access->place))
+            continue;
+        trace_place start = trace_statement_start(run, access->place);
+        char *name = g_strdup_printf("%s:%u", start.file, start.line);
+        if (g_hash_table_add(seen, name))
+            fprintf(out, "\n  %s: %s", name, trace_statement(run, start, NULL));
+    }
+}
+
 void trace_print_step(FILE *out, const trace *run, size_t position) {
     const trace_step *step = &run->steps[position];
     if (position == 0 || step[-1].launch != step->launch)
@@ -79,6 +93,7 @@ void trace_print_step(FILE *out, const trace *run, size_t position) {
             position + 1, step->active, step->divergent_warps, step->active_warps,
             step->bank_conflicts,
             step->in_vector_lanes ? "; work-item 0 runs these lanes in a private array" : "");
+    print_statements(out, run, step);
     for (size_t i = 0; i < step->count; i++) {
         const trace_access *access = &step->accesses[i];
         if (trace_opens_thread(step, i))
@@ -111,6 +126,10 @@ static json_t *access_json(const trace *run, const trace_access *access) {
                   printable_line(array->name), "slot", (int)access->slot, "value",
                   access->value.text, "link", access->has_link ? json_integer(access->link) : NULL,
                   "conflict", access->conflicts, "too_early", access->is_early);
+    if (access->place.line)
+        json_object_update_new(fields,
+                               json_pack("{s:s, s:i}", "file", printable_line(access->place.file),
+                                         "line", access->place.line));
     if (run->request.on_sim)
         json_object_update_new(
             fields, json_pack("{s:b, s:b, s:b}", "fence_before", access->follows_fence,

@@ -39,6 +39,12 @@ typedef enum { SPACE_GLOBAL, SPACE_LOCAL, SPACE_PRIVATE, SPACE_REGISTER } trace_
 typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_ATOMIC } access_kind;
 extern const char *const trace_space_names[4], *const access_kind_names[3];
 
+// In a template, or in the user's file. The name is interned, and a line of 0 is unknown.
+typedef struct {
+    const char *file;
+    unsigned line;
+} trace_place;
+
 // As one launch knows it.
 typedef struct {
     char name[TRACE_NAME_BYTES];
@@ -70,6 +76,7 @@ typedef struct trace_access {
     short_text value; // of the whole slot, afterwards
     int64_t link;     // the slot that it points at, or TRACE_NO_LINK
     bool has_link;
+    trace_place place;
     size_t time; // its place in the order of execution
     // The rest is derived.
     size_t order;    // likewise, but with each stretch in one piece
@@ -88,6 +95,7 @@ typedef struct trace_access {
 typedef struct {
     bool diverges; // some group reached it only in part
     bool spans_groups;
+    trace_place place;
 } trace_barrier;
 
 typedef struct {
@@ -116,6 +124,7 @@ typedef struct {
     trace_request request;
     const char *outcome; // the result, or what was wrong with it
     const char *finding; // the device's first; may be NULL
+    GHashTable *sources; // each file's lines
     unsigned *ranks;     // of a ranking's nodes; else NULL
     trace_array *arrays;
     trace_access *accesses;
@@ -134,6 +143,7 @@ void trace_release(trace *run);
 
 // The stages of that, in order.
 void trace_read_recording(trace *run, char *recording);
+void trace_read_sources(trace *run);
 void trace_gather_stretches(trace *run);
 void trace_find_links(trace *run);
 void trace_find_steps(trace *run);
@@ -164,6 +174,16 @@ const trace_barrier *trace_barriers_after(const trace *run, const trace_step *st
 // How many of them are divergent.
 unsigned trace_divergent_barriers(const trace *run, const trace_step *step);
 bool trace_ends_in_grid_barrier(const trace *run, const trace_step *step);
+
+// Printable text, with its indentation; NULL if there is no such line.
+const char *trace_source_line(const trace *run, trace_place place);
+// The first line of the statement that a line belongs to, and that statement's text on one line.
+trace_place trace_statement_start(const trace *run, trace_place place);
+const char *trace_statement(const trace *run, trace_place start, trace_place *after);
+// The branch or the loop that a statement stands in; its line is 0 if there is none.
+trace_place trace_enclosing_statement(const trace *run, trace_place start);
+// Its name; NULL if the text does not show it.
+const char *trace_function_around(const trace *run, trace_place place);
 
 // "Oclgrind" or "sim".
 const char *trace_device_name(const trace_request *request);

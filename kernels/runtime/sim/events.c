@@ -25,6 +25,7 @@ void sim_log(sim_machine *machine, const sim_thread *thread, sf_sim_event event)
     }
     event.block = thread->block->number;
     event.thread = thread->index;
+    event.site = sim_act_of(machine, thread, 0).site >> SIM_FLAG_BITS;
     machine->events[machine->event_count++] = event;
 }
 
@@ -74,10 +75,21 @@ void sim_complete_events(sim_machine *machine, sim_thread *thread) {
     thread->may_copy = false;
 }
 
+sf_sim_place sf_sim_locate(const sf_sim_log *log, const sf_sim_event *event) {
+    sf_sim_place place = {.block = event->block, event->thread};
+    if (event->site)
+        sf_sim_module_locate(log->module, event->site, &place);
+    return place;
+}
+
 void sim_tell_observer(const sim_machine *machine, const char *kernel) {
     const sf_sim_module *module = machine->module;
-    sf_sim_log log = {module->is_plain ? module->plain_name : kernel, sim_parameter_names(machine),
-                      machine->launch, machine->events, machine->event_count};
+    sf_sim_log log = {module->is_plain ? module->plain_name : kernel,
+                      sim_parameter_names(machine),
+                      machine->launch,
+                      machine->events,
+                      machine->event_count,
+                      module};
     if (machine->settings.observer)
         machine->settings.observer(machine->settings.context, &log);
 }

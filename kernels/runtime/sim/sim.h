@@ -85,6 +85,7 @@ typedef struct {
         SF_SIM_EVENT_GRID_BARRIER, // or a cluster's
     } kind;
     unsigned block, thread;
+    uint32_t site;     // in the kernel's code; see sf_sim_locate
     unsigned source;   // the thread that a shuffle read
     bool is_divergent; // a block's barrier
     // Of an access. A buffer is known by its position among the launch's arguments, and any other
@@ -106,7 +107,11 @@ typedef struct {
     const sf_launch *launch;
     const sf_sim_event *events; // in the order in which they happened
     size_t count;
+    const void *module;
 } sf_sim_log;
+
+// The file and the line of an event.
+sf_sim_place sf_sim_locate(const sf_sim_log *log, const sf_sim_event *event);
 
 // It is called at the end of each launch, when the report has that launch's findings.
 typedef void sf_sim_observer(void *context, const sf_sim_log *log);
