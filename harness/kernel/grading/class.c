@@ -76,7 +76,6 @@ static int print_in_order(const class_run *run, class_member *members) {
 }
 
 int check_class(const grading_request *request) {
-    g_autofree class_member *members = g_new0(class_member, request->count);
     g_autoptr(GAsyncQueue) finished = g_async_queue_new();
     class_run run = {request, .finished = finished};
     g_autoptr(GError) error = NULL;
@@ -86,6 +85,7 @@ int check_class(const grading_request *request) {
         note("cannot start the jobs: %s", error->message);
         return EXIT_DEVICE_FAILURE;
     }
+    class_member *members = g_new0(class_member, request->count);
     g_rw_lock_init(&run.machine);
     for (size_t i = 0; i < request->count; i++) {
         members[i].position = i;
@@ -94,5 +94,6 @@ int check_class(const grading_request *request) {
     int code = print_in_order(&run, members);
     g_thread_pool_free(pool, false, true);
     g_rw_lock_clear(&run.machine);
+    g_free(members);
     return code;
 }

@@ -41,7 +41,7 @@ static const char *detail_of(const json_t *verdict) {
                              line ? intern_format(" at line %lld", json_integer_value(line)) : "",
                              text_at(first, "detail"));
     if (*text_at(failure, "expected"))
-        return intern_format("At size %lld it gave %s for %s.",
+        return intern_format("At size %lld it gave %s instead of %s.",
                              json_integer_value(json_object_get(failure, "size")),
                              text_at(failure, "actual"), text_at(failure, "expected"));
     if (json_is_object(failure))
