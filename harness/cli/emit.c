@@ -2,6 +2,7 @@
 #include "harness/base/support.h"
 #include "harness/cli/commands.h"
 #include "harness/experiments/variants.h"
+#include "harness/kernel/brief/brief.h"
 #include "reduce/method.h"
 
 #include <stdlib.h>
@@ -80,9 +81,13 @@ static sf_status emit(const command_line *line) {
                      : sf_jump_variant_find(name) && !sf_short_name_find(name);
     char *source;
     SF_TRY(jumps ? compose_jump(line, &source) : compose_reduction(line, &source));
-    fputs(source, stdout);
+    sf_status status = SF_OK;
+    if (line->options[OPTION_BRIEF])
+        status = brief_print(stdout, source);
+    else
+        fputs(source, stdout);
     free(source);
-    return SF_OK;
+    return status;
 }
 
 static int run(const command_line *line) { return exit_code_for(emit(line)); }
@@ -90,10 +95,10 @@ static int run(const command_line *line) { return exit_code_for(emit(line)); }
 const command emit_command = {
     .name = "emit",
     .operands = "VARIANT ",
-    .summary = "Print a variant's whole source, for a typical device or a named one.",
+    .summary = "Print a variant's source, for a typical device or a named one.",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {OPTION_BACKEND, OPTION_OP_OR_JUMP, OPTION_TYPE, OPTION_GROUP_SIZE, OPTION_LANES,
-                OPTION_DEVICE, OPTION_SIZE},
+    .options = {OPTION_BRIEF, OPTION_BACKEND, OPTION_OP_OR_JUMP, OPTION_TYPE, OPTION_GROUP_SIZE,
+                OPTION_LANES, OPTION_DEVICE, OPTION_SIZE},
     .run = run,
 };

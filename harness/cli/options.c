@@ -16,6 +16,7 @@ static const struct {
 } descriptions[OPTION_COUNT] = {
     [OPTION_BACKEND] = {"backend", "B", "opencl (default) or cuda"},
     [OPTION_BANKS] = {"banks", "B", "of local memory, 4 bytes wide; default: the warp width"},
+    [OPTION_BRIEF] = {"brief", NULL, "only what makes the variant's point, for a slide or two"},
     [OPTION_BUDGET] = {"budget", "SECONDS",
                        "time per experiment before cells are skipped, or none"},
     [OPTION_CACHE] = {"cache", "C", "warm (default), or cold: evict the caches before each sample"},
