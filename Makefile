@@ -16,8 +16,9 @@ all: ## build build/syncfold, the library and the peers
 deps: ## install what sweeps, traces and tests need (Debian and Ubuntu)
 	@scripts/deps.sh install build sweep peers test trace
 
-deps-dev: deps ## also the linters, a headless browser, and two more OpenCL runtimes for the tests
-	@scripts/deps.sh install lint browser
+deps-dev: deps ## also the linters, a headless browser, Jupyter, and two more OpenCL runtimes for the tests
+	@scripts/deps.sh install lint browser notebook
+	@scripts/ruff.sh install
 	@scripts/extra-runtimes.sh install
 
 deps-paper: ## also TeX, for the paper
@@ -71,7 +72,7 @@ bundle: ## build/bundle, to carry to a GPU node where nothing can be installed
 	@scripts/deps.sh check build test
 	+@$(BUILD) bundle
 
-lint: ## clang-format, clang-tidy, and the compiler's warnings as errors
+lint: ## clang-format, clang-tidy, ruff, and the compiler's warnings as errors
 	@scripts/deps.sh check build test lint
 	+@$(BUILD) OUT=build/strict WERROR=-Werror lint
 

@@ -1,4 +1,4 @@
-# `make lint` builds everything under build/strict with -Werror, runs the clang tools, and holds the layers.
+# `make lint` builds everything under build/strict with -Werror, runs the clang tools and ruff, and holds the layers.
 
 FORMATTED := $(shell find api include kernels sync reduce pointer_jump harness tests -type f \
     \( -name '*.[ch]' -o -name '*.cl' -o -name '*.cu' -o -name '*.cpp' -o -name '*.hpp' \))
@@ -8,15 +8,20 @@ TIDIED := $(filter-out harness/experiments/peers/% $(NEEDS_TOOLKIT),$(filter %.c
     $(wildcard $(PEERS:%=harness/experiments/peers/%.c) $(PEERS:%=harness/experiments/peers/%.cpp))
 HEADERS := $(filter-out %.c %.cpp,$(FORMATTED))
 
-.PHONY: lint format check-format check-layers docs check-docs
-lint: check-layers all tests check-format check-docs $(TIDIED:%=$(OUT)/tidied/%.done)
+.PHONY: lint format check-format check-layers check-notebooks docs check-docs
+lint: check-layers check-notebooks all tests check-format check-docs $(TIDIED:%=$(OUT)/tidied/%.done)
 	echo "lint: clean"
 
 format:
 	clang-format -i $(FORMATTED)
+	scripts/ruff.sh format --quiet notebooks
 
 check-format:
 	clang-format --dry-run --Werror $(FORMATTED)
+
+check-notebooks:
+	scripts/ruff.sh check --quiet notebooks
+	scripts/ruff.sh format --quiet --diff notebooks
 
 check-layers:
 	scripts/check-layers.sh

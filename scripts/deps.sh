@@ -6,6 +6,7 @@ set -eu
 # A group, a Debian package, and a command that succeeds if what the package provides is there.
 table() {
     cat <<'END'
+build make command -v make
 build gcc command -v ${CC:-cc}
 build g++ command -v ${CXX:-g++}
 build binutils command -v addr2line
@@ -37,6 +38,9 @@ browser mesa-opencl-icd test -e /etc/OpenCL/vendors/rusticl.icd
 paper texlive-latex-base command -v pdflatex
 paper texlive-latex-recommended kpsewhich booktabs.sty xfp.sty microtype.sty
 paper lmodern kpsewhich lmodern.sty
+notebook jupyter-nbconvert command -v jupyter-nbconvert
+notebook python3-ipykernel test -e /usr/share/jupyter/kernels/python3/kernel.json
+lint python3-venv python3 -c 'import ensurepip'
 lint clang-format command -v clang-format
 lint clang-tidy command -v clang-tidy
 lint clang command -v clang
