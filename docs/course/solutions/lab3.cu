@@ -1,0 +1,22 @@
+// The last steps lie within one warp, so only its lanes wait for each other.
+__global__ void sum(const T *in, T *out, int n) {
+    __shared__ T slots[GROUP_SIZE];
+    int me = threadIdx.x;
+    int at = blockIdx.x * blockDim.x + me;
+    slots[me] = at < n ? in[at] : 0;
+    __syncthreads();
+
+    for (int active = GROUP_SIZE / 2; active >= 8; active /= 2) {
+        if (me < active)
+            slots[me] += slots[me + active];
+        __syncthreads();
+    }
+    for (int active = 4; active > 0; active /= 2) {
+        if (me < active)
+            slots[me] += slots[me + active];
+        __syncwarp();
+    }
+
+    if (me == 0)
+        out[blockIdx.x] = slots[0];
+}
