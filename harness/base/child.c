@@ -1,6 +1,7 @@
 #include "harness/base/child.h"
 
 #include "harness/base/support.h"
+#include "kernels/runtime/memory_limits.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -89,12 +90,31 @@ static bool read_pipes(pipes *all, int wait_ms) {
     return is_any_open;
 }
 
-static process_ending follow(pid_t process, pipes *all, double timeout_seconds) {
+// What it really holds. A limit on its address space would stop drivers, which reserve far more.
+static uint64_t resident_bytes(long process) {
+    g_autofree char *folder = g_strdup_printf("/proc/%ld", process);
+    g_autofree char *path = g_strdup_printf("%s/task/%ld/children", folder, process);
+    g_autofree char *children = NULL;
+    uint64_t bytes = 1024 * sf_labelled_number(folder, "status", "VmRSS:", 0);
+    char *next = g_file_get_contents(path, &children, NULL, NULL) ? children : "";
+    for (long child; (child = strtol(next, &next, 10)) > 0;)
+        bytes += resident_bytes(child);
+    return bytes;
+}
+
+static void follow(pid_t process, pipes *all, const child_request *request, child_result *result) {
     enum { WAIT_MS = 50 };
-    double deadline = now_ns() + 1e9 * timeout_seconds;
-    while (read_pipes(all, WAIT_MS) && now_ns() < deadline)
-        continue;
-    return process_end(process, fmax(0, (deadline - now_ns()) / 1e9));
+    double deadline = now_ns() + 1e9 * request->timeout_seconds, next_look = 0;
+    while (read_pipes(all, WAIT_MS) && now_ns() < deadline) {
+        if (!request->most_bytes || now_ns() < next_look)
+            continue;
+        next_look = now_ns() + 1e6 * WAIT_MS;
+        result->outgrew_memory = resident_bytes(process) > request->most_bytes;
+        if (result->outgrew_memory)
+            break;
+    }
+    result->ending =
+        process_end(process, result->outgrew_memory ? 0 : fmax(0, (deadline - now_ns()) / 1e9));
 }
 
 sf_status run_child(const child_request *request, child_result *result) {
@@ -107,7 +127,7 @@ sf_status run_child(const child_request *request, child_result *result) {
         close_end(&all.theirs[i]);
     *result = (child_result){0};
     if (status == SF_OK)
-        result->ending = follow(process, &all, request->timeout_seconds);
+        follow(process, &all, request, result);
     result->out_bytes = all.texts[OUT]->len;
     result->record_bytes = all.texts[CHILD_RECORD]->len;
     char **texts[] = {[OUT] = &result->out, &result->err, &result->log, &result->record};

@@ -5,6 +5,7 @@
 #include "harness/base/process.h"
 
 #include <glib.h>
+#include <stdint.h>
 
 // Where a child finds its input by name, and where it can write its record.
 #define CHILD_INPUT_PATH "/proc/self/fd/0"
@@ -18,10 +19,12 @@ typedef struct {
     double timeout_seconds;
     const char *input;   // may be NULL
     const char *program; // NULL for this same command
+    uint64_t most_bytes; // of memory, with all that it starts; 0 for any amount
 } child_request;
 
 typedef struct {
     process_ending ending;
+    bool outgrew_memory; // so it was killed, as if it had run out of time
     // What it wrote, cut off where it seems endless. Never NULL.
     char *out;
     char *err;

@@ -2,8 +2,7 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/grading.h"
 #include "harness/cli/kernel_options.h"
-#include "harness/kernel/check/trials.h"
-#include "harness/kernel/check/verdict.h"
+#include "harness/kernel/check/whole_file.h"
 #include "harness/kernel/grading/submission.h"
 #include "pointer_jump/jump.h"
 #include "reduce/operators.h"
@@ -12,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { USUAL_TIMEOUT_SECONDS = 20, LARGEST_SIZE = 1 << 28 };
+enum { LARGEST_SIZE = 1 << 28, LEAST_MEMORY = 256 << 20 };
 
 static bool names_a_reduction(const char *name) {
     sf_device_info device;
@@ -23,23 +22,23 @@ static bool names_a_reduction(const char *name) {
 }
 
 static sf_status parse_operator(const command_line *line, check_request *request) {
+    kernel_contract *pins = &request->file.contract;
     bool can_rank = request->is_variant && sf_jump_variant_find(request->path);
     bool can_reduce = !request->is_variant || names_a_reduction(request->path);
-    const char *name = option_or(line, OPTION_PLAIN_OP, can_reduce ? "sum" : "rank");
-    if (can_rank && strcmp(name, "rank") == 0)
-        return line->options[OPTION_TYPE] || line->options[OPTION_GROUP_SIZE]
-                   ? sf_fail(SF_INVALID, "a ranking takes neither --type nor --group-size")
-                   : SF_OK;
-    if (!can_reduce)
+    const char *name = option_or(line, OPTION_PLAIN_OP, can_reduce ? "" : "rank");
+    request->is_ranking = can_rank && strcmp(name, "rank") == 0;
+    if (request->is_ranking && (line->options[OPTION_TYPE] || line->options[OPTION_GROUP_SIZE]))
+        return sf_fail(SF_INVALID, "a ranking takes neither --type nor --group-size");
+    if (!can_reduce && !request->is_ranking)
         return sf_fail(SF_INVALID, "%s is a ranking, and computes no %s", request->path, name);
-    if (strcmp(name, "sum") != 0 && strcmp(name, "min") != 0 && strcmp(name, "max") != 0)
-        return sf_fail(SF_INVALID, "--op takes sum, min or max, not '%s'", name);
-    sf_type type;
-    SF_TRY(sf_type_find(option_or(line, OPTION_TYPE, "f32"), &type));
-    return sf_operator_find(name, type, &request->op);
+    bool is_dot = strcmp(name, "dot") == 0 && !request->is_variant;
+    if (!request->is_ranking && !is_dot &&
+        !g_strv_contains((const char *[]){"", "sum", "min", "max", NULL}, name))
+        return sf_fail(SF_INVALID, "--op takes sum, min or max, or dot for a file, not '%s'", name);
+    g_strlcpy(pins->op, name, sizeof pins->op);
+    pins->has_type = line->options[OPTION_TYPE];
+    return sf_type_find(option_or(line, OPTION_TYPE, "f32"), &pins->type);
 }
-
-enum { ITEMS_OF_A_STRIDE = 8 };
 
 static sf_status parse_file(const command_line *line, check_request *request) {
     if (!strpbrk(request->path, "./") && strcmp(request->path, "-") != 0 &&
@@ -47,37 +46,31 @@ static sf_status parse_file(const command_line *line, check_request *request) {
         return sf_fail(SF_INVALID,
                        "'%s' is neither a file nor a variant (syncfold variants lists them)",
                        request->path);
-    SF_TRY(option_kernel_file(line, request->path, &request->file));
-    // With one item, such a loop would never go round.
-    if (!line->options[OPTION_ITEMS] && kernel_file_strides(&request->file))
-        request->file.items = ITEMS_OF_A_STRIDE;
+    SF_TRY(read_kernel_file(request->path, &request->file));
     request->device = option_device_for(line, &request->file);
     return SF_OK;
 }
 
 static sf_status parse_variant(const command_line *line, check_request *request) {
-    if (line->options[OPTION_KERNEL] || line->options[OPTION_ITEMS])
-        return sf_fail(SF_INVALID, "--kernel and --items go with a file, and %s is a variant",
-                       request->path);
+    const char *misplaced = any_kernel_option(line);
+    if (misplaced)
+        return sf_fail(SF_INVALID, "options such as --%s go with a file, and %s is a variant",
+                       misplaced, request->path);
     request->device = option_or(line, OPTION_DEVICE, "sim");
     if (strcmp(request->device, "sim") != 0)
         return sf_fail(SF_INVALID, "a variant is checked on sim, not on %s", request->device);
-    uint64_t group_size = 0;
-    SF_TRY(option_count(line, OPTION_GROUP_SIZE, 1, INT32_MAX, &group_size));
-    request->file.group_size = (unsigned)group_size;
     return SF_OK;
 }
 
 // It reads no file, so that it can run outside the sandbox.
 static sf_status parse_options(const command_line *line, check_request *request) {
-    *request = (check_request){.path = line->operands[line->operand_count - 1],
-                               .has_type = line->options[OPTION_TYPE],
-                               .has_device = line->options[OPTION_DEVICE],
-                               .timeout_seconds = USUAL_TIMEOUT_SECONDS,
-                               .has_timeout = line->options[OPTION_CHECK_TIMEOUT]};
+    *request = usual_request(line->operands[line->operand_count - 1]);
+    request->has_device = line->options[OPTION_DEVICE];
+    request->has_timeout = line->options[OPTION_CHECK_TIMEOUT];
     request->is_variant = access(request->path, F_OK) != 0 &&
                           (names_a_reduction(request->path) || sf_jump_variant_find(request->path));
     uint64_t seed = 1;
+    SF_TRY(option_kernel_pins(line, &request->file));
     SF_TRY(parse_operator(line, request));
     SF_TRY(option_count(line, OPTION_SEED, 0, UINT32_MAX, &seed));
     request->seed = (uint32_t)seed;
@@ -86,6 +79,11 @@ static sf_status parse_options(const command_line *line, check_request *request)
         SF_TRY(parse_size(line->options[OPTION_SIZE], &request->size));
         if (request->size == 0 || request->size > LARGEST_SIZE)
             return sf_fail(SF_INVALID, "--size takes 1 to %s", size_text(LARGEST_SIZE).text);
+    }
+    if (line->options[OPTION_MEMORY]) {
+        SF_TRY(parse_size(line->options[OPTION_MEMORY], &request->memory_bytes));
+        if (request->memory_bytes < LEAST_MEMORY)
+            return sf_fail(SF_INVALID, "--memory takes at least %s", size_text(LEAST_MEMORY).text);
     }
     return parse_limits(line->options[OPTION_LIMIT], &request->limits);
 }
@@ -96,15 +94,18 @@ static sf_status parse_request(const command_line *line, check_request *request)
 }
 
 static int check_and_show(const command_line *line, const check_request *request) {
-    check_verdict verdict;
-    sf_status status = check_kernel(request, &verdict);
+    g_autoptr(GArray) verdicts = g_array_new(false, true, sizeof(check_verdict));
+    sf_status status = check_file(request, verdicts);
     if (status != SF_OK)
         return exit_code_for(status);
     if (line->options[OPTION_JSON])
-        print_json(verdict_json(&verdict));
+        print_json(verdicts_json(verdicts));
     else
-        print_verdict(&verdict);
-    return verdict.kind == VERDICT_PASS ? EXIT_FINE : EXIT_WRONG;
+        print_verdicts(verdicts);
+    const check_verdict *worst = worst_verdict(verdicts);
+    return worst->kind == VERDICT_PASS        ? EXIT_FINE
+           : worst->kind == VERDICT_UNCHECKED ? EXIT_DEVICE_FAILURE
+                                              : EXIT_WRONG;
 }
 
 static int run(const command_line *line) {
@@ -126,25 +127,31 @@ static int run_as_submission(const command_line *line) { return grade_submission
 static int run_as_child(const command_line *line) {
     check_request request;
     sf_status status = parse_request(line, &request);
-    if (status == SF_OK)
-        run_trials(&request, line->operands[0]);
+    const char *mode = line->operands[0];
+    if (status == SF_OK) {
+        become_child(&request);
+        (g_str_has_suffix(mode, SURVEY_IN_FULL) ? run_survey : run_trials)(&request, mode);
+    }
     kernel_file_release(&request.file);
     return exit_code_for(status);
 }
 
 static void explain_kernels(void) {
-    puts("\nThe kernel takes an input pointer, an output pointer with a slot per group, a length,\n"
-         "and optionally local scratch, in any order. T and GROUP_SIZE (usually 256) are defined.\n"
-         "Without --device, a .cu file runs on cuda:0, or else on sim, the simulated GPU. Any "
-         "other\n"
-         "runs, as OpenCL C, on opencl:0. A variant runs on sim; `--op rank` means the ranking.\n"
-         "A file runs in a sandbox, with no network and none of your other files.");
+    puts(
+        "\nThe file may be a whole program. Each reduction in it gets a verdict, under the "
+        "contract\n"
+        "that its declarations and accesses show; the options pin that down. T and GROUP_SIZE are\n"
+        "defined for a file that leaves them open.\n"
+        "Without --device, a .cu file runs on cuda:0, or else on sim, the simulated GPU. Any "
+        "other\n"
+        "runs, as OpenCL C, on opencl:0. A variant runs on sim; `--op rank` means the ranking.\n"
+        "A file runs in a sandbox, with no network and none of your other files.");
 }
 
 #define CHECK_OPTIONS                                                                              \
     {                                                                                              \
-        OPTION_KERNEL, OPTION_TYPE, OPTION_PLAIN_OP, OPTION_ITEMS, OPTION_GROUP_SIZE, OPTION_SIZE, \
-            OPTION_SEED, OPTION_DEVICE, OPTION_CHECK_TIMEOUT, OPTION_JSON, GRADING_OPTIONS         \
+        KERNEL_OPTIONS, OPTION_TYPE, OPTION_PLAIN_OP, OPTION_GROUP_SIZE, OPTION_SIZE, OPTION_SEED, \
+            OPTION_DEVICE, OPTION_CHECK_TIMEOUT, OPTION_MEMORY, OPTION_JSON, GRADING_OPTIONS       \
     }
 
 const command check_command = {

@@ -62,10 +62,11 @@ static GStrv option_words(const command_line *line) {
 
 int grade(const command_line *line, double timeout_seconds, check_here *check) {
     g_auto(GStrv) options = option_words(line);
+    g_auto(GStrv) folders = g_strsplit(option_or(line, OPTION_INCLUDE, ""), "\n", 0);
     grading_request request = {line->operands,
                                (size_t)line->operand_count,
                                (const char *const *)options,
-                               (const char *[]){NULL},
+                               (const char *const *)folders,
                                timeout_seconds,
                                .is_csv = line->options[OPTION_CSV],
                                .has_counts = line->options[OPTION_LIMIT]};

@@ -1,5 +1,6 @@
 #include "harness/cli/options.h"
 
+#include "harness/data/values.h"
 #include "reduce/operators.h"
 
 #include <ctype.h>
@@ -24,28 +25,35 @@ static const struct {
     [OPTION_COLUMN] = {"column", "C", "a name, a number from 1, or all; also an array of an .npz"},
     [OPTION_CSV] = {"csv", NULL, "print a table with a row for each file"},
     [OPTION_DECIMAL] = {"decimal", "MARK", "point or comma; default: as the numbers show"},
+    [OPTION_DEFINE] = {"define", "NAME[=V]", "or -D: a macro for your kernel; may be repeated"},
     [OPTION_DEVICE] = {"device", "D",
                        "host, opencl[:N], cuda[:N] or sim; default: the best there is"},
     [OPTION_FAIL_ON_REGRESSION] = {"fail-on-regression", NULL,
                                    "exit with 1 if a cell of B is slower, or no longer right"},
     [OPTION_FORMAT] = {"format", "F", "text, npy, npz or raw; default: as name and contents show"},
     [OPTION_GENERATE] = {"generate", "P", "ones, iota (0, 1, 2...) or uniform, instead of a file"},
+    [OPTION_GROUPS] = {"groups", "N", "one or many, that your kernel is launched with"},
     [OPTION_GROUP_SIZE] = {"group-size", "G", "threads per work-group"},
     [OPTION_HEADER] = {"header", NULL, "the first row names the columns, even if it is numbers"},
     [OPTION_HELP] = {"help", NULL, "print this"},
     [OPTION_ID_COLUMN] = {"id-column", "C", "the nodes' own numbers, to which the links refer"},
-    [OPTION_ITEMS] = {"items", "N", "elements per work-item of your kernel; default: 1"},
+    [OPTION_INCLUDE] = {"include", "DIR", "or -I: a folder of its headers; may be repeated"},
+    [OPTION_ITEMS] = {"items", "N",
+                      "elements per work-item of your kernel; default: as it reads them"},
     [OPTION_JOBS] = {"jobs", "N", "files to check at once; default: one per processor"},
     [OPTION_JSON] = {"json", NULL, "print JSON"},
     [OPTION_JUMP_VARIANT] = {"variant", "V",
                              "as `syncfold variants --op rank` lists them; default: auto"},
-    [OPTION_KERNEL] = {"kernel", "NAME", "which kernel, if the file has several"},
+    [OPTION_KERNEL] = {"kernel", "NAME", "which kernel of the file"},
     [OPTION_KERNEL_FILE] = {"kernel-file", "FILE", "a kernel of your own, in OpenCL C or CUDA"},
     [OPTION_LANES] = {"lanes", "L", "vector, subgroup, subgroup-emulated or warp"},
+    [OPTION_LENGTHS] = {"lengths", "L", "any, or whole for whole tiles only"},
     [OPTION_LIMIT] = {"limit", "L,...", "the most that it may cost: depth=60,bank_conflicts=0"},
     [OPTION_LIST] = {"list", "FILE", "the successors to rank; default: a random list"},
     [OPTION_LOAD] = {"load", "L", "for strategies: the load stage; default: what suits the device"},
     [OPTION_MARKDOWN] = {"markdown", NULL, "print the catalogue of stages as tables"},
+    [OPTION_MEMORY] = {"memory", "BYTES",
+                       "the most for compiling and running a kernel; default: 2G"},
     [OPTION_OP] = {"op", "O", "sum (default), min, max, argmin, argmax or dot"},
     [OPTION_OPS] = {"ops", "O,...", "of sum (default), min, max, argmin, argmax and dot"},
     [OPTION_OP_OR_JUMP] = {"op", "O",
@@ -56,9 +64,12 @@ static const struct {
                            "of the .svg and .html, or their folder; default: trace-NAME"},
     [OPTION_OUT_REPORT] = {"out", "DIR",
                            "default: each run's folder, and build/side-by-side for several"},
-    [OPTION_PLAIN_OP] = {"op", "O", "sum (default), min or max"},
+    [OPTION_PARAMETERS] = {"parameters", "R,...",
+                           "the role of each, such as in,out,scratch,length"},
+    [OPTION_PLAIN_OP] = {"op", "O", "sum, min, max or dot; default: what the kernel computes"},
     [OPTION_RAW_TYPE] = {"type", "T", "what a raw file holds: f32, f64, i32 or i64"},
     [OPTION_REPEAT] = {"repeat", "N", "exactly N samples; default: until the median is within 2%"},
+    [OPTION_RESULT] = {"result", "R", "where it is left: slots, total, atomic or in-place"},
     [OPTION_SANDBOX] = {"sandbox", "M", "auto (default: where the system allows), require or off"},
     [OPTION_SEED] = {"seed", "S", "of the generated input; default: 1"},
     [OPTION_SHAPES] =
@@ -91,25 +102,43 @@ static const struct {
 
 const char *option_name(option_id id) { return descriptions[id].name; }
 
+enum { FIRST_LONG = 256 }; // above any letter
+
+static option_id option_of(int found) {
+    if (found >= FIRST_LONG)
+        return (option_id)(found - FIRST_LONG);
+    return found == 'D' ? OPTION_DEFINE : found == 'I' ? OPTION_INCLUDE : OPTION_HELP;
+}
+
 sf_status parse_command_line(int argc, char **argv, const option_id *accepted, command_line *line) {
-    struct option known[OPTION_COUNT] = {{"help", no_argument, NULL, OPTION_HELP}};
-    for (size_t i = 0; accepted[i]; i++)
+    struct option known[OPTION_COUNT] = {{"help", no_argument, NULL, FIRST_LONG + OPTION_HELP}};
+    const char *letters = ":h";
+    for (size_t i = 0; accepted[i]; i++) {
+        letters = accepted[i] == OPTION_DEFINE ? ":hD:I:" : letters;
         known[i + 1] =
             (struct option){option_name(accepted[i]),
                             descriptions[accepted[i]].value ? required_argument : no_argument, NULL,
-                            (int)accepted[i]};
+                            FIRST_LONG + (int)accepted[i]};
+    }
     *line = (command_line){0};
-    for (int id; (id = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
-        if (id == '?')
-            return sf_fail(
-                SF_INVALID, "unknown option '%s'; see `syncfold %s --help`",
-                optopt > OPTION_COUNT ? (char[]){'-', (char)optopt, 0} : argv[optind - 1], argv[0]);
-        if (id == ':' || (optarg && !*optarg))
-            return sf_fail(SF_INVALID, "--%s needs a value", option_name(id == ':' ? optopt : id));
-        id = id == 'h' ? OPTION_HELP : id;
-        if (line->options[id] && optarg)
+    for (int found; (found = getopt_long(argc, argv, letters, known, NULL)) != -1;) {
+        if (found == '?')
+            return sf_fail(SF_INVALID, "unknown option '%s'; see `syncfold %s --help`",
+                           optopt && optopt < FIRST_LONG ? (char[]){'-', (char)optopt, 0}
+                                                         : argv[optind - 1],
+                           argv[0]);
+        option_id id = option_of(found == ':' ? optopt : found);
+        if (found == ':' || (optarg && !*optarg))
+            return sf_fail(SF_INVALID, "--%s needs a value", option_name(id));
+        const char *earlier = line->options[id];
+        bool is_list = id == OPTION_DEFINE || id == OPTION_INCLUDE;
+        if (earlier && optarg && !is_list)
             return sf_fail(SF_INVALID, "--%s is given twice", option_name(id));
-        line->options[id] = optarg ? optarg : "";
+        if (is_list && strchr(optarg, '\n'))
+            return sf_fail(SF_INVALID, "--%s takes one line", option_name(id));
+        line->options[id] = is_list && earlier ? intern_format("%s\n%s", earlier, optarg)
+                            : optarg           ? optarg
+                                               : "";
     }
     line->words = argv + 1;
     line->operands = argv + optind;

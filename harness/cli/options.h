@@ -17,14 +17,17 @@ typedef enum {
     OPTION_COLUMN,
     OPTION_CSV,
     OPTION_DECIMAL,
+    OPTION_DEFINE,
     OPTION_DEVICE,
     OPTION_FAIL_ON_REGRESSION,
     OPTION_FORMAT,
     OPTION_GENERATE,
+    OPTION_GROUPS,
     OPTION_GROUP_SIZE,
     OPTION_HEADER,
     OPTION_HELP,
     OPTION_ID_COLUMN,
+    OPTION_INCLUDE,
     OPTION_ITEMS,
     OPTION_JOBS,
     OPTION_JSON,
@@ -32,10 +35,12 @@ typedef enum {
     OPTION_KERNEL,
     OPTION_KERNEL_FILE,
     OPTION_LANES,
+    OPTION_LENGTHS,
     OPTION_LIMIT,
     OPTION_LIST,
     OPTION_LOAD,
     OPTION_MARKDOWN,
+    OPTION_MEMORY,
     OPTION_OP,
     OPTION_OPS,
     OPTION_OP_OR_JUMP,
@@ -43,9 +48,11 @@ typedef enum {
     OPTION_OUT_FILE,
     OPTION_OUT_PREFIX,
     OPTION_OUT_REPORT,
+    OPTION_PARAMETERS,
     OPTION_PLAIN_OP,
     OPTION_RAW_TYPE,
     OPTION_REPEAT,
+    OPTION_RESULT,
     OPTION_SANDBOX,
     OPTION_SEED,
     OPTION_SHAPES,
@@ -70,8 +77,9 @@ typedef enum {
 } option_id;
 
 typedef struct {
-    const char *options[OPTION_COUNT]; // NULL if not given; "" for a flag
-    char **words;                      // the options as they were typed, up to the operands
+    const char
+        *options[OPTION_COUNT]; // NULL if not given; "" for a flag; a line each for -D and -I
+    char **words;               // the options as they were typed, up to the operands
     char **operands;
     int operand_count;
 } command_line;

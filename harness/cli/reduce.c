@@ -5,8 +5,8 @@
 #include "harness/cli/kernel_options.h"
 #include "harness/data/input/operands.h"
 #include "harness/experiments/variants.h"
+#include "harness/kernel/check/surveying.h"
 #include "harness/kernel/trace/sim_recorder.h"
-#include "harness/kernel/user_program.h"
 #include "harness/kernel/user_variant.h"
 #include "harness/measure/checked_total.h"
 #include "kernels/runtime/sim/sim.h"
@@ -182,8 +182,8 @@ static void print_result(const reduction *job, const checked_total *total, sf_va
 static sf_status take_type_from_kernel(reduction *job) {
     SF_TRY(open_device(job));
     user_program program;
-    sf_status status = user_program_build(&job->kernel, job->device, job->op, true, &program);
-    job->op = program.op;
+    sf_status status = user_variant_build(&job->kernel, job->device, job->op, true, &program);
+    job->op = status == SF_OK ? program.op : job->op;
     user_program_release(&program);
     return status;
 }
@@ -192,6 +192,8 @@ static sf_status reduce(reduction *job) {
     reduction_variant who;
     SF_TRY(option_kernel_file(job->line, job->line->options[OPTION_KERNEL_FILE], &job->kernel));
     SF_TRY(option_operator(job->line, job->kernel.text ? SF_F32 : SF_F64, &job->op));
+    if (job->kernel.text)
+        survey_for_running(&job->kernel, job->op->name);
     // Before a long file is read.
     SF_TRY(find_variant(job, job->op, &who));
     if (job->kernel.text && !job->line->options[OPTION_TYPE])
@@ -244,7 +246,7 @@ const command reduce_command = {
     .most_operands = 2,
     .options = {OPTION_OP, INPUT_OPTIONS, OPTION_TYPE, OPTION_VARIANT, OPTION_GROUP_SIZE,
                 OPTION_LANES, OPTION_DEVICE, OPTION_GENERATE, OPTION_SIZE, OPTION_SEED, OPTION_JSON,
-                OPTION_KERNEL_FILE, OPTION_KERNEL, OPTION_ITEMS},
+                OPTION_KERNEL_FILE, KERNEL_OPTIONS},
     .run = run,
     .print_more_help = explain_files,
 };

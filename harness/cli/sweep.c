@@ -2,6 +2,7 @@
 #include "harness/base/numbers.h"
 #include "harness/base/support.h"
 #include "harness/cli/commands.h"
+#include "harness/cli/kernel_options.h"
 #include "harness/cli/sweep_options.h"
 #include "harness/measure/conditions.h"
 #include "harness/report/place.h"
@@ -172,7 +173,7 @@ const command sweep_command = {
     .most_operands = INT_MAX,
     .options = {OPTION_SIZES, OPTION_VARIANTS, OPTION_OPS, OPTION_TYPES, OPTION_LOAD, OPTION_SHAPES,
                 OPTION_TIMING, OPTION_CACHE, OPTION_REPEAT, OPTION_SEED, OPTION_DEVICE, OPTION_OUT,
-                OPTION_BUDGET, OPTION_TIMEOUT, OPTION_KERNEL_FILE, OPTION_KERNEL, OPTION_ITEMS,
+                OPTION_BUDGET, OPTION_TIMEOUT, OPTION_KERNEL_FILE, KERNEL_OPTIONS,
                 OPTION_GROUP_SIZE},
     .run = run,
     .print_more_help = print_experiments,

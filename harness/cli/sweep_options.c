@@ -6,6 +6,7 @@
 #include "harness/experiments/catalogue.h"
 #include "harness/experiments/shapes.h"
 #include "harness/experiments/variants.h"
+#include "harness/kernel/check/surveying.h"
 #include "reduce/operators.h"
 
 #include <stdlib.h>
@@ -126,6 +127,7 @@ static sf_status parse_kernel(const command_line *line, sweep_request *request) 
     sf_status status = option_kernel_file(line, line->options[OPTION_KERNEL_FILE], &file);
     request->device = option_device_for(line, &file);
     if (status == SF_OK && file.text) {
+        survey_for_running(&file, "sum");
         request->settings.kernel = file;
         request->grid.user_kernel = variant_register_kernel(file)->name;
         return SF_OK;
@@ -142,7 +144,7 @@ static const char *recorded_command(const command_line *line, const char *user_k
     for (int i = 0; i < line->operand_count; i++)
         g_string_append_printf(text, " %s", line->operands[i]);
     for (option_id id = 0; id < OPTION_COUNT; id++)
-        if (line->options[id] && id != OPTION_OUT)
+        if (line->options[id] && id != OPTION_OUT && id != OPTION_INCLUDE)
             g_string_append_printf(text, " --%s %s", option_name(id),
                                    id == OPTION_KERNEL_FILE ? user_kernel : line->options[id]);
     return printable_line(text->str);

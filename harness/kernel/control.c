@@ -1,9 +1,6 @@
 #include "harness/kernel/control.h"
 
-#include "harness/base/support.h"
-
-#include <glib.h>
-#include <string.h>
+#include "harness/data/values.h"
 
 #define OPENCL_TEXT                                                                                \
     "kernel void control%u(global const T *in, global T *out, uint n) {\n"                         \
@@ -17,8 +14,9 @@
     "}\n"
 
 kernel_file control_kernel_for(const kernel_file *file) {
-    bool is_cuda = strcmp(kernel_file_backend(file), "cuda") == 0;
-    return (kernel_file){format_text("%s", file->label),
-                         format_text(is_cuda ? CUDA_TEXT : OPENCL_TEXT, g_random_int()),
-                         .items = file->items, .group_size = file->group_size};
+    bool is_cuda = kernel_file_is_cuda(file);
+    const char *text = intern_format(is_cuda ? CUDA_TEXT : OPENCL_TEXT, g_random_int());
+    return (kernel_file){file->path, is_cuda ? "control.cu" : "control.cl", text, .whole = text,
+                         .contract = {.group_size = file->contract.group_size,
+                                      .items = MAX(contract_items(&file->contract), 2)}};
 }

@@ -4,6 +4,5 @@
 
 #include "harness/kernel/kernel_file.h"
 
-// In the language of `file`, for its groups and items. No two are alike, so that no cache can stand
-// in for the compiler. Release it.
+// In the language of `file`. No two are alike, so that no cache can stand in for the compiler.
 kernel_file control_kernel_for(const kernel_file *file);

@@ -30,8 +30,6 @@ static const char OUTSIDE_ARRAY[] =
     "array has a slot for each work-item: declare it with GROUP_SIZE, or give --group-size.";
 static const char UNALIGNED[] =
     "The address is not a multiple of the size of what is read or written there.";
-static const char PREDEFINED[] =
-    "T and GROUP_SIZE are already defined, as macros; --type and --group-size set them.";
 static const char BEFORE_VOLTA[] = "Since Volta, a shuffle or a vote has a name that ends in "
                                    "_sync, and first takes a mask of the lanes that make the call.";
 
@@ -172,7 +170,7 @@ static const char *explain_error(const char *line) {
     if (g_regex_match_simple("['\"]__(shfl(_up|_down|_xor)?|ballot|any|all)['\"]", line,
                              G_REGEX_RAW, 0))
         return BEFORE_VOLTA;
-    return strstr(line, "<command line>") ? PREDEFINED : "";
+    return "";
 }
 
 finding_list findings_from_compiler(const char *log) {

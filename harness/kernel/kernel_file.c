@@ -2,18 +2,13 @@
 
 #include "harness/base/support.h"
 #include "harness/data/values.h"
+#include "harness/kernel/source/embedded.h"
+#include "harness/kernel/source/includes.h"
 #include "kernels/runtime/plain_kernel.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-enum { MOST_BYTES = 1 << 20 };
-
-static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
 
 char *kernel_file_label(const char *path) {
     const char *name = basename(path);
@@ -27,58 +22,60 @@ char *kernel_file_label(const char *path) {
     return label;
 }
 
+static void define_macros(const char *macros, GString *whole) {
+    g_auto(GStrv) lines = g_strsplit(or_empty(macros), "\n", 0);
+    for (char **macro = lines; *macro; macro++) {
+        int length = (int)strcspn(*macro, "=");
+        g_string_append_printf(whole, "#define %.*s %s\n", length, *macro,
+                               (*macro)[length] ? *macro + length + 1 : "1");
+    }
+}
+
+static bool is_host_program(const kernel_file *file) {
+    return g_regex_match_simple("\\.(c|cc|cpp|cxx|h|hpp)$", file->label, G_REGEX_CASELESS, 0);
+}
+
 sf_status kernel_file_read(const char *path, kernel_file *file) {
-    struct stat facts;
-    // Other processes read it again.
-    if (strcmp(path, "-") == 0 || (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode)))
-        return sf_fail(SF_INVALID, "a kernel must be in a regular file, which '%s' is not", path);
-    FILE *stream = fopen(path, "rb");
-    if (!stream)
-        return sf_fail(SF_INVALID, "cannot open %s: %s", path, strerror(errno));
-    file->label = kernel_file_label(path);
-    char *text = file->text = allocate(MOST_BYTES + 2, 1);
-    size_t bytes = fread(text, 1, MOST_BYTES + 1, stream);
-    fclose(stream);
-    if (bytes > MOST_BYTES)
-        return sf_fail(SF_INVALID, "%s is above 1 MiB, the limit for a kernel file", path);
-    if (strlen(text) != bytes)
-        return sf_fail(SF_INVALID, "%s is binary or UTF-16; save the kernel as UTF-8 text", path);
-    size_t mark = strlen(BYTE_ORDER_MARK);
-    if (strncmp(text, BYTE_ORDER_MARK, mark) == 0)
-        memmove(text, text + mark, bytes - mark + 1);
-    if (!text[strspn(text, " \t\r\n")])
+    g_autofree char *label = kernel_file_label(path);
+    file->path = intern(path);
+    file->label = intern(label);
+    SF_TRY(read_source(path, &file->text));
+    if (!file->text[strspn(file->text, " \t\n")])
         return sf_fail(SF_INVALID, "%s is empty", path);
+    file->parts = g_array_new(false, false, sizeof(source_part));
+    g_array_append_vals(file->parts, &(source_part){file->path, file->text, 1}, 1);
+    g_autoptr(GString) whole = g_string_new("");
+    g_auto(GStrv) folders = g_strsplit(or_empty(file->folders), "\n", 0);
+    define_macros(file->macros, whole);
+    const char *embedded = is_host_program(file) ? embedded_kernels(file->text) : NULL;
+    if (embedded)
+        g_string_append(whole, embedded);
+    else
+        SF_TRY(expand_includes(file->parts, (const char *const *)folders, whole,
+                               &file->missing_header));
+    file->whole = intern(whole->str);
     return SF_OK;
 }
 
 void kernel_file_release(kernel_file *file) {
-    free(file->label);
-    free(file->text);
-    free(file->kernel);
+    g_clear_pointer(&file->parts, g_array_unref);
     *file = (kernel_file){0};
 }
 
-// What the pattern's first group matches; NULL if nothing does.
-static const char *find(const kernel_file *file, const char *pattern) {
-    g_auto(GStrv) parts = g_regex_split_simple(pattern, file->text, G_REGEX_RAW, 0);
-    return g_strv_length(parts) > 1 ? intern(parts[1]) : NULL;
-}
-
 unsigned kernel_file_own_group_size(const kernel_file *file) {
-    const char *number = find(file, "#define[ \t]+GROUP_SIZE[ \t]+([0-9]{1,5})[ \t]*[\r\n/]");
-    return number ? (unsigned)strtoul(number, NULL, 10) : 0;
-}
-
-bool kernel_file_strides(const kernel_file *file) {
-#define GRID_SIZE "(get_global_size|get_num_groups|gridDim)"
-    if (find(file, "(\\+=)[^;{]*" GRID_SIZE))
-        return true;
-    const char *name = find(file, "\\b([A-Za-z_]\\w*) *=[^;{=]*" GRID_SIZE);
-    return name && find(file, intern_format("(\\+=) *%s *[;)]", name));
+    g_auto(GStrv) parts = g_regex_split_simple(
+        "#define[ \t]+GROUP_SIZE[ \t]+([0-9]{1,5})[ \t]*[\n/]", file->whole, G_REGEX_RAW, 0);
+    return g_strv_length(parts) > 1 ? (unsigned)strtoul(parts[1], NULL, 10) : 0;
 }
 
 const char *kernel_file_backend(const kernel_file *file) {
+    if (is_host_program(file) && strstr(file->whole, "__global__"))
+        return "cuda";
     return sf_plain_backend_for(file->label);
+}
+
+bool kernel_file_is_cuda(const kernel_file *file) {
+    return g_str_equal(kernel_file_backend(file), "cuda");
 }
 
 const char *line_of_text(const char *text, unsigned line) {
@@ -91,6 +88,11 @@ const char *line_of_text(const char *text, unsigned line) {
     return intern_format("%.*s", (int)strcspn(text, "\r\n"), text);
 }
 
-const char *kernel_file_line(const kernel_file *file, unsigned line) {
-    return line_of_text(file->text, line);
+source_place kernel_file_place(const kernel_file *file, unsigned line) {
+    source_part own = {file->path, file->text, 1};
+    for (unsigned i = 0; file->parts && i < file->parts->len; i++)
+        if (g_array_index(file->parts, source_part, i).first_line <= line)
+            own = g_array_index(file->parts, source_part, i);
+    line -= own.first_line - 1;
+    return (source_place){own.path, line, line_of_text(own.text, line)};
 }

@@ -1,149 +1,233 @@
 #include "harness/kernel/passes.h"
 
-#include "harness/base/numbers.h"
 #include "harness/base/support.h"
+#include "harness/kernel/scalars.h"
+#include "harness/kernel/trial_input.h"
 #include "sync/executor.h"
 
+#include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-static bool is_max(const sf_operator *op) { return strcmp(op->name, "max") == 0; }
+enum { SPARE_GROUPS = 16 };
 
-// fmin and fmax pass over a NaN, so their poison is a value that wins.
-static uint32_t poison_for(const sf_operator *op) {
-    if (!op->needs_elements)
-        return SF_POISON;
-    return is_max(op) ? 0x7f7f7f7fU : 0xfefefefeU;
+static bool can_repeat(const user_program *program) {
+    const kernel_contract *contract = &program->contract;
+    const sf_parameter *output = user_program_parameter(program, ROLE_OUTPUT);
+    return contract->result == RESULT_SLOTS && contract->pitch == contract->slots &&
+           !contract->first && 2 * contract->slots <= contract->tile &&
+           !contract->starts_at_identity && contract->lengths != LENGTHS_FIXED &&
+           scalar_type(output) == program->op->type &&
+           contract_position(contract, ROLE_FACTOR) == NO_PARAMETER &&
+           contract_position(contract, ROLE_ROW) == NO_PARAMETER;
 }
 
-static any_element identity_of(const sf_operator *op) {
-    if (!op->needs_elements)
-        return (any_element){.i64 = 0};
-    switch (op->type) {
-    case SF_F32:
-        return (any_element){.f32 = is_max(op) ? -INFINITY : INFINITY};
-    case SF_F64:
-        return (any_element){.f64 = is_max(op) ? -INFINITY : INFINITY};
-    case SF_I32:
-        return (any_element){.i32 = is_max(op) ? INT32_MIN : INT32_MAX};
-    default:
-        return (any_element){.i64 = is_max(op) ? INT64_MIN : INT64_MAX};
-    }
-}
-
-sf_status user_passes_plan(const user_program *program, uint64_t length, uint64_t guard,
+sf_status user_passes_plan(const user_program *program, uint64_t length, pass_options options,
                            user_passes *passes) {
-    *passes =
-        (user_passes){program, guard, .lengths = {length}, .plan.device = program->plain.device};
-    uint64_t tile = user_program_tile(program);
+    const kernel_contract *contract = &program->contract;
+    *passes = (user_passes){program, options.guard, .plan.device = program->device};
     if (length == 0)
         return sf_fail(SF_UNSUPPORTED, "an empty input launches no kernel");
-    if (length + tile > INT32_MAX)
+    if (length + contract->tile > INT32_MAX)
         return sf_fail(SF_UNSUPPORTED, "%s elements are too many for a kernel that counts in int",
                        size_text(length).text);
+    if (contract->most && length > contract->most)
+        return sf_fail(SF_UNSUPPORTED, "%s takes at most %" PRIu64 " elements", program->plain.name,
+                       contract->most);
+    launch_shape shape;
     do {
-        length = sf_divide_up(length, tile);
-        passes->lengths[++passes->count] = length;
-    } while (length > 1);
+        shape = passes->shapes[passes->count++] =
+            contract_shape(contract, length, options.most_groups);
+        length = shape.groups * contract->slots;
+    } while (options.repeats && shape.groups > 1 && can_repeat(program));
     return SF_OK;
 }
 
 void user_passes_free(user_passes *passes) { sf_release_plan(&passes->plan); }
 
-// A kernel that is not told the length gets whole groups, filled up with the identity.
-static uint64_t padding_of(const user_passes *passes, unsigned level) {
-    if (passes->program->positions[ROLE_LENGTH] != NO_PARAMETER || level == passes->count)
-        return 0;
-    return passes->lengths[level + 1] * user_program_tile(passes->program) - passes->lengths[level];
+static unsigned last_level(const user_passes *passes) {
+    return contract_position(&passes->program->contract, ROLE_OUTPUT) == NO_PARAMETER
+               ? 0
+               : passes->count;
 }
 
-static sf_status allocate_level(user_passes *passes, unsigned level) {
-    uint64_t count = passes->lengths[level] + padding_of(passes, level) + passes->guard;
-    sf_need_buffer(&passes->plan, &passes->levels[level],
-                   count * passes->program->op->element_bytes, SF_MEMORY_DEVICE, SF_SCRATCH);
-    return sf_allocate_plan(&passes->plan);
+static const sf_parameter *parameter_of(const user_passes *passes, unsigned level) {
+    return user_program_parameter(passes->program, level ? ROLE_OUTPUT : ROLE_INPUT);
+}
+
+// The scalars that belong to the kernel, and those that a next pass takes as well.
+static uint64_t used_of(const user_passes *passes, unsigned level) {
+    const kernel_contract *contract = &passes->program->contract;
+    if (level < passes->count)
+        return passes->shapes[level].length;
+    return contract->first + (passes->shapes[level - 1].groups - 1) * contract->pitch +
+           contract->slots;
+}
+
+static uint64_t held_of(const user_passes *passes, unsigned level) {
+    return level < passes->count ? passes->shapes[level].held : used_of(passes, level);
 }
 
 // In one write, as Oclgrind takes only the latest write to a buffer for initialized.
-static sf_status fill(user_passes *passes, unsigned level, const void *elements) {
-    const sf_operator *op = passes->program->op;
-    const sf_buffer *buffer = &passes->levels[level].buffer;
-    if (!buffer->handle)
-        SF_TRY(allocate_level(passes, level));
-    uint32_t *words = allocate(buffer->bytes, 1);
-    uint32_t poison = poison_for(op);
-    for (uint64_t i = 0; i < buffer->bytes / sizeof *words; i++)
-        words[i] = poison;
-    uint64_t data_bytes = passes->lengths[level] * op->element_bytes;
-    if (elements)
-        memcpy(words, elements, data_bytes);
-    any_element identity = identity_of(op);
-    for (uint64_t i = 0; i < padding_of(passes, level); i++)
-        memcpy((char *)words + data_bytes + i * op->element_bytes, &identity, op->element_bytes);
-    sf_status status = sf_buffer_write(buffer, words, buffer->bytes);
-    free(words);
-    return status;
+static sf_status write_whole(user_passes *passes, sf_plan_buffer *buffer, const void *content,
+                             uint64_t bytes) {
+    if (!buffer->buffer.handle) {
+        sf_need_buffer(&passes->plan, buffer, bytes, SF_MEMORY_DEVICE, SF_SCRATCH);
+        SF_TRY(sf_allocate_plan(&passes->plan));
+    }
+    return sf_buffer_write(&buffer->buffer, content, bytes);
 }
 
-static sf_status provide(user_passes *passes, unsigned level) {
-    if (passes->levels[level].buffer.handle)
-        return SF_OK;
-    return padding_of(passes, level) ? fill(passes, level, NULL) : allocate_level(passes, level);
+static sf_status fill(user_passes *passes, unsigned level, const void *elements,
+                      sf_plan_buffer *buffer) {
+    const sf_operator *op = passes->program->op;
+    const sf_parameter *parameter = parameter_of(passes, level);
+    uint64_t held = held_of(passes, level), bytes = (held + passes->guard) * parameter->bytes;
+    g_autofree uint32_t *words = allocate(bytes, 1);
+    uint32_t poison = scalar_poison(op, parameter);
+    for (uint64_t i = 0; i < bytes / sizeof *words; i++)
+        words[i] = poison;
+    if (elements)
+        memcpy(words, elements, used_of(passes, level) * parameter->bytes);
+    bool starts = level && passes->program->contract.starts_at_identity;
+    for (uint64_t i = starts ? 0 : used_of(passes, level); i < held; i++)
+        scalar_store(scalar_type(parameter), scalar_identity(op, parameter), words, i);
+    return write_whole(passes, buffer, words, bytes);
+}
+
+static sf_status fill_level(user_passes *passes, unsigned level, const void *elements) {
+    return fill(passes, level, elements, &passes->levels[level]);
 }
 
 sf_status user_passes_load(user_passes *passes, const void *elements) {
-    return fill(passes, 0, elements);
+    const sf_operator *op = passes->program->op;
+    int factor = contract_position(&passes->program->contract, ROLE_FACTOR);
+    if (factor == NO_PARAMETER)
+        return fill_level(passes, 0, elements);
+    uint64_t count = passes->shapes[0].length;
+    g_autofree void *signs = allocate(count, op->element_bytes),
+                    *quotients = allocate(count, op->element_bytes);
+    bool has_signs = parameter_of(passes, 0)->number != SF_NUMBER_UNSIGNED;
+    for (uint64_t i = 0; i < count; i++) {
+        int sign = has_signs && trial_draw(0, i) % 2 ? -1 : 1;
+        scalar_store(op->type, sign, signs, i);
+        scalar_store(op->type, sign * scalar_at(op->type, elements, i), quotients, i);
+    }
+    SF_TRY(fill(passes, 0, signs, &passes->others[factor]));
+    return fill_level(passes, 0, quotients);
 }
 
 sf_status user_passes_poison(user_passes *passes) {
-    for (unsigned level = 1; level <= passes->count; level++)
-        SF_TRY(fill(passes, level, NULL));
+    for (unsigned level = 1; level <= last_level(passes); level++)
+        SF_TRY(fill_level(passes, level, NULL));
+    return SF_OK;
+}
+
+// What the kernel's host code would do before each launch.
+static sf_status reset(user_passes *passes) {
+    const kernel_contract *contract = &passes->program->contract;
+    for (unsigned level = 1; level <= last_level(passes); level++)
+        if (contract->starts_at_identity || !passes->levels[level].buffer.handle)
+            SF_TRY(fill_level(passes, level, NULL));
+    uint64_t bytes =
+        (passes->shapes[0].groups + SPARE_GROUPS) * MAX(contract->spare_bytes, sizeof(double));
+    for (int i = 0; i < SF_MAX_PLAIN_PARAMETERS; i++) {
+        if (contract->roles[i] != ROLE_ZEROS)
+            continue;
+        g_autofree void *zeros = allocate(bytes, 1);
+        SF_TRY(write_whole(passes, &passes->others[i], zeros, bytes));
+    }
     return SF_OK;
 }
 
 static sf_status build(user_passes *passes) {
+    sf_clear_passes(&passes->plan);
     for (unsigned pass = 0; pass < passes->count; pass++) {
-        SF_TRY(provide(passes, pass + 1));
-        SF_TRY(user_program_add_pass(passes->program, &passes->plan,
-                                     pass ? &passes->levels[pass].buffer : &passes->input,
-                                     passes->lengths[pass], &passes->levels[pass + 1].buffer));
+        const sf_buffer *buffers[SF_MAX_PLAIN_PARAMETERS];
+        for (int i = 0; i < SF_MAX_PLAIN_PARAMETERS; i++) {
+            parameter_role role = passes->program->contract.roles[i];
+            buffers[i] =
+                role == ROLE_OUTPUT ? &passes->levels[pass + 1].buffer : &passes->others[i].buffer;
+            if (role == ROLE_INPUT)
+                buffers[i] = pass ? &passes->levels[pass].buffer : &passes->input;
+        }
+        SF_TRY(
+            user_program_add_pass(passes->program, &passes->plan, passes->shapes[pass], buffers));
     }
+    return SF_OK;
+}
+
+static sf_status combine_results(const user_passes *passes, sf_accumulator *total) {
+    const kernel_contract *contract = &passes->program->contract;
+    const sf_operator *op = passes->program->op;
+    const sf_parameter *output = user_program_parameter(passes->program, ROLE_OUTPUT);
+    bool is_total = contract->result == RESULT_TOTAL || contract->result == RESULT_ATOMIC;
+    uint64_t groups = is_total ? 1 : passes->shapes[passes->count - 1].groups;
+    uint64_t end = contract->first + (groups - 1) * contract->pitch + contract->slots;
+    const sf_buffer *buffer =
+        last_level(passes) ? &passes->levels[passes->count].buffer : &passes->input;
+    g_autofree void *left = allocate(end, output->bytes);
+    g_autofree void *results = allocate(groups * contract->slots, op->element_bytes);
+    SF_TRY(sf_buffer_read(buffer, left, MIN(end * output->bytes, buffer->bytes)));
+    for (uint64_t i = 0; i < groups * contract->slots; i++) {
+        long double value = scalar_at(scalar_type(output), left,
+                                      contract->first + i / contract->slots * contract->pitch +
+                                          i % contract->slots);
+        if (op->needs_elements && output->number == SF_NUMBER_UNSIGNED && value < 0)
+            value = INFINITY;
+        scalar_store(op->type, value, results, i);
+    }
+    op->fold_serial((const void *[]){results, results}, 0, groups * contract->slots, total);
     return SF_OK;
 }
 
 sf_status user_passes_run(user_passes *passes, const sf_buffer *input, sf_accumulator *total) {
-    const sf_operator *op = passes->program->op;
     passes->input = input ? *input : passes->levels[0].buffer;
-    if (passes->plan.pass_count < passes->count) {
-        sf_clear_passes(&passes->plan);
+    SF_TRY(reset(passes));
+    if (passes->plan.pass_count < passes->count)
         SF_TRY(build(passes));
-    }
     SF_TRY(sf_enqueue(&passes->plan));
-    any_element result;
-    SF_TRY(sf_buffer_read(&passes->levels[passes->count].buffer, &result, op->element_bytes));
-    op->fold_serial((const void *[]){&result, &result}, 0, 1, total);
+    return combine_results(passes, total);
+}
+
+static sf_status inspect(const user_passes *passes, output_faults *faults) {
+    const kernel_contract *contract = &passes->program->contract;
+    const sf_parameter *parameter = user_program_parameter(passes->program, ROLE_OUTPUT);
+    uint32_t word = scalar_poison(passes->program->op, parameter);
+    const uint32_t untouched[] = {word, word};
+    for (unsigned level = 1; level <= last_level(passes); level++) {
+        const sf_buffer *output = &passes->levels[level].buffer;
+        uint64_t due = contract->result == RESULT_SLOTS && contract->pitch == contract->slots
+                           ? used_of(passes, level)
+                           : 1;
+        g_autofree char *slots = allocate(output->bytes, 1);
+        SF_TRY(sf_buffer_read(output, slots, output->bytes));
+        for (uint64_t i = 0; i < output->bytes / parameter->bytes; i++) {
+            bool is_poison = memcmp(slots + i * parameter->bytes, untouched, parameter->bytes) == 0;
+            faults->skipped_a_slot |= i < due && is_poison;
+            faults->wrote_past_the_end |= i >= held_of(passes, level) && !is_poison;
+        }
+    }
     return SF_OK;
 }
 
-sf_status user_passes_inspect(const user_passes *passes, output_faults *faults) {
-    size_t bytes = passes->program->op->element_bytes;
-    uint32_t word = poison_for(passes->program->op);
-    const uint32_t untouched[] = {word, word};
-    *faults = (output_faults){0};
-    for (unsigned level = 1; level <= passes->count; level++) {
-        const sf_buffer *output = &passes->levels[level].buffer;
-        uint64_t length = passes->lengths[level];
-        uint64_t end = output->bytes / bytes;
-        char *slots = allocate(output->bytes, 1);
-        sf_status status = sf_buffer_read(output, slots, output->bytes);
-        for (uint64_t i = 0; i < end; i++) {
-            bool is_poison = memcmp(slots + i * bytes, untouched, bytes) == 0;
-            faults->skipped_a_slot |= i < length && is_poison;
-            faults->wrote_past_the_end |= i >= end - passes->guard && !is_poison;
-        }
-        free(slots);
-        SF_TRY(status);
-    }
+static sf_status try_planned(user_passes *passes, const void *elements, sf_value *result,
+                             output_faults *faults) {
+    sf_accumulator total;
+    SF_TRY(user_passes_load(passes, elements));
+    SF_TRY(user_passes_run(passes, NULL, &total));
+    SF_TRY(inspect(passes, faults));
+    if (passes->program->op->finish(&total, result) != SF_OK) // poison that does not even fit
+        *result = (sf_value){SF_I64, .integer = INT64_MIN};
     return SF_OK;
+}
+
+sf_status user_passes_try(const user_program *program, const void *elements, uint64_t length,
+                          pass_options options, sf_value *result, output_faults *faults) {
+    user_passes passes;
+    *faults = (output_faults){0};
+    SF_TRY(user_passes_plan(program, length, options, &passes));
+    sf_status status = try_planned(&passes, elements, result, faults);
+    user_passes_free(&passes);
+    return status;
 }

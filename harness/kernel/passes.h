@@ -1,4 +1,5 @@
-// The plan that takes a user's kernel from an input of one length down to one value.
+// The plan that takes a user's kernel from an input of one length down to one value. The host
+// combines what the last pass leaves.
 #pragma once
 
 #include "harness/kernel/user_program.h"
@@ -7,23 +8,32 @@
 enum { MOST_PASSES = 32 };
 
 typedef struct {
+    uint64_t guard;       // elements of poison after each buffer; Oclgrind needs there to be none
+    uint64_t most_groups; // of a kernel that strides; 0 for one per tile
+    bool repeats;         // on its own results until one is left, if they are like its input
+} pass_options;
+
+typedef struct {
     const user_program *program;
-    uint64_t guard; // elements of poison after each buffer
+    uint64_t guard;
     unsigned count;
-    // Level 0 is the kernel's own copy of the input, if it has one. Pass i writes level i + 1.
-    uint64_t lengths[MOST_PASSES + 1];
+    launch_shape shapes[MOST_PASSES];
+    // Level 0 is the kernel's own copy of the input, if it has one. Pass i writes level i + 1,
+    // unless it works in place.
     sf_plan_buffer levels[MOST_PASSES + 1];
+    sf_plan_buffer others[SF_MAX_PLAIN_PARAMETERS]; // the factor, and those of zeros
     sf_buffer input;
     sf_device_plan plan;
 } user_passes;
 
-// Allocates nothing yet. With no guard, buffers end where their data does, as Oclgrind needs.
-sf_status user_passes_plan(const user_program *program, uint64_t length, uint64_t guard,
+// Allocates nothing yet.
+sf_status user_passes_plan(const user_program *program, uint64_t length, pass_options options,
                            user_passes *passes);
 // Frees the buffers, which come back when they are needed.
 void user_passes_free(user_passes *passes);
 
-// Gives the kernel its own copy of the input, from the host's memory.
+// Gives the kernel its own copy of the input, from the host's memory. A dot product gets two
+// inputs, whose products are these elements.
 sf_status user_passes_load(user_passes *passes, const void *elements);
 sf_status user_passes_poison(user_passes *passes);
 // On `input`, or if that is NULL on the copy.
@@ -35,4 +45,6 @@ typedef struct {
     bool wrote_past_the_end;
 } output_faults;
 
-sf_status user_passes_inspect(const user_passes *passes, output_faults *faults);
+// Loads, poisons, runs and looks at the poison.
+sf_status user_passes_try(const user_program *program, const void *elements, uint64_t length,
+                          pass_options options, sf_value *result, output_faults *faults);

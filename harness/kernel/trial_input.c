@@ -1,8 +1,10 @@
 #include "harness/kernel/trial_input.h"
 
 #include "harness/base/support.h"
+#include "harness/kernel/scalars.h"
 #include "kernels/runtime/files.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,6 +54,22 @@ void *trial_input(const sf_operator *op, uint64_t count, uint32_t seed) {
             value = -value;
         total += value;
         store(op->type, seed % 2 == 0, value, elements, i);
+    }
+    return elements;
+}
+
+void *trial_input_for(const user_program *program, uint64_t count, uint32_t seed) {
+    const sf_operator *op = program->op;
+    const sf_parameter *input = user_program_parameter(program, ROLE_INPUT);
+    bool is_mixed = scalar_type(user_program_parameter(program, ROLE_OUTPUT)) != op->type;
+    void *elements = trial_input(op, count, is_mixed ? seed * 4 + 1 : seed);
+    // An unsigned sum has the bits of the signed one, unless it is widened.
+    if (input->number != SF_NUMBER_UNSIGNED || !(is_mixed || op->needs_elements))
+        return elements;
+    long double middle = op->type == SF_I32 || is_mixed ? 0x1p30L : 0x1p61L;
+    for (uint64_t i = 0; i < count; i++) {
+        long double value = scalar_at(op->type, elements, i);
+        scalar_store(op->type, op->needs_elements ? middle + value : fabsl(value), elements, i);
     }
     return elements;
 }

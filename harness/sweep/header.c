@@ -2,6 +2,7 @@
 
 #include "harness/base/build_info.h"
 #include "harness/base/support.h"
+#include "harness/kernel/contract_text.h"
 #include "kernels/runtime/files.h"
 #include "kernels/runtime/team.h"
 
@@ -42,8 +43,10 @@ static const char *identity(const GArray *devices, const GArray *keys,
                            hash_of_executable(), keys_hash(keys), settings->seed, settings->repeat,
                            settings->has_budget, settings->budget_seconds);
     const kernel_file *file = &settings->kernel;
-    g_string_append_printf(facts, " %s %u %u %s", or_empty(file->kernel), file->items,
-                           file->group_size, or_empty(file->text));
+    g_string_append_printf(facts, " %s %u %u %s %s", file->contract.kernel,
+                           contract_items(&file->contract), file->contract.group_size,
+                           file->contract.is_observed ? contract_sentence(&file->contract) : "",
+                           or_empty(file->whole));
     FOR_EACH (const run_device, device, devices)
         g_string_append_printf(facts, "\n%s %s %" PRId64 " %s", device->name, device->driver,
                                device->compute_units.value, or_empty(device->tuning));

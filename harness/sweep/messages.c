@@ -10,19 +10,16 @@ static char *line_of(json_t *message) {
 
 // A user's text may be in any encoding.
 static json_t *kernel_file_json(const kernel_file *file) {
-    g_autofree char *text = g_base64_encode((const guchar *)file->text, strlen(file->text) + 1);
-    return json_pack("[s, s, s, i, i]", file->label, text, or_empty(file->kernel), file->items,
-                     file->group_size);
+    g_autofree char *text = g_base64_encode((const guchar *)file->whole, strlen(file->whole) + 1);
+    return json_pack("[s, s, s]", file->label, text, contract_pack(&file->contract));
 }
 
 static kernel_file kernel_file_from_json(json_t *packed) {
-    kernel_file file = {0};
-    const char *label = "", *text = "", *kernel = "";
-    json_unpack(packed, "[s, s, s, i, i]", &label, &text, &kernel, &file.items, &file.group_size);
-    file.label = g_strdup(label);
-    file.text = (char *)g_base64_decode(text, &(size_t){0});
-    file.kernel = *kernel ? g_strdup(kernel) : NULL;
-    return file;
+    const char *label = "", *encoded = "", *contract = "";
+    json_unpack(packed, "[s, s, s]", &label, &encoded, &contract);
+    g_autofree char *text = (char *)g_base64_decode(encoded, &(size_t){0});
+    return (kernel_file){intern(label), intern(label), intern(text), intern(text),
+                         .contract = contract_unpack(contract)};
 }
 
 char *job_line(const worker_job *job) {

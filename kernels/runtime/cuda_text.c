@@ -42,13 +42,12 @@ static void add_name(char names[NAMES_BYTES], const char *name, size_t length) {
 
 // A kernel's name is the first word after __global__ that opens a bracket and is no attribute.
 // NULL if no kernel follows.
-static const char *next_kernel(const char *text, bool *is_template) {
-    bool is_kernel = *is_template = false;
+static const char *next_kernel(const char *text) {
+    bool is_kernel = false;
     while (*(text = skip_blanks_and_comments(text))) {
         const char *word = text;
         size_t length = word_length(word);
         text += length ? length : 1;
-        *is_template = is_word(word, "template") || (*is_template && !strchr(";{}", *word));
         is_kernel |= is_word(word, "__global__");
         if (is_kernel && length && strncmp(word, "__", 2) != 0 &&
             *skip_blanks_and_comments(text) == '(')
@@ -58,12 +57,9 @@ static const char *next_kernel(const char *text, bool *is_template) {
 }
 
 sf_kernel_names sf_list_cuda_kernels(const char *text) {
-    sf_kernel_names names = {"", ""};
-    for (bool is_template; (text = next_kernel(text, &is_template));) {
+    sf_kernel_names names = {""};
+    while ((text = next_kernel(text)))
         add_name(names.all, text, word_length(text));
-        if (is_template)
-            add_name(names.templates, text, word_length(text));
-    }
     return names;
 }
 
@@ -90,19 +86,10 @@ static sf_parameter_names read_parameters(const char *text) {
 sf_parameter_names sf_list_cuda_parameters(const char *text, const char *kernel) {
     sf_parameter_names names = {""};
     size_t length = word_length(kernel);
-    for (bool is_template; (text = next_kernel(text, &is_template));)
+    while ((text = next_kernel(text)))
         if (word_length(text) == length && strncmp(text, kernel, length) == 0)
             names = read_parameters(skip_blanks_and_comments(text + length) + 1);
     return names;
-}
-
-static sf_status choose_kernel(const sf_plain_source *source, sf_plain_kernel *plain) {
-    sf_kernel_names names = sf_list_cuda_kernels(source->text);
-    SF_TRY(sf_plain_kernel_choose(names.all, source->name, plain));
-    if (sf_plain_kernel_is_listed(names.templates, plain->name, strlen(plain->name)))
-        return sf_fail(SF_INVALID, "%s is a template; give its arguments, as in --kernel '%s<T>'",
-                       plain->name, plain->name);
-    return SF_OK;
 }
 
 static sf_status ask_for_parameters(sf_device *device, sf_plain_kernel *plain) {
@@ -130,15 +117,14 @@ static sf_status ask_for_parameters(sf_device *device, sf_plain_kernel *plain) {
 
 sf_status sf_cuda_build_plain(sf_device *device, const sf_plain_source *source,
                               sf_plain_kernel *plain) {
-    static const char *const types[] = {
-        [SF_F32] = "float", [SF_F64] = "double", [SF_I32] = "int", [SF_I64] = "long long"};
-    SF_TRY(choose_kernel(source, plain));
+    snprintf(plain->parameter_names, sizeof plain->parameter_names, "%s", source->parameter_names);
+    // With no registers to share out, one compiled text serves all group sizes.
+    unsigned bound = device->info.is_simulated ? device->info.max_group_size : source->group_size;
     char *whole;
     if (asprintf(&whole,
-                 "#define SYNCFOLD_ELEMENT %s\n#define GROUP_SIZE %u\n#define SYNCFOLD_KERNEL %s\n"
-                 "%s#line 1\n%s\n\n%s",
-                 types[source->type], source->group_size, plain->name,
-                 sf_template_text("plain/before.cu"), source->text,
+                 "#define SYNCFOLD_THREADS %u\n#define SYNCFOLD_KERNEL %s\n"
+                 "%s#line 1\n%s\n\n#line 1 \"sim/entry\"\n%s",
+                 bound, plain->name, sf_template_text("plain/before.cu"), source->text,
                  sf_template_text("plain/after.cu")) < 0)
         return sf_fail(SF_NO_MEMORY, "out of host memory");
     sf_status status = device->backend->build(device, whole, &plain->program);

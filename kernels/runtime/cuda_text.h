@@ -6,7 +6,6 @@
 // Semicolons part the names.
 typedef struct {
     char all[1024];
-    char templates[1024];
 } sf_kernel_names;
 
 // Those that the text marks as __global__.
@@ -17,7 +16,7 @@ typedef struct {
     char all[512];
 } sf_parameter_names;
 
-// Of the kernel's last declaration in the text. Its name may have template arguments.
+// Of the kernel's last declaration in the text.
 sf_parameter_names sf_list_cuda_parameters(const char *text, const char *kernel);
 
 sf_status sf_cuda_build_plain(sf_device *device, const sf_plain_source *source,

@@ -8,6 +8,9 @@ sf_status sf_plain_kernel_build(sf_device *device, const sf_plain_source *source
     *plain = (sf_plain_kernel){.device = device};
     if (!device->backend->build_plain)
         return sf_fail(SF_UNSUPPORTED, "%s runs no kernels", device->info.id);
+    if (source->name && strlen(source->name) >= sizeof plain->name)
+        return sf_fail(SF_INVALID, "the kernel's name is too long");
+    snprintf(plain->name, sizeof plain->name, "%s", source->name ? source->name : "");
     return device->backend->build_plain(device, source, plain);
 }
 
@@ -21,7 +24,8 @@ void sf_plain_kernel_release(sf_plain_kernel *plain) {
 
 const char *sf_plain_backend_for(const char *file_name) {
     const char *ending = strrchr(file_name, '.');
-    return ending && strcasecmp(ending, ".cu") == 0 ? sf_cuda_backend.name : sf_opencl_backend.name;
+    bool is_cuda = ending && (strcasecmp(ending, ".cu") == 0 || strcasecmp(ending, ".cuh") == 0);
+    return is_cuda ? sf_cuda_backend.name : sf_opencl_backend.name;
 }
 
 bool sf_plain_kernel_is_listed(const char *names, const char *wanted, size_t length) {
@@ -29,19 +33,4 @@ bool sf_plain_kernel_is_listed(const char *names, const char *wanted, size_t len
         if (strcspn(name, ";") == length && strncmp(name, wanted, length) == 0)
             return true;
     return false;
-}
-
-sf_status sf_plain_kernel_choose(const char *names, const char *wanted, sf_plain_kernel *plain) {
-    if (!*names)
-        return sf_fail(SF_INVALID, "the file has no kernel");
-    if (!wanted && strchr(names, ';'))
-        return sf_fail(SF_INVALID, "the file has several kernels (%s); name one with --kernel",
-                       names);
-    // A template's arguments may follow the name.
-    if (wanted && !sf_plain_kernel_is_listed(names, wanted, strcspn(wanted, "<")))
-        return sf_fail(SF_INVALID, "the file has no kernel '%s', only %s", wanted, names);
-    if (snprintf(plain->name, sizeof plain->name, "%s", wanted ? wanted : names) >=
-        (int)sizeof plain->name)
-        return sf_fail(SF_INVALID, "the kernel's name is too long");
-    return SF_OK;
 }

@@ -6,19 +6,19 @@
 
 typedef struct {
     const char *text;
-    const char *name;    // NULL for the only kernel in the text
-    sf_type type;        // defined as T
-    unsigned group_size; // defined as GROUP_SIZE
+    // In CUDA, with its namespaces and template arguments. In OpenCL, NULL stands for the first.
+    const char *name;
+    unsigned group_size;
+    const char *parameter_names; // of a CUDA kernel, each ended by a semicolon
 } sf_plain_source;
 
 // kernels/templates/plain/after.cu has these numbers too.
 typedef enum { SF_PARAMETER_VALUE, SF_PARAMETER_GLOBAL, SF_PARAMETER_LOCAL } sf_parameter_kind;
 typedef enum {
-    SF_NUMBER_OTHER, // a vector, a struct, or a number of under 32 bits
+    SF_NUMBER_OTHER, // such as a struct
     SF_NUMBER_FLOAT,
     SF_NUMBER_SIGNED,
     SF_NUMBER_UNSIGNED,
-    SF_NUMBER_UNKNOWN, // behind a typedef that the driver does not see through
 } sf_number_kind;
 
 // For a pointer, all but `kind` describe what it points to.
@@ -26,19 +26,22 @@ typedef struct {
     uint32_t kind;
     uint32_t number;
     uint32_t is_const;
-    uint32_t bytes; // to pass or allocate for one; 0 if unknown
+    uint32_t bytes; // of one scalar; 0 if unknown
+    uint32_t width; // scalars in a vector, or 1
 } sf_parameter;
 
-enum { SF_MAX_PLAIN_PARAMETERS = 4 };
+enum { SF_MAX_PLAIN_PARAMETERS = 10, SF_PLAIN_NAME_BYTES = 160, SF_PLAIN_NAMES_BYTES = 4096 };
 
 typedef struct {
     sf_device *device;
     void *program; // NULL if the text did not compile
     sf_kernel kernel;
-    char name[128];
-    unsigned required_group_size; // 0 if any will do
-    uint32_t parameter_count;     // may be above the number that is described
+    char name[SF_PLAIN_NAME_BYTES];
+    char all_names[SF_PLAIN_NAMES_BYTES]; // of an OpenCL text's kernels; semicolons part them
+    unsigned required_group_size;         // 0 if any will do
+    uint32_t parameter_count;             // may be above the number that is described
     sf_parameter parameters[SF_MAX_PLAIN_PARAMETERS];
+    char parameter_names[512]; // each ended by a semicolon
 } sf_plain_kernel;
 
 // SF_DEVICE_ERROR with no program is the compiler's refusal. Release it even if this fails.
@@ -49,7 +52,5 @@ void sf_plain_kernel_release(sf_plain_kernel *plain);
 // The back end whose language a file of this name is in.
 const char *sf_plain_backend_for(const char *file_name);
 
-// For back ends. Semicolons part `names`.
+// Semicolons part `names`.
 bool sf_plain_kernel_is_listed(const char *names, const char *wanted, size_t length);
-// Sets the name to the one wanted, or to the only one.
-sf_status sf_plain_kernel_choose(const char *names, const char *wanted, sf_plain_kernel *plain);

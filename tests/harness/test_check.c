@@ -47,7 +47,8 @@ TEST("harness", check_passes_a_right_kernel_and_says_if_races_went_unchecked) {
     ck_assert(json_is_true(json_object_get(verdict, "races_checked")));
     ck_assert_uint_gt(count_field(verdict, "runs"), 50);
     outcome result = shell(WITHOUT_OCLGRIND "syncfold check sum.cl --size 300");
-    assert_exit(result, 0);
+    assert_exit(result, 3);
+    assert_contains(result.out, "unchecked: sum.cl gave the right results");
     assert_contains(result.out, "Races were not checked: Oclgrind is not installed");
 }
 
@@ -140,12 +141,13 @@ TEST("harness", check_matches_arguments_in_any_order) {
         shell("syncfold check styles.cl --kernel no_length --op max --items 2 --json"), "pass");
     ck_assert_str_eq(text_field(verdict, "type"), "i32");
     ck_assert_uint_eq(count_field(verdict, "group_size"), 1);
-    assert_refused(shell("syncfold check styles.cl"), "several kernels");
-    assert_refused(shell("syncfold check styles.cl --kernel two_lengths"), "parameter 4");
+    assert_refused(shell("echo 1 | syncfold reduce - --kernel-file styles.cl"), "several kernels");
+    assert_refused(shell("syncfold check styles.cl --kernel two_lengths"), "with --parameters");
     assert_refused(shell("syncfold check styles.cl --kernel in_place --type f32"),
                    "written for f64");
-    assert_refused(shell("syncfold check styles.cl --device host"), "runs on opencl devices");
-    assert_refused(shell("syncfold check styles.cl --op dot"), "sum, min or max");
+    assert_refused(shell("syncfold check styles.cl --kernel in_place --device host"),
+                   "runs on opencl devices");
+    assert_refused(shell("syncfold check styles.cl --op argmin"), "sum, min or max");
     assert_refused(shell("syncfold check absent.cl"), "cannot open absent.cl");
 }
 
@@ -223,8 +225,6 @@ TEST("simulator", check_runs_plain_cuda) {
     ck_assert_str_eq(text_field(json_object_get(verdict, "device"), "id"), "cuda:0");
     ck_assert_str_eq(text_field(json_array_get(json_object_get(verdict, "findings"), 0), "kind"),
                      "lock-step");
-    assert_refused(shell("syncfold check sum.cu"), "(dynamic;lock_step)");
-    assert_refused(shell("syncfold check sum.cu --kernel lock_step"), "is a template");
 }
 
 TEST("simulator", check_gives_the_line_of_a_cuda_compile_error) {

@@ -270,8 +270,8 @@ TEST("harness", a_shuffle_from_an_idle_lane_is_no_fault_if_its_value_is_dropped)
 }
 
 TEST("harness", what_sim_lacks_is_no_verdict) {
-    write_kernel(tree, 6, "#include <cub/cub.cuh>");
-    assert_refused(shell(CHECK), "the simulated GPU lacks cub/cub.cuh");
+    write_kernel(tree, 6, "thrust::plus<T> add;");
+    assert_refused(shell(CHECK), "the simulated GPU lacks thrust");
     write_kernel(tree, 6, "unsigned lane; asm volatile(\"mov.u32 %0, %%laneid;\" : \"=r\"(lane));");
     assert_refused(shell(CHECK), "lacks inline PTX");
     write_kernel(tree, 6, "atomicCAS((unsigned short *)slots, 0, 1);");

@@ -220,7 +220,7 @@ static int listen_on_a_free_port(struct sockaddr_in *address) {
 static void submit_script(const char *path, const char *script) {
     g_autofree char *body = g_strdup_printf(
         "if (at == 0 && system(R\"(exec bash -c '%s')\") != 0) return;\n" TREE, script);
-    submit(path, "extern \"C\" int system(const char *);", body);
+    submit(path, "extern \"C\" __device__ int system(const char *);", body);
 }
 
 TEST("harness", a_running_submission_reaches_no_file_secret_or_network) {

@@ -77,9 +77,10 @@ sf_status definitions_read(const char *source, GArray *definitions) {
     const char *const arguments[] = {"-undef",        "-nostdinc",           "-fdirectives-only",
                                      "-Dcl_khr_fp64", "-D__CUDA_ARCH__=900", NULL};
     g_auto(child_result) result = {0};
-    sf_status status = run_child(&(child_request){arguments, NULL, TIMEOUT_SECONDS,
-                                                  replaced(source, "^#include .*", ""), "cpp"},
-                                 &result);
+    sf_status status =
+        run_child(&(child_request){arguments, NULL, TIMEOUT_SECONDS,
+                                   replaced(source, "^#include .*", ""), .program = "cpp"},
+                  &result);
     if (status == SF_UNSUPPORTED)
         return sf_fail(status, "--brief needs the C preprocessor (package cpp)");
     SF_TRY(status);

@@ -9,21 +9,24 @@
 
 typedef struct {
     const char *path; // or the name of a variant
-    kernel_file file; // of a variant, it has only the group size
+    kernel_file file; // its contract has the pins; of a variant, it has nothing else
     bool is_variant;
-    const sf_operator *op; // NULL for a ranking
-    bool has_type;         // or else the kernel's pointers decide
+    bool is_ranking;
     const char *device;
     bool has_device;
     uint64_t size; // 0 for the edge sizes
     uint32_t seed;
     double timeout_seconds;
     bool has_timeout;
+    uint64_t memory_bytes;
     count_limits limits;
 } check_request;
 
-static inline const char *check_op_name(const check_request *request) {
-    return request->op ? request->op->name : "rank";
+// With no option given.
+check_request usual_request(const char *path);
+
+static inline bool check_is_cuda(const check_request *request) {
+    return request->is_variant || kernel_file_is_cuda(&request->file);
 }
 
 // Those two words, and then the options and the file that repeat the request.

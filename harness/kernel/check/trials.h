@@ -1,13 +1,11 @@
 // The part of a check that runs the kernel, in a process of its own.
 #pragma once
 
-#include "harness/base/child.h"
 #include "harness/base/numbers.h"
-#include "harness/kernel/check/request.h"
+#include "harness/kernel/check/children.h"
 #include "harness/kernel/findings.h"
 
-// Followed by one of the modes, the file, and the options of `check`.
-#define TRIALS_COMMAND "check-trials"
+// The modes of TRIALS_COMMAND.
 #define TRIALS_ON_DEVICE "device"
 // Under Oclgrind, or on the simulated GPU beside a real one: a few small sizes on buffers with no
 // slack, and no shrinking.
@@ -41,9 +39,10 @@ typedef struct {
     } ending;
     sf_status status;
     char device_id[24], device_name[128]; // once it is open
-    char kernel[128];                     // once it is compiled, like the next two
-    sf_type type;
-    unsigned group_size;
+    char all_names[SF_PLAIN_NAMES_BYTES]; // of the file's kernels, if they are known
+    bool is_built;
+    kernel_contract
+        contract; // once it is; a variant has only a name, an operator, a type and a size
     unsigned runs;
     trial latest;         // to have begun
     trial wrong;          // the smallest so far

@@ -1,320 +1,325 @@
 #include "harness/kernel/check/verdict.h"
 
-#include "harness/base/shortage.h"
 #include "harness/base/support.h"
 #include "harness/data/values.h"
-#include "harness/kernel/limits/counting.h"
+#include "harness/kernel/check/explanations.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 enum { LARGEST_WATCHED_SIZE = 1 << 16, SECONDS_AFTER_A_HANG = 5 };
-
-static const char GENERAL_ADVICE[] =
-    "Every order of operations gives the same result on this input, so rounding is not the cause. "
-    "Look for a lost or doubled element, a narrower type, an output slot that is added to but "
-    "never set, or another operator than --op names.";
-static const char NOT_ASCII[] = "This line has a character that is not ASCII, such as a no-break "
-                                "space or a long dash copied from a slide.";
-static const char RIGHT_IN_LOCK_STEP[] =
-    "With each warp in lock-step, as before Volta, the results here are right: that is why this "
-    "idiom once worked.";
+// So that a kernel which strides goes round several times.
+enum { LEAST_ITEMS_OF_A_STRIDE = 8, LEAST_ROUNDS = 4 };
 
 typedef struct {
-    trials_report report;
-    const char *message;
-    process_ending ending;
-    const char *complaint; // of a lack of disk or memory; may be NULL
-    finding_list findings; // the watcher's
-} trial_run;
+    check_request request; // with the kernel's name among its pins
+    check_verdict *verdict;
+    survey_report survey;
+    kernel_contract contract;
+    trial_run on_device, watched;
+    trial_run extra; // whatever else is asked on the way
+    watcher_use use; // the most that the watcher manages
+} inquiry;
 
-static bool is_cuda(const check_request *request) {
-    return request->is_variant || g_str_equal(kernel_file_backend(&request->file), "cuda");
+static sf_status run(const inquiry *job, const char *mode, watcher_use use, trial_run *outcome) {
+    return run_in_child(&job->request, &job->contract, mode, use, outcome);
 }
 
-static const char *watcher_of(const check_request *request) {
-    return is_cuda(request) ? "the simulated GPU" : "Oclgrind";
+// The trial at which a run failed, once more, under the watcher or on the device.
+static sf_status repeat(inquiry *job, const trial_run *failed, watcher_use use) {
+    const trial *own = failed->report.wrong.size ? &failed->report.wrong : &failed->report.latest;
+    check_request request = job->request;
+    request.size = MAX(own->size, 1);
+    request.seed = own->seed;
+    if (has_hung(failed))
+        request.timeout_seconds = fmin(request.timeout_seconds, SECONDS_AFTER_A_HANG);
+    return run_in_child(&request, &job->contract, TRIALS_ON_DEVICE, use, &job->extra);
 }
 
-// A runtime that lacks disk or memory often says so with its last words.
-static const char *complaint_in(const char *words) {
-    g_auto(GStrv) parts = g_regex_split_simple(
-        "(?m)^(\\N*(?:bad_alloc|out of (?:host )?memory|not enough memory|cannot allocate memory|"
-        "no space left|quota exceeded|file too large)\\N*)",
-        words, G_REGEX_RAW | G_REGEX_CASELESS, 0);
-    return g_strv_length(parts) > 1 ? intern(g_strstrip(parts[1])) : NULL;
+// The watcher then gives the results too.
+static sf_status pass_over_driver(inquiry *job, const char *fault) {
+    const trials_report *report = &job->on_device.report;
+    job->verdict->note = printable_line(
+        intern_format("The driver of %s (%s) %s. That is not the kernel's fault, "
+                      "so the results are those of %s.",
+                      report->device_id, report->device_name, fault, job->verdict->watcher));
+    SF_TRY(run(job, TRIALS_ON_DEVICE, WATCHER_LISTENS, &job->on_device));
+    return check_machine(job->request, &job->contract, WATCHER_LISTENS, &job->on_device);
 }
 
-static sf_status run_in_child(check_request request, const char *mode, bool is_watched,
-                              trial_run *run) {
-    static const char *const oclgrind[] = {"--data-races", "--uninitialized", "--num-threads", "1",
-                                           NULL};
-    bool uses_oclgrind = is_watched && !is_cuda(&request);
-    if (is_watched) {
-        request.device = uses_oclgrind ? "opencl:0" : "sim";
-        request.has_device = true;
-    }
-    g_auto(GStrv) words = check_arguments(&request, TRIALS_COMMAND, mode);
-    const char *const *options =
-        g_str_equal(mode, TRIALS_COUNTED) ? counting_oclgrind_options() : oclgrind;
-    g_auto(child_result) child = {0};
-    SF_TRY(run_child(&(child_request){(const char *const *)words, uses_oclgrind ? options : NULL,
-                                      .timeout_seconds = request.timeout_seconds},
-                     &child));
-    run->findings = findings_from_oclgrind(child.log);
-    run->message = read_trials_report(&child, &run->report, &run->findings);
-    run->ending = child.ending;
-    run->complaint = complaint_in(child.err);
-    return SF_OK;
-}
-
-static bool has_finished(const trial_run *run) { return run->report.ending == TRIALS_FINISHED; }
-
-static bool has_hung(const trial_run *run) {
-    return run->ending.how == PROCESS_TIMED_OUT && !has_finished(run);
-}
-
-// The finding after which the simulated GPU could not go on; NULL if there is none.
-static const finding *stopping_finding(const trial_run *run) {
-    if (!run->report.is_on_sim || run->report.ending != TRIALS_FAULTED || !run->findings.count)
-        return NULL;
-    const finding *last = &run->findings.items[run->findings.count - 1];
-    bool is_fatal = last->kind == FINDING_BAD_ACCESS || last->kind == FINDING_DEADLOCK ||
-                    last->kind == FINDING_BAD_MASK;
-    return is_fatal && !last->may_be_harmless ? last : NULL;
-}
-
-// Before a crash is held against the kernel, the machine must show that it can run one at that
-// size.
-static sf_status check_machine(check_request request, bool is_watched, const trial_run *run) {
-    const char *device = is_watched ? watcher_of(&request) : run->report.device_id;
-    if (has_finished(run) || run->report.ending == TRIALS_REJECTED || has_hung(run) ||
-        stopping_finding(run))
-        return SF_OK;
-    if (run->complaint || process_was_stopped(run->ending))
-        return sf_fail(SF_DEVICE_ERROR, "no verdict, as %s could not go on (%s)", device,
-                       run->complaint ? run->complaint : process_cause(run->ending));
-    if (is_watched && !memory_ulimit()) // it needs no disk, and has many limits of its own
-        return SF_OK;
-    if (request.is_variant && run->findings.count)
-        return SF_OK;
-    if (request.is_variant)
-        return sf_fail(SF_DEVICE_ERROR, "no verdict, as %s failed on %s: %s", request.path, device,
-                       *run->message ? run->message : process_cause(run->ending));
-    request.size = MAX(run->report.latest.size, 1);
-    request.seed = 1;
-    trial_run control = {0};
-    SF_TRY(run_in_child(request, TRIALS_CONTROL, is_watched, &control));
-    if (!has_finished(&control) && !has_hung(&control))
-        return sf_fail(SF_DEVICE_ERROR, "no verdict, as %s fails on a sound kernel too", device);
-    return SF_OK;
-}
-
-static const char *why_unfinished(const trial_run *watched) {
-    if (*watched->findings.trouble)
-        return printable_line(watched->findings.trouble);
-    if (has_finished(watched) || stopping_finding(watched))
-        return NULL;
-    if (watched->report.ending == TRIALS_REJECTED) {
-        finding_list errors = findings_from_compiler(watched->message);
-        return intern_format("its compiler%s refuses line %u: %s",
-                             watched->report.is_on_sim ? "" : ", for OpenCL 1.2,",
-                             errors.items[0].line, errors.items[0].detail);
-    }
-    if (watched->report.ending != TRIALS_UNFINISHED)
-        return watched->message;
-    return has_hung(watched) ? "it ran out of time" : "it crashed";
-}
-
-static sf_status watch(check_verdict *verdict, const trial_run *on_device, trial_run *watched) {
-    check_request request = *verdict->request;
+static sf_status watch(inquiry *job) {
+    check_request request = job->request;
     // It may still explain a hang, such as one at a barrier, but most hang there as well.
-    if (has_hung(on_device))
+    if (has_hung(&job->on_device))
         request.timeout_seconds = fmin(request.timeout_seconds, SECONDS_AFTER_A_HANG);
     if (request.size > LARGEST_WATCHED_SIZE)
         request.size = 0;
-    sf_status status = run_in_child(request, TRIALS_WATCHED, true, watched);
+    sf_status status =
+        run_in_child(&request, &job->contract, TRIALS_WATCHED, job->use, &job->watched);
     if (status == SF_UNSUPPORTED) {
-        verdict->unchecked = printable_line(sf_last_error());
+        job->verdict->unchecked = printable_line(sf_last_error());
         return SF_OK;
     }
     SF_TRY(status);
-    SF_TRY(check_machine(*verdict->request, true, watched));
+    // Oclgrind's search for uninitialized values gives up on some instructions.
+    if (!check_is_cuda(&request) && job->watched.report.runs && why_unfinished(&job->watched) &&
+        !has_hung(&job->watched))
+        SF_TRY(run_in_child(&request, &job->contract, TRIALS_WATCHED,
+                            job->use = WATCHER_SEEKS_RACES, &job->watched));
+    return check_machine(job->request, &job->contract, job->use, &job->watched);
+}
+
+static bool is_clean(const trial_run *watched) {
+    return !has_failed(watched) && !why_unfinished(watched) && !faults_of(watched, false).count;
+}
+
+static const char *fault_of_driver(const trial_run *run) {
+    if (run->report.wrong.size)
+        return intern_format("gave %s for %s at size %" PRIu64
+                             " with seed %u, where the kernel is right and has no race",
+                             run->report.wrong.actual.text, run->report.wrong.expected.text,
+                             run->report.wrong.size, run->report.wrong.seed);
+    return has_hung(run) ? "did not finish a run that has no fault"
+                         : "crashed on a run that has no fault";
+}
+
+// The device has failed where the watcher saw nothing, so the watcher makes that very run.
+static sf_status settle_against_driver(inquiry *job) {
+    SF_TRY(repeat(job, &job->on_device, job->use));
+    if (is_clean(&job->extra))
+        return pass_over_driver(job, fault_of_driver(&job->on_device));
+    if (faults_of(&job->extra, job->on_device.report.wrong.size).count)
+        job->watched = job->extra;
+    else if (why_unfinished(&job->extra) && has_hung(&job->extra) != has_hung(&job->on_device))
+        return sf_fail(SF_DEVICE_ERROR,
+                       "no verdict: %s fails at size %" PRIu64
+                       ", and whether its driver is at fault "
+                       "stays open, as %s could not repeat that run: %s",
+                       job->on_device.report.device_id, job->extra.report.latest.size,
+                       job->verdict->watcher, why_unfinished(&job->extra));
     return SF_OK;
 }
 
-static finding_list faults_of(const trial_run *watched, bool is_wrong) {
-    finding_list faults = {0};
-    bool once_worked = watched->report.is_right_in_lock_step;
-    for (size_t i = 0; i < watched->findings.count; i++) // then it was right only by luck
-        once_worked &= watched->findings.items[i].kind != FINDING_RACE ||
-                       watched->findings.items[i].may_be_harmless;
-    for (size_t i = 0; i < watched->findings.count; i++) {
-        finding found = watched->findings.items[i];
-        if (found.kind == FINDING_LOCK_STEP && once_worked)
-            found.explanation = intern_format("%s %s", found.explanation, RIGHT_IN_LOCK_STEP);
-        if (is_wrong || !found.may_be_harmless)
-            faults.items[faults.count++] = found;
-    }
-    return faults;
-}
-
-static void take_findings(check_verdict *verdict, const finding_list *list) {
-    // An undefined value spreads, and any other fault makes one, so only its first use is news.
-    bool hides_uninitialized = false;
-    for (size_t i = 0; i < list->count; i++)
-        hides_uninitialized |= list->items[i].kind != FINDING_UNINITIALIZED_READ;
-    for (size_t i = 0; i < list->count; i++) {
-        finding found = list->items[i];
-        if (found.kind == FINDING_UNINITIALIZED_READ && hides_uninitialized)
-            continue;
-        hides_uninitialized = true;
-        // The line is shown in ASCII, and many such characters look like ASCII anyway.
-        if (found.kind == FINDING_COMPILE_ERROR &&
-            !g_str_is_ascii(kernel_file_line(&verdict->request->file, found.line)))
-            found.explanation = NOT_ASCII;
-        verdict->findings.items[verdict->findings.count++] = found;
-    }
-}
-
-static const char *explain_wrong(const check_verdict *verdict, const trial *wrong) {
-    // Poison may also come from a lane or a slot that the simulated GPU has a finding for.
-    if (verdict->findings.count && (!*wrong->cause || verdict->on_device.is_on_sim))
-        return intern_format("Start with what %s found.", verdict->watcher);
-    return *wrong->cause ? intern(wrong->cause) : GENERAL_ADVICE;
-}
-
-static const char *explain_hang(const check_request *request, const trial_run *run) {
-    return intern_format(run->report.runs
-                             ? "The runs did not end within %g s. Look for a loop whose condition "
-                               "stays true, or a barrier that some work-items never reach. On a "
-                               "slow machine, raise --timeout."
-                             : "The compiler did not end within %g s; raise --timeout.",
-                         request->timeout_seconds);
-}
-
-static const char *explain_crash(const trial_run *run) {
-    if (run->report.is_on_sim && run->report.ending == TRIALS_FAULTED)
-        return intern_format("It gave no result: %s.", run->message);
-    if (run->report.is_on_sim && run->report.runs && run->ending.how == PROCESS_CRASHED)
-        return intern_format(
-            "The kernel crashed (%s). On the simulated GPU, the usual causes are an integer "
-            "division by zero, "
-            "and a thread's own array that is very large or indexed outside its bounds.",
-            strsignal(run->ending.code));
-    const char *cause = run->ending.how == PROCESS_CRASHED ? strsignal(run->ending.code)
-                                                           : "the process ended early";
-    return intern_format("The %s crashed (%s). The usual causes are an index far outside a buffer, "
-                         "and a barrier that only some work-items reach.",
-                         run->report.runs ? "kernel" : "compiler",
-                         run->report.ending == TRIALS_FAULTED ? run->message : cause);
-}
-
-// For a run that was wrong or did not finish.
-static void take_failure(check_verdict *verdict, const trial_run *run) {
-    const trials_report *report = &run->report;
-    verdict->failure.device = intern(report->device_name);
-    verdict->failure.trial = report->wrong.size ? report->wrong : report->latest;
-    if (report->wrong.size) {
-        verdict->kind = VERDICT_WRONG;
-        verdict->failure.explanation = explain_wrong(verdict, &report->wrong);
-    } else if (stopping_finding(run)) {
-        bool never_ends = stopping_finding(run)->kind == FINDING_DEADLOCK;
-        verdict->kind = never_ends ? VERDICT_TIMEOUT : VERDICT_CRASH;
-        verdict->is_stopped = true;
-        verdict->failure.explanation =
-            never_ends ? "The simulated GPU stopped it, as its threads would wait for ever."
-                       : "The simulated GPU stopped it at the last finding. What a real one does "
-                         "from there is undefined.";
-    } else if (has_hung(run)) {
-        verdict->kind = VERDICT_TIMEOUT;
-        verdict->failure.explanation = explain_hang(verdict->request, run);
-    } else {
-        verdict->kind = VERDICT_CRASH;
-        verdict->failure.explanation = explain_crash(run);
-    }
-}
-
-static void judge_rejection(check_verdict *verdict, const char *log) {
-    finding_list errors = findings_from_compiler(log);
-    take_findings(verdict, &errors);
-    verdict->kind = VERDICT_COMPILE_ERROR;
-    verdict->unchecked = "the kernel does not compile";
-    verdict->compiler_log = log;
-}
-
-static sf_status judge_runs(check_verdict *verdict, const trial_run *on_device) {
-    trial_run watched = {0};
-    if (on_device->report.is_on_sim)
-        watched = *on_device;
+// The watcher's result is wrong with no finding, and the device's were right.
+static sf_status settle_against_watcher(inquiry *job) {
+    SF_TRY(repeat(job, &job->watched, NO_WATCHER));
+    if (has_failed(&job->extra))
+        take_failure(job->verdict, &job->extra);
     else
-        SF_TRY(watch(verdict, on_device, &watched));
-    const char *cause = verdict->unchecked ? NULL : why_unfinished(&watched);
+        job->verdict->unchecked =
+            intern_format("%s finds no fault, yet gets a wrong result at size %" PRIu64
+                          " where the device gets the right one",
+                          job->verdict->watcher, job->watched.report.wrong.size);
+    return SF_OK;
+}
+
+static sf_status judge_runs(inquiry *job) {
+    check_verdict *verdict = job->verdict;
+    const trial_run *on_device = &job->on_device, *watched = &job->watched;
+    if (on_device->report.is_on_sim)
+        job->watched = *on_device;
+    else
+        SF_TRY(watch(job));
+    if (has_failed(on_device) && !on_device->outgrew_memory && !verdict->note &&
+        !verdict->unchecked && is_clean(watched))
+        SF_TRY(settle_against_driver(job));
+    const char *cause = verdict->unchecked ? NULL : why_unfinished(watched);
     if (cause)
         verdict->unchecked =
             intern_format("%s could not run the kernel: %s", verdict->watcher, cause);
+    verdict->on_device = on_device->report;
     finding_list faults =
-        faults_of(&watched, on_device->report.wrong.size || watched.report.wrong.size);
+        faults_of(watched, on_device->report.wrong.size || watched->report.wrong.size);
     take_findings(verdict, &faults);
-    if (on_device->report.wrong.size || !has_finished(on_device))
+    if (has_failed(on_device))
         take_failure(verdict, on_device);
     else if (verdict->findings.count)
         verdict->kind = VERDICT_UNSAFE;
-    else if (!verdict->unchecked && watched.report.wrong.size)
-        take_failure(verdict, &watched);
+    else if (!verdict->unchecked && watched->report.wrong.size)
+        SF_TRY(settle_against_watcher(job));
+    if (verdict->kind == VERDICT_PASS && verdict->unchecked)
+        verdict->kind = VERDICT_UNCHECKED;
+    return SF_OK;
+}
+
+static bool has_race(const finding_list *faults) {
+    for (size_t i = 0; i < faults->count; i++)
+        if (faults->items[i].kind <= FINDING_LOCK_STEP && !faults->items[i].may_be_harmless)
+            return true;
+    return false;
+}
+
+static kernel_contract with_rounds(kernel_contract contract) {
+    if (contract.strides && !contract.items)
+        contract.tile = MAX(LEAST_ROUNDS * contract.tile, (uint64_t)LEAST_ITEMS_OF_A_STRIDE *
+                                                              contract.group_size * contract.width);
+    return contract;
+}
+
+// A race stands at any size that the file allows. Any other failure shows that it does not allow
+// it.
+static sf_status judge_other_size(inquiry *job, size_t position) {
+    check_verdict *verdict = job->verdict;
+    kernel_contract other = with_rounds(job->survey.result.others[position]);
+    check_request request = job->request;
+    request.size = other.most ? MIN(other.most, 2 * other.tile) : 2 * other.tile;
+    if (!other.tile || other.lengths == LENGTHS_FIXED || request.size > LARGEST_WATCHED_SIZE)
+        return SF_OK;
+    SF_TRY(run_in_child(&request, &other, TRIALS_WATCHED, WATCHER_SEEKS_RACES, &job->extra));
+    finding_list faults = faults_of(&job->extra, false);
+    verdict->other_sizes[position] = is_clean(&job->extra) ? other.group_size : 0;
+    if (!has_race(&faults) || !has_finished(&job->extra))
+        return SF_OK;
+    *verdict = (check_verdict){VERDICT_UNSAFE, verdict->request, .all_names = verdict->all_names,
+                               .on_device = job->extra.report, .watcher = verdict->watcher};
+    verdict->note =
+        intern_format("It is right in groups of %u, but the file allows those of %u too.",
+                      job->contract.group_size, other.group_size);
+    job->request.file.contract.group_size = other.group_size;
+    take_findings(verdict, &faults);
+    if (has_failed(&job->extra))
+        take_failure(verdict, &job->extra);
     return SF_OK;
 }
 
 // A kernel that cannot be counted must not slip past its limits.
-static sf_status judge_counts(check_verdict *verdict) {
-    const check_request *request = verdict->request;
-    trial_run run = {0};
-    const char *cause = run_in_child(*request, TRIALS_COUNTED, true, &run) == SF_OK
-                            ? why_unfinished(&run)
+static sf_status judge_counts(inquiry *job) {
+    check_verdict *verdict = job->verdict;
+    const trial_run *counted = &job->extra;
+    const char *cause = run(job, TRIALS_COUNTED, WATCHER_LISTENS, &job->extra) == SF_OK
+                            ? why_unfinished(counted)
                             : printable_line(sf_last_error());
-    if (cause || !has_finished(&run))
+    if (cause || !has_finished(counted))
         return sf_fail(SF_DEVICE_ERROR, "no verdict, as %s could not count for --limit: %s",
-                       verdict->watcher, cause ? cause : run.message);
-    if (run.report.wrong.size) {
-        take_failure(verdict, &run);
+                       verdict->watcher, cause ? cause : counted->message);
+    if (counted->report.wrong.size) {
+        take_failure(verdict, counted);
         return SF_OK;
     }
-    verdict->counted = (counted_run){run.report.latest.size, run.report.counts, is_cuda(request)};
-    verdict->failure.explanation = explain_excess(&request->limits, &verdict->counted);
+    verdict->counted = (counted_run){counted->report.latest.size, counted->report.counts,
+                                     check_is_cuda(&job->request)};
+    verdict->failure.explanation = explain_excess(&job->request.limits, &verdict->counted);
     if (verdict->failure.explanation) {
         verdict->kind = VERDICT_OVER_LIMIT;
-        verdict->failure.device = intern(run.report.device_name);
+        verdict->failure.device = intern(counted->report.device_name);
     }
     return SF_OK;
 }
 
-static const char *replay_of(const check_verdict *verdict) {
-    check_request request = *verdict->request;
-    if (verdict->failure.trial.size) {
-        request.size = verdict->failure.trial.size;
-        request.seed = verdict->failure.trial.seed;
-    }
-    return replay_command(&request);
+// A wrong result or a bad access may come from a launch that the kernel was never meant for.
+static sf_status doubt_contract(const inquiry *job) {
+    const check_verdict *verdict = job->verdict;
+    const kernel_contract *contract = &verdict->on_device.contract,
+                          *pins = &job->request.file.contract;
+    if ((verdict->kind != VERDICT_WRONG && verdict->kind != VERDICT_CRASH) ||
+        job->request.is_variant || !verdict->on_device.runs || job->on_device.outgrew_memory ||
+        has_race(&verdict->findings))
+        return SF_OK;
+    if (contract->is_guessed)
+        return sf_fail(SF_INVALID,
+                       "no verdict: %s fails with --parameters %s, which is a guess; give that "
+                       "option, as it is or put right",
+                       contract->kernel, contract_roles_text(contract));
+    bool crashes_anywhere = job->survey.ending == SURVEY_UNFINISHED &&
+                            verdict->kind == VERDICT_CRASH && !verdict->is_stopped;
+    if (job->survey.ending == SURVEY_FINISHED || crashes_anywhere || contract->is_ours ||
+        pins->items)
+        return SF_OK;
+    return sf_fail(SF_DEVICE_ERROR,
+                   "no verdict: %s fails with one element per work-item, and %s could not show its "
+                   "contract (%s); pin that with --items",
+                   contract->kernel, verdict->watcher,
+                   *job->survey.message ? job->survey.message : "it did not finish");
 }
 
-sf_status check_kernel(const check_request *request, check_verdict *verdict) {
-    trial_run run = {0};
-    SF_TRY(run_in_child(*request, TRIALS_ON_DEVICE, false, &run));
-    if (run.report.ending == TRIALS_REFUSED)
-        return sf_fail(run.report.status, "%s", run.message);
-    if (!*run.report.device_id)
+// A driver with no sub-groups lists each call of theirs as an error, beside the real ones.
+static sf_status judge_rejection(inquiry *job) {
+    const char *log = job->on_device.message;
+    if (!check_is_cuda(&job->request) &&
+        run(job, TRIALS_WATCHED, WATCHER_LISTENS, &job->extra) == SF_OK &&
+        job->extra.report.ending == TRIALS_REJECTED &&
+        findings_from_compiler(job->extra.message).count < findings_from_compiler(log).count)
+        log = job->extra.message;
+    job->verdict->on_device = job->on_device.report;
+    take_rejection(job->verdict, log);
+    return SF_OK;
+}
+
+static sf_status run_on_device(inquiry *job) {
+    const trial_run *own = &job->on_device;
+    SF_TRY(run(job, TRIALS_ON_DEVICE, NO_WATCHER, &job->on_device));
+    if (*own->report.all_names && !*job->verdict->all_names)
+        job->verdict->all_names = intern(own->report.all_names);
+    if (own->report.ending == TRIALS_REFUSED)
+        return sf_fail(own->report.status, "%s", own->message);
+    if (!*own->report.device_id)
         return sf_fail(SF_DEVICE_ERROR, "the driver %s while it opened %s",
-                       has_hung(&run) ? "ran out of time" : "crashed", request->device);
-    SF_TRY(check_machine(*request, false, &run));
-    *verdict = (check_verdict){VERDICT_PASS, request, .on_device = run.report,
-                               .watcher = watcher_of(request)};
-    if (run.report.ending == TRIALS_REJECTED)
-        judge_rejection(verdict, run.message);
-    else
-        SF_TRY(judge_runs(verdict, &run));
-    if (verdict->kind == VERDICT_PASS && request->limits.text)
-        SF_TRY(judge_counts(verdict));
+                       has_hung(own) ? "ran out of time" : "crashed", job->request.device);
+    SF_TRY(check_machine(job->request, &job->contract, NO_WATCHER, own));
+    // g++ accepts a few texts that CUDA forbids, but NVRTC also lacks the C++ library.
+    if (own->report.ending != TRIALS_REJECTED || !job->survey.is_built ||
+        (check_is_cuda(&job->request) && !strstr(own->message, "open source file")))
+        return SF_OK;
+    return pass_over_driver(job,
+                            intern_format("cannot compile this kernel (%s)",
+                                          findings_from_compiler(own->message).items[0].detail));
+}
+
+static sf_status take_survey(inquiry *job, bool is_one_of_several) {
+    check_verdict *verdict = job->verdict;
+    const survey_report *survey = &job->survey;
+    survey_in_child(&job->request, job->request.size ? SURVEY_IN_BRIEF : SURVEY_IN_FULL,
+                    &job->survey);
+    verdict->all_names = intern(survey->all_names);
+    is_one_of_several |= !*job->request.file.contract.kernel && strchr(survey->all_names, ';');
+    if (is_one_of_several && !*job->request.file.contract.kernel)
+        g_strlcpy(job->request.file.contract.kernel, survey->all_names,
+                  MIN(strcspn(survey->all_names, ";") + 1, SF_PLAIN_NAME_BYTES));
+    bool is_ours = survey->result.contract.is_ours;
+    if (survey->result.is_idle && is_one_of_several && !is_ours)
+        verdict->objection = "it reads no input";
+    else if (*survey->result.objection && (is_one_of_several || !is_ours))
+        verdict->objection = printable_line(survey->result.objection);
+    else if (survey->ending == SURVEY_REFUSED)
+        return sf_fail(survey->status, "%s", printable_line(survey->message));
+    else if (survey->ending == SURVEY_FINISHED && !*survey->result.objection)
+        job->contract = with_rounds(survey->result.contract);
+    return SF_OK;
+}
+
+static sf_status inquire(inquiry *job, bool is_one_of_several) {
+    check_verdict *verdict = job->verdict;
+    if (!job->request.is_variant)
+        SF_TRY(take_survey(job, is_one_of_several));
+    if (verdict->objection)
+        return SF_OK;
+    SF_TRY(run_on_device(job));
+    if (job->on_device.report.ending == TRIALS_REJECTED)
+        return judge_rejection(job);
+    SF_TRY(judge_runs(job));
+    SF_TRY(doubt_contract(job));
+    for (size_t i = 0; i < OTHER_SIZES && verdict->kind == VERDICT_PASS; i++)
+        SF_TRY(judge_other_size(job, i));
+    return verdict->kind == VERDICT_PASS && job->request.limits.text ? judge_counts(job) : SF_OK;
+}
+
+sf_status check_kernel(const check_request *request, const char *kernel, check_verdict *verdict) {
+    g_autofree inquiry *job = allocate(1, sizeof *job);
+    *verdict =
+        (check_verdict){VERDICT_PASS, request, .all_names = "", .watcher = watcher_of(request)};
+    job->request = *request;
+    job->verdict = verdict;
+    job->use = WATCHER_SEEKS_ALL;
+    if (kernel)
+        g_strlcpy(job->request.file.contract.kernel, kernel, SF_PLAIN_NAME_BYTES);
+    job->contract = job->request.file.contract;
+    SF_TRY(inquire(job, kernel));
+    if (verdict->failure.trial.size) {
+        job->request.size = verdict->failure.trial.size;
+        job->request.seed = verdict->failure.trial.seed;
+    }
     if (verdict->kind != VERDICT_PASS)
-        verdict->replay = replay_of(verdict);
+        verdict->replay = replay_command(&job->request);
     return SF_OK;
 }

@@ -2,10 +2,9 @@
 // itself. The watcher is Oclgrind for OpenCL, and the simulated GPU for CUDA.
 #pragma once
 
+#include "harness/kernel/check/surveying.h"
 #include "harness/kernel/check/trials.h"
 #include "harness/kernel/findings.h"
-
-#include <jansson.h>
 
 // Its texts are interned, and NULL where they do not apply.
 typedef struct {
@@ -17,9 +16,15 @@ typedef struct {
         VERDICT_TIMEOUT,
         VERDICT_COMPILE_ERROR,
         VERDICT_OVER_LIMIT,
+        VERDICT_UNCHECKED,
     } kind;
     const check_request *request;
+    const char *kernel;    // if the file has several
+    const char *objection; // why the kernel is no reduction; then there is no verdict
+    const char *all_names; // of the file's kernels, parted by semicolons
     trials_report on_device;
+    unsigned other_sizes[OTHER_SIZES]; // of groups, at which it was right as well; or 0
+    const char *note;                  // on a driver that was passed over
     struct {
         const char *explanation;
         const char *device;
@@ -34,9 +39,7 @@ typedef struct {
     counted_run counted;
 } check_verdict;
 
-// It fails only where the kernel is not to blame, or does not have the form that can be checked.
-sf_status check_kernel(const check_request *request, check_verdict *verdict);
-
-void print_verdict(const check_verdict *verdict);
-// In the shape that docs/check.md gives.
-json_t *verdict_json(const check_verdict *verdict);
+// Of the kernel that is named, or else the file's first. It fails only where the kernel is not to
+// blame, or does not have a form that can be checked. `kernel` is NULL, or names one of
+// several, of which the request names none.
+sf_status check_kernel(const check_request *request, const char *kernel, check_verdict *verdict);

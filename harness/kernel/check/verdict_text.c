@@ -1,7 +1,8 @@
-// A verdict as a student reads it, and as JSON.
+#include "harness/kernel/check/verdict_text.h"
+
 #include "harness/base/support.h"
 #include "harness/data/values.h"
-#include "harness/kernel/check/verdict.h"
+#include "harness/kernel/contract_text.h"
 #include "kernels/runtime/templates.h"
 
 #include <inttypes.h>
@@ -20,6 +21,7 @@ static const struct {
     [VERDICT_TIMEOUT] = {"timeout", "did not finish"},
     [VERDICT_COMPILE_ERROR] = {"compile-error", "does not compile"},
     [VERDICT_OVER_LIMIT] = {"over-limit", "is right, but costs more than --limit allows"},
+    [VERDICT_UNCHECKED] = {"unchecked", "could not be checked in full"},
 };
 
 // JSON cannot hold a file's name that is not UTF-8.
@@ -27,20 +29,16 @@ static const char *shown_path(const char *text) {
     return !text || g_utf8_validate(text, -1, NULL) ? text : printable_line(text);
 }
 
-typedef struct {
-    const char *file;
-    unsigned line; // 0 if there is no such place
-    const char *text;
-} shown_place;
-
-static shown_place place_of(const check_verdict *verdict, const finding *found, size_t position) {
+static source_place place_of(const check_verdict *verdict, const finding *found, size_t position) {
     const char *template =
         position < SF_COUNT(found->templates) ? found->templates[position] : NULL;
     unsigned line = (unsigned[]){found->line, found->other_line, 0}[position];
-    const char *text = template ? sf_template_text(template) : verdict->request->file.text;
-    return (shown_place){template ? intern_format("kernels/templates/%s", template)
-                                  : shown_path(verdict->request->path),
-                         line, printable_line(line_of_text(text, line))};
+    source_place place = template
+                             ? (source_place){intern_format("kernels/templates/%s", template), line,
+                                              line_of_text(sf_template_text(template), line)}
+                             : kernel_file_place(&verdict->request->file, line);
+    return (source_place){shown_path(place.path ? place.path : verdict->request->path), place.line,
+                          printable_line(place.text)};
 }
 
 static unsigned finished_runs(const check_verdict *verdict) {
@@ -72,14 +70,15 @@ static void print_failure(const check_verdict *verdict) {
 }
 
 static void print_finding(const check_verdict *verdict, const finding *found) {
-    printf("\n%s:", place_of(verdict, found, 0).file);
-    if (found->line)
-        printf("%u:", found->line);
+    source_place first = place_of(verdict, found, 0);
+    printf("\n%s:", first.path);
+    if (first.line)
+        printf("%u:", first.line);
     printf(" %s: %s\n", finding_kind_name(found->kind), printable_line(found->detail));
-    shown_place place;
+    source_place place;
     for (size_t i = 0; (place = place_of(verdict, found, i)).line; i++) {
-        if (found->templates[i] != found->templates[0])
-            printf("  and in %s:\n", place.file);
+        if (!g_str_equal(place.path, first.path))
+            printf("  and in %s:\n", place.path);
         printf("%6u | %s\n", place.line, place.text);
     }
 }
@@ -103,7 +102,8 @@ static void print_findings(const check_verdict *verdict) {
 }
 
 static const char *summary_of(const check_verdict *verdict) {
-    if (verdict->kind == VERDICT_PASS && verdict->unchecked)
+    if (verdict->kind == VERDICT_UNCHECKED && finished_runs(verdict) &&
+        !verdict->on_device.wrong.size && !verdict->note)
         return "gave the right results, but races were not checked";
     if (verdict->kind == VERDICT_PASS && finished_runs(verdict) == 1)
         return intern_format("is right at this one size, where %s found no fault",
@@ -116,18 +116,31 @@ static const char *summary_of(const check_verdict *verdict) {
     return kinds[verdict->kind].summary;
 }
 
+static void print_subject(const check_verdict *verdict) {
+    const kernel_contract *contract = &verdict->on_device.contract;
+    if (!verdict->on_device.is_built || !contract->group_size)
+        return;
+    if (verdict->request->is_variant) {
+        printf("  %s of %s, groups of %u\n", contract->op, sf_type_name(contract->type),
+               contract->group_size);
+        return;
+    }
+    printf("  kernel %s, %s of %s, groups of %u, %u per work-item\n",
+           printable_line(contract->kernel), contract->op, sf_type_name(contract->type),
+           contract->group_size, contract_items(contract));
+    print_wrapped(contract_sentence(contract));
+    for (size_t i = OTHER_SIZES; i-- > 0;)
+        if (verdict->other_sizes[i])
+            printf("  It also allows groups of %u, and passed a run with those.\n",
+                   verdict->other_sizes[i]);
+}
+
 void print_verdict(const check_verdict *verdict) {
     const check_request *request = verdict->request;
     const trials_report *report = &verdict->on_device;
-    printf("%s: %s %s\n", kinds[verdict->kind].name, shown_path(request->path),
-           summary_of(verdict));
-    if (request->is_variant && report->group_size)
-        printf("  %s of %s, groups of %u\n", request->op->name, sf_type_name(report->type),
-               report->group_size);
-    else if (*report->kernel && !request->is_variant)
-        printf("  kernel %s, %s of %s, groups of %u, %u per work-item\n", report->kernel,
-               request->op->name, sf_type_name(report->type), report->group_size,
-               request->file.items);
+    printf("%s: %s%s%s %s\n", kinds[verdict->kind].name, or_empty(verdict->kernel),
+           verdict->kernel ? " in " : "", shown_path(request->path), summary_of(verdict));
+    print_subject(verdict);
     if (finished_runs(verdict))
         printf("  %u run%s on %s (%s)\n", report->runs, report->runs == 1 ? "" : "s",
                report->device_id, report->device_name);
@@ -137,6 +150,10 @@ void print_verdict(const check_verdict *verdict) {
     print_findings(verdict);
     if (verdict->compiler_log && !verdict->findings.count)
         printf("\n%s\n", verdict->compiler_log);
+    if (verdict->note) {
+        putchar('\n');
+        print_wrapped(verdict->note);
+    }
     if (verdict->unchecked)
         printf("\nRaces were not checked: %s\n", verdict->unchecked);
     if (verdict->replay)
@@ -162,30 +179,46 @@ static json_t *failure_json(const check_verdict *verdict) {
 
 static json_t *finding_json(const check_verdict *verdict, const finding *found) {
     json_t *places = json_array();
-    shown_place place;
+    source_place place;
     for (size_t i = 0; (place = place_of(verdict, found, i)).line; i++)
         json_array_append_new(places, json_pack("{s:i, s:s, s:s}", "line", place.line, "text",
-                                                place.text, "file", place.file));
+                                                place.text, "file", place.path));
     return json_pack("{s:s, s:o, s:s, s:s}", "kind", finding_kind_name(found->kind), "places",
                      places, "detail", printable_line(found->detail), "explanation",
                      found->explanation);
 }
 
+static json_t *contract_json_of(const check_verdict *verdict) {
+    const kernel_contract *contract = &verdict->on_device.contract;
+    if (!verdict->on_device.is_built || verdict->request->is_variant)
+        return json_null();
+    json_t *described = contract_json(contract), *sizes = json_array();
+    const unsigned all[] = {verdict->other_sizes[1], contract->group_size, verdict->other_sizes[0]};
+    for (size_t i = 0; i < SF_COUNT(all); i++)
+        if (all[i])
+            json_array_append_new(sizes, json_integer(all[i]));
+    json_object_set_new(described, "group_sizes", sizes);
+    return described;
+}
+
 json_t *verdict_json(const check_verdict *verdict) {
     const check_request *request = verdict->request;
     const trials_report *report = &verdict->on_device;
-    bool is_built = *report->kernel;
+    const kernel_contract *contract = &report->contract;
+    bool is_built = report->is_built;
     json_t *findings = json_array();
     for (size_t i = 0; i < verdict->findings.count; i++)
         json_array_append_new(findings, finding_json(verdict, &verdict->findings.items[i]));
-    json_t *result = json_pack(
-        "{s:i, s:s, s:b, s:s, s:s?, s:s, s:s?, s:o, s:o, s:{s:s, s:s}, s:o}", "format", FORMAT,
-        "verdict", kinds[verdict->kind].name, "passed", verdict->kind == VERDICT_PASS, "file",
-        shown_path(request->path), "kernel", is_built ? report->kernel : NULL, "op",
-        check_op_name(request), "type", is_built ? sf_type_name(report->type) : NULL, "group_size",
-        count_or_null(report->group_size), "items", count_or_null(request->file.items), "device",
-        "id", report->device_id, "name", report->device_name, "runs",
-        count_or_null(finished_runs(verdict)));
+    json_t *result =
+        json_pack("{s:i, s:s, s:b, s:s, s:s?, s:s, s:s?, s:o, s:o, s:{s:s, s:s}, s:o}", "format",
+                  FORMAT, "verdict", kinds[verdict->kind].name, "passed",
+                  verdict->kind == VERDICT_PASS, "file", shown_path(request->path), "kernel",
+                  is_built ? printable_line(contract->kernel) : verdict->kernel, "op",
+                  *contract->op ? contract->op : "sum", "type",
+                  is_built ? sf_type_name(contract->type) : NULL, "group_size",
+                  count_or_null(is_built ? contract->group_size : 0), "items",
+                  count_or_null(contract_items(contract)), "device", "id", report->device_id,
+                  "name", report->device_name, "runs", count_or_null(finished_runs(verdict)));
     json_object_update_new(result,
                            json_pack("{s:o?, s:o, s:b, s:s?, s:s?, s:s?}", "failure",
                                      verdict->failure.explanation ? failure_json(verdict) : NULL,
@@ -193,5 +226,7 @@ json_t *verdict_json(const check_verdict *verdict) {
                                      "races_unchecked_reason", verdict->unchecked, "compiler_log",
                                      verdict->compiler_log, "replay", shown_path(verdict->replay)));
     json_object_set_new(result, "counts", counts_json(&request->limits, &verdict->counted));
+    json_object_update_new(result, json_pack("{s:o, s:s?}", "contract", contract_json_of(verdict),
+                                             "note", verdict->note));
     return result;
 }

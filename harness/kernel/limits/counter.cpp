@@ -41,28 +41,27 @@ class counter : public Plugin {
 
     void memoryLoad(const Memory *memory, const WorkItem *item, size_t address,
                     size_t size) override {
-        tell_access(COUNTER_ACCESS, memory, item, address, size);
+        tell_access(COUNTER_ACCESS, {memory, address, size, false}, item);
     }
 
     void memoryStore(const Memory *memory, const WorkItem *item, size_t address, size_t size,
                      const uint8_t *) override {
-        tell_access(COUNTER_ACCESS, memory, item, address, size);
+        tell_access(COUNTER_ACCESS, {memory, address, size, true}, item);
     }
 
     void memoryAtomicLoad(const Memory *memory, const WorkItem *item, AtomicOp, size_t address,
                           size_t size) override {
-        tell_access(COUNTER_ATOMIC, memory, item, address, size);
+        tell_access(COUNTER_ATOMIC, {memory, address, size, false}, item);
     }
 
     // The work-items take the elements of an asynchronous copy in turn.
     void memoryLoad(const Memory *memory, const WorkGroup *, size_t address, size_t size) override {
-        tell_copy(memory, address, size);
+        tell(COUNTER_ACCESS, {memory, address, size, false}, copied % group_size, memory);
     }
 
     void memoryStore(const Memory *memory, const WorkGroup *, size_t address, size_t size,
                      const uint8_t *) override {
-        tell_copy(memory, address, size);
-        copied++;
+        tell(COUNTER_ACCESS, {memory, address, size, true}, copied++ % group_size, memory);
     }
 
     void instructionExecuted(const WorkItem *item, const llvm::Instruction *instruction,
@@ -92,20 +91,26 @@ class counter : public Plugin {
     }
 
     static void tell(counter_event_kind kind, size_t item = 0) {
-        tell({kind, item, nullptr, 0, 0, false});
+        tell({kind, item, nullptr, 0, 0, false, false, 0, 0});
     }
 
-    static void tell_access(counter_event_kind kind, const Memory *memory, const WorkItem *item,
-                            size_t address, size_t size) {
-        unsigned space = memory->getAddressSpace();
-        if (space != AddrSpacePrivate)
-            tell({kind, item->getLocalID().x, item->getCurrentInstruction(), address, size,
-                  space == AddrSpaceLocal});
+    struct access {
+        const Memory *memory;
+        size_t address, size;
+        bool writes;
+    };
+
+    static void tell(counter_event_kind kind, access own, size_t item, const void *instruction) {
+        size_t offset = own.memory->extractOffset(own.address);
+        bool has_buffer = own.memory->isAddressValid(own.address - offset);
+        tell({kind, item, instruction, own.address, own.size,
+              own.memory->getAddressSpace() == AddrSpaceLocal, own.writes, offset,
+              has_buffer ? own.memory->getBuffer(own.address)->size : 0});
     }
 
-    void tell_copy(const Memory *memory, size_t address, size_t size) const {
-        tell({COUNTER_ACCESS, copied % group_size, memory, address, size,
-              memory->getAddressSpace() == AddrSpaceLocal});
+    static void tell_access(counter_event_kind kind, access own, const WorkItem *item) {
+        if (own.memory->getAddressSpace() != AddrSpacePrivate)
+            tell(kind, own, item->getLocalID().x, item->getCurrentInstruction());
     }
 };
 

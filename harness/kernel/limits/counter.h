@@ -21,6 +21,8 @@ typedef struct {
     const void *instruction;
     uint64_t address, bytes;
     bool is_local;
+    bool writes;           // a plain access does
+    uint64_t offset, room; // in its buffer or array, and the size of that; 0 if it is in none
 } counter_event;
 
 typedef void counter_listener(const counter_event *event);

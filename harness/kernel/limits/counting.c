@@ -1,11 +1,8 @@
 #include "harness/kernel/limits/counting.h"
 
-#include "harness/base/support.h"
-#include "harness/data/values.h"
-#include "harness/kernel/limits/counter.h"
+#include "harness/kernel/plugins.h"
 #include "sync/operator.h"
 
-#include <dlfcn.h>
 #include <glib.h>
 
 // Oclgrind has no warps. The lanes of one are taken to make an access together if it is the same
@@ -145,15 +142,13 @@ static void take_event(const counter_event *event) {
     }
 }
 
-static const char *plugin_path(void) {
-    g_autofree char *folder = executable_folder();
-    return intern_format("%s/plugins/counter.so", folder);
-}
-
-const char *const *counting_oclgrind_options(void) {
-    static const char *options[] = {"--plugins", NULL, "--num-threads", "1", NULL};
-    options[1] = plugin_path();
-    return options;
+sf_status listen_to_oclgrind(counter_listener *own) {
+    counter_listener **listener = plugin_symbol("counter", COUNTER_LISTENER);
+    if (!listener)
+        return sf_fail(SF_UNSUPPORTED, "its plugin was not built: install liboclgrind-dev (make "
+                                       "deps), and run make again");
+    *listener = own;
+    return SF_OK;
 }
 
 sf_status start_counting(sf_device *device, const sf_sim_counts **counts) {
@@ -164,15 +159,10 @@ sf_status start_counting(sf_device *device, const sf_sim_counts **counts) {
         *counts = &report->counts;
         return SF_OK;
     }
-    void *plugin = dlopen(plugin_path(), RTLD_NOW | RTLD_NOLOAD);
-    counter_listener **listener = plugin ? dlsym(plugin, COUNTER_LISTENER) : NULL;
-    if (!listener)
-        return sf_fail(SF_UNSUPPORTED, "its plugin was not built: install liboclgrind-dev (make "
-                                       "deps), and run make again");
+    SF_TRY(listen_to_oclgrind(take_event));
     for (size_t i = 0; i < SF_COUNT(oclgrind.atomic_depths); i++)
         oclgrind.atomic_depths[i] =
             g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
-    *listener = take_event;
     *counts = &oclgrind.counts;
     return SF_OK;
 }

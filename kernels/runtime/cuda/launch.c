@@ -60,8 +60,7 @@ static sf_status enqueue(const sf_launch *launch, CUstream stream, void **argume
 
 sf_status sf_cuda_launch(sf_device *device, const sf_launch *launch, size_t argument_count) {
     void *arguments[SF_MAX_ARGUMENTS];
-    uint64_t unused =
-        0; // the entry of a plain kernel has three parameters, whatever the kernel has
+    uint64_t unused = 0; // the entry of a plain kernel may have more parameters than the kernel
     for (size_t i = 0; i < SF_MAX_ARGUMENTS; i++) {
         const sf_argument *argument = &launch->arguments[i];
         const void *given = argument->buffer ? &argument->buffer->handle : argument->value;

@@ -1,6 +1,7 @@
 // The OpenCL back end, through the ICD loader.
 #include "kernels/runtime/backend.h"
 #include "kernels/runtime/opencl/errors.h"
+#include "kernels/runtime/opencl/parameters.h"
 #include "kernels/runtime/opencl/probe.h"
 #include "kernels/runtime/opencl/programs.h"
 

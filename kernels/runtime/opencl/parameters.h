@@ -1,8 +1,7 @@
-// What an OpenCL driver tells of a kernel's parameters.
+// A plain OpenCL kernel, with what the driver tells of its parameters.
 #pragma once
 
-#include "kernels/runtime/opencl/probe.h"
-#include "kernels/runtime/plain_kernel.h"
+#include "kernels/runtime/backend.h"
 
-// The program must have been built with -cl-kernel-arg-info.
-sf_status sf_opencl_describe_parameters(cl_device_id id, sf_plain_kernel *plain);
+sf_status sf_opencl_build_plain(sf_device *device, const sf_plain_source *source,
+                                sf_plain_kernel *plain);

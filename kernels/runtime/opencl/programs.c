@@ -1,7 +1,6 @@
 #include "kernels/runtime/opencl/programs.h"
 
 #include "kernels/runtime/opencl/errors.h"
-#include "kernels/runtime/opencl/parameters.h"
 
 #include <CL/cl_ext.h>
 #include <stdio.h>
@@ -78,25 +77,11 @@ sf_status sf_opencl_find_kernel(sf_device *device, void *program, const char *na
     return SF_OK;
 }
 
-sf_status sf_opencl_build_plain(sf_device *device, const sf_plain_source *source,
-                                sf_plain_kernel *plain) {
-    static const char *const types[] = {
-        [SF_F32] = "float", [SF_F64] = "double", [SF_I32] = "int", [SF_I64] = "long"};
-    cl_device_id id = device->native.device;
-    // Oclgrind has OpenCL 1.2, and would leave a kernel unwatched for this spelling alone.
-    const char *newer_names =
-        device->info.is_simulated ? "-Dwork_group_barrier(flags,...)=barrier(flags)" : "";
+sf_status sf_opencl_build_plain_text(sf_device *device, const char *text, void **built) {
     char options[256];
-    char names[4096] = "";
-    snprintf(options, sizeof options, "%s -w -cl-kernel-arg-info -DT=%s -DGROUP_SIZE=%u %s",
-             sf_opencl_build_options(id), types[source->type], source->group_size, newer_names);
-    SF_TRY(build_with(device, source->text, options, &plain->program));
-    SF_TRY(
-        CALL(clGetProgramInfo, plain->program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL));
-    SF_TRY(sf_plain_kernel_choose(names, source->name, plain));
-    SF_TRY(sf_opencl_find_kernel(device, plain->program, plain->name, source->group_size,
-                                 &plain->kernel));
-    return sf_opencl_describe_parameters(id, plain);
+    snprintf(options, sizeof options, "%s -w -cl-kernel-arg-info",
+             sf_opencl_build_options(device->native.device));
+    return build_with(device, text, options, built);
 }
 
 void sf_opencl_release_kernel(sf_kernel *kernel) { clReleaseKernel(kernel->handle); }

@@ -7,6 +7,6 @@ sf_status sf_opencl_build(sf_device *device, const char *source, void **built);
 void sf_opencl_release_program(sf_device *device, void *program);
 sf_status sf_opencl_find_kernel(sf_device *device, void *program, const char *name,
                                 unsigned group_size, sf_kernel *kernel);
-sf_status sf_opencl_build_plain(sf_device *device, const sf_plain_source *source,
-                                sf_plain_kernel *plain);
+// With no warnings, and so that the driver describes its kernels' parameters.
+sf_status sf_opencl_build_plain_text(sf_device *device, const char *text, void **built);
 void sf_opencl_release_kernel(sf_kernel *kernel);

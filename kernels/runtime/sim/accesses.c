@@ -43,7 +43,13 @@ static sim_region *region_for(sim_machine *machine, sim_thread *thread, sim_act 
     sim_region *region = sim_region_near(machine, address);
     uint64_t offset = region ? (uintptr_t)address - (uintptr_t)region->start : 0;
     if (!region || offset >= region->bytes || bytes > region->bytes - offset) {
-        if (!is_compilers_own(machine, thread, act, region))
+        if (is_compilers_own(machine, thread, act, region))
+            return NULL;
+        // Shared memory and buffers have room around them, where an access harms nothing.
+        if (machine->settings.listener && region && (region->owner || !region->variable))
+            sim_log_access(machine, thread, region,
+                           act.site & SIM_WRITES ? SF_SIM_EVENT_WRITE : SF_SIM_EVENT_READ, bytes);
+        else
             sim_note(machine, region && region->variable ? SIM_OUTSIDE_ARRAY : SIM_OUTSIDE_BUFFER,
                      act, (sim_act){0}, "%s %s %s", sim_name_thread(act).text, verb(act),
                      sim_name_place(machine, region, address, bytes).text);
@@ -57,7 +63,8 @@ static sim_region *region_for(sim_machine *machine, sim_thread *thread, sim_act 
                      sim_name_thread(act).text, verb(act));
         region->owner->visitor = act;
     }
-    if ((offset | bytes) & ((1U << region->shift) - 1) && !sim_split_granules(region))
+    if (!machine->settings.listener && (offset | bytes) & ((1U << region->shift) - 1) &&
+        !sim_split_granules(region))
         sim_stop(machine, sf_fail(SF_NO_MEMORY, "out of host memory"));
     return region;
 }
@@ -151,6 +158,8 @@ static void remember(const access *own, sim_act pair[2]) {
 
 static void watch(sim_machine *machine, sim_thread *thread, sim_region *region, sim_act act,
                   uint64_t bytes, bool needs_value) {
+    if (machine->settings.listener)
+        return;
     access own = {machine, thread, region,
                   act,     bytes,  region->owner ? region->owner->started : machine->launched};
     uint64_t offset = (uint64_t)(address_of(thread) - region->start);

@@ -162,6 +162,8 @@ static void copy_launch(const sf_launch *launch, size_t argument_count, recorded
 
 static sf_status run(sim_machine *machine, recorded *copy) {
     const sim_kernel *kernel = copy->launch.kernel->handle;
+    if (kernel->module->is_plain) // as the user's host code may
+        sf_sim_module_reset(kernel->module);
     void *arguments[SF_MAX_ARGUMENTS];
     for (size_t i = 0; i < SF_MAX_ARGUMENTS; i++)
         arguments[i] = copy->values[i];
@@ -316,6 +318,7 @@ static sf_status sim_build_plain(sf_device *device, const sf_plain_source *sourc
     sf_sim_settings settings = machine->settings;
     sf_sim_counts counts = machine->report.counts;
     machine->settings.observer = NULL;
+    machine->settings.listener = NULL;
     sf_status status = sf_cuda_build_plain(device, source, plain);
     machine->settings = settings;
     machine->report.counts = counts;
@@ -323,7 +326,7 @@ static sf_status sim_build_plain(sf_device *device, const sf_plain_source *sourc
     if (module) {
         module->is_plain = true;
         memcpy(module->plain_name, plain->name, sizeof plain->name);
-        module->plain_parameters = sf_list_cuda_parameters(source->text, plain->name);
+        memcpy(module->plain_parameters.all, plain->parameter_names, sizeof plain->parameter_names);
     }
     return status;
 }

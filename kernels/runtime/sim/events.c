@@ -5,6 +5,10 @@
 #include <string.h>
 
 void sim_log(sim_machine *machine, const sim_thread *thread, sf_sim_event event) {
+    event.block = thread->block->number;
+    event.thread = thread->index;
+    if (machine->settings.listener)
+        machine->settings.listener(machine->settings.context, &event);
     if (!machine->settings.observer)
         return;
     if (machine->event_count >= machine->settings.most_events) {
@@ -23,21 +27,26 @@ void sim_log(sim_machine *machine, const sim_thread *thread, sf_sim_event event)
         machine->events = more;
         machine->event_room = 2 * machine->event_room + 64;
     }
-    event.block = thread->block->number;
-    event.thread = thread->index;
     event.site = sim_act_of(machine, thread, 0).site >> SIM_FLAG_BITS;
     machine->events[machine->event_count++] = event;
 }
 
 void sim_log_access(sim_machine *machine, sim_thread *thread, const sim_region *region, int kind,
                     uint64_t bytes) {
-    if (!machine->settings.observer)
+    if (!machine->settings.observer && !machine->settings.listener)
         return;
     uint64_t offset = thread->call.operands[0] - (uintptr_t)region->start;
     const char *address = region->start + offset;
     sf_sim_event event = {
         kind, .is_shared = region->owner, region->owner ? region->owner->number : 0,
         sim_argument_of(machine, region), region->variable ? region->variable->name : NULL};
+    if (machine->settings.listener) {
+        event.offset = offset;
+        event.bytes = (unsigned)bytes;
+        event.room = region->bytes;
+        sim_log(machine, thread, event);
+        return;
+    }
     size_t first = machine->event_count;
     for (uint64_t done = 0; done < bytes; done += event.bytes) {
         event.offset = offset + done;

@@ -193,7 +193,7 @@ static void add_to_report(sf_sim_report *report, const sf_sim_finding *found, bo
 }
 
 sf_status sim_report_findings(sim_machine *machine) {
-    if (machine->is_rehearsal)
+    if (machine->is_rehearsal || machine->settings.listener)
         return machine->status;
     for (struct sim_noted *noted = machine->noted; noted < machine->noted + machine->noted_count;
          noted++) {

@@ -58,8 +58,6 @@ static const struct {
     {.pattern = "error: '((" OF_CUDA
                 ")[[:alnum:]_]*)' (was not declared|does not name|has not been declared)"},
     {.pattern = "arguments to '((" OF_CUDA ")[[:alnum:]_]*)' that depend"},
-    {"error: 'atomic' (is not a member of|in namespace) 'cuda'",
-     "cuda::atomic, but has cuda::atomic_ref"},
     {.pattern = "error: '([[:alnum:]_]+)' (is not a member of|in namespace) "
                 "'(cuda|cg|cooperative_groups)"},
     {.pattern =

@@ -109,19 +109,41 @@ static sf_status find_variables(sf_sim_module *module) {
     return SF_OK;
 }
 
+static sf_status keep_initial_values(sf_sim_module *module) {
+    for (sf_sim_variable *variable = module->variables;
+         variable < module->variables + module->variable_count; variable++) {
+        if (variable->is_shared)
+            continue;
+        if (!(variable->initial = malloc(variable->bytes)))
+            return sf_fail(SF_NO_MEMORY, "out of host memory");
+        memcpy(variable->initial, module->start + variable->offset, variable->bytes);
+    }
+    return SF_OK;
+}
+
+void sf_sim_module_reset(const sf_sim_module *module) {
+    for (const sf_sim_variable *variable = module->variables;
+         variable < module->variables + module->variable_count; variable++)
+        if (variable->initial)
+            memcpy(module->start + variable->offset, variable->initial, variable->bytes);
+}
+
 sf_status sf_sim_module_open(const char *source, sf_sim_module *module) {
     *module = (sf_sim_module){0};
     if (!(module->located = calloc(LOCATED_SITES, sizeof *module->located)))
         return sf_fail(SF_NO_MEMORY, "out of host memory");
     SF_TRY(sf_sim_compile(source, &module->image));
     SF_TRY(load(module));
-    return find_variables(module);
+    SF_TRY(find_variables(module));
+    return keep_initial_values(module);
 }
 
 void sf_sim_module_close(sf_sim_module *module) {
     if (module->library)
         dlclose(module->library);
     free(module->located);
+    for (size_t i = 0; i < module->variable_count; i++)
+        free(module->variables[i].initial);
     free(module->variables);
     free(module->image.bytes);
 }

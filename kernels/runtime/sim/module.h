@@ -12,6 +12,7 @@ typedef struct {
     uint64_t bytes;
     bool is_shared;
     bool is_guard; // the compiler's own, of a variable's initialization
+    void *initial; // what a __device__ variable holds when it is loaded
 } sf_sim_variable;
 
 typedef struct {
@@ -32,6 +33,8 @@ typedef struct {
 // Close it even if this fails.
 sf_status sf_sim_module_open(const char *source, sf_sim_module *module);
 void sf_sim_module_close(sf_sim_module *module);
+// Gives its __device__ variables their first values again.
+void sf_sim_module_reset(const sf_sim_module *module);
 
 // NULL if it has no such kernel.
 const syncfold_kernel *sf_sim_module_kernel(const sf_sim_module *module, const char *name);

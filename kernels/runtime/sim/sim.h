@@ -99,6 +99,7 @@ typedef struct {
     unsigned bytes;
     unsigned char value[16];
     uint64_t offered; // by this lane, to a shuffle or a vote
+    uint64_t room;    // the size of the buffer or variable; only a listener gets it
 } sf_sim_event;
 
 typedef struct {
@@ -115,6 +116,9 @@ sf_sim_place sf_sim_locate(const sf_sim_log *log, const sf_sim_event *event);
 
 // It is called at the end of each launch, when the report has that launch's findings.
 typedef void sf_sim_observer(void *context, const sf_sim_log *log);
+// It takes an observer's place, and hears of each event as it happens, without the values. Such a
+// launch only shows what a kernel touches: it has no findings, and goes on after a near overrun.
+typedef void sf_sim_listener(void *context, const sf_sim_event *event);
 
 typedef struct {
     // Of the order in which blocks, warps and lanes run; it starts as 1. With 0 they take turns in
@@ -123,7 +127,8 @@ typedef struct {
     bool is_lock_step;         // a warp's lanes run each instruction together, as before Volta
     sf_sim_observer *observer; // may be NULL
     void *context;
-    size_t most_events; // of a launch; it fails with SF_INVALID beyond that
+    size_t most_events;        // of a launch; it fails with SF_INVALID beyond that
+    sf_sim_listener *listener; // may be NULL
 } sf_sim_settings;
 
 // NULL for any other device. The settings may be changed between launches, and the report zeroed.

@@ -1,4 +1,4 @@
-// Atomics: the classic functions, the compiler's built-ins, and libcu++'s atomic_ref.
+// Atomics: the classic functions, the compiler's built-ins, and libcu++'s atomic and atomic_ref.
 namespace syncfold_sim {
 
 template <typename Type>
@@ -182,5 +182,34 @@ template <typename Type, thread_scope scope = thread_scope_system> class atomic_
         return compare_exchange_strong(expected, desired, orders...);
     }
 };
+
+#define SYNCFOLD_FORWARD(name)                                                                     \
+    template <typename... Arguments> SYNCFOLD_BUILT_IN auto name(Arguments &&...arguments) {       \
+        return atomic_ref<Type, scope>(value).name(arguments...);                                  \
+    }
+
+template <typename Type, thread_scope scope = thread_scope_system> class atomic {
+    Type value;
+
+  public:
+    atomic() = default;
+    constexpr atomic(Type first) : value(first) {}
+    // clang-format off
+    SYNCFOLD_FORWARD(load) SYNCFOLD_FORWARD(store) SYNCFOLD_FORWARD(exchange)
+    SYNCFOLD_FORWARD(fetch_add) SYNCFOLD_FORWARD(fetch_sub) SYNCFOLD_FORWARD(fetch_min)
+    SYNCFOLD_FORWARD(fetch_max) SYNCFOLD_FORWARD(fetch_and) SYNCFOLD_FORWARD(fetch_or)
+    SYNCFOLD_FORWARD(compare_exchange_strong) SYNCFOLD_FORWARD(compare_exchange_weak)
+    SYNCFOLD_BUILT_IN operator Type() { return load(); }
+    // clang-format on
+    SYNCFOLD_BUILT_IN Type operator=(Type operand) { return store(operand), operand; }
+    SYNCFOLD_BUILT_IN Type operator+=(Type operand) { return fetch_add(operand) + operand; }
+    SYNCFOLD_BUILT_IN Type operator++() { return *this += 1; }
+    SYNCFOLD_BUILT_IN Type operator++(int) { return fetch_add(1); }
+};
+
+namespace std {
+template <typename Type> using atomic = cuda::atomic<Type>;
+template <typename Type> using atomic_ref = cuda::atomic_ref<Type>;
+} // namespace std
 
 } // namespace cuda

@@ -1,0 +1,14 @@
+// The numbers in a user's buffers, whose types need not be the operator's.
+#pragma once
+
+#include "harness/base/numbers.h"
+#include "kernels/runtime/plain_kernel.h"
+
+// An unsigned number counts as the signed one with its bits.
+sf_type scalar_type(const sf_parameter *parameter);
+long double scalar_at(sf_type type, const void *scalars, uint64_t index);
+void scalar_store(sf_type type, long double value, void *scalars, uint64_t index);
+
+long double scalar_identity(const sf_operator *op, const sf_parameter *parameter);
+// A word that spoils any result that it gets into.
+uint32_t scalar_poison(const sf_operator *op, const sf_parameter *parameter);

@@ -1,0 +1,30 @@
+// One kernel of a CUDA file, with just the declarations that it needs. The rest of the file may be
+// host code, or lack its headers.
+#pragma once
+
+#include "kernels/runtime/status.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    const char *text;   // with no headers left to include
+    const char *wanted; // may have template arguments; "" for the first kernel
+    const char *type;   // for T, and for a template's types
+    unsigned group_size;
+} cuda_request;
+
+// Its texts are interned.
+typedef struct {
+    const char *all_names; // semicolons part them
+    const char *name;      // with its namespaces
+    const char *instance;  // also with template arguments
+    const char *text;
+    const char *parameter_names; // each ended by a semicolon
+    unsigned most_threads;       // by its launch bounds; 0 if it has none that is a plain number
+    bool has_guessed_arguments;
+    bool takes_group_size; // as a template argument, or as a macro of ours
+    bool takes_our_type;   // its parameters are of a T that the file does not declare
+} kernel_text;
+
+// SF_DEVICE_ERROR, with its log, if the preprocessor refuses the text.
+sf_status cuda_kernel_extract(const cuda_request *request, kernel_text *kernel);

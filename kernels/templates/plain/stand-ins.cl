@@ -1,0 +1,1 @@
+#define work_group_barrier(flags, ...) barrier(flags)
