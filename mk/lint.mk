@@ -1,22 +1,27 @@
-# `make lint` builds everything under build/strict with -Werror, runs the clang tools, and holds the layers.
+# `make lint` builds everything under build/strict with -Werror, runs the clang tools and ruff, and holds the layers.
 
 FORMATTED := $(shell find api include kernels sync reduce pointer_jump harness tests -type f \
     \( -name '*.[ch]' -o -name '*.cl' -o -name '*.cu' -o -name '*.cpp' -o -name '*.hpp' \))
 NEEDS_TOOLKIT := $(if $(HAS_CUDA),,$(CUDA_PRESENT) tests/cuda/%)
 TIDIED := $(filter-out harness/experiments/peers/% $(NEEDS_TOOLKIT),$(filter %.c,$(FORMATTED))) harness/experiments/peers/peers.c \
-    harness/data/input/fast_real.cpp tests/protocols/checker.cpp $(if $(RECORDER),harness/kernel/trace/recorder.cpp) \
+    harness/data/input/fast_real.cpp tests/protocols/checker.cpp $(PLUGIN_SOURCES) \
     $(wildcard $(PEERS:%=harness/experiments/peers/%.c) $(PEERS:%=harness/experiments/peers/%.cpp))
 HEADERS := $(filter-out %.c %.cpp,$(FORMATTED))
 
-.PHONY: lint format check-format check-layers docs check-docs
-lint: check-layers all tests check-format check-docs $(TIDIED:%=$(OUT)/tidied/%.done)
+.PHONY: lint format check-format check-layers check-notebooks docs check-docs
+lint: check-layers check-notebooks all tests check-format check-docs $(TIDIED:%=$(OUT)/tidied/%.done)
 	echo "lint: clean"
 
 format:
 	clang-format -i $(FORMATTED)
+	scripts/ruff.sh format --quiet notebooks
 
 check-format:
 	clang-format --dry-run --Werror $(FORMATTED)
+
+check-notebooks:
+	scripts/ruff.sh check --quiet notebooks
+	scripts/ruff.sh format --quiet --diff notebooks
 
 check-layers:
 	scripts/check-layers.sh
@@ -24,7 +29,11 @@ check-layers:
 # The page's own text ends at the marker.
 STRATEGIES_PAGE = { sed '/^<!-- make docs/q' docs/strategies.md && $(OUT)/syncfold variants --markdown; }
 
-docs: $(OUT)/syncfold
+# The tests compare the two slides.
+docs: $(OUT)/syncfold $(RECORDER)
+	$(OUT)/syncfold trace step2 --out $(OUT)/trace-step2 >/dev/null
+	$(OUT)/syncfold trace one+shuffle+last --out $(OUT)/trace-last >/dev/null
+	cp $(OUT)/trace-step2.svg $(OUT)/trace-last.svg docs
 	$(STRATEGIES_PAGE) >$(OUT)/strategies.md
 	cp $(OUT)/strategies.md docs/strategies.md
 	scripts/figures.sh write $(OUT)/syncfold

@@ -53,6 +53,16 @@ typedef struct {
     SF_SIM_COUNTS(SF_SIM_COUNT_FIELD)
 } sf_sim_counts;
 
+// What the lanes of a warp touch in one instruction.
+typedef struct {
+    uint64_t addresses[SF_SIM_WARP];
+    uint32_t shared_lanes, global_lanes;
+    uint64_t bytes; // of each lane
+} sf_sim_warp_access;
+
+// Adds its sectors and bank conflicts.
+void sf_sim_count_access(const sf_sim_warp_access *access, sf_sim_counts *counts);
+
 // Of all launches since the device was opened or the report was cleared. A finding after which a
 // kernel cannot go on also fails its launch, with SF_DEVICE_ERROR.
 typedef struct {
@@ -75,6 +85,7 @@ typedef struct {
         SF_SIM_EVENT_GRID_BARRIER, // or a cluster's
     } kind;
     unsigned block, thread;
+    uint32_t site;     // in the kernel's code; see sf_sim_locate
     unsigned source;   // the thread that a shuffle read
     bool is_divergent; // a block's barrier
     // Of an access. A buffer is known by its position among the launch's arguments, and any other
@@ -88,6 +99,7 @@ typedef struct {
     unsigned bytes;
     unsigned char value[16];
     uint64_t offered; // by this lane, to a shuffle or a vote
+    uint64_t room;    // the size of the buffer or variable; only a listener gets it
 } sf_sim_event;
 
 typedef struct {
@@ -96,10 +108,17 @@ typedef struct {
     const sf_launch *launch;
     const sf_sim_event *events; // in the order in which they happened
     size_t count;
+    const void *module;
 } sf_sim_log;
+
+// The file and the line of an event.
+sf_sim_place sf_sim_locate(const sf_sim_log *log, const sf_sim_event *event);
 
 // It is called at the end of each launch, when the report has that launch's findings.
 typedef void sf_sim_observer(void *context, const sf_sim_log *log);
+// It takes an observer's place, and hears of each event as it happens, without the values. Such a
+// launch only shows what a kernel touches: it has no findings, and goes on after a near overrun.
+typedef void sf_sim_listener(void *context, const sf_sim_event *event);
 
 typedef struct {
     // Of the order in which blocks, warps and lanes run; it starts as 1. With 0 they take turns in
@@ -108,7 +127,8 @@ typedef struct {
     bool is_lock_step;         // a warp's lanes run each instruction together, as before Volta
     sf_sim_observer *observer; // may be NULL
     void *context;
-    size_t most_events; // of a launch; it fails with SF_INVALID beyond that
+    size_t most_events;        // of a launch; it fails with SF_INVALID beyond that
+    sf_sim_listener *listener; // may be NULL
 } sf_sim_settings;
 
 // NULL for any other device. The settings may be changed between launches, and the report zeroed.
