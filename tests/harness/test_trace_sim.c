@@ -66,7 +66,7 @@ static const struct {
     const char *parts[5];
 } subjects[] = {
     {"auto",
-     {"shuffle lanes[16]=123008, write slots[0]=229632", "(handed over)", "524800, is right"}},
+     {"shuffle lanes[16]=73856, write slots[0]=131328", "(handed over)", "524800, is right"}},
     {"exact", {"atomic tally[", "136, is right"}},
     {"one+atomic+atomic", {"thread 7: atomic slots[0]=36", "atomic results[0]=528"}},
     {"one+barrier+lock",
