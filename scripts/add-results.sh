@@ -8,7 +8,8 @@ fail() { echo "add-results: $1" >&2; exit 2; }
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir "$scratch/unpacked" "$scratch/ready"
-tar -xzf - -C "$scratch/unpacked" --strip-components 1 --no-same-owner <"$archive" || fail "$archive cannot be unpacked"
+tar -xzf - -C "$scratch/unpacked" --strip-components 1 --no-same-owner <"$archive" 2>"$scratch/log" ||
+    fail "$archive cannot be unpacked: $(grep -m 1 . "$scratch/log")"
 [ -z "$(find "$scratch/unpacked" ! -type f ! -type d)" ] || fail "$archive holds more than plain files"
 
 field() { sed -n "s/^ *\"$1\": \"\\(.*\\)\",\$/\\1/p" "$2" | head -n 1; }

@@ -54,8 +54,9 @@ sf_type trace_usual_type(const trace_request *request) {
 bool trace_needs_sim(const trace_request *request) {
     if (request->kind == TRACE_KERNEL_FILE)
         return strcmp(sf_plain_backend_for(request->subject), "cuda") == 0;
-    if (request->kind == TRACE_RANKING)
-        return sf_jump_check(&oclgrind, SF_RANKS, request->subject) != SF_OK;
+    if (request->kind == TRACE_RANKING) // Oclgrind takes the relaxed accesses of claims for a fault
+        return strcmp(request->subject, "claims") == 0 ||
+               sf_jump_check(&oclgrind, SF_RANKS, request->subject) != SF_OK;
     const sf_stage *stages[SF_STAGE_KINDS];
     if (!is_made_of_stages(request, stages))
         return !has_fixed_stages(request->subject);

@@ -21,13 +21,12 @@ FUNCTION packet_t read_packet(inputs_t inputs, index_t index) {
     return packet;
 }
 
-// Only the last tile may have fewer than IN_FLIGHT rows.
+// Only the last tile may have fewer than IN_FLIGHT rows. It reads its first again in their place.
 FUNCTION accumulator_t fold_rows(inputs_t inputs, accumulator_t total, index_t at, u32 rows) {
     packet_t packets[IN_FLIGHT];
     UNROLL
     for (u32 row = 0; row < IN_FLIGHT; row++)
-        if (row < rows)
-            packets[row] = read_packet(inputs, at + row * ROW_ITEMS);
+        packets[row] = read_packet(inputs, at + (row < rows ? row : 0) * ROW_ITEMS);
     UNROLL
     for (u32 row = 0; row < IN_FLIGHT; row++) {
         UNROLL
