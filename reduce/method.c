@@ -58,6 +58,7 @@ sf_status sf_method_choose(const sf_device_info *device, const sf_operator *op,
         method->parts = algorithm->parts_for(op);
         method->op = &method->parts->op;
     }
+    method->may_replay = algorithm != &of_stages;
     method->builder =
         device->prelude && algorithm->on_device ? algorithm->on_device : algorithm->on_host;
     method->is_tuned =

@@ -30,6 +30,7 @@ typedef struct {
     sf_request request;
     sf_choice winner;
     bool is_tuned;
+    bool may_replay; // a pairing of stages runs as it is named, so that pairings compare
 } sf_method;
 
 // SF_UNSUPPORTED, with the reason, if the device or the operator rules it out. `count` may be 0.

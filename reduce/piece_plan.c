@@ -71,6 +71,7 @@ sf_status sf_add_finish(sf_piece_plan *plan, uint64_t count, unsigned group_size
 // A failure leaves no passes, so that the next run builds again.
 static sf_status build(sf_piece_plan *plan) {
     sf_clear_passes(&plan->work);
+    plan->work.may_replay = plan->method.may_replay && !plan->outcome.handle;
     sf_status status = plan->method.builder->build(plan);
     if (status != SF_OK)
         sf_clear_passes(&plan->work);

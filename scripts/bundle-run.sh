@@ -113,7 +113,7 @@ all_steps() {
 
 case $device in
 cuda*)
-    all_steps cub cub-atomic,cub-reproducible
+    all_steps cub cub-graph,cub-atomic,cub-reproducible
     # Named outright, as a container seldom has the file that lists it.
     export OCL_ICD_VENDORS=libnvidia-opencl.so.1
     number=${device#cuda}

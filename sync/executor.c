@@ -100,9 +100,19 @@ static sf_status record(sf_device_plan *plan) {
     return launched != SF_OK ? launched : stopped;
 }
 
+// A replay ends some microseconds sooner than the same launch, and making a recording costs many of
+// those. So each one that was made in vain doubles the wait for the next.
+static bool has_earned_a_recording(sf_device_plan *plan) {
+    enum { FEWEST_RUNS = 8, MOST_DOUBLINGS = 10 };
+    if (!plan->may_replay || !(sf_device_describe(plan->device)->features & SF_FEATURE_GRAPHS))
+        return false;
+    unsigned doublings = plan->forgotten < MOST_DOUBLINGS ? plan->forgotten : MOST_DOUBLINGS;
+    return plan->recording || ++plan->unchanged_runs > (unsigned)FEWEST_RUNS << doublings;
+}
+
 sf_status sf_enqueue(sf_device_plan *plan) {
     SF_TRY(sf_allocate_plan(plan));
-    if (!plan->replays)
+    if (!plan->replays && !has_earned_a_recording(plan))
         return run_passes(plan);
     if (!plan->recording)
         SF_TRY(record(plan));

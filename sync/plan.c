@@ -81,6 +81,8 @@ void sf_clear_passes(sf_device_plan *plan) {
 }
 
 void sf_forget_recording(sf_device_plan *plan) {
+    plan->unchanged_runs = 0;
+    plan->forgotten += plan->recording != NULL;
     sf_device_discard(plan->device, plan->recording);
     plan->recording = NULL;
 }

@@ -53,8 +53,11 @@ typedef struct {
     sf_planned_pass *passes;
     unsigned pass_count;
     unsigned room;
-    bool replays; // its launches from a recording; then it has no watches
+    bool replays;    // its launches from a recording; then it has no watches
+    bool may_replay; // likewise, once it has run unchanged for a while
     void *recording;
+    unsigned unchanged_runs;
+    unsigned forgotten; // recordings
 
     // Of the latest run: how many watching passes ran, and whether one ended its stretch.
     uint32_t watched;

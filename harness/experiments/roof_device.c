@@ -23,6 +23,7 @@ typedef struct {
     uint64_t tiles;
     uint64_t groups;
     sf_buffer sums; // per group
+    sf_device_plan plans[SF_COUNT(ways)];
 } probe;
 
 static sf_buffer used_sums(const probe *state) {
@@ -40,6 +41,28 @@ static sf_status prepare(cell *self) {
                               &state->sums);
 }
 
+// From a recording where the device has them, as that is the quickest way to launch.
+static sf_status add_read(cell *self, sf_device_plan *plan) {
+    const probe *state = self->state;
+    pattern order = ways[self->setting].order;
+    uint64_t words = state->bytes / sizeof(uint32_t);
+    uint64_t span =
+        (order == SPANS ? sf_divide_up(state->tiles, state->groups) : state->tiles) * TILE;
+    uint64_t group_step = order == STRIDE ? GROUP_SIZE : order == TILES ? TILE : span;
+    uint64_t load_step = order == STRIDE ? state->groups * GROUP_SIZE : GROUP_SIZE;
+    uint64_t round_step = order == SPANS ? TILE : state->groups * TILE;
+    sf_launch launch = {state->kernel,
+                        {state->groups, 1},
+                        {GROUP_SIZE, 1},
+                        .arguments = {SF_BUFFER_ARGUMENT(state->input), SF_VALUE_ARGUMENT(words),
+                                      SF_VALUE_ARGUMENT(group_step), SF_VALUE_ARGUMENT(load_step),
+                                      SF_VALUE_ARGUMENT(round_step), SF_VALUE_ARGUMENT(span),
+                                      SF_BUFFER_ARGUMENT(&state->sums)}};
+    plan->device = self->device;
+    plan->replays = sf_device_describe(self->device)->features & SF_FEATURE_GRAPHS;
+    return sf_add_pass(plan, &(sf_pass){.launch = launch});
+}
+
 static sf_status reset(cell *self, input_kind kind) {
     probe *state = self->state;
     SF_TRY(workload_on(self->shared, self->device, kind, &state->input));
@@ -49,23 +72,14 @@ static sf_status reset(cell *self, input_kind kind) {
         sf_least(state->tiles,
                  allowed ? allowed : sf_device_describe(self->device)->max_threads / GROUP_SIZE);
     self->ran.groups = some_count(state->groups);
+    if (!state->plans[self->setting].pass_count)
+        SF_TRY(add_read(self, &state->plans[self->setting]));
     sf_buffer sums = used_sums(state);
     return sf_buffer_fill(&sums, SF_POISON);
 }
 
 static sf_status run(cell *self) {
-    const probe *state = self->state;
-    pattern order = ways[self->setting].order;
-    uint64_t words = state->bytes / sizeof(uint32_t);
-    uint64_t span =
-        (order == SPANS ? sf_divide_up(state->tiles, state->groups) : state->tiles) * TILE;
-    uint64_t group_step = order == STRIDE ? GROUP_SIZE : order == TILES ? TILE : span;
-    uint64_t load_step = order == STRIDE ? state->groups * GROUP_SIZE : GROUP_SIZE;
-    uint64_t round_step = order == SPANS ? TILE : state->groups * TILE;
-    SF_TRY(LAUNCH(
-        self->device, state->kernel, state->groups, GROUP_SIZE, SF_BUFFER_ARGUMENT(state->input),
-        SF_VALUE_ARGUMENT(words), SF_VALUE_ARGUMENT(group_step), SF_VALUE_ARGUMENT(load_step),
-        SF_VALUE_ARGUMENT(round_step), SF_VALUE_ARGUMENT(span), SF_BUFFER_ARGUMENT(&state->sums)));
+    SF_TRY(sf_enqueue(&((probe *)self->state)->plans[self->setting]));
     return sf_device_finish(self->device);
 }
 
@@ -78,6 +92,11 @@ static bool verify(cell *self, input_kind kind) {
     return right;
 }
 
-static void release(cell *self) { sf_buffer_free(&((probe *)self->state)->sums); }
+static void release(cell *self) {
+    probe *state = self->state;
+    for (size_t i = 0; i < SF_COUNT(ways); i++)
+        sf_release_plan(&state->plans[i]);
+    sf_buffer_free(&state->sums);
+}
 
 const cell_functions device_roof_cell = {prepare, reset, run, verify, release, sizeof(probe)};

@@ -5,6 +5,7 @@
 #include "tests/support/bench.h"
 #include "tests/support/suite.h"
 
+#include <dlfcn.h>
 #include <math.h>
 
 enum { CAPACITY = 2500 };
@@ -225,6 +226,24 @@ TEST_EACH("device", a_queued_ranking_is_right_or_says_that_the_links_are_not, 4)
 
 TEST_EACH("pointer_jump", a_queued_ranking_is_right_on_the_host, 4) { check_jumps("host", _i); }
 
+// Spelled out, so that this file builds without the toolkit.
+#define DRIVER(name, ...) ((int (*)(__VA_ARGS__))dlsym(dlopen("libcuda.so.1", RTLD_NOW), name))
+
+static void begin_capture(void) {
+    void *stream = sf_device_native(stand.device).queue;
+    assert_ok(sf_device_finish(stand.device)); // which makes its context current
+    ck_assert_int_eq(DRIVER("cuStreamBeginCapture_v2", void *, int)(stream, 0), 0);
+}
+
+static void *end_capture(void) {
+    void *stream = sf_device_native(stand.device).queue, *graph, *runnable;
+    ck_assert_int_eq(DRIVER("cuStreamEndCapture", void *, void **)(stream, &graph), 0);
+    ck_assert_int_eq(
+        DRIVER("cuGraphInstantiateWithFlags", void **, void *, uint64_t)(&runnable, graph, 0), 0);
+    DRIVER("cuGraphDestroy", void *)(graph);
+    return runnable;
+}
+
 // The bench's device plays the caller, who records a graph and then changes the data.
 TEST("device", queued_runs_can_be_captured_in_the_callers_graph) {
     open_stand(NULL);
@@ -236,16 +255,15 @@ TEST("device", queued_runs_can_be_captured_in_the_callers_graph) {
     sf_device *device;
     sf_plan *largest;
     sf_jump_plan *ranking;
-    void *graph;
     assert_ok(sf_device_adopt_cuda(sf_device_native(stand.device).queue, &device));
     assert_ok(sf_jump_plan_create(device, SF_RANKS, CAPACITY, &ranking));
     assert_ok(sf_plan_create(device, SF_MAX, SF_I32, NULL, CAPACITY, &largest));
-    assert_ok(sf_device_start_recording(stand.device));
+    begin_capture();
     assert_ok(sf_jump_plan_enqueue(ranking, first.handle, NULL, CAPACITY, results.handle,
                                    &(sf_output){outcomes.handle, 0}));
     assert_ok(sf_plan_enqueue(largest, &(sf_input){results.handle, 0}, CAPACITY,
                               &(sf_output){outcomes.handle, 1}));
-    assert_ok(sf_device_stop_recording(stand.device, &graph));
+    void *graph = end_capture();
     for (uint64_t state = 1, round = 0; round < 3; round++) {
         sf_outcome both[2];
         sf_value deepest;

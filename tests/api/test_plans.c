@@ -71,6 +71,25 @@ TEST_EACH("device", a_plan_runs_any_part_of_the_callers_buffer_with_no_allocatio
     close_bench(&stand);
 }
 
+// On CUDA, repeated runs come from a graph.
+TEST_EACH("device", a_plan_that_has_run_often_follows_its_data_and_its_buffer, 2) {
+    bench stand = open_bench(NULL);
+    sf_buffer buffers[] = {upload_counting(&stand), upload_counting(&stand)};
+    sf_plan *plan;
+    sf_value value;
+    assert_ok(sf_plan_create(stand.device, SF_SUM, SF_F32, _i ? "exact" : NULL, 4, &plan));
+    for (int run = 0; run < (stand.is_oclgrind ? 2 : 30); run++) {
+        const sf_buffer *buffer = &buffers[run >= 10];
+        assert_ok(sf_buffer_write(buffer, &(float){(float)run}, sizeof(float)));
+        assert_ok(sf_plan_run(plan, &(sf_input){buffer->handle, 0}, 4 - (run == 29), &value));
+        ck_assert_double_eq(value.real, run + (run == 29 ? 3 : 6));
+    }
+    sf_plan_destroy(plan);
+    sf_buffer_free(&buffers[0]);
+    sf_buffer_free(&buffers[1]);
+    close_bench(&stand);
+}
+
 TEST("device", a_plan_for_a_dot_product_takes_two_offsets) {
     bench stand = open_bench(NULL);
     sf_buffer buffer = upload_counting(&stand);

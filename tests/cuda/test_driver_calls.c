@@ -68,6 +68,10 @@ TEST("simulator", a_repeated_plan_of_auto_is_one_launch) {
     assert_calls("L");
     assert_ok(sf_plan_run(plan, &(sf_input){memory.handle, 2}, 8000, &value));
     assert_calls("LW");
+    // Unchanged runs come from a graph in the end, and after a change that takes twice as long.
+    for (uint64_t run = 0; run < 30; run++)
+        assert_ok(sf_plan_run(plan, &(sf_input){memory.handle, 2 + (run >= 10)}, 100, &value));
+    assert_calls("(LW){8}(GW){2}(LW){16}(GW){4}");
     sf_plan_destroy(plan);
     sf_buffer_free(&memory);
     sf_device_close(device);

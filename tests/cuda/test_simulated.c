@@ -132,17 +132,14 @@ TEST("simulator", a_graph_follows_its_buffers) {
     ck_assert_str_eq(result.out, "2\n");
 }
 
-TEST("simulator", the_default_stream_can_be_adopted_but_not_recorded) {
+TEST("simulator", the_default_stream_can_be_adopted) {
     bench stand = open_bench("cuda");
     sf_device *device;
     sf_value value;
-    sf_plan *plan;
     assert_ok(sf_device_finish(stand.device)); // which makes its context current
     assert_ok(sf_device_adopt_cuda(NULL, &device));
     assert_ok(sf_reduce(device, SF_SUM, SF_I32, (int32_t[]){1, 2, 4}, 3, &value));
     ck_assert_int_eq(value.integer, 7);
-    assert_fails(sf_plan_create(device, SF_SUM, SF_I32, "wide+shuffle+graph", 3, &plan),
-                 SF_UNSUPPORTED, "graphs");
     sf_device_close(device);
     close_bench(&stand);
 }

@@ -38,7 +38,7 @@ TEST("harness", shuffles_and_the_last_group_are_traced) {
     ck_assert_uint_eq(drawn("last.svg", "atomic"), 2);
     ck_assert_uint_eq(drawn("last.svg", "hand-over"), 1);
     ck_assert_uint_eq(drawn("last.svg", "group-border"), 1);
-    ck_assert_uint_eq(drawn("last.html", "step") + 1, 26);
+    ck_assert_uint_eq(drawn("last.html", "step") + 1, 25);
     assert_exit(shell("cmp last.svg '" SOURCE_FOLDER "/docs/trace-last.svg'"), 0);
 }
 

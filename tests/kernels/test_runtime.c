@@ -32,7 +32,8 @@ TEST("device", a_compile_error_points_into_its_template) {
     assert_fails(sf_piece_plan_create(stand.device, operator_named("sum", SF_F32),
                                       &(sf_request){"barrier", .replacement = &broken}, 10, &plan),
                  SF_DEVICE_ERROR, "no_such_type");
-    if (!stand.is_oclgrind) // which ignores #line
+    // Oclgrind and NVIDIA's OpenCL ignore #line.
+    if (!stand.is_oclgrind && !(stand.info->features & SF_FEATURE_INLINE_PTX))
         assert_contains(sf_last_error(), strcmp(stand.info->backend, "cuda") == 0
                                              ? "load/one.cl(3)"
                                              : "load/one.cl:3:");

@@ -28,6 +28,8 @@ struct add_wide {
 struct scratch {
     void *memory;
     size_t bytes;
+    cudaGraphExec_t graph;
+    void *graphs_input;
 };
 
 template <typename Element, typename Accumulator>
@@ -80,8 +82,39 @@ const char *prepare(peer_call *call) {
 
 const char *run(peer_call *call) { return failure(dispatch(call)); }
 
+// As a caller would who repeats one sum, and as our plans do by themselves.
+cudaError_t capture(peer_call *call, scratch *space) {
+    cudaStream_t stream = static_cast<cudaStream_t>(call->native.queue);
+    cudaGraph_t graph = nullptr;
+    if (space->graph)
+        cudaGraphExecDestroy(space->graph);
+    space->graph = nullptr;
+    space->graphs_input = call->input;
+    cudaError_t error = cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal);
+    if (error != cudaSuccess)
+        return error;
+    error = dispatch(call);
+    cudaError_t ended = cudaStreamEndCapture(stream, &graph);
+    if (ended != cudaSuccess)
+        return ended;
+    if (error == cudaSuccess)
+        error = cudaGraphInstantiateWithFlags(&space->graph, graph, 0);
+    cudaGraphDestroy(graph);
+    return error;
+}
+
+const char *replay(peer_call *call) {
+    scratch *space = static_cast<scratch *>(call->state);
+    cudaError_t error = space->graphs_input == call->input ? cudaSuccess : capture(call, space);
+    if (error == cudaSuccess)
+        error = cudaGraphLaunch(space->graph, static_cast<cudaStream_t>(call->native.queue));
+    return failure(error);
+}
+
 void release(peer_call *call) {
     scratch *space = static_cast<scratch *>(call->state);
+    if (space && space->graph)
+        cudaGraphExecDestroy(space->graph);
     if (space)
         cudaFree(space->memory);
     delete space;
@@ -129,6 +162,8 @@ template <typename Mode> const char *run_in_mode(peer_call *call) {
 } // namespace
 
 PEER_MODULE = {version, PEER_RESULT_NEAR_HOST, prepare, run, release};
+extern "C" const peer_module syncfold_peer_graph = {version, PEER_RESULT_NEAR_HOST, prepare, replay,
+                                                    release};
 
 #if CUB_VERSION >= 300200
 namespace modes = cuda::execution::determinism;

@@ -158,6 +158,8 @@ static const reduction_variant peers[] = {
     PEER("boost", "Boost.Compute's reduce", "opencl", "libboost-dev and g++", FLOATS, UINT32_MAX),
     PEER("cub", "CUB's DeviceReduce", "cuda", "the CUDA toolkit's nvcc",
          FLOATS | 1 << SF_I32 | 1 << SF_I64, INT32_MAX),
+    PEER("cub-graph", "the same, replayed from a CUDA graph", "cuda", "the CUDA toolkit's nvcc",
+         FLOATS | 1 << SF_I32 | 1 << SF_I64, INT32_MAX, "cub", "syncfold_peer_graph"),
     PEER("cub-atomic", "the same in one kernel with atomics, whose bits may vary", "cuda",
          "nvcc and CCCL 3.2", FLOATS, INT32_MAX, "cub", "syncfold_peer_atomic"),
     PEER("cub-reproducible", "the same with equal bits on every GPU", "cuda", "nvcc and CCCL 3.2",

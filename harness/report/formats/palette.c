@@ -41,6 +41,7 @@ static const look looks[] = {
     {"clblast", WINE, RING},
     {"boost", OLIVE, CROSS},
     {"cub", WINE, CROSS},
+    {"cub-graph", BLUE, CROSS},
     {"cub-atomic", ORANGE, CROSS},
     {"cub-reproducible", GREEN, CROSS},
     {"wyllie", BLUE, DIAMOND + FILLED},

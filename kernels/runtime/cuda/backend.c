@@ -117,8 +117,6 @@ static sf_status cuda_adopt(sf_device *device, void *stream) {
     sf_cuda_state *state = device->state;
     state->is_adopted = true;
     device->native = (sf_native){&state->device, context, stream};
-    if (!stream || stream == CU_STREAM_LEGACY) // which cannot be recorded
-        device->info.features &= ~(unsigned)SF_FEATURE_GRAPHS;
     return SF_OK;
 }
 

@@ -49,8 +49,8 @@
     X(OccupancyMaxActiveBlocksPerMultiprocessor, "", 6050)                                         \
     X(LaunchKernel, "", 4000)                                                                      \
     X(LaunchCooperativeKernel, "", 9000)                                                           \
-    X(StreamBeginCapture, "_v2", 10010)                                                            \
-    X(StreamEndCapture, "", 10000)                                                                 \
+    X(GraphCreate, "", 10000)                                                                      \
+    X(GraphAddKernelNode, "", 10000)                                                               \
     X(GraphLaunch, "", 10000)                                                                      \
     X(GraphExecDestroy, "", 10000)                                                                 \
     X(GraphDestroy, "", 10000)

@@ -1,27 +1,15 @@
 #include "kernels/runtime/cuda/launch.h"
 
-#include <pthread.h>
-
-// Waiting for a whole context is an error while any of its streams is being recorded.
-static pthread_rwlock_t recording_lock = PTHREAD_RWLOCK_INITIALIZER;
-
-static sf_status wait_for_contexts(sf_device *device) {
+// An adopted stream keeps the order by itself. Our own cannot know which streams the caller used.
+sf_status sf_cuda_wait_for_caller(sf_device *device) {
     CUcontext callers = NULL;
+    if (((sf_cuda_state *)device->state)->is_adopted)
+        return SF_OK;
     SF_TRY(SF_CUDA(CtxGetCurrent, &callers));
     if (callers && callers != device->native.context)
         SF_TRY(sf_cuda_check(sf_cuda.CtxSynchronize(), "cuCtxSynchronize"));
     SF_TRY(sf_cuda_enter(device));
     return sf_cuda_check(sf_cuda.CtxSynchronize(), "cuCtxSynchronize");
-}
-
-// An adopted stream keeps the order by itself. Our own cannot know which streams the caller used.
-sf_status sf_cuda_wait_for_caller(sf_device *device) {
-    if (((sf_cuda_state *)device->state)->is_adopted)
-        return SF_OK;
-    pthread_rwlock_rdlock(&recording_lock);
-    sf_status status = wait_for_contexts(device);
-    pthread_rwlock_unlock(&recording_lock);
-    return status;
 }
 
 sf_status sf_cuda_mark(sf_device *device) {
@@ -46,9 +34,9 @@ sf_status sf_cuda_finish(sf_device *device) {
 
 static sf_status begin_work(sf_device *device) {
     sf_cuda_state *state = device->state;
-    bool is_timed = device->timing && !state->is_recording;
-    SF_TRY(is_timed && !state->has_timed_launch ? sf_cuda_mark(device) : sf_cuda_enter(device));
-    state->owes_mark |= is_timed;
+    SF_TRY(device->timing && !state->has_timed_launch ? sf_cuda_mark(device)
+                                                      : sf_cuda_enter(device));
+    state->owes_mark |= device->timing;
     return SF_OK;
 }
 
@@ -70,6 +58,24 @@ static sf_status enqueue(const sf_launch *launch, CUstream stream, void **argume
     return SF_CUDA(LaunchKernelEx, &settings, function, arguments, NULL);
 }
 
+// Node by node, since capturing a stream would get in the way of the caller's other threads.
+static sf_status record(sf_cuda_state *state, const sf_launch *launch, void **arguments) {
+    if (launch->cooperative || launch->cluster_size)
+        return sf_fail(SF_UNSUPPORTED, "only plain launches are recorded");
+    CUDA_KERNEL_NODE_PARAMS_v1 node = {launch->kernel->handle,
+                                       (unsigned)launch->groups[0],
+                                       (unsigned)launch->groups[1],
+                                       1,
+                                       launch->group_size[0],
+                                       launch->group_size[1],
+                                       1,
+                                       (unsigned)launch->local_bytes,
+                                       .kernelParams = arguments};
+    CUgraphNode before = state->latest_node;
+    return SF_CUDA(GraphAddKernelNode, &state->latest_node, state->recording,
+                   before ? &before : NULL, before != NULL, &node);
+}
+
 sf_status sf_cuda_launch(sf_device *device, const sf_launch *launch, size_t argument_count) {
     void *arguments[SF_MAX_ARGUMENTS];
     uint64_t unused = 0; // the entry of a plain kernel may have more parameters than the kernel
@@ -78,6 +84,8 @@ sf_status sf_cuda_launch(sf_device *device, const sf_launch *launch, size_t argu
         const void *given = argument->buffer ? &argument->buffer->handle : argument->value;
         arguments[i] = i < argument_count ? (void *)given : &unused;
     }
+    if (((sf_cuda_state *)device->state)->recording)
+        return record(device->state, launch, arguments);
     SF_TRY(begin_work(device));
     return enqueue(launch, device->native.queue, arguments);
 }
@@ -98,25 +106,16 @@ sf_status sf_cuda_elapsed(sf_device *device, double *nanoseconds) {
 
 sf_status sf_cuda_start_recording(sf_device *device) {
     SF_TRY(sf_cuda_enter(device));
-    pthread_rwlock_wrlock(&recording_lock);
-    // Thread-local, so that the caller's other threads may go on using CUDA.
-    sf_status status =
-        SF_CUDA(StreamBeginCapture, device->native.queue, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL);
-    ((sf_cuda_state *)device->state)->is_recording = status == SF_OK;
-    if (status != SF_OK)
-        pthread_rwlock_unlock(&recording_lock);
-    return status;
+    return SF_CUDA(GraphCreate, &((sf_cuda_state *)device->state)->recording, 0);
 }
 
 sf_status sf_cuda_stop_recording(sf_device *device, void **recording) {
-    CUgraph graph;
+    sf_cuda_state *state = device->state;
     CUgraphExec runnable = NULL;
-    ((sf_cuda_state *)device->state)->is_recording = false;
-    sf_status status = SF_CUDA(StreamEndCapture, device->native.queue, &graph);
-    pthread_rwlock_unlock(&recording_lock);
-    SF_TRY(status);
-    status = SF_CUDA(GraphInstantiateWithFlags, &runnable, graph, 0);
-    sf_cuda.GraphDestroy(graph);
+    sf_status status = SF_CUDA(GraphInstantiateWithFlags, &runnable, state->recording, 0);
+    sf_cuda.GraphDestroy(state->recording);
+    state->recording = NULL;
+    state->latest_node = NULL;
     *recording = runnable;
     return status;
 }

@@ -11,8 +11,9 @@ typedef struct {
     CUevent first_launch;
     CUevent last_launch;
     bool has_timed_launch;
-    bool owes_mark; // after the latest launch
-    bool is_recording;
+    bool owes_mark;    // after the latest launch
+    CUgraph recording; // takes the launches while there is one
+    CUgraphNode latest_node;
     bool is_adopted; // so the context and the stream are the caller's
 } sf_cuda_state;
 

@@ -220,20 +220,27 @@ static CUresult check_shape(CUfunction function, const CUlaunchConfig *shape, bo
                : CUDA_SUCCESS;
 }
 
+static CUresult describe(CUfunction function, const CUlaunchConfig *shape, bool cooperative,
+                         void **arguments, work *item) {
+    TRY(check_shape(function, shape, cooperative));
+    *item = (work){.launch = {&function->kernel,
+                              {shape->gridDimX, shape->gridDimY},
+                              {shape->blockDimX, shape->blockDimY},
+                              .cooperative = cooperative,
+                              .cluster_size = shape->attrs ? shape->attrs->value.clusterDim.x : 0,
+                              .local_bytes = shape->sharedMemBytes}};
+    for (unsigned i = 0; i < function->described->argument_count; i++) {
+        item->launch.arguments[i].bytes = function->described->argument_bytes[i];
+        memcpy(item->arguments[i], arguments[i], item->launch.arguments[i].bytes);
+    }
+    return CUDA_SUCCESS;
+}
+
 static CUresult launch(CUfunction function, const CUlaunchConfig *shape, bool cooperative,
                        void **arguments) {
+    work item;
     TRY(check_handle(shape->hStream));
-    TRY(check_shape(function, shape, cooperative));
-    work item = {.launch = {&function->kernel,
-                            {shape->gridDimX, shape->gridDimY},
-                            {shape->blockDimX, shape->blockDimY},
-                            .cooperative = cooperative,
-                            .cluster_size = shape->attrs ? shape->attrs->value.clusterDim.x : 0,
-                            .local_bytes = shape->sharedMemBytes}};
-    for (unsigned i = 0; i < function->described->argument_count; i++) {
-        item.launch.arguments[i].bytes = function->described->argument_bytes[i];
-        memcpy(item.arguments[i], arguments[i], item.launch.arguments[i].bytes);
-    }
+    TRY(describe(function, shape, cooperative, arguments, &item));
     log_call(LOG_LAUNCH);
     return enqueue(item, shape->hStream);
 }
@@ -281,6 +288,34 @@ CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph) {
     return *graph ? check_stream(stream) : CUDA_ERROR_INVALID_VALUE;
 }
 
+CUresult cuGraphCreate(CUgraph *graph, unsigned flags) {
+    *graph = flags ? NULL : calloc(1, sizeof **graph);
+    return flags ? CUDA_ERROR_INVALID_VALUE : CUDA_SUCCESS;
+}
+
+// Only in a chain. The header has renamed this form, which every driver exports.
+#undef cuGraphAddKernelNode
+CUresult cuGraphAddKernelNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *earlier,
+                              size_t earlier_count, const CUDA_KERNEL_NODE_PARAMS_v1 *kernel) {
+    TRY(check_context());
+    work *next = graph->launches + graph->count;
+    if (graph->count == sizeof graph->launches / sizeof *next ||
+        earlier_count != (graph->count > 0) ||
+        (earlier_count && *earlier != (CUgraphNode)(next - 1)))
+        return CUDA_ERROR_INVALID_VALUE;
+    CUlaunchConfig shape = {kernel->gridDimX,
+                            kernel->gridDimY,
+                            kernel->gridDimZ,
+                            kernel->blockDimX,
+                            kernel->blockDimY,
+                            kernel->blockDimZ,
+                            .sharedMemBytes = kernel->sharedMemBytes};
+    TRY(describe(kernel->func, &shape, false, kernel->kernelParams, next));
+    *node = (CUgraphNode)next;
+    graph->count++;
+    return CUDA_SUCCESS;
+}
+
 CUresult cuGraphInstantiateWithFlags(CUgraphExec *runnable, CUgraph graph,
                                      unsigned long long flags) {
     if (flags)
@@ -291,6 +326,7 @@ CUresult cuGraphInstantiateWithFlags(CUgraphExec *runnable, CUgraph graph,
 
 CUresult cuGraphLaunch(CUgraphExec runnable, CUstream stream) {
     TRY(check_stream(stream));
+    log_call(LOG_REPLAY);
     for (size_t i = 0; i < ((CUgraph)runnable)->count; i++)
         enqueue(((CUgraph)runnable)->launches[i], stream);
     return CUDA_SUCCESS;

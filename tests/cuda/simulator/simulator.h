@@ -46,6 +46,7 @@ CUresult explain(CUresult error);
 enum {
     LOG_ALLOCATION = 'A',
     LOG_LAUNCH = 'L',
+    LOG_REPLAY = 'G',
     LOG_WAIT = 'W', // for a stream or a context
     LOG_UPLOAD = 'U',
     LOG_PINNED_UPLOAD = 'P',
