@@ -152,6 +152,14 @@ TEST("harness", a_kernel_that_cannot_be_counted_does_not_pass) {
     assert_contains(result.err, "could not count for --limit");
 }
 
+TEST("harness", a_kernel_for_a_few_elements_does_not_pass_a_limit) {
+    write_file("few.cu", "__global__ void sum(const int *in, int *out) { if (threadIdx.x == 0) {\n"
+                         "int own = 0; for (int i = 0; i < 16; i++) own += in[i]; *out = own; } }");
+    assert_refused(shell("syncfold check few.cu --device sim --limit depth=80"),
+                   "takes only 16 elements");
+    verdict_of(shell("syncfold check few.cu --device sim --limit depth=8 --json"), "over-limit");
+}
+
 TEST("harness", a_system_without_a_sandbox_is_named) {
     submit("sum.cu", "", TREE);
     write_file("bwrap",
@@ -204,6 +212,23 @@ TEST("harness", an_include_reads_neither_solutions_nor_other_submissions) {
     result = shell(CHECK_CUDA "class/absolute.cu");
     ck_assert_int_ne(result.code, 0);
     assert_contains(result.err, "solution.h, which the sandbox hides");
+}
+
+TEST("harness", a_submission_sees_its_own_headers_and_the_common_ones) {
+    if (!has_sandbox())
+        return;
+    submit("ann/sum.cu", "#include \"own/tree.cuh\"", BORROWED);
+    submit("bob/sum.cu", "#include \"course.h\"", BORROWED);
+    submit("cy/sum.cu", "#include \"../ann/lent.h\"", BORROWED);
+    submit("di/sum.cu", "#include \"link.h\"", BORROWED);
+    assert_exit(shell("mkdir ann/own common; ln -s ../ann/lent.h di/link.h"), 0);
+    write_file("ann/own/tree.cuh", "#include \"../lent.h\"\n");
+    write_file("ann/lent.h", LENT);
+    write_file("common/course.h", LENT);
+    outcome result = shell(CHECK_CUDA "--csv -I common */sum.cu");
+    ASSERT_ROWS(result, "ann/sum.cu,pass,", "bob/sum.cu,pass,", "cy/sum.cu,error,",
+                "di/sum.cu,error,");
+    assert_refused(shell(CHECK_CUDA "--csv -I . */sum.cu"), "would show ann/sum.cu");
 }
 
 static int listen_on_a_free_port(struct sockaddr_in *address) {

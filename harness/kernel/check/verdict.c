@@ -199,6 +199,8 @@ static sf_status judge_counts(inquiry *job) {
     }
     verdict->counted = (counted_run){counted->report.latest.size, counted->report.counts,
                                      check_is_cuda(&job->request)};
+    SF_TRY(check_counted_size(&job->request.limits, &verdict->counted,
+                              counted->report.contract.group_size));
     verdict->failure.explanation = explain_excess(&job->request.limits, &verdict->counted);
     if (verdict->failure.explanation) {
         verdict->kind = VERDICT_OVER_LIMIT;

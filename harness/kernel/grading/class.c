@@ -49,7 +49,7 @@ static void print_as_it_spoke(const grading_request *request, const class_member
         note("%s", result->trouble);
     else
         fputs(result->child.err, stderr);
-    if (result->withheld && result->code != EXIT_FINE)
+    if (result->withheld)
         note("%s", result->withheld);
     if (request->is_sandboxed && blames_the_machine(result))
         note("if the sandbox hides a driver or a compiler, show its folder with -I, or try "

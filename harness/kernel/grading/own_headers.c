@@ -2,7 +2,7 @@
 
 #include "harness/base/support.h"
 #include "harness/data/values.h"
-#include "harness/kernel/kernel_file.h"
+#include "harness/kernel/source/includes.h"
 
 #include <stdlib.h>
 
@@ -47,15 +47,14 @@ static void consider(header_search *search, const char *name, const char *from) 
 
 // An include that this misses, such as one through a macro, merely stays hidden.
 static void scan(header_search *search, const char *path) {
-    kernel_file file = {0};
-    if (kernel_file_read(path, &file) == SF_OK) {
-        g_autofree char *from = g_path_get_dirname(path);
-        g_auto(GStrv) parts = g_regex_split_simple("#[ \t]*include[ \t]*[\"<]([^\">\r\n]{1,255})",
-                                                   file.text, G_REGEX_RAW, 0);
-        for (size_t i = 1, count = g_strv_length(parts); i < count; i += 2)
-            consider(search, parts[i], from);
-    }
-    kernel_file_release(&file);
+    const char *text;
+    if (read_source(path, &text) != SF_OK)
+        return;
+    g_autofree char *from = g_path_get_dirname(path);
+    g_auto(GStrv) parts =
+        g_regex_split_simple("#[ \t]*include[ \t]*[\"<]([^\">\n]{1,255})", text, G_REGEX_RAW, 0);
+    for (size_t i = 1, count = g_strv_length(parts); i < count; i += 2)
+        consider(search, parts[i], from);
 }
 
 const char *add_own_headers(const char *path, bool is_shared, const char *const *open_folders,

@@ -10,7 +10,7 @@ void print_grading_header(const grading_request *request) {
     fputs("file,verdict,passed,kernel,races_checked,sandboxed,", stdout);
     for (size_t kind = 0; request->has_counts && kind < COUNT_KINDS; kind++)
         printf("%s,", count_name(kind));
-    puts("detail");
+    puts("detail,contract");
 }
 
 // A spreadsheet would read a name with no ending, such as 007 or MAR1, as a number or a date, and
@@ -46,6 +46,8 @@ static const char *detail_of(const json_t *verdict) {
                              text_at(failure, "actual"), text_at(failure, "expected"));
     if (json_is_object(failure))
         return text_at(failure, "explanation");
+    if (json_is_true(json_object_get(verdict, "passed")))
+        return text_at(verdict, "note");
     return text_at(verdict,
                    *text_at(verdict, "compiler_log") ? "compiler_log" : "races_unchecked_reason");
 }
@@ -73,6 +75,8 @@ void print_grading_row(const grading_request *request, const char *path,
                          : result->trouble ? result->trouble
                                            : last_message(result->child.err);
     g_autofree char *line = g_strstrip(g_strdup(printable_line(detail)));
-    g_autofree char *whole = g_strjoin(" ", line, result->withheld, NULL);
-    write_csv_text(stdout, g_strstrip(whole), '\n');
+    g_autofree char *whole = g_strjoin(" ", or_empty(result->withheld), line, NULL);
+    write_csv_text(stdout, g_strstrip(whole), ',');
+    write_csv_text(stdout,
+                   printable_line(text_at(json_object_get(verdict, "contract"), "sentence")), '\n');
 }

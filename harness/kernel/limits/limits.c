@@ -55,7 +55,7 @@ static sf_status parse_limit(const char *item, count_limits *limits) {
     if (kind == COUNT_KINDS && !g_str_equal(name, "size"))
         return sf_fail(SF_INVALID, "--limit knows " SF_SIM_COUNTS(LISTED) "and size, not '%s'",
                        name);
-    if (kind == COUNT_KINDS ? limits->size : limits->is_set[kind])
+    if (kind == COUNT_KINDS ? limits->has_size : limits->is_set[kind])
         return sf_fail(SF_INVALID, "--limit has %s twice", name);
     if (kind < COUNT_KINDS) {
         limits->is_set[kind] = true;
@@ -63,6 +63,7 @@ static sf_status parse_limit(const char *item, count_limits *limits) {
         return SF_OK;
     }
     limits->size = number;
+    limits->has_size = true;
     if (!number || number > LARGEST_COUNTED_SIZE)
         return sf_fail(SF_INVALID, "--limit takes a size from 1 to %s",
                        size_text(LARGEST_COUNTED_SIZE).text);
@@ -70,11 +71,10 @@ static sf_status parse_limit(const char *item, count_limits *limits) {
 }
 
 sf_status parse_limits(const char *text, count_limits *limits) {
-    *limits = (count_limits){.text = text};
+    *limits = (count_limits){text, .size = USUAL_COUNTED_SIZE};
     g_auto(GStrv) items = g_strsplit(text ? text : "", ",", 0);
     for (char **item = items; *item; item++)
         SF_TRY(parse_limit(*item, limits));
-    limits->size = limits->size ? limits->size : USUAL_COUNTED_SIZE;
     return SF_OK;
 }
 
@@ -90,6 +90,17 @@ const char *explain_excess(const count_limits *limits, const counted_run *run) {
                                    text->len ? " " : "", count_name(kind), count_of(run, kind),
                                    limits->most[kind], usual_causes[kind]);
     return text->len ? intern(text->str) : NULL;
+}
+
+sf_status check_counted_size(const count_limits *limits, const counted_run *run,
+                             uint64_t group_size) {
+    uint64_t least = limits->has_size ? limits->size : MIN(limits->size, group_size);
+    if (run->size >= least || explain_excess(limits, run))
+        return SF_OK;
+    return sf_fail(SF_INVALID,
+                   "the kernel is right, but takes only %" PRIu64
+                   " elements, and --limit needs %" PRIu64,
+                   run->size, least);
 }
 
 void print_counts(const count_limits *limits, const counted_run *run) {

@@ -10,6 +10,7 @@ enum { COUNT_KINDS = sizeof(sf_sim_counts) / sizeof(uint64_t) };
 typedef struct {
     const char *text; // as the user wrote it; NULL if there are no limits
     uint64_t size;    // of the run that is counted
+    bool has_size;
     uint64_t most[COUNT_KINDS];
     bool is_set[COUNT_KINDS];
 } count_limits;
@@ -27,6 +28,11 @@ sf_status parse_limits(const char *text, count_limits *limits);
 
 // Says which counts are above their limits, and what usually causes that. NULL if none is.
 const char *explain_excess(const count_limits *limits, const counted_run *run);
+
+// Fails if the kernel takes too few elements for its counts to mean anything, unless it is over a
+// limit even so.
+sf_status check_counted_size(const count_limits *limits, const counted_run *run,
+                             uint64_t group_size);
 
 // For a run that was not counted, these print nothing and give null.
 void print_counts(const count_limits *limits, const counted_run *run);
