@@ -160,6 +160,14 @@ TEST("harness", a_kernel_for_a_few_elements_does_not_pass_a_limit) {
     verdict_of(shell("syncfold check few.cu --device sim --limit depth=8 --json"), "over-limit");
 }
 
+TEST("harness", a_variant_is_counted_like_a_file) {
+    outcome result = shell("syncfold check step3 --size 100 --group-size 128 "
+                           "--limit size=128,group_barriers=7");
+    assert_exit(result, 1);
+    assert_contains(result.out, "Counts for 128 elements:");
+    assert_contains(result.out, "group_barriers         8  OVER the limit of 7");
+}
+
 TEST("harness", a_system_without_a_sandbox_is_named) {
     submit("sum.cu", "", TREE);
     write_file("bwrap",

@@ -285,7 +285,8 @@ static sf_status try_all(trials *job) {
 static sf_status try_counted(trials *job) {
     const sf_sim_counts *counts;
     SF_TRY(start_counting(job->device, &counts));
-    SF_TRY(try_once(job, MIN(job->request->limits.size, longest_of(job)), 1));
+    uint64_t size = job->request->limits.size;
+    SF_TRY(try_once(job, job->request->is_variant ? size : MIN(size, longest_of(job)), 1));
     job->report.counts = *counts;
     return SF_OK;
 }
