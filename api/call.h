@@ -21,3 +21,8 @@ sf_status sf_built_in(sf_op op, sf_type type, const sf_operator **found);
 // `count` items of the caller's device memory, which an error calls by `name`.
 sf_status sf_borrow_items(sf_device *device, const char *name, const sf_input *place,
                           uint64_t count, size_t item_bytes, sf_buffer *buffer);
+
+// The caller can put its next work behind a queued run only in a queue of its own.
+static inline sf_status sf_end_queueing(sf_device *device) {
+    return device->is_adopted ? SF_OK : sf_device_finish(device);
+}

@@ -61,7 +61,8 @@ sf_status sf_jump_plan_enqueue(sf_jump_plan *plan, void *next, void *weights, ui
     SF_TRY(sf_borrow_items(device, "`results`", &(sf_input){results, 0}, count, value_bytes,
                            &answers));
     SF_TRY(sf_borrow_items(device, "`outcome`", outcome, 1, sizeof(sf_outcome), &status));
-    return sf_jump_enqueue(plan, &links, &amounts, count, &answers, &status);
+    SF_TRY(sf_jump_enqueue(plan, &links, &amounts, count, &answers, &status));
+    return sf_end_queueing(device);
 }
 
 void sf_jump_plan_destroy(sf_jump_plan *plan) {

@@ -188,5 +188,6 @@ sf_status sf_plan_enqueue(sf_plan *plan, const sf_input *inputs, uint64_t count,
     SF_TRY(sf_piece_plan_resize(plan->piece, count));
     if (!sf_device_describe(plan->device)->prelude)
         return run_for_outcome(plan, buffers, sf_host_address(&outcome));
-    return sf_piece_plan_enqueue(plan->piece, buffers, &outcome);
+    SF_TRY(sf_piece_plan_enqueue(plan->piece, buffers, &outcome));
+    return sf_end_queueing(plan->device);
 }

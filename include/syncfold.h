@@ -142,9 +142,10 @@ typedef struct {
 
 typedef sf_input sf_output; /* its offset counts outcomes, or custom totals */
 
-/* Queues a run on up to 2^32 elements, and returns without waiting for it. The run leaves an
- * sf_outcome in device memory, or for a custom operator the total. It may be captured in a CUDA
- * graph. A plan has one set of scratch memory, so its runs must follow one another. */
+/* Queues a run on up to 2^32 elements, which leaves an sf_outcome in device memory, or for a custom
+ * operator the total. On an adopted queue or stream it returns without waiting, and may be captured
+ * in a CUDA graph; on any other device it returns when the run is done. A plan has one set of
+ * scratch memory, so its runs must follow one another. */
 sf_status sf_plan_enqueue(sf_plan *plan, const sf_input *inputs, uint64_t count,
                           const sf_output *result);
 

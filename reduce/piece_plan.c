@@ -73,8 +73,10 @@ static sf_status build(sf_piece_plan *plan) {
     sf_clear_passes(&plan->work);
     plan->work.may_replay = plan->method.may_replay && !plan->outcome.handle;
     sf_status status = plan->method.builder->build(plan);
-    if (status != SF_OK)
+    if (status != SF_OK) {
         sf_clear_passes(&plan->work);
+        plan->outcome = (sf_buffer){0};
+    }
     return status;
 }
 

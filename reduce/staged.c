@@ -104,6 +104,7 @@ static sf_status add_pass(sf_piece_plan *plan, const staged *own, unsigned index
                                {own->variant.work_items, 1},
                                .cooperative = wanted->cooperative,
                                .cluster_size = wanted->cluster_size}};
+    plan->work.may_replay &= !wanted->cooperative && !wanted->cluster_size;
     uint64_t offsets[SF_MAX_INPUTS];
     uint64_t outcome_index = sf_outcome_index(plan);
     sf_argument *next = pass.launch.arguments;

@@ -9,7 +9,7 @@ sanitizer=$(command -v compute-sanitizer || echo "${CUDA_HOME:-/usr/local/cuda}/
 export CK_FORK=no SYNCFOLD_TEST_DEVICE="$device" OMP_WAIT_POLICY=passive
 
 # Calls this script with the word, the device and each line of the input. A context takes memory.
-for_each() { xargs -L 1 -P "$(nproc | awk '{ print $1 < 16 ? $1 : 16 }')" "$0" "$1" "$device"; }
+for_each() { xargs -r -L 1 -P "$(nproc | awk '{ print $1 < 16 ? $1 : 16 }')" "$0" "$1" "$device"; }
 
 # Usage: logged TITLE COMMAND...     Its output comes in one piece.
 logged() {
@@ -43,9 +43,17 @@ witness() {
 }
 
 case $1 in
-tests) for_each one-file <"$bundle/test-files.txt" ;;
-one-file) logged "$3" env CK_INCLUDE_TAGS="$3" sh -c '"$0" device | grep -v "^skipped" | tee /dev/stderr |
-    grep -q " passed, 0 failed"' "$bundle/tests" ;;
+tests)
+    touch "$device-tests.passed"
+    grep -v -x -F -f "$device-tests.passed" "$bundle/test-files.txt" | for_each one-file
+    ;;
+# Check's own log is a sign of life, and a file that has passed is not run again.
+one-file)
+    progress=$PWD/$(basename "$3").progress
+    logged "$3" env CK_INCLUDE_TAGS="$3" CK_LOG_FILE_NAME="$progress" sh -c \
+        '"$0" device | grep -v "^skipped" | tee /dev/stderr | grep -q " passed, 0 failed"' "$bundle/tests" &&
+        rm "$progress" && echo "$3" >>"$device-tests.passed"
+    ;;
 sanitizers) printf '%s\n' memcheck racecheck synccheck initcheck | for_each one-tool ;;
 one-tool) logged "$3" env CK_RUN_CASE=every_timed_cell_is_right "$sanitizer" --tool "$3" --error-exitcode 9 "$bundle/tests" device ;;
 one-variant) witness "$3" ;;

@@ -19,11 +19,17 @@ while [ $# -gt 0 ]; do
     -*) usage ;;
     *) break ;;
     esac
-    [ -n "${2:-}" ] || usage
+    case ${2:-} in *[!\ ]*) ;; *) usage ;; esac
     shift 2
 done
 case $limit in *[!0-9]* | 0*) usage ;; esac
 [ $# -le 2 ] || usage
+steps="first-sum sync cub clblast tests sanitizers strategies ladder primitives rank hazards witnesses cold tune"
+set -f
+for name in $chosen; do
+    case " $steps " in *" ${name#opencl-} "*) ;; *) echo "run.sh: '$name' is none of the steps: $steps" >&2 && exit 2 ;; esac
+done
+set +f
 device=${1:-cuda} sizes=${2:-}
 deadline=$(($(date +%s) + limit - 5)) # the rest is for the archive
 
@@ -36,11 +42,12 @@ echo "$device $sizes" >request.txt
 touch summary.txt
 nvidia-smi --format=csv >>gpu.txt 2>/dev/null \
     --query-gpu=name,driver_version,ecc.mode.current,clocks.sm,clocks.max.sm,clocks.mem,power.limit,temperature.gpu
-running='' left='' prefix='' known=''
+running='' left='' watcher='' prefix=''
 
 finish() {
     trap '' INT TERM
-    [ -z "$running" ] || { kill "$running" && wait "$running"; left=yes; }
+    [ -z "$running" ] || { kill "$running" "$watcher"; wait "$running"; left=yes; }
+    rm -f .looked .hung
     folder=${PWD##*/}
     tar -czf "$PWD.tar.gz.part" -C .. -- "$folder" && mv "$PWD.tar.gz.part" "$PWD.tar.gz" || exit 2
     echo "The results are in $PWD.tar.gz. \`syncfold report $folder/sync\` draws the main figures."
@@ -51,26 +58,38 @@ finish() {
 }
 trap finish INT TERM
 
-# Usage: step NAME SECONDS COMMAND...     After those seconds it counts as hung.
+# A step hangs if it writes to no file for a whole period, which is longer than a sweep gives a cell.
+watch_for_a_hang() {
+    while touch .looked && sleep "${SYNCFOLD_STEP_SECONDS:-90}"; do
+        [ -n "$(find . -type f -newer .looked)" ] || { touch .hung && kill "$running" && return; }
+    done
+}
+
+is_done() { grep -q "^$prefix$1 (" summary.txt; }
+
+# Usage: step NAME COMMAND...
 step() {
-    name=$prefix$1 seconds=${SYNCFOLD_STEP_SECONDS:-$2}
-    shift 2
-    known="$known $name"
+    name=$prefix$1
     case " ${chosen:-$name} " in *" $name "*) ;; *) return ;; esac
-    ! grep -q "^$name (" summary.txt || return
+    ! is_done "$1" || return
+    shift
     started=$(date +%s)
-    allowed=$((deadline - started < seconds ? deadline - started : seconds))
+    allowed=$((deadline - started))
     [ "$allowed" -gt 0 ] || { left=yes && return; }
+    rm -f .hung
     timeout -k 2 "$allowed" "$@" >>"$name.log" 2>&1 &
     running=$!
+    watch_for_a_hang >/dev/null 2>&1 &
+    watcher=$!
     wait $running
     code=$? running='' took=$(($(date +%s) - started))
+    kill $watcher 2>/dev/null
     if [ $code -eq 0 ]; then
         verdict=passed
+    elif [ -e .hung ]; then
+        verdict="FAILED: it hung; see $name.log"
     elif [ "$took" -lt "$allowed" ]; then
         verdict="FAILED with exit code $code; see $name.log"
-    elif [ "$allowed" -eq "$seconds" ]; then
-        verdict="FAILED: it hung; see $name.log"
     else
         echo "$name: cut off by the time limit"
         left=yes
@@ -79,35 +98,35 @@ step() {
     echo "$name ($took s): $verdict" | tee -a summary.txt
 }
 
-# Usage: sweep NAME SECONDS EXPERIMENT SIZES [OPTION...]     Empty SIZES are the experiment's own.
+# Usage: sweep NAME EXPERIMENT SIZES [OPTION...]     Empty SIZES are the experiment's own.
 sweep() {
-    folder=$1 seconds=$2 experiment=$3 wanted=${sizes:-$4}
-    shift 4
-    step "$folder" "$seconds" "$bundle/syncfold" sweep "$experiment" --device "$device" \
-        --out "$prefix$folder" ${wanted:+--sizes "$wanted"} "$@"
+    folder=$1 experiment=$2 wanted=${sizes:-$3}
+    shift 3
+    step "$folder" "$bundle/syncfold" sweep "$experiment" --device "$device" --out "$prefix$folder" \
+        --timeout 60 ${wanted:+--sizes "$wanted"} "$@"
 }
 
 # Usage: all_steps PEER OTHER_PEERS
 all_steps() {
     peer=$1 peers=$1,$2
-    step first-sum 60 "$bundle/syncfold" reduce --generate ones --size 1M --variant auto --device "$device"
+    step first-sum "$bundle/syncfold" reduce --generate ones --size 1M --variant auto --device "$device"
     ! grep -q "^${prefix}first-sum (.*FAILED" summary.txt || return
-    sweep sync 600 sync '' --types f64,f32 --timing resident --variants "barrier,simd,hybrid,multipass,auto,exact,$peers"
+    sweep sync sync '' --types f64,f32 --timing resident --variants "barrier,simd,hybrid,multipass,auto,exact,$peers"
     # A sweep's exit code leaves the peers out.
-    step "$peer" 10 sh -c 'grep "$1" "$2" | grep "\"status\":\"ok\"" >/dev/null &&
+    ! is_done sync || step "$peer" sh -c 'grep "$1" "$2" | grep "\"status\":\"ok\"" >/dev/null &&
         ! grep "$1" "$2" | grep -v "\"status\":\"ok\""' - "\"variant\":\"$peer\"" "${prefix}sync/rows.jsonl"
-    step tests 900 "$bundle/checks.sh" tests "$device"
-    [ "$peer" != cub ] || step sanitizers 600 "$bundle/checks.sh" sanitizers "$device"
-    sweep strategies 600 strategies ''
-    sweep ladder 120 ladder ''
-    step primitives 120 "$bundle/syncfold" sweep primitives --device "$device" --out "${prefix}primitives"
-    sweep rank 600 rank 32K,1M,4M,32M --shapes random,sequential,deep,bushy \
+    step tests "$bundle/checks.sh" tests "$device"
+    [ "$peer" != cub ] || step sanitizers "$bundle/checks.sh" sanitizers "$device"
+    sweep strategies strategies ''
+    sweep ladder ladder ''
+    step primitives "$bundle/syncfold" sweep primitives --device "$device" --out "${prefix}primitives"
+    sweep rank rank 32K,1M,4M,32M --shapes random,sequential,deep,bushy \
         --variants wyllie,wyllie-async,wyllie-grid,sublists,random-mate,auto
-    sweep hazards 300 hazards '' --timeout 20
-    [ "$peer" != cub ] || step witnesses 300 "$bundle/checks.sh" witnesses "$device"
-    sweep cold 300 sync 32K,1M,4M,32M --types f64,f32 --timing resident --cache cold --variants "auto,exact,$peers"
+    sweep hazards hazards ''
+    [ "$peer" != cub ] || step witnesses "$bundle/checks.sh" witnesses "$device"
+    sweep cold sync 32K,1M,4M,32M --types f64,f32 --timing resident --cache cold --variants "auto,exact,$peers"
     # Apart from the user's own tunings, and after the sweeps, which measure `auto` as it comes.
-    step tune 600 env SYNCFOLD_TUNINGS=tunings "$bundle/syncfold" tune --device "$device" --types f32 \
+    step tune env SYNCFOLD_TUNINGS=tunings "$bundle/syncfold" tune --device "$device" --types f32 \
         ${sizes:+--sizes "$sizes"}
 }
 
@@ -126,7 +145,4 @@ cuda*)
     ;;
 *) all_steps clblast boost ;;
 esac
-for name in $chosen; do
-    case "$known " in *" $name "*) ;; *) echo "run.sh: $name was not run: the steps here are$known" >&2 && left=yes ;; esac
-done
 finish

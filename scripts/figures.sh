@@ -28,6 +28,7 @@ for header in results/*/run.json; do
     settle "$fresh/report.md" "$run/report.md"
     settle "$fresh/report.csv" "$run/report.csv"
     for figure in "$fresh"/*.svg; do
+        [ -e "$figure" ] || continue
         committed=$run/${figure##*/}
         version=$(drawn_by "$committed" || true)
         # Another version of gnuplot draws other bytes.

@@ -70,6 +70,8 @@ try --out 'my run' opencl
 expect 1 "rank .*passed" "tune .*passed"
 ! grep -E "^(sync|ladder|primitives|hazards|Steps) " log || fail "a second call repeated those"
 tar -xzOf 'my run.tar.gz' 'my run/ladder.log' | grep -q "last words" || fail "a failed step lost its log"
+try --steps laddre
+expect 2 "run.sh: .*none of the steps"
 try --out 'my run' cuda
 expect 2 "run.sh: .*holds something else"
 mv "$bundle/real" "$bundle/syncfold"

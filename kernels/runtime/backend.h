@@ -9,8 +9,9 @@ struct sf_device {
     const sf_backend *backend;
     sf_device_info info;
     sf_native native;
-    void *state; // the back end's own
-    bool timing; // launches are to be recorded for sf_device_timer_stop
+    void *state;     // the back end's own
+    bool is_adopted; // so the context and the queue are the caller's
+    bool timing;     // launches are to be recorded for sf_device_timer_stop
     struct sf_program *programs;
     struct sf_kept *kept;
 };

@@ -117,6 +117,7 @@ static sf_status adopt(const sf_backend *backend, void *queue, sf_device **devic
     SF_KEEP_CALLERS_STATE(backend);
     SF_TRY(begin_device(backend, device));
     snprintf((*device)->info.id, sizeof(*device)->info.id, "the %s device", backend->name);
+    (*device)->is_adopted = true;
     return keep_if_opened(backend->adopt(*device, queue), device);
 }
 

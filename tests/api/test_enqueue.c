@@ -44,15 +44,21 @@ static const sf_output *begin_queueing(void) {
     impatient.allocate = NULL;
     impatient.build = NULL;
     impatient.finish = refuse_to_wait;
+    stand.device->is_adopted = stand.info->prelude; // as if its queue were the caller's
     if (stand.info->prelude)
         stand.device->backend = &impatient;
     place = (sf_output){outcomes.handle, 1};
     return &place;
 }
 
+static void stop_queueing(void) {
+    stand.device->backend = real_backend;
+    stand.device->is_adopted = false;
+}
+
 static sf_outcome end_queueing(void) {
     sf_outcome three[3];
-    stand.device->backend = real_backend;
+    stop_queueing();
     assert_ok(sf_buffer_read(&outcomes, three, sizeof three));
     ck_assert_uint_eq((uint32_t)three[0].status, SF_POISON);
     ck_assert_uint_eq((uint32_t)three[2].value.integer, SF_POISON);
@@ -144,10 +150,27 @@ TEST("device", a_queued_custom_operator_leaves_its_total) {
     assert_ok(
         sf_buffer_write(&first, (uint32_t[]){4, 10, 1, 0, 10, 1, 7, 10, 1}, 3 * digits.bytes));
     assert_ok(sf_plan_enqueue(plan, &(sf_input){first.handle, 0}, 3, begin_queueing()));
-    stand.device->backend = real_backend;
+    stop_queueing();
     assert_ok(sf_buffer_read(&outcomes, words, sizeof words));
     ck_assert_mem_eq(words + 2, ((uint32_t[]){SF_POISON, 407, 1000, 3, SF_POISON}),
                      5 * sizeof *words);
+    sf_plan_destroy(plan);
+    close_stand();
+}
+
+TEST("harness", a_declined_queued_run_leaves_the_plan_as_it_was) {
+    open_stand("sim");
+    sf_plan *plan;
+    sf_input input = {first.handle, 0};
+    int32_t total;
+    assert_ok(sf_buffer_fill(&first, 1));
+    assert_ok(sf_plan_create_custom(stand.device,
+                                    &(sf_custom_op){"i32", 4, "0", "return left + right;", true},
+                                    "stride+barrier+lock", 100, &plan));
+    assert_fails(sf_plan_enqueue(plan, &input, 100, &(sf_output){outcomes.handle, 0}),
+                 SF_UNSUPPORTED, "no status");
+    assert_ok(sf_plan_run_custom(plan, &input, 90, &total));
+    ck_assert_int_eq(total, 90);
     sf_plan_destroy(plan);
     close_stand();
 }

@@ -63,3 +63,24 @@ TEST_EACH("simulator", every_call_leaves_the_callers_context_current, 2) {
     assert_context_kept(SF_OK, SF_OK);
     close_bench(&owner);
 }
+
+TEST("simulator", a_run_that_is_queued_on_an_opened_device_is_there_for_any_stream) {
+    bench caller = open_bench("cuda");
+    sf_device *device;
+    sf_plan *plan;
+    sf_buffer buffer;
+    sf_outcome outcome;
+    assert_ok(sf_device_open("cuda", &device));
+    assert_ok(sf_plan_create(device, SF_SUM, SF_I32, NULL, COUNT, &plan));
+    assert_ok(sf_buffer_allocate(caller.device, (COUNT + 4) * sizeof(int32_t), SF_MEMORY_DEVICE,
+                                 &buffer));
+    assert_ok(sf_buffer_fill(&buffer, 3));
+    assert_ok(sf_plan_enqueue(plan, &(sf_input){buffer.handle, 4}, COUNT,
+                              &(sf_output){buffer.handle, 0}));
+    assert_ok(sf_buffer_read(&buffer, &outcome, sizeof outcome));
+    ck_assert_int_eq(outcome.value.integer, 3 * COUNT);
+    sf_plan_destroy(plan);
+    sf_device_close(device);
+    sf_buffer_free(&buffer);
+    close_bench(&caller);
+}

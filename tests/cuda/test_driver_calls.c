@@ -1,4 +1,5 @@
 // What the library's calls ask of the driver, as the stand-in logs it.
+#include "reduce/tuning.h"
 #include "tests/cuda/simulator/simulator.h"
 #include "tests/support/bench.h"
 #include "tests/support/shell.h"
@@ -115,4 +116,17 @@ TEST("simulator", the_clock_starts_behind_other_work_and_has_no_event_between_la
     outcome result = shell("SIMULATOR_LOG=log syncfold sweep sync --sizes 5000 --timing resident "
                            "--variants one+barrier+two-pass --out run >/dev/null && cat log");
     assert_contains(result.out, "LELLEW");
+}
+
+TEST_EACH("simulator", a_tuned_launch_that_no_graph_takes_is_made_afresh_each_time, 2) {
+    bench stand = open_bench("cuda");
+    sf_choice winner = {.group_size = 64};
+    sf_value value;
+    g_strlcpy(winner.stages, _i ? "wide+shuffle+cluster" : "wide+shuffle+cooperative",
+              sizeof winner.stages);
+    assert_ok(sf_tuning_store(stand.info, operator_named("sum", SF_I32), 3, &winner));
+    for (int run = 0; run < 12; run++)
+        assert_ok(sf_reduce(stand.device, SF_SUM, SF_I32, (int32_t[]){1, 2, 4}, 3, &value));
+    ck_assert(value.integer == 7 && !strchr(calls_since_last_time(), LOG_REPLAY));
+    close_bench(&stand);
 }

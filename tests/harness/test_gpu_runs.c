@@ -50,12 +50,13 @@ TEST_EACH("harness", a_cell_that_might_outlast_a_watchdog_is_skipped, 3) {
 #define ADD_RESULTS "'" SOURCE_FOLDER "/scripts/add-results.sh' syncfold "
 
 TEST("harness", an_archives_finished_runs_are_added_once_and_without_logs) {
-    make_up_header("my gpu/sync", "gpu", "../A card (TM)");
     make_up_row("my gpu/sync", (made_up_cell){"auto", "opencl:0", 1000, .low_ns = 9000});
-    shell("cd 'my gpu' && sed -i 's/,/,\\n/g; s/\":/\": /g; s/}]/,\\n\"backend\": "
-          "\"opencl\",\\n\"f64\": true}]/' sync/run.json && "
-          "cp -r sync rank && sed -i '/finished/s/true/false/' rank/run.json && "
-          "echo a >summary.txt && echo b >sync.log && cd .. && tar -czf a.tar.gz 'my gpu'");
+    write_file(
+        "my gpu/sync/run.json",
+        "{\"format\": 1,\r\n\"finished\": true,\r\n\"cells\": 1,\r\n\"devices\": [{\r\n"
+        "\"backend\": \"opencl\",\r\n\"name\": \"../A card (TM)\",\r\n\"id\": \"opencl:0\"}]}");
+    shell("cd 'my gpu' && cp -r sync rank && sed -i '/finished/s/true/false/' rank/run.json && "
+          "echo a >summary.txt && echo b >sync.log && cd .. && tar -czf a.tar.gz './my gpu'");
     outcome result = shell(ADD_RESULTS "a.tar.gz");
     ck_assert_str_eq(result.out, "results/opencl-a-card-tm-sync/report.md\n");
     assert_contains(result.err, "rank is not finished");
@@ -68,6 +69,9 @@ TEST("harness", an_archives_finished_runs_are_added_once_and_without_logs) {
         shell("ln -s ../a.tar.gz 'my gpu/gpu.txt' && tar -czf b.tar.gz 'my gpu' && " ADD_RESULTS
               "b.tar.gz other"),
         "plain files");
+    assert_refused(shell("rm 'my gpu/gpu.txt' && : >'my gpu/sync/rows.jsonl' && tar -czf b.tar.gz "
+                         "'my gpu' && " ADD_RESULTS "b.tar.gz other"),
+                   "damaged");
     assert_refused(shell("echo text >c.tar.gz && " ADD_RESULTS "c.tar.gz other"),
                    "cannot be unpacked");
 }

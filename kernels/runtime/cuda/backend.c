@@ -115,7 +115,6 @@ static sf_status cuda_adopt(sf_device *device, void *stream) {
     SF_TRY(SF_CUDA(CtxGetDevice, &which));
     SF_TRY(get_to_know(device, which));
     sf_cuda_state *state = device->state;
-    state->is_adopted = true;
     device->native = (sf_native){&state->device, context, stream};
     return SF_OK;
 }
@@ -127,7 +126,7 @@ static void cuda_close(sf_device *device) {
         sf_cuda.CtxSetCurrent(device->native.context);
         sf_cuda_release_ring(&state->ring);
     }
-    if (device->native.context && !state->is_adopted) {
+    if (device->native.context && !device->is_adopted) {
         if (state->first_launch)
             sf_cuda.EventDestroy(state->first_launch);
         if (state->last_launch)

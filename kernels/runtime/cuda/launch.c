@@ -3,7 +3,7 @@
 // An adopted stream keeps the order by itself. Our own cannot know which streams the caller used.
 sf_status sf_cuda_wait_for_caller(sf_device *device) {
     CUcontext callers = NULL;
-    if (((sf_cuda_state *)device->state)->is_adopted)
+    if (device->is_adopted)
         return SF_OK;
     SF_TRY(SF_CUDA(CtxGetCurrent, &callers));
     if (callers && callers != device->native.context)

@@ -14,7 +14,6 @@ typedef struct {
     bool owes_mark;    // after the latest launch
     CUgraph recording; // takes the launches while there is one
     CUgraphNode latest_node;
-    bool is_adopted; // so the context and the stream are the caller's
 } sf_cuda_state;
 
 // The current context belongs to the thread, and the caller may have changed it.
