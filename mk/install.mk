@@ -59,7 +59,7 @@ uninstall:
 	rm -f "$(call place,$(BINDIR))/syncfold" "$(call place,$(INCLUDEDIR))/syncfold.h" \
 	    "$(call place,$(MANDIR))/man1/syncfold.1"
 	for file in libsyncfold.a libsyncfold.so $(SONAME) $(SHARED) pkgconfig/syncfold.pc syncfold/syncfold \
-	    syncfold/plugins/recorder.so syncfold/plugins/counter.so \
+	    syncfold/plugins/recorder.so syncfold/plugins/counter.so syncfold/plugins/lanes.so \
 	    $(patsubst harness/experiments/%,syncfold/%.so,$(basename $(wildcard harness/experiments/peers/*))); do \
 	    rm -f "$(call place,$(LIBDIR))/$$file"; done
 	rmdir "$(call place,$(LIBDIR))/syncfold/peers" "$(call place,$(LIBDIR))/syncfold/plugins" \

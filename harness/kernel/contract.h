@@ -73,6 +73,7 @@ typedef struct {
     bool starts_at_identity; // the output does, instead of as poison
     uint64_t scratch;        // local memory, as so many scalars of the input
     uint64_t spare_bytes;    // for each group, in each buffer of zeros
+    unsigned lanes;          // of a sub-group on the device, for Oclgrind to follow; 0 if not known
     bool is_cooperative;     // it synchronizes its grid
     bool has_state;          // it writes __device__ variables
 

@@ -1,5 +1,6 @@
 #include "harness/kernel/findings.h"
 
+#include "harness/kernel/lanes/agreed.h"
 #include "kernels/runtime/status.h"
 
 #include <glib.h>
@@ -13,7 +14,11 @@ static const char RACE_IN_GROUP[] =
     "between the two accesses. Neither volatile nor being in one warp orders them.";
 static const char RACE_ACROSS_GROUPS[] =
     "Two groups touch the same slot, and at least one writes it. No barrier orders different "
-    "groups, so each must write only its own slot, out[get_group_id(0)].";
+    "groups, and nor does mem_fence. Give each group a slot of its own, or use an atomic for every "
+    "access to this one, or hand it over through an atomic with memory_order_acq_rel.";
+static const char GUESS[] =
+    "A plain read may miss another work-item's atomic_cmpxchg, so it is good only as the first "
+    "guess of such a loop. For any other use, wait at a barrier, or for the next launch.";
 static const char DIVERGENCE[] =
     "Every work-item of a group must reach the same barrier, or the group may hang or run on "
     "unsynchronized. Move the barrier out of any if or loop that only some work-items enter, and "
@@ -108,7 +113,14 @@ static void describe(const char *message, char *headline, finding *found) {
     snprintf(found->detail, sizeof found->detail, "%.150s%s", headline, who);
 }
 
-static void read_message(const char *message, finding_list *list) {
+// A loop of compare-and-swaps usually starts with a plain read.
+static bool is_guess(const char *message) {
+    return strstr(message, "_cmpxchg") && strstr(message, " = load ");
+}
+
+static void read_message(const char *message, bool has_stand_ins, finding_list *list) {
+    bool is_marked = g_str_has_prefix(message, LANES_MARK);
+    message += is_marked ? strlen(LANES_MARK) : 0;
     char headline[sizeof list->trouble];
     snprintf(headline, sizeof headline, "%.*s", (int)strcspn(message, "\n"), message);
     for (size_t i = 0; i < SF_COUNT(messages); i++) {
@@ -118,7 +130,12 @@ static void read_message(const char *message, finding_list *list) {
         finding found = {messages[i].kind, .explanation = messages[i].explanation};
         find_lines(message, &found);
         describe(message, headline, &found);
-        add_once(list, &found);
+        if (found.kind == FINDING_RACE && is_guess(message)) {
+            found.explanation = GUESS;
+            found.may_be_harmless = true;
+        }
+        if (found.kind != FINDING_RACE || is_marked == has_stand_ins)
+            add_once(list, &found);
         return;
     }
     if (*headline && !*list->trouble && !strstr(headline, "suppressing further errors"))
@@ -129,8 +146,9 @@ finding_list findings_from_oclgrind(const char *log) {
     finding_list list = {0};
     // Lines inside a message are never empty: they hold at least a tab.
     g_auto(GStrv) parts = g_strsplit(log, "\n\n", 0);
+    bool has_stand_ins = strstr(log, LANES_MARK);
     for (char **message = parts; *message; message++)
-        read_message(*message + strspn(*message, "\n"), &list);
+        read_message(*message + strspn(*message, "\n"), has_stand_ins, &list);
     return list;
 }
 

@@ -4,7 +4,7 @@
 #include "harness/kernel/control.h"
 #include "harness/kernel/findings.h"
 #include "harness/kernel/scalars.h"
-#include "harness/kernel/source/user_text.h"
+#include "harness/kernel/user_text.h"
 #include "reduce/operators.h"
 
 #include <string.h>

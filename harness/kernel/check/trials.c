@@ -355,6 +355,9 @@ static sf_status build(trials *job, const kernel_file *file) {
     g_strlcpy(report->all_names, or_empty(job->program.all_names), sizeof report->all_names);
     report->contract = job->program.contract;
     SF_TRY(status);
+    report->contract.lanes = info->lanes == SF_LANES_SUBGROUP_EMULATED
+                                 ? report->contract.group_size
+                                 : job->program.plain.kernel.warp_width;
     report->is_built = true;
     send_report(job);
     return SF_OK;

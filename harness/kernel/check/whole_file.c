@@ -2,6 +2,7 @@
 
 #include "harness/base/support.h"
 #include "harness/data/values.h"
+#include "harness/kernel/check/inquiry.h"
 #include "harness/kernel/check/verdict_text.h"
 
 #include <stdio.h>

@@ -1,8 +1,10 @@
-#include "harness/kernel/source/user_text.h"
+#include "harness/kernel/user_text.h"
 
 #include "harness/base/support.h"
 #include "harness/data/values.h"
 #include "harness/kernel/findings.h"
+#include "harness/kernel/lanes/agreed.h"
+#include "harness/kernel/plugins.h"
 #include "harness/kernel/source/guesses.h"
 #include "harness/kernel/source/tokens.h"
 #include "kernels/runtime/templates.h"
@@ -28,9 +30,11 @@ static name_use use_of(const GArray *tokens, const char *name) {
 
 // Oclgrind has OpenCL 1.2, and would leave a kernel unwatched for these calls.
 static bool needs_stand_ins(const GArray *tokens) {
-    g_autoptr(GRegex) newer = g_regex_new("sub_?group|^work_group_|^atomic_(fetch|load|store|exch|"
-                                          "compare|init|work_item|u?int|u?long|float|double)",
-                                          G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) newer = g_regex_new(
+        "sub_?group|^work_group_(reduce|scan|broadcast|all|any)|^get_(enqueued_local_size|\\w+_"
+        "linear_id)$|"
+        "^atomic_(fetch|load|store|exchange|compare|init|work_item|u?int|u?long|float|double)",
+        G_REGEX_RAW, 0, NULL);
     for (const token *word = first_token(tokens); word->kind != TOKEN_END; word++)
         if (word->kind == TOKEN_WORD && g_regex_match(newer, token_text(word), 0, NULL))
             return true;
@@ -54,12 +58,12 @@ static bool define_names(const GArray *tokens, const kernel_contract *contract, 
 }
 
 // The size that a kernel demands of its sub-groups, if it is a plain number.
-static unsigned sub_group_size(const GArray *tokens) {
+static unsigned sub_group_size(const GArray *tokens, const kernel_contract *contract) {
     for (const token *word = first_token(tokens); word->kind != TOKEN_END; word++)
         if (token_is(word, "intel_reqd_sub_group_size") && token_is(word + 1, "(") &&
-            token_is_among(word + 2, "4 8 16 64"))
+            token_is_among(word + 2, "4 8 16 32 64"))
             return (unsigned)g_ascii_strtoull(word[2].start, NULL, 10);
-    return SF_SIM_WARP;
+    return contract->lanes ? contract->lanes : SF_SIM_WARP;
 }
 
 sf_status user_text_make(const kernel_file *file, const kernel_contract *contract,
@@ -70,9 +74,12 @@ sf_status user_text_make(const kernel_file *file, const kernel_contract *contrac
     const char *type = is_cuda && contract->type == SF_I64 ? "long long" : types[contract->type];
     g_autoptr(GArray) tokens = tokens_of(file->whole, true);
     g_autoptr(GString) text = g_string_new("");
-    if (is_for_oclgrind && needs_stand_ins(tokens))
-        g_string_printf(text, "#define SYNCFOLD_LANES %u\n%s", sub_group_size(tokens),
+    bool *has_stand_ins = is_for_oclgrind ? plugin_symbol("lanes", LANES_SWITCH) : NULL;
+    if (has_stand_ins && (*has_stand_ins = needs_stand_ins(tokens)))
+        g_string_printf(text, "#define SYNCFOLD_LANES %u\n%s", sub_group_size(tokens, contract),
                         sf_template_text("plain/stand-ins.cl"));
+    else if (is_for_oclgrind) // this one needs no plugin
+        g_string_assign(text, "#define work_group_barrier(flags, ...) barrier(flags)\n");
     bool takes_group_size = define_names(tokens, contract, type, text);
     name_use element = use_of(tokens, "T");
     bool takes_type = !is_cuda && element.is_used && !element.is_declared;

@@ -1,4 +1,4 @@
-#include "harness/kernel/check/verdict.h"
+#include "harness/kernel/check/inquiry.h"
 
 #include "harness/base/support.h"
 #include "harness/data/values.h"
@@ -86,6 +86,7 @@ static const char *fault_of_driver(const trial_run *run) {
 
 // The device has failed where the watcher saw nothing, so the watcher makes that very run.
 static sf_status settle_against_driver(inquiry *job) {
+    job->contract.lanes = job->on_device.report.contract.lanes;
     SF_TRY(repeat(job, &job->on_device, job->use));
     if (is_clean(&job->extra))
         return pass_over_driver(job, fault_of_driver(&job->on_device));
