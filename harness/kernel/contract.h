@@ -56,8 +56,9 @@ typedef struct {
 
     // From the declarations.
     char parameter_names[sizeof((sf_plain_kernel){0}.parameter_names)];
-    char macros[128]; // that the file leaves to its host code; a semicolon ends each
-    unsigned width;   // of the input's elements
+    char macros[128];   // that the file leaves to its host code; a semicolon ends each
+    bool has_old_calls; // shuffles or votes with no mask
+    unsigned width;     // of the input's elements
     // Its elements are the T that we define, so it was written for the contract of docs/check.md's
     // example: any length, and a result from each group.
     bool is_ours;

@@ -101,6 +101,10 @@ const char *contract_sentence(const kernel_contract *contract) {
     for (char **name = macros; *name && **name; name++)
         g_string_append_printf(text, "; `%s`, which the file does not define, is %s", *name,
                                guessed_value(*name, "the elements' type", contract->group_size));
+    if (contract->has_old_calls)
+        g_string_append(
+            text,
+            "; its shuffles or votes have no _sync, so it compiles only for a GPU before Volta");
     return printable_line(g_string_append_c(text, '.')->str);
 }
 

@@ -35,8 +35,6 @@ static const char OUTSIDE_ARRAY[] =
     "array has a slot for each work-item: declare it with GROUP_SIZE, or give --group-size.";
 static const char UNALIGNED[] =
     "The address is not a multiple of the size of what is read or written there.";
-static const char BEFORE_VOLTA[] = "Since Volta, a shuffle or a vote has a name that ends in "
-                                   "_sync, and first takes a mask of the lanes that make the call.";
 
 // The first whose words are all in a message's first line decides.
 static const struct {
@@ -184,13 +182,6 @@ static unsigned line_behind(char *const *lines, size_t error) {
     return 0;
 }
 
-static const char *explain_error(const char *line) {
-    if (g_regex_match_simple("['\"]__(shfl(_up|_down|_xor)?|ballot|any|all)['\"]", line,
-                             G_REGEX_RAW, 0))
-        return BEFORE_VOLTA;
-    return "";
-}
-
 finding_list findings_from_compiler(const char *log) {
     // Clang and g++ write NAME:LINE:COLUMN: and NVRTC NAME(LINE):. PoCL puts "error:" before that.
     static const char PLACE[] = "(?|:(\\d+):\\d+(?: <Spelling=.*:\\d+>)?|\\((\\d+)\\)): "
@@ -204,7 +195,7 @@ finding_list findings_from_compiler(const char *log) {
         if (!strstr(*line, "error: ") || g_strv_length(parts) <= TEXT)
             continue;
         finding found = {FINDING_COMPILE_ERROR, (unsigned)strtoul(parts[LINE], NULL, 10),
-                         .explanation = explain_error(*line)};
+                         .explanation = ""};
         if (g_regex_match_simple(NOT_THE_USERS, parts[BEFORE], G_REGEX_RAW, 0))
             found.line = line_behind(lines, (size_t)(line - lines));
         g_strlcpy(found.detail, parts[TEXT], sizeof found.detail);

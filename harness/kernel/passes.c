@@ -60,8 +60,7 @@ static uint64_t used_of(const user_passes *passes, unsigned level) {
     const kernel_contract *contract = &passes->program->contract;
     if (level < passes->count)
         return passes->shapes[level].length;
-    return contract->first + (passes->shapes[level - 1].groups - 1) * contract->pitch +
-           contract->slots;
+    return MAX(passes->shapes[level - 1].groups * contract->pitch, contract->slots);
 }
 
 static uint64_t held_of(const user_passes *passes, unsigned level) {

@@ -34,8 +34,11 @@ static sf_status compile_once(user_program *program) {
     program->all_names = *made.all_names ? made.all_names : program->all_names;
     SF_TRY(status);
     contract->is_ours = made.takes_our_type;
+    contract->has_old_calls = made.has_old_calls;
     program->takes_group_size = made.takes_group_size;
     program->is_template = made.has_guessed_arguments;
+    program->launched = made.launched;
+    program->has_rows = made.has_rows;
     program->most_threads = made.most_threads;
     if (is_cuda && !*contract->kernel)
         g_strlcpy(contract->kernel, made.name, sizeof contract->kernel);
@@ -110,8 +113,9 @@ static sf_status compile_at_size(user_program *program) {
     SF_TRY(compile_with_guesses(program));
     if (!*contract->kernel)
         g_strlcpy(contract->kernel, program->plain.name, sizeof contract->kernel);
-    memcpy(contract->parameter_names, program->plain.parameter_names,
-           sizeof contract->parameter_names);
+    if (!*contract->parameter_names) // a driver may rename one that is named like a built-in
+        memcpy(contract->parameter_names, program->plain.parameter_names,
+               sizeof contract->parameter_names);
     return SF_OK;
 }
 

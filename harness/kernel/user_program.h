@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/kernel/kernel_file.h"
+#include "harness/kernel/source/cuda_source.h"
 #include "sync/plan.h"
 
 typedef struct {
@@ -14,7 +15,9 @@ typedef struct {
     bool is_rejected;      // by the compiler, whose log is then the message
     bool takes_group_size; // when it is compiled
     bool is_template;
+    bool has_rows;         // of threads, perhaps
     unsigned most_threads; // that it declares; 0 if it does not
+    stated_launch launched;
     const sf_operator *op; // a dot product counts as a sum
 } user_program;
 

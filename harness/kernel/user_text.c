@@ -66,6 +66,11 @@ static unsigned sub_group_size(const GArray *tokens, const kernel_contract *cont
     return contract->lanes ? contract->lanes : SF_SIM_WARP;
 }
 
+static bool has_rows(const char *text) {
+    return g_regex_match_simple("\\bthreadIdx\\s*\\.\\s*y\\b|\\bget_(local|global)_id\\s*\\(\\s*1",
+                                text, G_REGEX_RAW, 0);
+}
+
 sf_status user_text_make(const kernel_file *file, const kernel_contract *contract,
                          bool is_for_oclgrind, kernel_text *made) {
     static const char *const types[] = {
@@ -93,6 +98,7 @@ sf_status user_text_make(const kernel_file *file, const kernel_contract *contrac
             &(cuda_request){text->str, contract->kernel, type, contract->group_size}, made);
     else
         made->text = intern(text->str);
+    made->has_rows = status == SF_OK && has_rows(made->text);
     made->takes_group_size |= takes_group_size;
     return status;
 }

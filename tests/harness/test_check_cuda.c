@@ -228,7 +228,6 @@ static const struct {
      {7},
      "only some blocks at once"},
     {swaps, 18, "", "wrong", "race", {16, 19}, "first guess"},
-    {tree, 6, "__shfl_down(at, 1);", "compile-error", "compile-error", {6}, "_sync"},
     {tree, 6, "__syncthread();", "compile-error", "compile-error", {6}, ""},
     {tree,
      6,

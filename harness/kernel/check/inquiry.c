@@ -254,6 +254,10 @@ static sf_status run_on_device(inquiry *job) {
     SF_TRY(run(job, TRIALS_ON_DEVICE, NO_WATCHER, &job->on_device));
     if (*own->report.all_names && !*job->verdict->all_names)
         job->verdict->all_names = intern(own->report.all_names);
+    if (own->report.ending == TRIALS_REFUSED && own->report.status == SF_INVALID &&
+        job->survey.ending == SURVEY_UNFINISHED)
+        return sf_fail(SF_INVALID, "the kernel hung or crashed before its contract showed, and %s",
+                       own->message);
     if (own->report.ending == TRIALS_REFUSED)
         return sf_fail(own->report.status, "%s", own->message);
     if (!*own->report.device_id)

@@ -198,7 +198,7 @@ static sf_status try_seeds(trials *job, uint64_t size) {
     uint32_t first = job->request->seed;
     uint64_t steps[] = {0, 1, size - 1, trial_draw(first, size) % size};
     for (size_t i = 0;
-         i < SF_COUNT(steps) && job->report.wrong.size != size && (i < 2 || job->effort_left > 0);
+         i < SF_COUNT(steps) && job->report.wrong.size != size && (i == 0 || job->effort_left > 0);
          i++)
         SF_TRY(try_once(job, size, (uint32_t)(first + steps[i])));
     return SF_OK;

@@ -179,6 +179,19 @@ static void add_headers(const closure *job, GString *text) {
     }
 }
 
+// Their _sync forms, among the lanes that are active, are the nearest that a present GPU has.
+static bool add_old_calls(const closure *job, GString *text) {
+    static const char *const names[] = {"__shfl",   "__shfl_up", "__shfl_down", "__shfl_xor",
+                                        "__ballot", "__any",     "__all"};
+    size_t length = text->len;
+    for (size_t i = 0; i < SF_COUNT(names); i++)
+        if (g_hash_table_contains(job->words, intern(names[i])) &&
+            !g_hash_table_contains(job->declarers, intern(names[i])))
+            g_string_append_printf(text, "#define %s(...) %s_sync(__activemask(), __VA_ARGS__)\n",
+                                   names[i], names[i]);
+    return text->len > length;
+}
+
 // Blanks take the place of what is not kept, so that no line moves.
 static void blank_out(const closure *job, char *text) {
     FOR_EACH (const declaration, own, job->declarations) {
@@ -206,6 +219,7 @@ static void slice(const GArray *declarations, const declaration *chosen, char *t
     close_over(&job, chosen, kernel->instance);
     g_autoptr(GString) whole = g_string_new("");
     add_headers(&job, whole);
+    kernel->has_old_calls = add_old_calls(&job, whole);
     kernel->takes_our_type &= !g_hash_table_contains(declarers, intern("T"));
     // It is no macro, as templates name their own parameter T.
     if (!g_hash_table_contains(declarers, intern("T")) &&
@@ -278,6 +292,33 @@ static void read_head(const declaration *chosen, kernel_text *kernel) {
             kernel->most_threads = (unsigned)strtoul(word[2].start, NULL, 0);
 }
 
+static unsigned agreed(unsigned so_far, const token *first, const token *last, bool is_first) {
+    unsigned number =
+        first == last && first->kind == TOKEN_NUMBER ? (unsigned)strtoul(first->start, NULL, 0) : 0;
+    return is_first || number == so_far ? number : 0;
+}
+
+static void read_launches(const GArray *tokens, const declaration *chosen, kernel_text *kernel) {
+    const char *name = token_text(chosen->function_name);
+    bool is_first = true;
+    for (const token *word = first_token(tokens); word->kind != TOKEN_END; word++) {
+        if (!token_is(word, name) || !token_is(word + 1, "<"))
+            continue;
+        const token *sign = token_is(word + 2, "<") ? word + 1 : closing_token(word + 1) + 1;
+        if (!token_is(sign, "<") || !token_is(sign + 1, "<") || !token_is(sign + 2, "<"))
+            continue;
+        g_autoptr(GArray) items = items_of_list(sign + 2);
+        const list_item *given = (const list_item *)items->data;
+        if (items->len < 2)
+            continue;
+        kernel->launched.groups =
+            agreed(kernel->launched.groups, given[0].first, given[0].last, is_first);
+        kernel->launched.group_size =
+            agreed(kernel->launched.group_size, given[1].first, given[1].last, is_first);
+        is_first = false;
+    }
+}
+
 sf_status cuda_kernel_extract(const cuda_request *request, kernel_text *kernel) {
     *kernel = (kernel_text){.all_names = ""};
     g_autofree char *text = NULL;
@@ -287,6 +328,7 @@ sf_status cuda_kernel_extract(const cuda_request *request, kernel_text *kernel) 
     const declaration *chosen = NULL;
     SF_TRY(choose(declarations, request->wanted, kernel, &chosen));
     read_head(chosen, kernel);
+    read_launches(tokens, chosen, kernel);
     instantiate(chosen, request, kernel);
     slice(declarations, chosen, text, request, kernel);
     return SF_OK;

@@ -13,6 +13,11 @@ typedef struct {
     unsigned group_size;
 } cuda_request;
 
+// Each is 0 unless all of the file's launches of the kernel give it as the same plain number.
+typedef struct {
+    unsigned groups, group_size;
+} stated_launch;
+
 // Its texts are interned.
 typedef struct {
     const char *all_names; // semicolons part them
@@ -21,7 +26,10 @@ typedef struct {
     const char *text;
     const char *parameter_names; // each ended by a semicolon
     unsigned most_threads;       // by its launch bounds; 0 if it has none that is a plain number
+    stated_launch launched;
     bool has_guessed_arguments;
+    bool has_rows;         // of threads: it asks for a second dimension of its group
+    bool has_old_calls;    // shuffles or votes with no mask
     bool takes_group_size; // as a template argument, or as a macro of ours
     bool takes_our_type;   // its parameters are of a T that the file does not declare
 } kernel_text;

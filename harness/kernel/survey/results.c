@@ -68,6 +68,13 @@ static result_rule rule_for(const kernel_contract *contract, const buffer_use *u
                                                                            : RESULT_SLOTS;
 }
 
+// The groups copy their tiles to the output, and each runs a tree there.
+static bool is_workspace(const kernel_contract *contract, const buffer_use *use) {
+    return use->rewritten > TOLD_APART && 4 * use->rewritten <= 3 * use->written &&
+           !use->last_write[0] && use->written == use->written_end && !use->has_atomics &&
+           !contract->is_ours;
+}
+
 static void lay_out(user_program *program, const tiling *found, const buffer_use *use,
                     dealings others) {
     kernel_contract *contract = &program->contract;
@@ -86,7 +93,9 @@ static void lay_out(user_program *program, const tiling *found, const buffer_use
              pitch = groups > 1 ? (use->written_end - each) / (groups - 1) : each;
     bool is_regular = each && use->written_end == each + (groups - 1) * pitch && pitch >= each &&
                       use->written == groups * each && (each == width || pitch == each);
-    if (is_regular && !is_pinned && !contract->is_ours) {
+    if (is_workspace(contract, use)) {
+        contract->pitch = each;
+    } else if (is_regular && !is_pinned && !contract->is_ours) {
         contract->slots = each;
         contract->pitch = pitch;
     }
@@ -136,23 +145,38 @@ static const char *object_to_output(const user_program *program, const tiling *f
     const kernel_contract *contract = &program->contract;
     const buffer_use *use = &found->seen.buffers[output];
     uint64_t read = found->seen.buffers[contract_position(contract, ROLE_INPUT)].read;
-    if (4 * use->written > 3 * read && !contract->is_ours)
+    if (4 * use->written > 3 * read && !contract->is_ours && !is_workspace(contract, use))
         return NO_FEWER;
     if (use->has_atomics &&
         use->written > MAX(on_zeros->buffers[output].written, found->shape.groups))
         return "the elements decide where it writes, as in a histogram";
     if (contract->slots > program->plain.parameters[output].width &&
-        (use->rewritten || !tiling_is_dense(found)))
+        (use->rewritten || !tiling_is_dense(found) || found->overreaches))
         return "it leaves several results in each group, in a way that suits no reduction";
     return NULL;
+}
+
+static bool has_spread_atomics(const footprint *seen) {
+    for (int i = 0; i < SF_MAX_PLAIN_PARAMETERS; i++)
+        if (seen->buffers[i].has_atomics && seen->buffers[i].written > 1)
+            return true;
+    return false;
+}
+
+static unsigned count_written(const footprint *seen) {
+    unsigned count = 0;
+    for (int i = 0; i < SF_MAX_PLAIN_PARAMETERS; i++)
+        count += seen->buffers[i].written > 0;
+    return count;
 }
 
 sf_status find_output(user_program *program, const tiling *found, const char **objection) {
     kernel_contract *contract = &program->contract;
     const footprint *seen = &found->seen;
     const buffer_use *input = &seen->buffers[contract_position(contract, ROLE_INPUT)];
-    footprint on_zeros;
-    SF_TRY(probe(program, found->shape, false, &on_zeros));
+    footprint on_zeros = *seen;
+    if (count_written(seen) > 1 + (input->written > 0) || has_spread_atomics(seen))
+        SF_TRY(probe(program, found->shape, false, &on_zeros));
     contract->is_cooperative = seen->joins_grid;
     contract->has_state = seen->writes_variables;
     int output = contract->result == RESULT_IN_PLACE ? NO_PARAMETER

@@ -8,6 +8,7 @@ enum { LARGEST_GROUP = 1024 };
 typedef struct {
     user_program *program;
     kernel_contract start; // the pins, and the roles of the numbers
+    kernel_contract tiled; // at the usual size, with its output still open
     bool are_roles_pinned;
     bool is_size_open;
     tiling found;
@@ -66,9 +67,23 @@ static sf_status tell_identities(survey *job) {
     return SF_OK;
 }
 
+static bool bears_out(const survey *job, parameter_role of_others) {
+    const kernel_contract *contract = &job->program->contract;
+    const footprint *seen = &job->found.seen;
+    if (!tiling_is_dense(&job->found) || seen->is_stopped || seen->local.reads_unwritten ||
+        seen->local.ignores_top || seen->local.ignores_given_top)
+        return false;
+    if (of_others == ROLE_ITEMS)
+        return contract->tile ==
+                   (uint64_t)contract->group_size * contract->width * contract->items &&
+               contract_position(contract, ROLE_LENGTH) != NO_PARAMETER;
+    // Where the length has no effect, another number may be the one that has.
+    return contract->lengths == LENGTHS_ANY || of_others != ROLE_NUMBER;
+}
+
 // Each of several integers is tried as the length, until the reads cover an input.
 static sf_status find_numbers(survey *job, unsigned group_size, const char **objection) {
-    static const parameter_role roles[] = {ROLE_NUMBER, ROLE_ITEMS, ROLE_GROUP_SIZE, ROLE_GROUPS};
+    static const parameter_role roles[] = {ROLE_NUMBER, ROLE_ITEMS, ROLE_GROUPS, ROLE_GROUP_SIZE};
     const sf_plain_kernel *plain = &job->program->plain;
     int counts = 0, last = NO_PARAMETER;
     for (int i = 0; i < (int)plain->parameter_count; i++) {
@@ -87,15 +102,7 @@ static sf_status find_numbers(survey *job, unsigned group_size, const char **obj
             continue;
         assign_numbers(job, length, role);
         job->start.items = role == ROLE_ITEMS && !items ? USUAL_ITEMS : items;
-        bool is_clean = try_size(job, group_size) == SF_OK && tiling_is_dense(&job->found) &&
-                        !job->found.seen.is_stopped;
-        bool reduces = job->found.seen.local.reads_unwritten +
-                           job->found.seen.local.ignores_given_top +
-                           job->found.seen.local.ignores_top ==
-                       0;
-        // Where the length has no effect, another number may be the one that has.
-        bool is_bound = job->program->contract.lengths == LENGTHS_ANY || role != ROLE_NUMBER;
-        if (is_clean && reduces && is_bound)
+        if (try_size(job, group_size) == SF_OK && bears_out(job, role))
             return tell_identities(job);
     }
     *objection =
@@ -148,6 +155,23 @@ static bool is_for_one_warp(const survey *job) {
            (contract->groups == GROUPS_ONE && contract->result == RESULT_TOTAL);
 }
 
+// Groups with tiles of their own but one slot between them are a fault, unless there is to be one.
+static bool is_for_one_group(const survey *job) {
+    const kernel_contract *contract = &job->program->contract;
+    int output = contract_position(contract, ROLE_OUTPUT);
+    const buffer_use *use =
+        &job->found.seen
+             .buffers[output == NO_PARAMETER ? contract_position(contract, ROLE_INPUT) : output];
+    if (job->start.groups || contract->groups != GROUPS_MANY || contract->is_ours ||
+        job->found.is_idle || use->has_atomics || contract->has_state)
+        return false;
+    bool is_single = use->written_end && use->written_end <= contract->slots;
+    if (job->program->launched.groups == 1)
+        return is_single || (use->handed_over && output == NO_PARAMETER);
+    return is_single && contract->result == RESULT_SLOTS && !use->written_by[1] &&
+           contract->lengths != LENGTHS_ANY;
+}
+
 static sf_status settle(survey *job, const char **objection) {
     user_program *program = job->program;
     kernel_contract *contract = &program->contract;
@@ -169,14 +193,25 @@ static sf_status find_contract(survey *job, const char **objection) {
     if (*objection)
         return SF_OK;
     SF_TRY(find_group_size(job));
-    for (int i = 0; job->found.is_idle && !contract->is_ours && i < SF_MAX_PLAIN_PARAMETERS; i++)
-        if (job->found.seen.buffers[i].written > 1)
-            *objection = "it reads no input";
-    if (!*objection)
+    job->tiled = *contract;
+    bool does_other_work = false;
+    for (int i = 0; i < SF_MAX_PLAIN_PARAMETERS; i++)
+        does_other_work |= job->found.seen.buffers[i].written > 1 && !contract->is_ours;
+    sf_status status = settle(job, objection);
+    if (job->found.is_idle &&
+        (does_other_work || (status == SF_INVALID && !job->found.seen.is_stopped)))
+        *objection = "it reads no input";
+    else
+        SF_TRY(status);
+    if (!*objection && is_for_one_group(job)) {
+        job->start.groups = GROUPS_ONE;
+        SF_TRY(try_size(job, contract->group_size));
+        job->tiled = *contract;
         SF_TRY(settle(job, objection));
+    }
     if (*objection || !is_for_one_warp(job))
         return SF_OK;
-    if (contract->groups == GROUPS_MANY)
+    if (contract->groups == GROUPS_MANY && job->program->launched.group_size != SF_SIM_WARP)
         return sf_fail(
             SF_INVALID,
             "%s joins the lanes of a warp but not the warps of a group, and nothing in it "
@@ -187,14 +222,25 @@ static sf_status find_contract(survey *job, const char **objection) {
     return settle(job, objection);
 }
 
+// The tile must grow with the group, and all else stay as it is.
 static void find_other_size(survey *job, const kernel_contract *usual, unsigned size,
                             kernel_contract *other) {
+    enum { LARGEST_TILE = 1 << 14 };
+    user_program *program = job->program;
+    kernel_contract *own = &program->contract;
     const char *objection = NULL;
-    const kernel_contract *own = &job->program->contract;
-    if (!other->tile && size != usual->group_size && fits_at(job, size) &&
-        !job->found.seen.is_stopped && !job->found.stops_short &&
-        settle(job, &objection) == SF_OK && !objection && own->result == usual->result &&
-        own->groups == usual->groups)
+    *own = job->tiled;
+    memcpy(own->op, usual->op, sizeof own->op);
+    own->group_size = size;
+    own->tile = own->tile * size / usual->group_size;
+    own->most = own->groups == GROUPS_ONE && !job->found.loops ? own->tile : own->most;
+    if (other->tile || !allows(job, size) || own->lengths == LENGTHS_FIXED ||
+        own->tile > LARGEST_TILE || own->tile < size ||
+        (program->takes_group_size && user_program_compile(program) != SF_OK))
+        return;
+    if (confirm_tiling(program, &job->found) == SF_OK && tiling_fits(&job->found) &&
+        !job->found.seen.is_stopped && settle(job, &objection) == SF_OK && !objection &&
+        own->result == usual->result)
         *other = *own;
 }
 
@@ -203,13 +249,18 @@ sf_status survey_kernel(user_program *program, bool seeks_other_sizes, bool is_s
     kernel_contract *contract = &program->contract;
     // A template can be compiled for other sizes, but a macro stands for the one size.
     bool is_told = program->takes_group_size && !program->is_template;
-    survey job = {program, *contract, contract->roles[0],
+    survey job = {program, *contract, .are_roles_pinned = contract->roles[0],
                   .is_size_open =
                       !is_size_pinned && !is_told && !program->plain.required_group_size};
     const char *objection = NULL;
     bool is_op_open = !*contract->op;
     SF_TRY(user_program_check_roles(program));
     SF_TRY(find_contract(&job, &objection));
+    if (!objection && program->has_rows && !contract->is_ours && !job.found.is_idle &&
+        !tiling_fits(&job.found))
+        return sf_fail(SF_UNSUPPORTED,
+                       "%s seems to need groups of two dimensions, and check launches those of one",
+                       contract->kernel);
     if (!objection && is_op_open && !job.found.is_idle)
         SF_TRY(find_operator(program, &job.found, &objection));
     *result =
@@ -218,7 +269,6 @@ sf_status survey_kernel(user_program *program, bool seeks_other_sizes, bool is_s
     if (objection || !seeks_other_sizes || !tiling_fits(&job.found) ||
         contract->group_size < SF_SIM_WARP)
         return SF_OK;
-    memcpy(job.start.op, contract->op, sizeof job.start.op);
     for (unsigned size = LARGEST_GROUP; size > result->contract.group_size; size /= 2)
         find_other_size(&job, &result->contract, size, &result->others[0]);
     for (unsigned size = 2 * SF_SIM_WARP;

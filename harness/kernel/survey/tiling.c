@@ -58,6 +58,7 @@ static sf_status read_the_number(survey *job, const footprint *of_one, bool may_
     bool counts_vectors = scale <= MOST_UNIT && one->widest_read >= scale;
     contract->unit = is_in_proportion && counts_vectors && !contract->is_ours ? (unsigned)scale
                                                                               : contract->width;
+    job->found->overreaches = is_in_proportion && end == one->read_end && scale > contract->unit;
     if (!is_in_proportion || end != 2 * one->read_end || !may_change_role)
         return SF_OK;
     if (scale == (uint64_t)contract->group_size * contract->width) {
@@ -109,31 +110,47 @@ static void take_shares(survey *job, const footprint *of_one, const footprint *o
     job->found->stops_short = !loops && one->read == one->read_end && one->read < one_each;
 }
 
-// A stride that is a constant takes a group to the end of any input, with gaps for the other
+// A stride that is a constant takes a group to the end of the input, with gaps for the other
 // groups.
 static sf_status find_grid(survey *job, const footprint *of_one, const footprint *of_two) {
+    enum { FEWEST_GROUPS = 4, FEWEST_ROUNDS = 8 }; // or it is more likely a slip in an index
+    enum { MOST_GROUPS = 4096 };
     kernel_contract *contract = job->contract;
-    uint64_t read = of_one->buffers[job->input].read, length = 4 * LONGER;
-    footprint seen;
-    if (!has_role(job, ROLE_LENGTH) || contract->is_ours ||
-        of_two->buffers[job->input].read < read + read / 2)
+    uint64_t read = of_one->buffers[job->input].read;
+    footprint seen = *of_one;
+    if (contract->is_ours || of_two->buffers[job->input].read < read + read / 2)
         return SF_OK;
-    SF_TRY(look(job, 1, length, &seen));
+    if (has_role(job, ROLE_LENGTH))
+        SF_TRY(look(job, 1, 4 * LONGER, &seen));
     const buffer_use *use = &seen.buffers[job->input];
-    if (use->read <= 2 * read || !use->first_run || 2 * use->read_end < length)
+    uint64_t run = use->first_run,
+             grid = use->read > run ? (use->read_end - run) / (use->read - run) : 0;
+    if (grid < 2 || grid > MOST_GROUPS || use->read < 2 * run ||
+        (grid < FEWEST_GROUPS && use->read < FEWEST_ROUNDS * run) ||
+        of_two->buffers[job->input].read_end > of_one->buffers[job->input].read_end + run)
         return SF_OK;
-    contract->grid = (use->read_end - use->first_run) / MAX(use->read - use->first_run, 1);
+    if (use->read == read &&
+        has_role(job, ROLE_LENGTH)) // as when it adds the two halves of its length
+        return SF_OK;
+    contract->grid = grid;
     contract->strides = true;
-    contract->tile = use->first_run;
+    contract->tile = run;
+    if (has_role(job, ROLE_LENGTH))
+        return SF_OK;
+    SF_TRY(look(job, grid, read, &seen));
+    contract->most = use->read_end;
+    contract->lengths = LENGTHS_FIXED;
     return SF_OK;
 }
 
-// `of_one` ends as a probe of one group on a long input.
-static sf_status find_shares(survey *job, footprint *of_one, bool *loops) {
+// `of_one` is a probe of one group, and ends as one on a long input.
+static sf_status find_shares(survey *job, footprint *of_one) {
     footprint of_two;
+    bool *loops = &job->found->loops;
     uint64_t rows = has_role(job, ROLE_ROW) ? 2 : 1;
     for (uint64_t length = LONG; length <= LONGER; length *= LONGER / LONG) {
-        SF_TRY(look(job, 1, length, of_one));
+        if (has_role(job, ROLE_LENGTH) || has_role(job, ROLE_ROW) || has_role(job, ROLE_ITEMS))
+            SF_TRY(look(job, 1, length, of_one));
         SF_TRY(look(job, 2, rows * length, &of_two));
         *loops = reaches_the_end(job, of_one, length);
         if (!*loops || of_two.buffers[job->input].read_by[1])
@@ -149,20 +166,20 @@ static bool suits_local_memory(const footprint *seen) {
     return !seen->local.overruns && !seen->local.outgrows && !seen->local.reads_unwritten;
 }
 
-static sf_status confirm(survey *job, bool loops) {
-    kernel_contract *contract = job->contract;
-    tiling *found = job->found;
-    uint64_t groups = contract->grid                   ? contract->grid
-                      : contract->groups == GROUPS_ONE ? 1
-                                                       : TOLD_APART;
-    uint64_t length = groups * contract->tile * (contract->grid ? 2 : loops ? 2 * MOST_UNIT : 1);
+sf_status confirm_tiling(const user_program *program, tiling *found) {
+    enum { ROUNDS = 4 };
+    const kernel_contract *contract = &program->contract;
+    uint64_t groups = contract->groups == GROUPS_ONE ? 1 : TOLD_APART;
+    groups = contract->grid ? contract->grid : groups;
+    uint64_t length = groups * contract->tile * (contract->grid ? 2 : found->loops ? ROUNDS : 1);
     length = contract->lengths == LENGTHS_FIXED ? contract->most : length;
     length = contract->most ? MIN(length, contract->most) : length;
     found->shape = (launch_shape){length, length, groups};
-    SF_TRY(probe(job->program, found->shape, true, &found->seen));
-    const buffer_use *use = &found->seen.buffers[job->input];
+    SF_TRY(probe(program, found->shape, true, &found->seen));
+    const buffer_use *use = &found->seen.buffers[contract_position(contract, ROLE_INPUT)];
     // A file's own constant may end the input early.
-    bool may_end_early = !has_role(job, ROLE_LENGTH) && !loops && use->read > contract->tile;
+    bool may_end_early = contract_position(contract, ROLE_LENGTH) == NO_PARAMETER &&
+                         !found->loops && use->read > contract->tile;
     found->has_holes = use->read < use->read_end || (use->read < length && !may_end_early);
     found->overlaps = use->read_by[0] + use->read_by[1] + use->read_by[2] > use->read + groups;
     return SF_OK;
@@ -197,23 +214,51 @@ static sf_status find_lengths(survey *job) {
     return SF_OK;
 }
 
+// A number that bounds the tree and not the loads is the size of the group, or else of its one
+// tile.
+static sf_status take_bound(survey *job) {
+    kernel_contract *contract = job->contract;
+    int position = contract_position(contract, ROLE_LENGTH);
+    contract->roles[position] = ROLE_GROUP_SIZE;
+    SF_TRY(confirm_tiling(job->program, job->found));
+    if (contract->groups == GROUPS_MANY || tiling_fits(job->found))
+        return SF_OK;
+    contract->roles[position] = ROLE_LENGTH;
+    contract->lengths = contract->lengths ? contract->lengths : LENGTHS_WHOLE;
+    return confirm_tiling(job->program, job->found);
+}
+
+// A lone group's tree in place reaches far into a long input, but takes only one or two per thread.
+static sf_status find_capacity(survey *job) {
+    kernel_contract *contract = job->contract;
+    bool is_open =
+        contract->groups == GROUPS_ONE && !job->found->loops && has_role(job, ROLE_LENGTH);
+    SF_TRY(confirm_tiling(job->program, job->found));
+    is_open &= job->found->seen.buffers[job->input].written > 1;
+    for (uint64_t items = 2; is_open && items > 0 && job->found->has_holes; items--) {
+        contract->most = contract->tile =
+            MIN(contract->tile, items * contract->group_size * contract->width);
+        SF_TRY(confirm_tiling(job->program, job->found));
+    }
+    return SF_OK;
+}
+
 static sf_status find_tile(survey *job, const footprint *of_short, bool may_change_role) {
     kernel_contract *contract = job->contract;
-    footprint of_long;
-    bool loops;
-    SF_TRY(find_shares(job, &of_long, &loops));
-    // A number that bounds the tree, and not the loads, is the group's size.
-    if (may_change_role && has_role(job, ROLE_LENGTH) && suits_local_memory(of_short) &&
-        !suits_local_memory(&of_long) &&
-        of_short->buffers[job->input].read == of_long.buffers[job->input].read)
-        contract->roles[contract_position(contract, ROLE_LENGTH)] = ROLE_GROUP_SIZE;
-    SF_TRY(confirm(job, loops));
+    footprint of_long = job->found->seen;
+    SF_TRY(find_shares(job, &of_long));
+    bool bounds_the_tree = may_change_role && has_role(job, ROLE_LENGTH) &&
+                           suits_local_memory(of_short) &&
+                           (!suits_local_memory(&of_long) || of_long.is_stopped) &&
+                           of_short->buffers[job->input].read == of_long.buffers[job->input].read;
+    SF_TRY(bounds_the_tree ? take_bound(job) : find_capacity(job));
     SF_TRY(find_lengths(job));
     // Whatever it fails to read of its tile is then missing from its result.
     uint64_t one_each = (uint64_t)contract->group_size * contract->width;
     if (!tiling_is_dense(job->found) || (contract->is_ours && job->found->stops_short)) {
         contract->tile = sf_divide_up(MAX(contract->tile, 1), one_each) * one_each;
-        contract->most = contract->groups == GROUPS_ONE && !loops ? contract->tile : contract->most;
+        contract->most =
+            contract->groups == GROUPS_ONE && !job->found->loops ? contract->tile : contract->most;
     }
     return SF_OK;
 }

@@ -97,12 +97,46 @@ static sim_fault fault_between(const sim_machine *machine, sim_act act, sim_act 
 
 typedef struct {
     sim_machine *machine;
-    const sim_thread *thread;
+    sim_thread *thread;
     const sim_region *region;
     sim_act act;
     uint64_t bytes;
     uint32_t since; // older acts are of another launch or block
 } access;
+
+static void note_race(const access *own, const char *address, sim_act earlier) {
+    sim_note(own->machine, fault_between(own->machine, own->act, earlier), own->act, earlier,
+             "%s %s %s, which %s %s", sim_name_thread(own->act).text, verb(own->act),
+             sim_name_place(own->machine, own->region, address, own->bytes).text,
+             sim_name_thread(earlier).text, verb(earlier));
+}
+
+// The hook comes before the write, so its value is known only later.
+static bool puts_off(const access *own, sim_act earlier) {
+    sim_thread *thread = own->thread;
+    if (!own->machine->module->is_plain || !(own->act.site & earlier.site & SIM_WRITES) ||
+        (own->act.site | earlier.site) & SIM_IS_ATOMIC ||
+        own->bytes > sizeof thread->overwrite.before)
+        return false;
+    thread->overwrite = (__typeof__(thread->overwrite)){
+        own->act, earlier, own->region, address_of(thread), .bytes = own->bytes, true};
+    memcpy(&thread->overwrite.before, address_of(thread), own->bytes);
+    return true;
+}
+
+void sim_judge_overwrite(sim_machine *machine, sim_thread *thread,
+                         const syncfold_call_record *next) {
+    __typeof__(thread->overwrite) own = thread->overwrite;
+    bool has_changed = memcmp(&own.before, own.address, own.bytes) != 0;
+    thread->overwrite.may_be_copy = false;
+    if (!has_changed && own.may_be_copy && next && next->request == SYNCFOLD_READ &&
+        next->operands[1] == own.bytes)
+        return;
+    thread->overwrite.act.time = 0;
+    if (has_changed)
+        note_race(&(access){machine, thread, own.region, own.act, .bytes = own.bytes}, own.address,
+                  own.earlier);
+}
 
 static void compare(const access *own, sim_act earlier) {
     if (earlier.time < own->since || earlier.thread == own->act.thread)
@@ -114,10 +148,8 @@ static void compare(const access *own, sim_act earlier) {
     if (sim_is_ordered(own->machine, own->thread, earlier) ||
         sim_is_noted(own->machine, own->act, earlier))
         return;
-    sim_note(own->machine, fault_between(own->machine, own->act, earlier), own->act, earlier,
-             "%s %s %s, which %s %s", sim_name_thread(own->act).text, verb(own->act),
-             sim_name_place(own->machine, own->region, address_of(own->thread), own->bytes).text,
-             sim_name_thread(earlier).text, verb(earlier));
+    if (!puts_off(own, earlier))
+        note_race(own, address_of(own->thread), earlier);
 }
 
 // An atomic write comes before whatever follows an atomic that has read it, with no need of a

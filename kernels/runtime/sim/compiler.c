@@ -33,9 +33,9 @@
     "-fsanitize=thread,alignment,return", "-fsanitize-coverage=trace-pc", "-fdata-sections",       \
         "--param=tsan-distinguish-volatile=1", "--param=tsan-instrument-func-entry-exit=0"
 
-static const char *const built_in[] = {"sim/port.cu",       "sim/language.cu",
-                                       "sim/arithmetic.cu", "sim/synchronizing.cu",
-                                       "sim/atomics.cu",    "sim/groups.cu"};
+static const char *const built_in[] = {
+    "sim/port.cu",    "sim/language.cu", "sim/arithmetic.cu", "sim/synchronizing.cu",
+    "sim/atomics.cu", "sim/groups.cu",   "sim/cub.cu"};
 
 typedef struct {
     FILE *file;

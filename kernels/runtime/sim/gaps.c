@@ -10,6 +10,7 @@ bool sf_sim_includes_built_in(const char *line) {
                                           "cooperative_groups.h",
                                           "cooperative_groups/reduce.h",
                                           "cooperative_groups/scan.h",
+                                          "cub/cub.cuh",
                                           "cuda.h",
                                           "cuda/atomic",
                                           "cuda/std/limits",
@@ -59,10 +60,10 @@ static const struct {
                 ")[[:alnum:]_]*)' (was not declared|does not name|has not been declared)"},
     {.pattern = "arguments to '((" OF_CUDA ")[[:alnum:]_]*)' that depend"},
     {.pattern = "error: '([[:alnum:]_]+)' (is not a member of|in namespace) "
-                "'(cuda|cg|cooperative_groups)"},
-    {.pattern =
-         "error: '[a-z ]*(cuda|cooperative_groups)::[^\n]*' has no member named '[[:alnum:]_]+'",
-     .text = "this member of a cooperative group or an atomic"},
+                "'(cuda|cg|cooperative_groups|cub)"},
+    {.pattern = "error: '[a-z ]*(cuda|cooperative_groups|cub)::[^\n]*' has no member named "
+                "'[[:alnum:]_]+'",
+     .text = "this member of a cooperative group, an atomic or CUB"},
     {"error: [^\n]*'asm'|Assembler messages", "inline PTX"},
     {.pattern = "undefined reference to `([^'\n]*)'"},
     {"\\| [^\n]*<<<", "launches with <<< >>>"},

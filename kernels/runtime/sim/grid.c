@@ -89,6 +89,8 @@ static unsigned long long serve(void *context, const syncfold_call_record *call)
     // A copy announces its write and its read before it makes either.
     if (thread->open_events && call->request != SYNCFOLD_READ)
         sim_complete_events(machine, thread);
+    if (thread->overwrite.act.time)
+        sim_judge_overwrite(machine, thread, call);
     if (is_access && sf_fiber_holds(&thread->fiber, sim_address(call->operands[0])))
         return 0;
     thread->call = *call;
@@ -135,6 +137,8 @@ static void serve_threads(void *context) {
     for (;;) {
         machine->kernel->call(machine->arguments);
         sim_complete_events(machine, machine->thread);
+        if (machine->thread->overwrite.act.time)
+            sim_judge_overwrite(machine, machine->thread, NULL);
         sim_leave(machine, machine->thread);
         sim_yield(machine);
     }

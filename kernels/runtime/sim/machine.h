@@ -116,6 +116,14 @@ typedef struct {
         uint64_t address, value;
     } recent[SIM_RECENT]; // what it has read, to tell a spin
     unsigned reads;
+    // In a user's kernel, a write that races with another counts only if it changes the value.
+    struct {
+        sim_act act, earlier; // the first has a time of 0 if there is no such write
+        const struct sim_region *region;
+        const char *address;
+        uint64_t before, bytes;
+        bool may_be_copy;
+    } overwrite;
     const char *open_address;
     size_t first_open_event, open_events; // its write, whose value is not there yet
     bool may_copy;                        // it has since read as much, and had yet to write
@@ -246,6 +254,9 @@ enum { SIM_MARGIN_BYTES = 1 << 20, SIM_POISON_BYTE = 0xff };
 
 // accesses.c
 void sim_access(sim_machine *machine, sim_thread *thread);
+// Before the thread's next call, or with NULL at its end.
+void sim_judge_overwrite(sim_machine *machine, sim_thread *thread,
+                         const syncfold_call_record *next);
 uint64_t sim_atomic(sim_machine *machine, sim_thread *thread);
 // Of two numbers, as the flags in `how` describe them.
 uint64_t sim_combine(unsigned how, uint64_t left, uint64_t right);
