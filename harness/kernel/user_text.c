@@ -135,6 +135,10 @@ static bool looks_given(const char *name, const char *detail) {
     return strpbrk(name, G_CSET_A_2_Z) || strstr(detail, "type");
 }
 
+static bool is_called(const kernel_file *file, const char *name) {
+    return g_regex_match_simple(intern_format("\\b%s\\s*[(<]", name), file->whole, G_REGEX_RAW, 0);
+}
+
 sf_status user_text_explain(const kernel_file *file, const char *log, kernel_contract *contract,
                             bool *is_fault) {
     finding_list errors = findings_from_compiler(log);
@@ -156,12 +160,12 @@ sf_status user_text_explain(const kernel_file *file, const char *log, kernel_con
         g_strlcpy(contract->macros, more, sizeof contract->macros);
         return SF_OK;
     }
-    if (file->missing_header && !strstr(detail, "did you mean"))
+    if (file->missing_header && (looks_given(name, detail) || is_called(file, name)))
         return sf_fail(SF_INVALID,
                        "%s uses %s, which may come from the missing header %s; show its "
                        "folder with -I, or give -D %s=VALUE",
                        file->label, name, printable_line(file->missing_header), name);
-    if (!strpbrk(name, G_CSET_a_2_z) && !strstr(detail, "did you mean"))
+    if (!strpbrk(name, G_CSET_a_2_z))
         return sf_fail(SF_INVALID, "%s uses %s, and does not define it; give -D %s=VALUE",
                        file->label, name, name);
     *is_fault = true;
