@@ -56,8 +56,9 @@ typedef struct {
 
     // From the declarations.
     char parameter_names[sizeof((sf_plain_kernel){0}.parameter_names)];
-    char macros[128]; // that the file leaves to its host code; a semicolon ends each
-    unsigned width;   // of the input's elements
+    char macros[128];   // that the file leaves to its host code; a semicolon ends each
+    bool has_old_calls; // shuffles or votes with no mask
+    unsigned width;     // of the input's elements
     // Its elements are the T that we define, so it was written for the contract of docs/check.md's
     // example: any length, and a result from each group.
     bool is_ours;
@@ -73,6 +74,7 @@ typedef struct {
     bool starts_at_identity; // the output does, instead of as poison
     uint64_t scratch;        // local memory, as so many scalars of the input
     uint64_t spare_bytes;    // for each group, in each buffer of zeros
+    unsigned lanes;          // of a sub-group on the device, for Oclgrind to follow; 0 if not known
     bool is_cooperative;     // it synchronizes its grid
     bool has_state;          // it writes __device__ variables
 

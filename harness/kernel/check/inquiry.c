@@ -1,4 +1,4 @@
-#include "harness/kernel/check/verdict.h"
+#include "harness/kernel/check/inquiry.h"
 
 #include "harness/base/support.h"
 #include "harness/data/values.h"
@@ -86,6 +86,7 @@ static const char *fault_of_driver(const trial_run *run) {
 
 // The device has failed where the watcher saw nothing, so the watcher makes that very run.
 static sf_status settle_against_driver(inquiry *job) {
+    job->contract.lanes = job->on_device.report.contract.lanes;
     SF_TRY(repeat(job, &job->on_device, job->use));
     if (is_clean(&job->extra))
         return pass_over_driver(job, fault_of_driver(&job->on_device));
@@ -253,6 +254,10 @@ static sf_status run_on_device(inquiry *job) {
     SF_TRY(run(job, TRIALS_ON_DEVICE, NO_WATCHER, &job->on_device));
     if (*own->report.all_names && !*job->verdict->all_names)
         job->verdict->all_names = intern(own->report.all_names);
+    if (own->report.ending == TRIALS_REFUSED && own->report.status == SF_INVALID &&
+        job->survey.ending == SURVEY_UNFINISHED)
+        return sf_fail(SF_INVALID, "the kernel hung or crashed before its contract showed, and %s",
+                       own->message);
     if (own->report.ending == TRIALS_REFUSED)
         return sf_fail(own->report.status, "%s", own->message);
     if (!*own->report.device_id)
