@@ -134,7 +134,7 @@ sf_status parse_command_line(int argc, char **argv, const option_id *accepted, c
         bool is_list = id == OPTION_DEFINE || id == OPTION_INCLUDE;
         if (earlier && optarg && !is_list)
             return sf_fail(SF_INVALID, "--%s is given twice", option_name(id));
-        if (is_list && strchr(optarg, '\n'))
+        if (is_list && optarg && strchr(optarg, '\n'))
             return sf_fail(SF_INVALID, "--%s takes one line", option_name(id));
         line->options[id] = is_list && earlier ? intern_format("%s\n%s", earlier, optarg)
                             : optarg           ? optarg

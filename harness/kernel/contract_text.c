@@ -45,7 +45,7 @@ static void say_what_it_takes(const kernel_contract *contract, GString *text) {
                     (contract->lengths == LENGTHS_WHOLE && contract->groups == GROUPS_ONE);
     if (contract->most)
         g_string_append_printf(
-            text, is_exact ? ", which has exactly %" PRIu64 " elements" : " up to %" PRIu64,
+            text, is_exact ? ", which has exactly %" PRIu64 " elements" : ", up to %" PRIu64,
             contract->most);
 }
 

@@ -13,11 +13,10 @@ enum { SPARE_GROUPS = 16 };
 
 static bool can_repeat(const user_program *program) {
     const kernel_contract *contract = &program->contract;
-    const sf_parameter *output = user_program_parameter(program, ROLE_OUTPUT);
     return contract->result == RESULT_SLOTS && contract->pitch == contract->slots &&
            !contract->first && 2 * contract->slots <= contract->tile &&
            !contract->starts_at_identity && contract->lengths != LENGTHS_FIXED &&
-           scalar_type(output) == program->op->type &&
+           !user_program_mixes_types(program) &&
            contract_position(contract, ROLE_FACTOR) == NO_PARAMETER &&
            contract_position(contract, ROLE_ROW) == NO_PARAMETER;
 }
@@ -82,15 +81,18 @@ static sf_status fill(user_passes *passes, unsigned level, const void *elements,
     const sf_operator *op = passes->program->op;
     const sf_parameter *parameter = parameter_of(passes, level);
     uint64_t held = held_of(passes, level), bytes = (held + passes->guard) * parameter->bytes;
+    bytes = sf_divide_up(bytes, sizeof(uint32_t)) * sizeof(uint32_t);
     g_autofree uint32_t *words = allocate(bytes, 1);
     uint32_t poison = scalar_poison(op, parameter);
     for (uint64_t i = 0; i < bytes / sizeof *words; i++)
         words[i] = poison;
-    if (elements)
+    if (elements && !scalar_is_narrow(parameter))
         memcpy(words, elements, used_of(passes, level) * parameter->bytes);
+    for (uint64_t i = 0; elements && scalar_is_narrow(parameter) && i < used_of(passes, level); i++)
+        scalar_store_as(parameter, scalar_at(op->type, elements, i), words, i);
     bool starts = level && passes->program->contract.starts_at_identity;
     for (uint64_t i = starts ? 0 : used_of(passes, level); i < held; i++)
-        scalar_store(scalar_type(parameter), scalar_identity(op, parameter), words, i);
+        scalar_store_as(parameter, scalar_identity(op, parameter), words, i);
     return write_whole(passes, buffer, words, bytes);
 }
 

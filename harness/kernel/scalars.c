@@ -41,6 +41,33 @@ void scalar_store(sf_type type, long double value, void *scalars, uint64_t index
     }
 }
 
+bool scalar_is_narrow(const sf_parameter *parameter) { return parameter->bytes < sizeof(float); }
+
+static uint16_t half_bits(float value) {
+    int exponent;
+    float fraction = frexpf(fabsf(value), &exponent);
+    unsigned size = isinf(value) ? 0x7c00
+                    : value == 0 ? 0
+                                 : ((exponent + 13) << 10) + (unsigned)(fraction * 2048);
+    return (uint16_t)(size | (value < 0) << 15);
+}
+
+void scalar_store_as(const sf_parameter *parameter, long double value, void *scalars,
+                     uint64_t index) {
+    if (!scalar_is_narrow(parameter)) {
+        scalar_store(scalar_type(parameter), value, scalars, index);
+        return;
+    }
+    int range = 1 << 8 * parameter->bytes,
+        least = parameter->number == SF_NUMBER_SIGNED ? -range / 2 : 0;
+    int whole = (int)fminl(fmaxl(value, least), least + range - 1);
+    if (parameter->bytes == 1)
+        ((uint8_t *)scalars)[index] = (uint8_t)whole;
+    else
+        ((uint16_t *)scalars)[index] =
+            parameter->number == SF_NUMBER_FLOAT ? half_bits((float)value) : (uint16_t)whole;
+}
+
 long double scalar_identity(const sf_operator *op, const sf_parameter *parameter) {
     if (!op->needs_elements || (is_max(op) && parameter->number == SF_NUMBER_UNSIGNED))
         return 0;

@@ -61,15 +61,21 @@ void *trial_input(const sf_operator *op, uint64_t count, uint32_t seed) {
 void *trial_input_for(const user_program *program, uint64_t count, uint32_t seed) {
     const sf_operator *op = program->op;
     const sf_parameter *input = user_program_parameter(program, ROLE_INPUT);
-    bool is_mixed = scalar_type(user_program_parameter(program, ROLE_OUTPUT)) != op->type;
+    bool is_mixed = user_program_mixes_types(program);
     void *elements = trial_input(op, count, is_mixed ? seed * 4 + 1 : seed);
+    bool is_narrow = scalar_is_narrow(input);
     // An unsigned sum has the bits of the signed one, unless it is widened.
-    if (input->number != SF_NUMBER_UNSIGNED || !(is_mixed || op->needs_elements))
-        return elements;
-    long double middle = op->type == SF_I32 || is_mixed ? 0x1p30L : 0x1p61L;
-    for (uint64_t i = 0; i < count; i++) {
+    bool avoids_signs = input->number == SF_NUMBER_UNSIGNED && (is_mixed || op->needs_elements);
+    long double middle = is_narrow ? PLATEAU : op->type == SF_I32 || is_mixed ? 0x1p30L : 0x1p61L;
+    for (uint64_t i = 0; (is_narrow || avoids_signs) && i < count; i++) {
         long double value = scalar_at(op->type, elements, i);
-        scalar_store(op->type, op->needs_elements ? middle + value : fabsl(value), elements, i);
+        if (is_narrow) // so that a byte holds it, and a half a few hundred of them
+            value = copysignl(op->needs_elements ? fabsl(value) - PLATEAU + 1
+                                                 : fmodl(fabsl(value), 4) + 1,
+                              value);
+        if (avoids_signs)
+            value = op->needs_elements ? middle + value : fabsl(value);
+        scalar_store(op->type, value, elements, i);
     }
     return elements;
 }

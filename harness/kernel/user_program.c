@@ -73,11 +73,16 @@ static sf_status check_compiler(const user_program *program, const char *log) {
                    sf_device_describe(program->device)->id, cause);
 }
 
+// Whether the first error is in our call of the kernel.
+static bool is_in_entry(const char *log) {
+    return g_regex_match_simple("\\A(?:(?!\\N*error:)\\N*\\n)*sim/entry[:(]\\N*error:", log,
+                                G_REGEX_RAW, 0);
+}
+
 static bool blames_arguments(const user_program *program, const char *log) {
     const char *error = strstr(log, "error");
     return program->is_template && error &&
-           (!findings_from_compiler(log).count ||
-            g_strstr_len(log, error - log, "In instantiation of"));
+           (is_in_entry(log) || g_strstr_len(log, error - log, "In instantiation of"));
 }
 
 // It goes on for as long as it can supply a macro that the compiler misses.
@@ -98,6 +103,11 @@ static sf_status compile_with_guesses(user_program *program) {
                            "the template %s does not compile as %s (%s); give its "
                            "arguments, as in --kernel '%s<int, GROUP_SIZE>'",
                            name, program->plain.name, findings_from_compiler(log).items[0].detail,
+                           name);
+        if (is_in_entry(log))
+            return sf_fail(SF_UNSUPPORTED,
+                           "check cannot call %s: it is named like a built-in function, or has "
+                           "a parameter that is neither a number nor a pointer",
                            name);
         program->is_rejected = true;
         return sf_fail(SF_INVALID, "%s does not compile: %s", program->file->label, log);
@@ -150,6 +160,12 @@ const sf_parameter *user_program_parameter(const user_program *program, paramete
     return &program->plain.parameters[MAX(position, 0)];
 }
 
+bool user_program_mixes_types(const user_program *program) {
+    const sf_parameter *input = user_program_parameter(program, ROLE_INPUT);
+    return scalar_is_narrow(input) ||
+           scalar_type(user_program_parameter(program, ROLE_OUTPUT)) != scalar_type(input);
+}
+
 static int likely_pointer(const user_program *program, parameter_role role) {
     int found = contract_position(&program->contract, role);
     for (int i = 0; i < SF_MAX_PLAIN_PARAMETERS; i++) {
@@ -178,11 +194,12 @@ static sf_status check_role(const user_program *program, int position) {
     if (role && (!is_there || own->kind != kind || (kind == SF_PARAMETER_VALUE && !own->number)))
         return sf_fail(SF_INVALID, "%s has no parameter %d that could be %s", program->plain.name,
                        position + 1, role == ROLE_NUMBER ? "a number" : role_names[role]);
-    if (role && role <= ROLE_OUTPUT && (!own->number || own->bytes < sizeof(float)))
+    bool has_result = role == ROLE_OUTPUT || program->contract.result == RESULT_IN_PLACE;
+    if (role && role <= ROLE_OUTPUT && (!own->number || (has_result && scalar_is_narrow(own))))
         return sf_fail(SF_INVALID,
-                       "the elements of `%s` in %s must be numbers of 32 or 64 bits, or "
-                       "vectors of them",
-                       contract_parameter_name(&program->contract, position), program->plain.name);
+                       "the elements of `%s` in %s must be numbers%s, or vectors of them",
+                       contract_parameter_name(&program->contract, position), program->plain.name,
+                       has_result ? " of 32 or 64 bits" : "");
     return SF_OK;
 }
 
@@ -230,11 +247,13 @@ static sf_status settle_type(user_program *program) {
         contract->type = type;
         SF_TRY(user_program_compile(program));
     }
+    const sf_parameter *input = user_program_parameter(program, ROLE_INPUT),
+                       *factor = user_program_parameter(program, ROLE_FACTOR);
     bool has_factor = contract_position(contract, ROLE_FACTOR) != NO_PARAMETER;
     if (!*contract->op)
         g_strlcpy(contract->op, has_factor ? "dot" : "sum", sizeof contract->op);
     if (has_factor != g_str_equal(contract->op, "dot") ||
-        (has_factor && scalar_type(user_program_parameter(program, ROLE_FACTOR)) != type))
+        (has_factor && (scalar_type(factor) != type || factor->bytes != input->bytes)))
         return sf_fail(SF_UNSUPPORTED, "%s reads %s, which does not suit a %s", program->plain.name,
                        has_factor ? "two inputs" : "one input", contract->op);
     return sf_operator_find(has_factor ? "sum" : contract->op, type, &program->op);
@@ -306,7 +325,7 @@ sf_status user_program_add_pass(const user_program *program, sf_device_plan *pla
                                 launch_shape shape, const sf_buffer *const *buffers) {
     const kernel_contract *contract = &program->contract;
     bool takes_words = kernel_file_is_cuda(program->file);
-    size_t scalar_bytes = program->op ? program->op->element_bytes : 1;
+    size_t scalar_bytes = program->op ? user_program_parameter(program, ROLE_INPUT)->bytes : 1;
     sf_launch launch = {&program->plain.kernel,
                         {shape.groups, 1},
                         {contract->group_size, 1},

@@ -38,6 +38,7 @@ void user_program_release(user_program *program);
 
 // For ROLE_OUTPUT, that is the input if it works in place.
 const sf_parameter *user_program_parameter(const user_program *program, parameter_role role);
+bool user_program_mixes_types(const user_program *program); // of its input and output
 
 // `buffers` has one for each global pointer, by its position.
 sf_status user_program_add_pass(const user_program *program, sf_device_plan *plan,

@@ -103,13 +103,13 @@ sf_status user_text_make(const kernel_file *file, const kernel_contract *contrac
     return status;
 }
 
-// NULL if the error is of another kind.
-static const char *undeclared_name(const char *detail) {
+// The first; NULL if the errors are of other kinds.
+static const char *undeclared_name(const char *log) {
     g_auto(GStrv) parts = g_regex_split_simple(
         "(?|(?:undeclared identifier|unknown type name|implicit declaration of function|"
         "no arguments to) '(\\w+)'|'(\\w+)' (?:was not declared|does not name a type|has not been "
         "declared)|identifier \"(\\w+)\" is undefined)",
-        detail, G_REGEX_RAW, 0);
+        log, G_REGEX_RAW, 0);
     return g_strv_length(parts) > 1 ? intern(parts[1]) : NULL;
 }
 
@@ -130,21 +130,19 @@ static bool is_slip(const kernel_file *file, const char *name) {
     return use_of(tokens, name).is_declared;
 }
 
-// A name in lower case may as well be a variable whose declaration was forgotten.
-static bool looks_given(const char *name, const char *detail) {
-    return strpbrk(name, G_CSET_A_2_Z) || strstr(detail, "type");
-}
-
-static bool is_called(const kernel_file *file, const char *name) {
-    return g_regex_match_simple(intern_format("\\b%s\\s*[(<]", name), file->whole, G_REGEX_RAW, 0);
+// A name in lower case may as well be a variable whose declaration was forgotten, unless it is
+// called or used as a type.
+static bool looks_given(const kernel_file *file, const char *name) {
+    return strpbrk(name, G_CSET_A_2_Z) ||
+           g_regex_match_simple(
+               intern_format("\\b%1$s(\\s*[(<]|\\s+\\w)|[(,]\\s*(\\w+\\s+)*%1$s\\s*\\*", name),
+               file->whole, G_REGEX_RAW, 0);
 }
 
 sf_status user_text_explain(const kernel_file *file, const char *log, kernel_contract *contract,
                             bool *is_fault) {
     finding_list errors = findings_from_compiler(log);
-    const char *name = NULL, *detail = "";
-    for (size_t i = 0; i < errors.count && !name; i++)
-        name = undeclared_name(detail = errors.items[i].detail);
+    const char *name = errors.count ? undeclared_name(log) : NULL;
     *is_fault = !name || is_slip(file, name) || g_str_has_prefix(name, "__") ||
                 g_str_has_prefix(name, "CLK_");
     if (errors.count && g_regex_match_simple("(^#error|^\").*defin", errors.items[0].detail,
@@ -154,13 +152,13 @@ sf_status user_text_explain(const kernel_file *file, const char *log, kernel_con
     if (*is_fault)
         return SF_OK;
     const char *more = intern_format("%s%s;", contract->macros, name);
-    if (guessed_value(name, "", 0) && looks_given(name, detail) &&
+    if (guessed_value(name, "", 0) && (file->missing_header || looks_given(file, name)) &&
         !sf_plain_kernel_is_listed(contract->macros, name, strlen(name)) &&
         strlen(more) < sizeof contract->macros) {
         g_strlcpy(contract->macros, more, sizeof contract->macros);
         return SF_OK;
     }
-    if (file->missing_header && (looks_given(name, detail) || is_called(file, name)))
+    if (file->missing_header && looks_given(file, name))
         return sf_fail(SF_INVALID,
                        "%s uses %s, which may come from the missing header %s; show its "
                        "folder with -I, or give -D %s=VALUE",

@@ -2,7 +2,6 @@
 
 #include "harness/base/support.h"
 #include "harness/kernel/passes.h"
-#include "harness/kernel/scalars.h"
 #include "kernels/runtime/files.h"
 
 #include <inttypes.h>
@@ -34,7 +33,7 @@ sf_status user_variant_build(const kernel_file *file, sf_device *device, const s
     if (!*file->contract.kernel && strchr(program->all_names, ';'))
         return sf_fail(SF_INVALID, "the file has several kernels (%s); name one with --kernel",
                        program->all_names);
-    if (scalar_type(user_program_parameter(program, ROLE_OUTPUT)) != scalar_type(input))
+    if (user_program_mixes_types(program))
         return sf_fail(SF_INVALID,
                        "the input and output of %s differ in type, which only check allows", name);
     // An unsigned sum has the bits of the signed one.

@@ -122,9 +122,9 @@ sf_status sf_cuda_build_plain(sf_device *device, const sf_plain_source *source,
     unsigned bound = device->info.is_simulated ? device->info.max_group_size : source->group_size;
     char *whole;
     if (asprintf(&whole,
-                 "#define SYNCFOLD_THREADS %u\n#define SYNCFOLD_KERNEL %s\n"
-                 "%s#line 1\n%s\n\n#line 1 \"sim/entry\"\n%s",
-                 bound, plain->name, sf_template_text("plain/before.cu"), source->text,
+                 "#define SYNCFOLD_THREADS %u\n%s#line 1\n%s\n\n"
+                 "#line 1 \"sim/entry\"\n#define SYNCFOLD_KERNEL ::%s\n%s",
+                 bound, sf_template_text("plain/before.cu"), source->text, plain->name,
                  sf_template_text("plain/after.cu")) < 0)
         return sf_fail(SF_NO_MEMORY, "out of host memory");
     sf_status status = device->backend->build(device, whole, &plain->program);

@@ -106,6 +106,11 @@ static const struct {
      "for (int i = ME; i < n; i += SIZE) own += in[GROUP * n + i];\n"
      "LOCAL int s[256]; s[ME] = own; TREE(s) if (ME < OR(1, 2)) out[GROUP] = s[ME]; }",
      "a row of `in`, of any length `n`", "wrong", "race"},
+    {"cu",
+     "KERNEL sum(const half *in, float *out, int n) { half own = AT < n ? in[AT] : half(0.f);\n"
+     "for (int k = 16; k > OR(0, 1); k /= 2) own = __hadd(own, __shfl_down_sync(~0U, own, k));\n"
+     "if (ME % 32 == 0) ADD(out, __half2float(own)); }",
+     "atomically into one total", "wrong", ""},
     {"cl", WITH_SUB_GROUPS("OR(BARRIER, sub_group_barrier(CLK_LOCAL_MEM_FENCE))"),
      "Each group of 256", "wrong", "race"},
 };

@@ -10,7 +10,8 @@
 
 static GStrv oclgrind_options(watcher_use use) {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, "--num-threads", "1", "--local-mem-size", "262144", NULL);
+    g_strv_builder_add_many(words, "--num-threads", "1", "--local-mem-size", "262144",
+                            "--constant-mem-size", "134217728", NULL);
     const char *counter = use == WATCHER_LISTENS ? plugin_path("counter") : NULL;
     const char *lanes = plugin_path("lanes");
     child_add_option(words, "--plugins",

@@ -283,6 +283,7 @@ static sf_status take_survey(inquiry *job, bool is_one_of_several) {
     if (is_one_of_several && !*job->request.file.contract.kernel)
         g_strlcpy(job->request.file.contract.kernel, survey->all_names,
                   MIN(strcspn(survey->all_names, ";") + 1, SF_PLAIN_NAME_BYTES));
+    job->contract = job->request.file.contract;
     bool is_ours = survey->result.contract.is_ours;
     if (survey->result.is_idle && is_one_of_several && !is_ours)
         verdict->objection = "it reads no input";

@@ -32,7 +32,7 @@ static const char *shown_path(const char *text) {
 static source_place place_of(const check_verdict *verdict, const finding *found, size_t position) {
     const char *template =
         position < SF_COUNT(found->templates) ? found->templates[position] : NULL;
-    unsigned line = (unsigned[]){found->line, found->other_line, 0}[position];
+    unsigned line = position == 0 ? found->line : position == 1 ? found->other_line : 0;
     source_place place = template
                              ? (source_place){intern_format("kernels/templates/%s", template), line,
                                               line_of_text(sf_template_text(template), line)}
@@ -77,7 +77,7 @@ static void print_finding(const check_verdict *verdict, const finding *found) {
     printf(" %s: %s\n", finding_kind_name(found->kind), printable_line(found->detail));
     source_place place;
     for (size_t i = 0; (place = place_of(verdict, found, i)).line; i++) {
-        if (!g_str_equal(place.path, first.path))
+        if (!text_is(place.path, first.path))
             printf("  and in %s:\n", place.path);
         printf("%6u | %s\n", place.line, place.text);
     }

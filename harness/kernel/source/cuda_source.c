@@ -177,6 +177,11 @@ static void add_headers(const closure *job, GString *text) {
         for (char **header = headers; is_used && *header; header++)
             g_string_append_printf(text, "#include <%s>\n", *header);
     }
+    // The simulated GPU leaves these names free, as they are common ones for variables.
+    for (const char *const *name = (const char *[]){"half", "half2", NULL}; *name; name++)
+        if (g_hash_table_contains(job->words, intern(*name)) &&
+            !g_hash_table_contains(job->declarers, intern(*name)))
+            g_string_append_printf(text, "typedef __%1$s %1$s;\n", *name);
 }
 
 // Their _sync forms, among the lanes that are active, are the nearest that a present GPU has.
@@ -185,10 +190,12 @@ static bool add_old_calls(const closure *job, GString *text) {
                                         "__ballot", "__any",     "__all"};
     size_t length = text->len;
     for (size_t i = 0; i < SF_COUNT(names); i++)
-        if (g_hash_table_contains(job->words, intern(names[i])) &&
-            !g_hash_table_contains(job->declarers, intern(names[i])))
-            g_string_append_printf(text, "#define %s(...) %s_sync(__activemask(), __VA_ARGS__)\n",
-                                   names[i], names[i]);
+        if (g_hash_table_contains(job->words, intern(names[i])))
+            g_string_append_printf(
+                text,
+                "template <class... All> __device__ __forceinline__ auto %1$s(All... all) "
+                "{ return %1$s_sync(__activemask(), all...); }\n",
+                names[i]);
     return text->len > length;
 }
 

@@ -176,6 +176,7 @@ static void sum_up_buffer(const watched_memory *memory, buffer_use *use) {
 }
 
 static void sum_up_array(void *key, void *value, void *context) {
+    enum { FEWEST_WORDS = 8 }; // of a tree
     (void)key;
     const watched_memory *array = value;
     footprint *seen = context;
@@ -189,7 +190,7 @@ static void sum_up_array(void *key, void *value, void *context) {
     seen->local.is_used = true;
     *(is_given ? &seen->local.outgrows : &seen->local.overruns) |= array->is_outgrown;
     *(is_given ? &seen->local.ignores_given_top : &seen->local.ignores_top) |=
-        read_end > 1 && 2 * read_end <= written_end;
+        read_end && 2 * read_end <= written_end && written_end >= FEWEST_WORDS;
     if (is_given)
         seen->local.given_bytes = MAX(seen->local.given_bytes, written_end * WORD);
     else
@@ -205,9 +206,9 @@ static sf_status provide(const user_program *program, int position, bool has_num
     uint64_t count = memory->room / memory->scalar_bytes;
     memory->marks = allocate(count + 1, 1);
     g_autofree void *content = allocate(memory->room, 1);
-    bool is_input = (role == ROLE_INPUT || role == ROLE_FACTOR) && parameter->bytes >= WORD;
+    bool is_input = (role == ROLE_INPUT || role == ROLE_FACTOR) && parameter->number;
     for (uint64_t i = 0; has_numbers && is_input && i < count; i++)
-        scalar_store(scalar_type(parameter), 1 + (i * i + i / LARGEST) % LARGEST, content, i);
+        scalar_store_as(parameter, 1 + (i * i + i / LARGEST) % LARGEST, content, i);
     SF_TRY(sf_buffer_allocate(program->device, memory->room, SF_MEMORY_DEVICE, buffer));
     return sf_buffer_write(buffer, content, memory->room);
 }

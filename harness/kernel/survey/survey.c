@@ -125,8 +125,9 @@ static sf_status find_group_size(survey *job) {
         for (unsigned size = 2 * usual; size <= LARGEST_GROUP; size *= 2)
             if (fits_at(job, size))
                 return SF_OK;
-    bool is_too_large =
-        first.is_idle || first.overlaps || first.stops_short || first.seen.local.ignores_given_top;
+    bool is_too_large = first.is_idle || first.overlaps ||
+                        (first.stops_short && !first.seen.local.is_used) ||
+                        first.seen.local.ignores_given_top;
     for (unsigned size = usual / 2; size > 1 && (overruns || (is_too_large && size >= SF_SIM_WARP));
          size /= 2) {
         if (fits_at(job, size))

@@ -35,7 +35,7 @@
 
 static const char *const built_in[] = {
     "sim/port.cu",    "sim/language.cu", "sim/arithmetic.cu", "sim/synchronizing.cu",
-    "sim/atomics.cu", "sim/groups.cu",   "sim/cub.cu"};
+    "sim/atomics.cu", "sim/groups.cu",   "sim/cub.cu",        "sim/halves.cu"};
 
 typedef struct {
     FILE *file;

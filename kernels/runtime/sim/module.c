@@ -112,7 +112,7 @@ static sf_status find_variables(sf_sim_module *module) {
 static sf_status keep_initial_values(sf_sim_module *module) {
     for (sf_sim_variable *variable = module->variables;
          variable < module->variables + module->variable_count; variable++) {
-        if (variable->is_shared)
+        if (variable->is_shared || !variable->bytes)
             continue;
         if (!(variable->initial = malloc(variable->bytes)))
             return sf_fail(SF_NO_MEMORY, "out of host memory");

@@ -35,6 +35,10 @@ template <typename Type> struct element<const volatile Type> : element<const Typ
 template <typename Type, cuda::thread_scope scope>
 struct element<cuda::atomic<Type, scope>> : element<Type> {};
 #endif
+#if defined SYNCFOLD_PORT || defined __CUDA_FP16_TYPES_EXIST__
+template <> constexpr unsigned number_kind<__half> = 1;
+template <> struct element<__half2> : scalars<__half, 2> {};
+#endif
 
 #define SYNCFOLD_VECTOR(name)                                                                      \
     template <> struct element<name##2> : scalars<decltype(name##2 ::x), 2> {};                    \

@@ -43,7 +43,10 @@ constexpr unsigned ordered(int order, bool is_in_block) {
 // clang-format off
 SYNCFOLD_FOR_INTEGERS(atomicAdd, SYNCFOLD_ADD)
 SYNCFOLD_FOR(atomicAdd, SYNCFOLD_ADD, float)
-SYNCFOLD_FOR(atomicAdd, SYNCFOLD_ADD, double)
+SYNCFOLD_UPDATE(atomicAdd_system, 0, SYNCFOLD_ADD, +, double)
+SYNCFOLD_UPDATE(atomicAdd_block, SYNCFOLD_IN_BLOCK, SYNCFOLD_ADD, +, double)
+// Files for GPUs before Pascal have their own, to which a template gives way.
+template <typename = void> SYNCFOLD_UPDATE(atomicAdd, 0, SYNCFOLD_ADD, +, double)
 SYNCFOLD_SCOPES(SYNCFOLD_UPDATE, atomicSub, SYNCFOLD_ADD, -, int)
 SYNCFOLD_SCOPES(SYNCFOLD_UPDATE, atomicSub, SYNCFOLD_ADD, -, unsigned)
 SYNCFOLD_FOR_INTEGERS(atomicExch, SYNCFOLD_EXCHANGE)
@@ -58,11 +61,11 @@ SYNCFOLD_FOR(atomicDec, SYNCFOLD_DECREMENT, unsigned)
 SYNCFOLD_SCOPES(SYNCFOLD_SWAP, atomicCAS, int)
 SYNCFOLD_SCOPES(SYNCFOLD_SWAP, atomicCAS, unsigned)
 SYNCFOLD_SCOPES(SYNCFOLD_SWAP, atomicCAS, unsigned long long)
-// clang-format on
+    // clang-format on
 
-// CUDA has this one too. Using it gets the error that names what is lacking.
-template <typename Type = unsigned short>
-SYNCFOLD_BUILT_IN Type atomicCAS(unsigned short *address, unsigned short, unsigned short) {
+    // CUDA has this one too. Using it gets the error that names what is lacking.
+    template <typename Type = unsigned short>
+    SYNCFOLD_BUILT_IN Type atomicCAS(unsigned short *address, unsigned short, unsigned short) {
     return syncfold_sim::atomically(SYNCFOLD_COMPARE_AND_SWAP, (Type *)address);
 }
 
