@@ -48,10 +48,10 @@ static sf_status compile_once(user_program *program) {
         return SF_OK;
     sf_plain_kernel_release(&program->plain);
     const char *name = is_cuda ? made.instance : *contract->kernel ? contract->kernel : NULL;
-    status = sf_plain_kernel_build(
-        program->device,
-        &(sf_plain_source){made.text, name, contract->group_size, made.parameter_names},
-        &program->plain);
+    status = sf_plain_kernel_build(program->device,
+                                   &(sf_plain_source){made.text, name, contract->group_size,
+                                                      made.parameter_names, made.includes},
+                                   &program->plain);
     program->source = status == SF_OK ? source : NULL;
     if (*program->plain.all_names)
         program->all_names = intern(program->plain.all_names);

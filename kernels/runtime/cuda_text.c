@@ -1,5 +1,6 @@
 #include "kernels/runtime/cuda_text.h"
 
+#include "kernels/runtime/sim/sim.h"
 #include "kernels/runtime/templates.h"
 
 #include <ctype.h>
@@ -122,10 +123,11 @@ sf_status sf_cuda_build_plain(sf_device *device, const sf_plain_source *source,
     unsigned bound = device->info.is_simulated ? device->info.max_group_size : source->group_size;
     char *whole;
     if (asprintf(&whole,
-                 "#define SYNCFOLD_THREADS %u\n%s#line 1\n%s\n\n"
+                 "#line 1 \"sim/before\"\n%s#define SYNCFOLD_THREADS %u\n%s"
+                 "#line 1 \"" SF_SIM_PLAIN_FILE "\"\n%s\n\n"
                  "#line 1 \"sim/entry\"\n#define SYNCFOLD_KERNEL ::%s\n%s",
-                 bound, sf_template_text("plain/before.cu"), source->text, plain->name,
-                 sf_template_text("plain/after.cu")) < 0)
+                 source->includes, bound, sf_template_text("plain/before.cu"), source->text,
+                 plain->name, sf_template_text("plain/after.cu")) < 0)
         return sf_fail(SF_NO_MEMORY, "out of host memory");
     sf_status status = device->backend->build(device, whole, &plain->program);
     free(whole);

@@ -10,6 +10,7 @@ typedef struct {
     const char *name;
     unsigned group_size;
     const char *parameter_names; // of a CUDA kernel, each ended by a semicolon
+    const char *includes;        // of a CUDA text, which come before anything of ours
 } sf_plain_source;
 
 // kernels/templates/plain/after.cu has these numbers too.

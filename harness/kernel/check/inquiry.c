@@ -266,11 +266,12 @@ static sf_status run_on_device(inquiry *job) {
     SF_TRY(check_machine(job->request, &job->contract, NO_WATCHER, own));
     // g++ accepts a few texts that CUDA forbids, but NVRTC also lacks the C++ library.
     if (own->report.ending != TRIALS_REJECTED || !job->survey.is_built ||
-        (check_is_cuda(&job->request) && !strstr(own->message, "open source file")))
+        (check_is_cuda(&job->request) && findings_from_compiler(own->message).count &&
+         !strstr(own->message, "open source file")))
         return SF_OK;
-    return pass_over_driver(job,
-                            intern_format("cannot compile this kernel (%s)",
-                                          findings_from_compiler(own->message).items[0].detail));
+    finding_list errors = findings_from_compiler(own->message);
+    const char *cause = errors.count ? intern_format(" (%s)", errors.items[0].detail) : "";
+    return pass_over_driver(job, intern_format("cannot compile this kernel%s", cause));
 }
 
 static sf_status take_survey(inquiry *job, bool is_one_of_several) {

@@ -177,11 +177,34 @@ static void add_headers(const closure *job, GString *text) {
         for (char **header = headers; is_used && *header; header++)
             g_string_append_printf(text, "#include <%s>\n", *header);
     }
-    // The simulated GPU leaves these names free, as they are common ones for variables.
-    for (const char *const *name = (const char *[]){"half", "half2", NULL}; *name; name++)
-        if (g_hash_table_contains(job->words, intern(*name)) &&
-            !g_hash_table_contains(job->declarers, intern(*name)))
-            g_string_append_printf(text, "typedef __%1$s %1$s;\n", *name);
+}
+
+// Only where the file has no use of its own for the name.
+static void add_types(const closure *job, GString *text) {
+    static const struct {
+        const char *name, *type;
+    } types[] = {
+        {"int8_t", "signed char"},
+        {"uint8_t", "unsigned char"},
+        {"int16_t", "short"},
+        {"uint16_t", "unsigned short"},
+        {"int32_t", "int"},
+        {"uint32_t", "unsigned"},
+        {"int64_t", "SYNCFOLD_LONG"},
+        {"uint64_t", "unsigned SYNCFOLD_LONG"},
+        {"uintptr_t", "unsigned SYNCFOLD_LONG"},
+        {"ptrdiff_t", "long"},
+        {"ssize_t", "long"},
+        {"uint", "unsigned"},
+        {"ushort", "unsigned short"},
+        {"ulong", "unsigned long"},
+        {"half", "__half"},
+        {"half2", "__half2"},
+    };
+    for (size_t i = 0; i < SF_COUNT(types); i++)
+        if (g_hash_table_contains(job->words, intern(types[i].name)) &&
+            !g_hash_table_contains(job->declarers, intern(types[i].name)))
+            g_string_append_printf(text, "typedef %s %s;\n", types[i].type, types[i].name);
 }
 
 // Their _sync forms, among the lanes that are active, are the nearest that a present GPU has.
@@ -226,6 +249,8 @@ static void slice(const GArray *declarations, const declaration *chosen, char *t
     close_over(&job, chosen, kernel->instance);
     g_autoptr(GString) whole = g_string_new("");
     add_headers(&job, whole);
+    kernel->includes = intern(whole->str);
+    add_types(&job, g_string_truncate(whole, 0));
     kernel->has_old_calls = add_old_calls(&job, whole);
     kernel->takes_our_type &= !g_hash_table_contains(declarers, intern("T"));
     // It is no macro, as templates name their own parameter T.

@@ -23,7 +23,7 @@ typedef struct {
     const char *all_names; // semicolons part them
     const char *name;      // with its namespaces
     const char *instance;  // also with template arguments
-    const char *text;
+    const char *includes, *text;
     const char *parameter_names; // each ended by a semicolon
     unsigned most_threads;       // by its launch bounds; 0 if it has none that is a plain number
     stated_launch launched;

@@ -21,22 +21,15 @@ extern "C" __global__ void __launch_bounds__(SYNCFOLD_THREADS)
 #define __global__ __device__
 #undef __launch_bounds__
 #define __launch_bounds__(...)
+#define register // C++17 has dropped it
 
-// What kernels take from C's headers, which NVRTC does not have.
-typedef signed char int8_t;
-typedef unsigned char uint8_t;
-typedef short int16_t;
-typedef unsigned short uint16_t;
-typedef int int32_t;
-typedef unsigned uint32_t;
-typedef long int64_t;
-typedef unsigned long uint64_t;
-typedef long ptrdiff_t;
-typedef long ssize_t;
-typedef unsigned long uintptr_t;
-typedef unsigned uint;
-typedef unsigned short ushort;
-typedef unsigned long ulong;
+// What kernels take from C's headers, which NVRTC does not have. libcu++ may have defined some.
+#pragma nv_diag_suppress 47
+#if defined __CUDACC_RTC__
+#define SYNCFOLD_LONG long long
+#else
+#define SYNCFOLD_LONG long
+#endif
 #ifndef NULL
 #define NULL 0
 #endif
