@@ -151,8 +151,8 @@ finding_list findings_from_oclgrind(const char *log) {
 }
 
 static const char *template_of(const sf_sim_place *place) {
-    return place->line && strcmp(place->file, SF_SIM_PLAIN_FILE) != 0 ? g_intern_string(place->file)
-                                                                      : NULL;
+    return place->line && strcmp(place->file, SF_PLAIN_FILE) != 0 ? g_intern_string(place->file)
+                                                                  : NULL;
 }
 
 void findings_add_from_sim(finding_list *list, const sf_sim_finding *found) {
@@ -172,7 +172,7 @@ void findings_add_from_sim(finding_list *list, const sf_sim_finding *found) {
 // g++ may put an error inside a built-in or a header. The user's line is then the one before it
 // that required a template, or else the next one that it names, where a macro was used.
 static unsigned line_behind(char *const *lines, size_t error) {
-    static const char USERS[] = SF_SIM_PLAIN_FILE ":";
+    static const char USERS[] = SF_PLAIN_FILE ":";
     for (size_t i = error; i-- > 0 && !strstr(lines[i], "error: ");)
         if (g_str_has_prefix(lines[i], USERS) && strstr(lines[i], "required from"))
             return (unsigned)strtoul(lines[i] + strlen(USERS), NULL, 10);

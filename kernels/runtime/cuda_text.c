@@ -1,6 +1,5 @@
 #include "kernels/runtime/cuda_text.h"
 
-#include "kernels/runtime/sim/sim.h"
 #include "kernels/runtime/templates.h"
 
 #include <ctype.h>
@@ -124,7 +123,7 @@ sf_status sf_cuda_build_plain(sf_device *device, const sf_plain_source *source,
     char *whole;
     if (asprintf(&whole,
                  "#line 1 \"sim/before\"\n%s#define SYNCFOLD_THREADS %u\n%s"
-                 "#line 1 \"" SF_SIM_PLAIN_FILE "\"\n%s\n\n"
+                 "#line 1 \"" SF_PLAIN_FILE "\"\n%s\n\n"
                  "#line 1 \"sim/entry\"\n#define SYNCFOLD_KERNEL ::%s\n%s",
                  source->includes, bound, sf_template_text("plain/before.cu"), source->text,
                  plain->name, sf_template_text("plain/after.cu")) < 0)

@@ -4,6 +4,9 @@
 
 #include "kernels/runtime/device.h"
 
+// The name that messages and findings give to a CUDA text.
+#define SF_PLAIN_FILE "kernel.cu"
+
 typedef struct {
     const char *text;
     // In CUDA, with its namespaces and template arguments. In OpenCL, NULL stands for the first.

@@ -20,7 +20,7 @@ static const struct {
      "cooperative_groups.h cooperative_groups/reduce.h cooperative_groups/scan.h", false},
     {"atomic atomic_ref atomic_thread_fence", "cuda/atomic", false},
     {"cuda", "cuda/std/limits", false},
-    {"cub", "cub/cub.cuh", false},
+    {"cub", "cub/block/block_load.cuh cub/block/block_reduce.cuh cub/warp/warp_reduce.cuh", false},
     {"half __half half2 __half2", "cuda_fp16.h", false},
     {"CUDART_INF_F CUDART_INF CUDART_NAN_F CUDART_NAN", "math_constants.h", false},
     {"std numeric_limits", "cstddef cstdint limits type_traits", true},
@@ -49,7 +49,7 @@ static sf_status preprocess(const char *text, char **plain) {
                                      "-xc++",
                                      "-",
                                      NULL};
-    g_autofree char *named = g_strconcat("#line 1 \"" SF_SIM_PLAIN_FILE "\"\n", text, NULL);
+    g_autofree char *named = g_strconcat("#line 1 \"" SF_PLAIN_FILE "\"\n", text, NULL);
     sf_image made;
     sf_status status =
         sf_sim_run_tool(arguments, (sf_image){named, strlen(named)}, (sf_image){0}, &made);
@@ -157,7 +157,8 @@ static void close_over(closure *job, const declaration *chosen, const char *inst
         }
     }
     g_autoptr(GArray) arguments = tokens_of(instance, false);
-    use_words(job, first_token(arguments), first_token(arguments) + arguments->len - 3);
+    use_words(job, first_token(arguments),
+              first_token(arguments) + arguments->len - 2 * TOKEN_MARGIN);
     for (const declaration *own; (own = g_queue_pop_head(&job->unread));)
         use_words(job, own->first, own->last);
     FOR_EACH (const declaration, own, job->declarations)

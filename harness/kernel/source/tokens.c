@@ -47,10 +47,14 @@ static token read_token(const char *text) {
     return (token){TOKEN_SIGN, text, .length = is_pair ? 2 : 1};
 }
 
+static void add_margin(GArray *tokens, const char *place) {
+    for (int i = 0; i < TOKEN_MARGIN; i++)
+        g_array_append_vals(tokens, &(token){TOKEN_END, .start = place}, 1);
+}
+
 GArray *tokens_of(const char *text, bool with_directives) {
     GArray *tokens = g_array_new(false, false, sizeof(token));
-    token own = {TOKEN_END, .start = text};
-    g_array_append_val(tokens, own);
+    add_margin(tokens, text);
     bool is_line_new = true, is_in_directive = false;
     unsigned line = 1;
     while (*text) {
@@ -60,7 +64,7 @@ GArray *tokens_of(const char *text, bool with_directives) {
             is_in_directive = false;
             end++;
         } else if (end == text) {
-            own = read_token(text);
+            token own = read_token(text);
             own.line = line;
             own.starts_directive = is_line_new && *text == '#';
             own.is_in_directive = is_in_directive |= own.starts_directive;
@@ -72,8 +76,8 @@ GArray *tokens_of(const char *text, bool with_directives) {
         for (; text < end; text++)
             line += *text == '\n';
     }
-    own = (token){TOKEN_END, text, .line = line};
-    return g_array_append_val(tokens, own);
+    add_margin(tokens, text);
+    return tokens;
 }
 
 bool token_is(const token *own, const char *text) {

@@ -12,10 +12,12 @@ typedef struct {
     bool is_in_directive, starts_directive;
 } token;
 
-// The last is TOKEN_END, and the first comes after one, so that each has two neighbours.
+// So many of TOKEN_END lie before and after them, so that one may look that far from any token.
+enum { TOKEN_MARGIN = 4 };
+
 GArray *tokens_of(const char *text, bool with_directives);
 static inline const token *first_token(const GArray *tokens) {
-    return &g_array_index(tokens, token, 1);
+    return &g_array_index(tokens, token, TOKEN_MARGIN);
 }
 
 bool token_is(const token *own, const char *text);

@@ -292,8 +292,7 @@ static trace_place place_in(const trace_request *request, const char *text) {
     char *name;
     unsigned line = (unsigned)strtoul(text, &name, 10);
     name += *name == ' ';
-    bool is_users =
-        request->kind == TRACE_KERNEL_FILE && IS_AMONG(name, "input.cl", SF_SIM_PLAIN_FILE);
+    bool is_users = request->kind == TRACE_KERNEL_FILE && IS_AMONG(name, "input.cl", SF_PLAIN_FILE);
     return (trace_place){g_intern_string(is_users ? request->subject : name), line};
 }
 

@@ -65,7 +65,7 @@ static void include(draft *text, const char *path) {
 static void write_source(const char *source, draft *text) {
     for (size_t i = 0; i < SF_COUNT(built_in); i++)
         include(text, built_in[i]);
-    fputs("#line 1 \"" SF_SIM_PLAIN_FILE "\"\n", text->file);
+    fputs("#line 1 \"" SF_PLAIN_FILE "\"\n", text->file);
     for (const char *line = source; *line;) {
         size_t length = strcspn(line, "\n");
         if (!sf_sim_includes_built_in(line))

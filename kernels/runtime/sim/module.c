@@ -157,7 +157,7 @@ const syncfold_kernel *sf_sim_module_kernel(const sf_sim_module *module, const c
 // Without the folder that the compiler ran in. NULL for a header of the system's.
 static const char *known_part(const char *path) {
     const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    if (strcmp(name, SF_SIM_PLAIN_FILE) == 0 || strcmp(name, "operator") == 0)
+    if (strcmp(name, SF_PLAIN_FILE) == 0 || strcmp(name, "operator") == 0)
         return name;
     const char *folder = name > path ? memrchr(path, '/', (size_t)(name - 1 - path)) : NULL;
     folder = folder ? folder + 1 : path;

@@ -2,12 +2,9 @@
 // counts, and never a time. docs/simulator.md describes the model.
 #pragma once
 
-#include "kernels/runtime/device.h"
+#include "kernels/runtime/plain_kernel.h"
 
 enum { SF_SIM_WARP = 32, SF_SIM_BANKS = 32, SF_SIM_SECTOR_BYTES = 32, SF_SIM_RESIDENT_BLOCKS = 8 };
-
-// The name that a finding gives to the text of a plain kernel.
-#define SF_SIM_PLAIN_FILE "kernel.cu"
 
 typedef enum {
     SF_SIM_RACE,
@@ -21,7 +18,7 @@ typedef enum {
 } sf_sim_finding_kind;
 
 typedef struct {
-    char file[64]; // a template's path, or SF_SIM_PLAIN_FILE
+    char file[64]; // a template's path, or SF_PLAIN_FILE
     unsigned line; // 0 if there is no such place, or it is not known
     unsigned block, thread;
 } sf_sim_place;
