@@ -4,12 +4,16 @@
 
 #include "kernels/runtime/device.h"
 
+// The name that messages and findings give to a CUDA text.
+#define SF_PLAIN_FILE "kernel.cu"
+
 typedef struct {
     const char *text;
     // In CUDA, with its namespaces and template arguments. In OpenCL, NULL stands for the first.
     const char *name;
     unsigned group_size;
     const char *parameter_names; // of a CUDA kernel, each ended by a semicolon
+    const char *includes;        // of a CUDA text, which come before anything of ours
 } sf_plain_source;
 
 // kernels/templates/plain/after.cu has these numbers too.

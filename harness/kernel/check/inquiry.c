@@ -266,11 +266,12 @@ static sf_status run_on_device(inquiry *job) {
     SF_TRY(check_machine(job->request, &job->contract, NO_WATCHER, own));
     // g++ accepts a few texts that CUDA forbids, but NVRTC also lacks the C++ library.
     if (own->report.ending != TRIALS_REJECTED || !job->survey.is_built ||
-        (check_is_cuda(&job->request) && !strstr(own->message, "open source file")))
+        (check_is_cuda(&job->request) && findings_from_compiler(own->message).count &&
+         !strstr(own->message, "open source file")))
         return SF_OK;
-    return pass_over_driver(job,
-                            intern_format("cannot compile this kernel (%s)",
-                                          findings_from_compiler(own->message).items[0].detail));
+    finding_list errors = findings_from_compiler(own->message);
+    const char *cause = errors.count ? intern_format(" (%s)", errors.items[0].detail) : "";
+    return pass_over_driver(job, intern_format("cannot compile this kernel%s", cause));
 }
 
 static sf_status take_survey(inquiry *job, bool is_one_of_several) {
@@ -283,6 +284,7 @@ static sf_status take_survey(inquiry *job, bool is_one_of_several) {
     if (is_one_of_several && !*job->request.file.contract.kernel)
         g_strlcpy(job->request.file.contract.kernel, survey->all_names,
                   MIN(strcspn(survey->all_names, ";") + 1, SF_PLAIN_NAME_BYTES));
+    job->contract = job->request.file.contract;
     bool is_ours = survey->result.contract.is_ours;
     if (survey->result.is_idle && is_one_of_several && !is_ours)
         verdict->objection = "it reads no input";

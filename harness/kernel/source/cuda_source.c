@@ -20,7 +20,7 @@ static const struct {
      "cooperative_groups.h cooperative_groups/reduce.h cooperative_groups/scan.h", false},
     {"atomic atomic_ref atomic_thread_fence", "cuda/atomic", false},
     {"cuda", "cuda/std/limits", false},
-    {"cub", "cub/cub.cuh", false},
+    {"cub", "cub/block/block_load.cuh cub/block/block_reduce.cuh cub/warp/warp_reduce.cuh", false},
     {"half __half half2 __half2", "cuda_fp16.h", false},
     {"CUDART_INF_F CUDART_INF CUDART_NAN_F CUDART_NAN", "math_constants.h", false},
     {"std numeric_limits", "cstddef cstdint limits type_traits", true},
@@ -49,7 +49,7 @@ static sf_status preprocess(const char *text, char **plain) {
                                      "-xc++",
                                      "-",
                                      NULL};
-    g_autofree char *named = g_strconcat("#line 1 \"" SF_SIM_PLAIN_FILE "\"\n", text, NULL);
+    g_autofree char *named = g_strconcat("#line 1 \"" SF_PLAIN_FILE "\"\n", text, NULL);
     sf_image made;
     sf_status status =
         sf_sim_run_tool(arguments, (sf_image){named, strlen(named)}, (sf_image){0}, &made);
@@ -157,7 +157,8 @@ static void close_over(closure *job, const declaration *chosen, const char *inst
         }
     }
     g_autoptr(GArray) arguments = tokens_of(instance, false);
-    use_words(job, first_token(arguments), first_token(arguments) + arguments->len - 3);
+    use_words(job, first_token(arguments),
+              first_token(arguments) + arguments->len - 2 * TOKEN_MARGIN);
     for (const declaration *own; (own = g_queue_pop_head(&job->unread));)
         use_words(job, own->first, own->last);
     FOR_EACH (const declaration, own, job->declarations)
@@ -179,16 +180,46 @@ static void add_headers(const closure *job, GString *text) {
     }
 }
 
+// Only where the file has no use of its own for the name.
+static void add_types(const closure *job, GString *text) {
+    static const struct {
+        const char *name, *type;
+    } types[] = {
+        {"int8_t", "signed char"},
+        {"uint8_t", "unsigned char"},
+        {"int16_t", "short"},
+        {"uint16_t", "unsigned short"},
+        {"int32_t", "int"},
+        {"uint32_t", "unsigned"},
+        {"int64_t", "SYNCFOLD_LONG"},
+        {"uint64_t", "unsigned SYNCFOLD_LONG"},
+        {"uintptr_t", "unsigned SYNCFOLD_LONG"},
+        {"ptrdiff_t", "long"},
+        {"ssize_t", "long"},
+        {"uint", "unsigned"},
+        {"ushort", "unsigned short"},
+        {"ulong", "unsigned long"},
+        {"half", "__half"},
+        {"half2", "__half2"},
+    };
+    for (size_t i = 0; i < SF_COUNT(types); i++)
+        if (g_hash_table_contains(job->words, intern(types[i].name)) &&
+            !g_hash_table_contains(job->declarers, intern(types[i].name)))
+            g_string_append_printf(text, "typedef %s %s;\n", types[i].type, types[i].name);
+}
+
 // Their _sync forms, among the lanes that are active, are the nearest that a present GPU has.
 static bool add_old_calls(const closure *job, GString *text) {
     static const char *const names[] = {"__shfl",   "__shfl_up", "__shfl_down", "__shfl_xor",
                                         "__ballot", "__any",     "__all"};
     size_t length = text->len;
     for (size_t i = 0; i < SF_COUNT(names); i++)
-        if (g_hash_table_contains(job->words, intern(names[i])) &&
-            !g_hash_table_contains(job->declarers, intern(names[i])))
-            g_string_append_printf(text, "#define %s(...) %s_sync(__activemask(), __VA_ARGS__)\n",
-                                   names[i], names[i]);
+        if (g_hash_table_contains(job->words, intern(names[i])))
+            g_string_append_printf(
+                text,
+                "template <class... All> __device__ __forceinline__ auto %1$s(All... all) "
+                "{ return %1$s_sync(__activemask(), all...); }\n",
+                names[i]);
     return text->len > length;
 }
 
@@ -219,6 +250,8 @@ static void slice(const GArray *declarations, const declaration *chosen, char *t
     close_over(&job, chosen, kernel->instance);
     g_autoptr(GString) whole = g_string_new("");
     add_headers(&job, whole);
+    kernel->includes = intern(whole->str);
+    add_types(&job, g_string_truncate(whole, 0));
     kernel->has_old_calls = add_old_calls(&job, whole);
     kernel->takes_our_type &= !g_hash_table_contains(declarers, intern("T"));
     // It is no macro, as templates name their own parameter T.

@@ -112,7 +112,7 @@ static sf_status find_variables(sf_sim_module *module) {
 static sf_status keep_initial_values(sf_sim_module *module) {
     for (sf_sim_variable *variable = module->variables;
          variable < module->variables + module->variable_count; variable++) {
-        if (variable->is_shared)
+        if (variable->is_shared || !variable->bytes)
             continue;
         if (!(variable->initial = malloc(variable->bytes)))
             return sf_fail(SF_NO_MEMORY, "out of host memory");
@@ -157,7 +157,7 @@ const syncfold_kernel *sf_sim_module_kernel(const sf_sim_module *module, const c
 // Without the folder that the compiler ran in. NULL for a header of the system's.
 static const char *known_part(const char *path) {
     const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    if (strcmp(name, SF_SIM_PLAIN_FILE) == 0 || strcmp(name, "operator") == 0)
+    if (strcmp(name, SF_PLAIN_FILE) == 0 || strcmp(name, "operator") == 0)
         return name;
     const char *folder = name > path ? memrchr(path, '/', (size_t)(name - 1 - path)) : NULL;
     folder = folder ? folder + 1 : path;
