@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/kernel/kernel_file.h"
-#include "harness/kernel/source/cuda_source.h"
+#include "harness/kernel/source/kernel_text.h"
 #include "sync/plan.h"
 
 typedef struct {

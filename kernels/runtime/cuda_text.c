@@ -97,19 +97,8 @@ static sf_status ask_for_parameters(sf_device *device, sf_plain_kernel *plain) {
         uint32_t count;
         sf_parameter parameters[SF_MAX_PLAIN_PARAMETERS];
     } answer = {0};
-    sf_kernel kernel;
-    sf_buffer buffer = {0};
-    SF_TRY(device->backend->find_kernel(device, plain->program, "syncfold_parameters", 1, &kernel));
-    sf_status status = sf_buffer_allocate(device, sizeof answer, SF_MEMORY_DEVICE, &buffer);
-    if (status == SF_OK)
-        status = sf_device_launch(
-            device,
-            &(sf_launch){&kernel, {1, 1}, {1, 1}, .arguments = {SF_BUFFER_ARGUMENT(&buffer)}});
-    if (status == SF_OK)
-        status = sf_buffer_read(&buffer, &answer, sizeof answer);
-    sf_buffer_free(&buffer);
-    if (device->backend->release_kernel)
-        device->backend->release_kernel(&kernel);
+    sf_status status =
+        sf_plain_ask(device, plain->program, "syncfold_parameters", &answer, sizeof answer);
     plain->parameter_count = answer.count;
     memcpy(plain->parameters, answer.parameters, sizeof answer.parameters);
     return status;

@@ -34,3 +34,23 @@ bool sf_plain_kernel_is_listed(const char *names, const char *wanted, size_t len
             return true;
     return false;
 }
+
+sf_status sf_plain_ask(sf_device *device, void *program, const char *name, void *answer,
+                       size_t bytes) {
+    sf_kernel kernel;
+    sf_buffer buffer = {0};
+    SF_TRY(device->backend->find_kernel(device, program, name, 1, &kernel));
+    sf_status status = sf_buffer_allocate(device, bytes, SF_MEMORY_DEVICE, &buffer);
+    if (status == SF_OK) // what the kernel leaves alone stays as it is
+        status = sf_buffer_write(&buffer, answer, bytes);
+    if (status == SF_OK)
+        status = sf_device_launch(
+            device,
+            &(sf_launch){&kernel, {1, 1}, {1, 1}, .arguments = {SF_BUFFER_ARGUMENT(&buffer)}});
+    if (status == SF_OK)
+        status = sf_buffer_read(&buffer, answer, bytes);
+    sf_buffer_free(&buffer);
+    if (device->backend->release_kernel)
+        device->backend->release_kernel(&kernel);
+    return status;
+}

@@ -58,3 +58,7 @@ const char *sf_plain_backend_for(const char *file_name);
 
 // Semicolons part `names`.
 bool sf_plain_kernel_is_listed(const char *names, const char *wanted, size_t length);
+
+// For back ends. Runs one thread of a kernel of the program, whose one parameter takes the answer.
+sf_status sf_plain_ask(sf_device *device, void *program, const char *name, void *answer,
+                       size_t bytes);

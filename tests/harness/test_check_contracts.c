@@ -257,3 +257,16 @@ TEST("harness", sim_has_cub_and_cuda_atomic_and_old_shuffles) {
     assert_contains(sentence, "Each group of 64");
     assert_contains(sentence, "only for a GPU before Volta");
 }
+
+TEST("harness", without_the_plugins_an_assumed_contract_gives_no_verdict) {
+    if (lacks_oclgrind("cl"))
+        return;
+    write_kernel("sum.cl", USUAL "FOLD(AT < n ? in[AT * STEP] : 0) STORE }");
+    outcome result =
+        shell("cp \"$PROGRAMS/syncfold\" .; ./syncfold check sum.cl -D STEP=1 --size 9");
+    assert_exit(result, 3);
+    assert_contains(result.out, "unchecked: ");
+    result = shell("./syncfold check sum.cl -D STEP=2 --size 9");
+    assert_exit(result, 3);
+    assert_contains(result.err, "could not show its contract");
+}

@@ -212,9 +212,17 @@ static sf_status judge_counts(inquiry *job) {
 
 // A wrong result or a bad access may come from a launch that the kernel was never meant for.
 static sf_status doubt_contract(const inquiry *job) {
-    const check_verdict *verdict = job->verdict;
+    check_verdict *verdict = job->verdict;
     const kernel_contract *contract = &verdict->on_device.contract,
                           *pins = &job->request.file.contract;
+    if (verdict->kind == VERDICT_PASS && job->survey.is_built &&
+        job->survey.ending == SURVEY_IMPOSSIBLE && !pins->items) {
+        verdict->kind = VERDICT_UNCHECKED;
+        verdict->note = intern_format(
+            "It is right with one element per work-item, but a loop may never have gone round. %s "
+            "could not show that, as %s; or give --items.",
+            verdict->watcher, printable_line(job->survey.message));
+    }
     if ((verdict->kind != VERDICT_WRONG && verdict->kind != VERDICT_CRASH) ||
         job->request.is_variant || !verdict->on_device.runs || job->on_device.outgrew_memory ||
         has_race(&verdict->findings))

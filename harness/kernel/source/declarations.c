@@ -183,3 +183,12 @@ GArray *items_of_list(const token *opening) {
     }
     return items;
 }
+
+bool is_primary_kernel(const declaration *own) {
+    bool is_specialization = own->template_list && token_is(own->template_list + 1, ">");
+    return own->kind == DECLARES_KERNEL && own->has_body && !is_specialization;
+}
+
+const char *full_name(const declaration *own) {
+    return intern_format("%s%s", own->scope, token_text(own->function_name));
+}

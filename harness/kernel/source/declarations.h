@@ -21,6 +21,11 @@ typedef struct {
 // They point at the tokens.
 GArray *declarations_of(const GArray *tokens);
 
+// Whether it defines a kernel, and is no specialization of one.
+bool is_primary_kernel(const declaration *own);
+// Of a function, with its namespaces. Interned.
+const char *full_name(const declaration *own);
+
 // The items of the list that this bracket opens. An item's name is NULL if it has none.
 typedef struct {
     const token *first, *last, *name, *default_value;

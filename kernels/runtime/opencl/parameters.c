@@ -47,19 +47,7 @@ static sf_status read_type(sf_device *device, void *program, sf_parameter *param
         uint32_t bytes, width;
         unsigned char minus_half[8];
     } answer = {0};
-    sf_kernel kernel;
-    sf_buffer buffer = {0};
-    SF_TRY(sf_opencl_find_kernel(device, program, "syncfold_type", 1, &kernel));
-    sf_status status = sf_buffer_allocate(device, sizeof answer, SF_MEMORY_DEVICE, &buffer);
-    if (status == SF_OK)
-        status = sf_device_launch(
-            device,
-            &(sf_launch){&kernel, {1, 1}, {1, 1}, .arguments = {SF_BUFFER_ARGUMENT(&buffer)}});
-    if (status == SF_OK)
-        status = sf_buffer_read(&buffer, &answer, sizeof answer);
-    sf_buffer_free(&buffer);
-    sf_opencl_release_kernel(&kernel);
-    SF_TRY(status);
+    SF_TRY(sf_plain_ask(device, program, "syncfold_type", &answer, sizeof answer));
     parameter->width = answer.width;
     parameter->bytes = answer.bytes;
     // -1 / 2 is 0 if signed, the largest signed number if unsigned, and negative as a float.
