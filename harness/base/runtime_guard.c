@@ -59,13 +59,13 @@ void guard_against_runtimes(bool is_on) {
 
 // While a device opens, LLVM takes the signals over, so only another process can see it crash then.
 sf_status try_runtimes(void) {
-    enum { TIMEOUT_SECONDS = 120 };
+    enum { TIMEOUT_SECONDS = 120, LOADER_GAVE_UP = 127 };
     if (!is_guarding || !memory_ulimit())
         return SF_OK;
     g_auto(child_result) result = {0};
     const char *const arguments[] = {TRY_RUNTIMES_COMMAND, NULL};
     SF_TRY(run_child(&(child_request){arguments, .timeout_seconds = TIMEOUT_SECONDS}, &result));
-    if (result.ending.how == PROCESS_CRASHED)
+    if (result.ending.how == PROCESS_CRASHED || result.ending.code == LOADER_GAVE_UP)
         return sf_fail(SF_DEVICE_ERROR, "the runtime cannot start");
     return SF_OK;
 }

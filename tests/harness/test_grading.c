@@ -147,7 +147,7 @@ TEST("harness", a_table_has_the_counts_of_right_kernels) {
 TEST("harness", a_kernel_that_cannot_be_counted_does_not_pass) {
     submit("sum.cl", "", SERIAL);
     outcome result = shell("cp \"$PROGRAMS/syncfold\" bare && ./bare check sum.cl --group-size 64 "
-                           "--size 200 --limit depth=80");
+                           "--size 200 --items 1 --limit depth=80");
     assert_exit(result, 3);
     assert_contains(result.err, "could not count for --limit");
 }
