@@ -145,15 +145,15 @@ TEST("device", a_queued_custom_operator_leaves_its_total) {
                            " left.scale * right.scale, left.terms + right.terms}; return both;",
                            false};
     sf_plan *plan;
-    uint32_t words[7];
+    uint32_t words[7] = {0};
     assert_ok(sf_plan_create_custom(stand.device, &digits, NULL, 3, &plan));
     assert_ok(
         sf_buffer_write(&first, (uint32_t[]){4, 10, 1, 0, 10, 1, 7, 10, 1}, 3 * digits.bytes));
     assert_ok(sf_plan_enqueue(plan, &(sf_input){first.handle, 0}, 3, begin_queueing()));
     stop_queueing();
     assert_ok(sf_buffer_read(&outcomes, words, sizeof words));
-    ck_assert_mem_eq(words + 2, ((uint32_t[]){SF_POISON, 407, 1000, 3, SF_POISON}),
-                     5 * sizeof *words);
+    ck_assert(memcmp(words + 2, (uint32_t[]){SF_POISON, 407, 1000, 3, SF_POISON},
+                     5 * sizeof *words) == 0);
     sf_plan_destroy(plan);
     close_stand();
 }

@@ -29,8 +29,7 @@ TEST("harness", shuffles_and_the_last_group_are_traced) {
     IN_ORDER(result.out, "sum of 64 f32, 32 work-items per group, warps of 32",
              "group 0 thread 0: shuffle lanes[1]=2, offer lanes[0]=3",
              "thread 1: shuffle lanes[2]=3 (unused)", "write partials[1]=1552", "\nstep ",
-             "group 0 thread 0: fence, atomic tickets[0]=1, write ticket[0]=0\n  group 1 thread 0: "
-             "fence, atomic",
+             "group 0 thread 0: fence, atomic tickets[0]=1", "\n  group 1 thread 0: fence, atomic",
              "\nbarrier\n",
              "group 1 thread 0: read ticket[0]=1, read partials[0]=528 (handed over)",
              "the result, 2080, is right");

@@ -372,10 +372,6 @@ uint64_t sim_atomic(sim_machine *machine, sim_thread *thread) {
     uint64_t bytes = how & SYNCFOLD_WIDE ? 8 : 4, used_bits = UINT64_MAX >> (64 - 8 * bytes),
              before = 0;
     bool writes = operation != SYNCFOLD_LOAD;
-    if (how & SYNCFOLD_RELEASES) { // which a GPU does with a fence
-        machine->report.counts.fences++;
-        sim_log(machine, thread, (sf_sim_event){.kind = SF_SIM_EVENT_FENCE});
-    }
     if (!machine->settings.is_lock_step) { // so that atomics come in any order
         machine->gives_way = true;
         sim_yield(machine);

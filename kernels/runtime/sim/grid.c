@@ -82,6 +82,11 @@ static uint64_t map_shared(sim_machine *machine, sim_thread *thread) {
     return address + (uint64_t)blocks_away * machine->module->shared_slots * SYNCFOLD_SLOT_BYTES;
 }
 
+static void note_fence(sim_machine *machine, sim_thread *thread) {
+    machine->report.counts.fences++;
+    sim_log(machine, thread, (sf_sim_event){.kind = SF_SIM_EVENT_FENCE});
+}
+
 static unsigned long long serve(void *context, const syncfold_call_record *call) {
     sim_machine *machine = context;
     sim_thread *thread = machine->thread;
@@ -107,10 +112,11 @@ static unsigned long long serve(void *context, const syncfold_call_record *call)
         sim_access(machine, thread);
         return 0;
     case SYNCFOLD_ATOMIC:
+        if (call->how & SYNCFOLD_RELEASES) // which a GPU does with a fence
+            note_fence(machine, thread);
         return sim_atomic(machine, thread);
     case SYNCFOLD_FENCE:
-        machine->report.counts.fences++;
-        sim_log(machine, thread, (sf_sim_event){.kind = SF_SIM_EVENT_FENCE});
+        note_fence(machine, thread);
         sim_fence(machine, thread, call->how ? SIM_BLOCK_SCOPE : SIM_DEVICE_SCOPE);
         return 0;
     case SYNCFOLD_MAP_SHARED:
