@@ -52,6 +52,16 @@ static const char *detail_of(const json_t *verdict) {
                    *text_at(verdict, "compiler_log") ? "compiler_log" : "races_unchecked_reason");
 }
 
+// A pass may leave out the very kernel that was set, if that one is too broken to be a reduction.
+static const char *skipped_of(const json_t *verdict) {
+    const json_t *skipped = json_object_get(verdict, "skipped");
+    const char *names = "";
+    for (size_t i = 0; i < json_array_size(skipped); i++)
+        names = intern_format("%.400s%s%s", names, i ? ", " : "",
+                              text_at(json_array_get(skipped, i), "kernel"));
+    return *names ? printable_line(intern_format("Skipped as no reduction: %s.", names)) : "";
+}
+
 static const char *yes_or_no(bool is_so) { return is_so ? "yes" : "no"; }
 
 // The submission may have had a hand in the verdict's texts, so each is kept to its own cell.
@@ -75,7 +85,8 @@ void print_grading_row(const grading_request *request, const char *path,
                          : result->trouble ? result->trouble
                                            : last_message(result->child.err);
     g_autofree char *line = g_strstrip(g_strdup(printable_line(detail)));
-    g_autofree char *whole = g_strjoin(" ", or_empty(result->withheld), line, NULL);
+    g_autofree char *whole =
+        g_strjoin(" ", or_empty(result->withheld), line, skipped_of(verdict), NULL);
     write_csv_text(stdout, g_strstrip(whole), ',');
     write_csv_text(stdout,
                    printable_line(text_at(json_object_get(verdict, "contract"), "sentence")), '\n');
