@@ -111,6 +111,18 @@ static const struct {
      "for (int k = 16; k > OR(0, 1); k /= 2) own = __hadd(own, __shfl_down_sync(~0U, own, k));\n"
      "if (ME % 32 == 0) ADD(out, __half2float(own)); }",
      "atomically into one total", "wrong", ""},
+    {"cu",
+     USUAL "FOLD(AT < n ? in[AT] : 0) STORE }\n"
+           "int main() { const int threads = OR(128, 100); sum<<<9, threads>>>(0, 0, 900); }",
+     "Each group of 128", "wrong", ""},
+    {"cu",
+     USUAL "FOLD(AT < n ? in[AT] : 0) if (ME == 0) *out = s[0]; }\n"
+           "int main() { dim3 grid(1); OR(, grid.x = 4;) sum<<<grid, 256>>>(0, 0, 200); }",
+     "One group of 256", "wrong", "race"},
+    {"cu", USUAL "FOLD(AT < n ? in[AT] : 0) if (ME == 0) out[GROUP] += s[OR(0, 1)]; }",
+     "its own slot of `out`, which starts at zero", "wrong", ""},
+    {"cu", USUAL "if (AT < n && OR(1, in[AT] < *out)) OR(atomicMin(out, in[AT]), *out = in[AT]); }",
+     "the minimum goes atomically", NULL, "race"},
     {"cl", WITH_SUB_GROUPS("OR(BARRIER, sub_group_barrier(CLK_LOCAL_MEM_FENCE))"),
      "Each group of 256", "wrong", "race"},
 };
@@ -162,6 +174,22 @@ TEST("harness", options_pin_a_contract_down) {
                            "FOLD(AT < n ? by * in[AT] : 0) if (ME == 0) *out = s[0]; }");
     verdict_of(shell(CHECK "one.cu --json --parameters in,out,length,1"), "wrong");
     verdict_of(shell(CHECK "one.cu --json --parameters in,out,length,1 --groups one"), "pass");
+}
+
+TEST("harness", other_functions_are_skipped_and_the_row_says_so) {
+    write_kernel("two.cu",
+                 USUAL "ADD(out, in[AT]); }\n"
+                       "KERNEL peak(int *in, int *out) { atomicMax(out, abs(in[AT])); }\n"
+                       "KERNEL roots(float *in, float *out) { ADD(out, sqrtf(in[AT])); }");
+    outcome result = shell(CHECK "two.cu --size 256 --csv");
+    assert_exit(result, 0);
+    assert_contains(result.out, "Skipped as no reduction: peak, roots.");
+}
+
+TEST("harness", blocks_of_one_thread_and_one_element_get_no_verdict) {
+    write_kernel("sum.cu", "KERNEL sum(int *in, int *out) { ADD(out, in[GROUP]); }\n"
+                           "int main() { sum<<<100, 1>>>(0, 0); }");
+    assert_refused(shell(CHECK "sum.cu"), "takes one element");
 }
 
 static const char PROGRAM[] =

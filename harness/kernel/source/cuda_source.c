@@ -3,6 +3,7 @@
 #include "harness/data/values.h"
 #include "harness/kernel/source/declarations.h"
 #include "harness/kernel/source/guesses.h"
+#include "harness/kernel/source/launches.h"
 #include "harness/kernel/source/slice.h"
 #include "kernels/runtime/plain_kernel.h"
 #include "kernels/runtime/sim/tools.h"
@@ -128,33 +129,6 @@ static void read_head(const declaration *chosen, kernel_text *kernel) {
             kernel->most_threads = (unsigned)strtoul(word[2].start, NULL, 0);
 }
 
-static unsigned agreed(unsigned so_far, const token *first, const token *last, bool is_first) {
-    unsigned number =
-        first == last && first->kind == TOKEN_NUMBER ? (unsigned)strtoul(first->start, NULL, 0) : 0;
-    return is_first || number == so_far ? number : 0;
-}
-
-static void read_launches(const GArray *tokens, const declaration *chosen, kernel_text *kernel) {
-    const char *name = token_text(chosen->function_name);
-    bool is_first = true;
-    for (const token *word = first_token(tokens); word->kind != TOKEN_END; word++) {
-        if (!token_is(word, name) || !token_is(word + 1, "<"))
-            continue;
-        const token *sign = token_is(word + 2, "<") ? word + 1 : closing_token(word + 1) + 1;
-        if (!token_is(sign, "<") || !token_is(sign + 1, "<") || !token_is(sign + 2, "<"))
-            continue;
-        g_autoptr(GArray) items = items_of_list(sign + 2);
-        const list_item *given = (const list_item *)items->data;
-        if (items->len < 2)
-            continue;
-        kernel->launched.groups =
-            agreed(kernel->launched.groups, given[0].first, given[0].last, is_first);
-        kernel->launched.group_size =
-            agreed(kernel->launched.group_size, given[1].first, given[1].last, is_first);
-        is_first = false;
-    }
-}
-
 sf_status cuda_kernel_extract(const cuda_request *request, kernel_text *kernel) {
     *kernel = (kernel_text){.all_names = ""};
     g_autofree char *text = NULL;
@@ -164,7 +138,7 @@ sf_status cuda_kernel_extract(const cuda_request *request, kernel_text *kernel) 
     const declaration *chosen = NULL;
     SF_TRY(choose(declarations, request->wanted, kernel, &chosen));
     read_head(chosen, kernel);
-    read_launches(tokens, chosen, kernel);
+    kernel->launched = launches_of(tokens, token_text(chosen->function_name));
     instantiate(chosen, request, kernel);
     slice_out(declarations, chosen, text, request, kernel);
     return SF_OK;

@@ -10,7 +10,7 @@ typedef struct {
     unsigned group_size;
 } cuda_request;
 
-// Each is 0 unless all of the file's launches of the kernel give it as the same plain number.
+// Each is 0 unless all of the file's launches of the kernel give it as the same number.
 typedef struct {
     unsigned groups, group_size;
 } stated_launch;

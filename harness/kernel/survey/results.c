@@ -35,11 +35,12 @@ static int choose_output(const user_program *program, const footprint *seen,
 typedef struct {
     bool counts, hands_over;
     int untouched; // a pointer that could be written
+    int compared;  // or one whose first element is only read, as a minimum that nothing has beaten
 } dealings;
 
 static dealings dealings_of(const user_program *program, const footprint *seen, int output) {
     dealings all = {seen->writes_variables, seen->writes_variables && seen->reads_variables,
-                    NO_PARAMETER};
+                    NO_PARAMETER, NO_PARAMETER};
     for (int i = 0; i < SF_MAX_PLAIN_PARAMETERS; i++) {
         const sf_parameter *own = &program->plain.parameters[i];
         const buffer_use *use = &seen->buffers[i];
@@ -49,13 +50,15 @@ static dealings dealings_of(const user_program *program, const footprint *seen, 
         all.hands_over |= use->handed_over >= TOLD_APART - 1;
         if (!own->is_const && !use->written && !use->read)
             all.untouched = i;
+        if (!own->is_const && !use->written && use->read_end == 1)
+            all.compared = i;
     }
     return all;
 }
 
 static result_rule rule_for(const kernel_contract *contract, const buffer_use *use, dealings others,
                             uint64_t width) {
-    bool is_single = use->written && use->written_end <= width;
+    bool is_single = (use->written || use->read) && use->written_end <= width;
     if (is_single && use->has_atomics)
         return RESULT_ATOMIC;
     if (is_single &&
@@ -100,7 +103,10 @@ static void lay_out(user_program *program, const tiling *found, const buffer_use
         contract->pitch = pitch;
     }
     // A thread or a warp with no element may leave its slot alone.
-    contract->starts_at_identity = (use->has_atomics && !is_pinned) || contract->slots > width;
+    bool adds_to_slots =
+        is_regular && use->read == use->written && !use->rewritten && !use->handed_over;
+    contract->starts_at_identity = (use->has_atomics && !is_pinned) || contract->slots > width ||
+                                   (adds_to_slots && !is_pinned && !contract->is_ours);
 }
 
 // A tree leaves its result where it writes last, at one end of the group's tile.
@@ -185,6 +191,8 @@ sf_status find_output(user_program *program, const tiling *found, const char **o
     if (others.untouched != NO_PARAMETER && contract->result != RESULT_IN_PLACE &&
         (output == NO_PARAMETER || (others.counts && seen->buffers[output].written > 1)))
         output = others.untouched;
+    if (output == NO_PARAMETER && !input->written && contract->result != RESULT_IN_PLACE)
+        output = others.compared;
     const char *reason;
     if (output != NO_PARAMETER) {
         contract->roles[output] = ROLE_OUTPUT;
@@ -232,14 +240,15 @@ static long double result_of_equals(const user_program *program, int value, uint
 }
 
 // However many elements a sum loses or doubles, it grows evenly with them, by a whole number.
+// A root or a logarithm fails on negative elements alone.
 static bool is_other_function(const user_program *program, uint64_t length, outcome varied) {
     int least = user_program_parameter(program, ROLE_INPUT)->number == SF_NUMBER_UNSIGNED ? 1 : -1;
     long double first = result_of_equals(program, least, length);
     long double second = result_of_equals(program, least + 2, length);
     long double third = result_of_equals(program, least + 4, length), slope = (second - first) / 2;
-    if (isnan(first) || isnan(second) || isnan(third))
+    if (isnan(second) || isnan(third))
         return false;
-    if (third - second != 2 * slope || slope != floorl(slope))
+    if (isnan(first) || third - second != 2 * slope || slope != floorl(slope))
         return true;
     if (contract_position(&program->contract, ROLE_FACTOR) != NO_PARAMETER &&
         first != least * slope)
@@ -248,9 +257,19 @@ static bool is_other_function(const user_program *program, uint64_t length, outc
                       : slope == 1 && first == least && !varied.is_an_element;
 }
 
+// The trial of a maximum has positive elements, on which that of their magnitudes is the same.
+static bool drops_signs(const user_program *program, uint64_t length) {
+    enum { SOME = 7 };
+    return !program->contract.is_ours &&
+           user_program_parameter(program, ROLE_INPUT)->number != SF_NUMBER_UNSIGNED &&
+           result_of_equals(program, -SOME, length) == SOME;
+}
+
 sf_status find_operator(user_program *program, const tiling *found, const char **objection) {
     static const char *const names[] = {"sum", "max", "min"};
     kernel_contract *contract = &program->contract;
+    static const char OTHER[] = "what it computes is no sum, dot product, minimum or maximum; if "
+                                "it is meant to be one, say which with --op";
     bool is_dot = g_str_equal(contract->op, "dot");
     uint64_t length =
         contract->strides && contract->most ? contract->most : MAX(contract->tile, SF_SIM_WARP);
@@ -260,6 +279,7 @@ sf_status find_operator(user_program *program, const tiling *found, const char *
         outcomes[i] = try_operator(program, names[i], length);
         if (outcomes[i].is_right) {
             g_strlcpy(contract->op, is_dot ? "dot" : names[i], sizeof contract->op);
+            *objection = i > 0 && drops_signs(program, length) ? OTHER : NULL;
             return SF_OK;
         }
     }
@@ -272,7 +292,6 @@ sf_status find_operator(user_program *program, const tiling *found, const char *
             return SF_OK;
         }
     if (!contract->is_ours && tiling_fits(found) && is_other_function(program, length, outcomes[0]))
-        *objection = "what it computes is no sum, dot product, minimum or maximum; if it is meant "
-                     "to be one, say which with --op";
+        *objection = OTHER;
     return SF_OK;
 }

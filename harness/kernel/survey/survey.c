@@ -11,6 +11,7 @@ typedef struct {
     kernel_contract tiled; // at the usual size, with its output still open
     bool are_roles_pinned;
     bool is_size_open;
+    bool is_size_stated; // by the launches, so that another can show a race but excuse no fault
     tiling found;
 } survey;
 
@@ -118,7 +119,7 @@ static sf_status find_group_size(survey *job) {
     const sf_parameter *input = user_program_parameter(job->program, ROLE_INPUT);
     if (first.is_for_one && job->is_size_open)
         return try_size(job, 1);
-    if (tiling_fits(&first) || !job->is_size_open)
+    if (tiling_fits(&first) || !job->is_size_open || job->is_size_stated)
         return SF_OK;
     bool overruns = first.seen.local.overruns;
     if (first.is_idle || first.has_holes || first.seen.local.reads_unwritten)
@@ -148,8 +149,8 @@ static bool is_for_one_warp(const survey *job) {
     const kernel_contract *contract = &job->program->contract;
     const footprint *seen = &job->found.seen;
     int output = contract_position(contract, ROLE_OUTPUT);
-    if (!job->is_size_open || contract->group_size <= SF_SIM_WARP || !seen->shuffles ||
-        seen->local.is_used || output == NO_PARAMETER || contract->is_ours ||
+    if (!job->is_size_open || job->is_size_stated || contract->group_size <= SF_SIM_WARP ||
+        !seen->shuffles || seen->local.is_used || output == NO_PARAMETER || contract->is_ours ||
         seen->buffers[contract_position(contract, ROLE_INPUT)].written)
         return false;
     return seen->buffers[output].writing_warps == 1 ||
@@ -212,7 +213,7 @@ static sf_status find_contract(survey *job, const char **objection) {
     }
     if (*objection || !is_for_one_warp(job))
         return SF_OK;
-    if (contract->groups == GROUPS_MANY && job->program->launched.group_size != SF_SIM_WARP)
+    if (contract->groups == GROUPS_MANY)
         return sf_fail(
             SF_INVALID,
             "%s joins the lanes of a warp but not the warps of a group, and nothing in it "
@@ -253,6 +254,12 @@ sf_status survey_kernel(user_program *program, bool seeks_other_sizes, bool is_s
     survey job = {program, *contract, .are_roles_pinned = contract->roles[0],
                   .is_size_open =
                       !is_size_pinned && !is_told && !program->plain.required_group_size};
+    unsigned stated = program->launched.group_size;
+    job.is_size_stated = stated && allows(&job, stated);
+    if (job.is_size_stated) {
+        contract->group_size = stated;
+        job.is_size_open = stated > SF_SIM_WARP; // one warp may do without barriers
+    }
     const char *objection = NULL;
     bool is_op_open = !*contract->op;
     SF_TRY(user_program_check_roles(program));

@@ -31,7 +31,8 @@ static int most_read(const survey *job, const footprint *seen, uint64_t least) {
 }
 
 static void choose_inputs(survey *job, const footprint *seen) {
-    if (!has_role(job, ROLE_INPUT) && (job->input = most_read(job, seen, 2)) != NO_PARAMETER) {
+    uint64_t least = MIN(2, job->contract->group_size);
+    if (!has_role(job, ROLE_INPUT) && (job->input = most_read(job, seen, least)) != NO_PARAMETER) {
         job->contract->roles[job->input] = ROLE_INPUT;
         int factor = most_read(job, seen, MAX(2, seen->buffers[job->input].read / 2));
         if (factor != NO_PARAMETER && !seen->buffers[factor].written)
