@@ -19,7 +19,7 @@ static const struct {
     {"barrier --op argmin", {"group_reduce(", "accumulator_t", "slots[thread + active]"}},
     {"unsafe-volatile-hybrid --backend cuda",
      {"// UNSAFE", "volatile double *lanes", "threadIdx.x"}},
-    {"exact --backend cuda", {"sum_elements(", "sum_columns(", "__shared__"}},
+    {"exact --backend cuda", {"sum_elements(", "add_to_grid(", "__shared__"}},
     {"wyllie-grid --backend cuda", {"(jump_to_the_end)", "STEP(jump_once)", "__syncthreads();"}},
     {"random-mate", {"STEP(drop_out)", "STEP(jump_past)", "STEP(come_back)"}},
     {"sublists", {"take_walks(job_t job", "job.tags[walk.node] = walk.tag;", "spread_ranks"}},

@@ -74,8 +74,12 @@ static void restore_lines(const char *source, definition *own) {
 }
 
 sf_status definitions_read(const char *source, GArray *definitions) {
-    const char *const arguments[] = {"-undef",        "-nostdinc",           "-fdirectives-only",
-                                     "-Dcl_khr_fp64", "-D__CUDA_ARCH__=900", NULL};
+    const char *const arguments[] = {"-undef",
+                                     "-nostdinc",
+                                     "-fdirectives-only",
+                                     "-Dcl_khr_fp64",
+                                     strstr(source, "__global__") ? "-D__CUDA_ARCH__=900" : NULL,
+                                     NULL};
     g_auto(child_result) result = {0};
     sf_status status =
         run_child(&(child_request){arguments, NULL, TIMEOUT_SECONDS,

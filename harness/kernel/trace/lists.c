@@ -9,7 +9,7 @@ static bool is_in(const trace *run, unsigned launch, const char *kernel) {
 }
 
 static bool writes_to(const trace *run, const trace_access *access, const char *array) {
-    return access->kind == ACCESS_WRITE && strcmp(run->arrays[access->array].name, array) == 0;
+    return access->kind != ACCESS_READ && strcmp(run->arrays[access->array].name, array) == 0;
 }
 
 static size_t rank_among(const unsigned *ranks, size_t count, size_t own) {

@@ -78,11 +78,11 @@ FUNCTION void take_walks(job_t job, bool weighted) {
     while (live > 0) {
         for (u32 turn = 0; turn < (WALKS_IN_FLIGHT > 1 ? live : 1); turn++, steps++) {
             walk_t walk = walks[turn];
-#ifdef ON_CPU
+#if defined(__CUDA_ARCH__) || defined(INLINE_PTX) // a load and a store take five times as long
+            u32 link = exchange_relaxed(job.tags + walk.node, walk.tag);
+#else
             u32 link = job.tags[walk.node];
             job.tags[walk.node] = walk.tag;
-#else // where a load and then a store take five times as long
-            u32 link = exchange_relaxed(job.tags + walk.node, walk.tag);
 #endif
             if (weighted) {
                 job.results[walk.node] = walk.weight;

@@ -55,8 +55,7 @@ typedef uint4 bytes16_t;
 FUNCTION u32 add_and_synchronize(u32 *counter, u32 amount) {
     return __nv_atomic_fetch_add(counter, amount, __NV_ATOMIC_ACQ_REL, __NV_THREAD_SCOPE_DEVICE);
 }
-#else // atomics have no memory order yet: volatile is relaxed, and two full fences cost a little
-      // more
+#else // before CUDA 12.8, volatile and two full fences do the same, a little more slowly
 #define read_relaxed(address) (*(volatile decltype(+*(address)) *)(address))
 #define write_relaxed(address, value) (read_relaxed(address) = (value))
 
