@@ -21,7 +21,7 @@ LINK = $(CC) -fopenmp $(CFLAGS) $(SANITIZERS) $(LDFLAGS)
 include mk/cuda.mk
 
 LIBRARY_SOURCES := $(wildcard kernels/runtime/*.c kernels/runtime/opencl/*.c kernels/runtime/sim/*.c \
-    sync/*.c reduce/*.c pointer_jump/*.c api/*.c) $(CUDA_SOURCES)
+    sync/*.c reduce/*.c reduce/scan/*.c reduce/segments/*.c pointer_jump/*.c api/*.c) $(CUDA_SOURCES)
 HARNESS_SOURCES := harness/experiments/peers/peers.c \
     $(filter-out harness/cli/main.c harness/experiments/peers/%,$(wildcard harness/*/*.c harness/*/*/*.c))
 TEMPLATES := $(sort $(wildcard kernels/templates/*/*.cl kernels/templates/*/*.cu kernels/templates/*/*.txt))

@@ -4,8 +4,9 @@ has_package = $(shell pkg-config --exists $(1) && echo yes)
 HAS_BOOST := $(shell echo | $(CXX) $(CPPFLAGS) -include boost/compute/version.hpp -E -x c++ - >/dev/null 2>&1 && echo yes)
 HAS_VKFFT := $(shell printf '\043if !__has_include(<vkFFT.h>)\n\043error\n\043endif\n' | $(CC) $(CPPFLAGS) -E - >/dev/null 2>&1 && echo yes)
 CUFFT := $(if $(HAS_CUDA),$(and $(wildcard $(CUDA_HOME)/include/cufft.h),$(wildcard $(CUDA_HOME)/lib64/libcufft.so)))
+CUB_PEERS := $(basename $(notdir $(wildcard harness/experiments/peers/*.cu)))
 PEERS := openmp $(if $(call has_package,openblas),openblas) \
-    $(if $(call has_package,clblast),clblast) $(if $(HAS_BOOST),boost) $(if $(NVCC),cub) \
+    $(if $(call has_package,clblast),clblast) $(if $(HAS_BOOST),boost) $(if $(NVCC),$(CUB_PEERS)) \
     $(if $(call has_package,fftw3 fftw3f),fftw) $(if $(HAS_VKFFT),vkfft) $(if $(CUFFT),cufft)
 
 PEER_FLAGS := -O3 -fPIC -shared -MMD -MP $(WARNINGS) $(INCLUDES) $(CPPFLAGS)
@@ -37,9 +38,9 @@ $(OUT)/peers/boost.so: harness/experiments/peers/boost.cpp
 	$(CXX) $(PEER_FLAGS) $(CXXFLAGS) $(LDFLAGS) -o $@ $< $(shell pkg-config --libs OpenCL)
 
 # nvcc refuses host compilers that are newer than it knows, and that must not stop the build.
-$(OUT)/peers/cub.so: harness/experiments/peers/cub.cu harness/experiments/peers/module.h \
+$(OUT)/peers/%.so: harness/experiments/peers/%.cu $(wildcard harness/experiments/peers/*.h) \
     $(wildcard $(CCCL_HOME)/conda-meta/history)
-	echo "peer cub"
+	echo "peer $*"
 	mkdir -p $(@D)
 	$(NVCC) -O3 -std=c++17 -I. $(CCCL_FLAGS) $(CUB_TARGETS) --threads 0 -shared -Xcompiler -fPIC -o $@ $< \
-	    || $(if $(WERROR),exit 1,echo "peer cub did not build; going on without it")
+	    || $(if $(WERROR),exit 1,echo "peer $* did not build; going on without it")
