@@ -13,7 +13,9 @@ WARNINGS := -Wall -Wextra $(WERROR)
 INCLUDES := -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 LIBRARY_NEEDS := $(shell pkg-config --libs $(LIBRARY_PACKAGES)) -ldl -lm
-LIBRARIES := $(shell pkg-config --libs $(PACKAGES)) -ldl -lm
+# Only for std::to_chars. A shared copy would shadow the newer one that an OpenCL runtime may bring.
+CXX_LIBRARY := $(or $(wildcard $(shell $(CXX) -print-file-name=libstdc++.a)),-lstdc++)
+LIBRARIES := $(shell pkg-config --libs $(PACKAGES)) $(CXX_LIBRARY) -ldl -lm
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INCLUDES) $(CUDA_FLAGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZERS) \
     -fPIC -fvisibility=hidden $(EXTRA) -MMD -MP
 LINK = $(CC) -fopenmp $(CFLAGS) $(SANITIZERS) $(LDFLAGS)
@@ -31,7 +33,8 @@ per_type_objects = $(foreach type,$(2),$(patsubst %.c,$(OUT)/objects/%.$(type).o
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(call per_type_objects,reduce,$(TYPES)) \
     $(call per_type_objects,pointer_jump,i32 i64 f64) \
     $(OUT)/generated/templates.o
-HARNESS_PARTS := $(call objects,$(HARNESS_SOURCES)) $(OUT)/objects/harness/data/input/fast_real.o \
+CXX_OBJECTS := $(addprefix $(OUT)/objects/harness/,base/shortest.o data/input/fast_real.o)
+HARNESS_PARTS := $(call objects,$(HARNESS_SOURCES)) $(CXX_OBJECTS) \
     $(OUT)/generated/build_info.o \
     $(OUT)/generated/published.o $(OUT)/generated/markup.o $(LIBRARY_OBJECTS)
 COMMAND_PARTS := $(call objects,harness/cli/main.c) $(HARNESS_PARTS)
@@ -61,7 +64,7 @@ $(OUT)/objects/%.o: %.c $(OUT)/generated/flags
 	mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
 
-# Only for fast_float's headers. The object needs no C++ library, so the C compiler still links.
+# Only for fast_float and std::to_chars. The C compiler still links.
 CXX_LANGUAGE := -std=c++17 -fno-exceptions -fno-rtti
 $(OUT)/objects/%.o: %.cpp $(OUT)/generated/flags
 	mkdir -p $(@D)

@@ -7,7 +7,7 @@ FUZZED := tests/harness/fuzz/readers.c $(wildcard harness/data/input/*.c) harnes
 FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
     -DSOURCE_BUFFER_BYTES=251 -DTILE_BYTES=40
 
-$(FUZZ)/readers: $(FUZZED) $(wildcard harness/data/input/*.h) $(OUT)/objects/harness/data/input/fast_real.o \
+$(FUZZ)/readers: $(FUZZED) $(wildcard harness/data/input/*.h) $(CXX_OBJECTS) \
     $(LIBRARY_OBJECTS)
 	echo "link $@"
 	mkdir -p $(FUZZ)

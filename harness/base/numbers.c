@@ -1,6 +1,9 @@
 #include "harness/base/numbers.h"
 
+#include "harness/base/shortest.h"
+
 #include <ctype.h>
+#include <endian.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -91,21 +94,63 @@ short_text figure_text(double figure) {
     return label;
 }
 
+// The eight digits of a number below 10^8, the first in the lowest byte. Each line halves all parts
+// at once, dividing by a multiplication.
+static uint64_t eight_digits(uint64_t number) {
+    uint64_t fours = number / 10000 | number % 10000 << 32;
+    uint64_t hundreds = fours * 10486 >> 20 & UINT64_C(0x7f0000007f);
+    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = twos * 103 >> 10 & UINT64_C(0x000f000f000f000f);
+    return tens | (twos - 10 * tens) << 8;
+}
+
+// It has no branch on the count of digits, which would be hard to predict.
+static char *put_digits(char *text, uint64_t number) {
+    enum { WORD = 100000000 };
+    uint64_t digits = eight_digits(number % WORD);
+    int zeros = 0;
+    if (number >= WORD)
+        text = put_digits(text, number / WORD);
+    else
+        zeros = __builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
+    digits = htole64((digits | UINT64_C(0x3030303030303030)) >> 8 * zeros);
+    memcpy(text, &digits, sizeof digits);
+    return text + 8 - zeros;
+}
+
+static char *put_integer(char *text, bool is_negative, uint64_t size) {
+    *text = '-';
+    return put_digits(text + is_negative, size);
+}
+
+// Just below a power of two, reals lie closer together. There the shortest text that reads back may
+// be rounded the wrong way, and so one more digit is needed.
+static char *put_power_of_two(char *text, sf_value value) {
+    for (int digits = 1;; digits++) {
+        int length = snprintf(text, sizeof(short_text), "%.*g", digits, value.real);
+        if (value.real == (value.type == SF_F32 ? strtof(text, NULL) : strtod(text, NULL)))
+            return text + length;
+    }
+}
+
+char *put_value(char *text, sf_value value) {
+    if (!sf_type_is_float(value.type))
+        return put_integer(text, value.integer < 0,
+                           value.integer < 0 ? -(uint64_t)value.integer : (uint64_t)value.integer);
+    double size = fabs(value.real);
+    if (isnan(size))
+        return stpcpy(text, "nan");
+    if (size < 1e17 && size == (double)(int64_t)size)
+        return put_integer(text, signbit(value.real), (uint64_t)size);
+    bool has_exponent = size >= 1e17 || size < (value.type == SF_F32 ? 1e-4F : 1e-4);
+    if (has_exponent && frexp(size, &(int){0}) == 0.5)
+        return put_power_of_two(text, value);
+    return put_shortest(text, text + sizeof(short_text), value.real, value.type == SF_F32,
+                        has_exponent);
+}
+
 short_text value_text(sf_value value) {
     short_text label;
-    if (!sf_type_is_float(value.type)) {
-        snprintf(label.text, sizeof label.text, "%" PRId64, value.integer);
-    } else if (isnan(value.real)) {
-        snprintf(label.text, sizeof label.text, "nan");
-    } else if (fabs(value.real) < 1e17 && value.real == floor(value.real)) {
-        snprintf(label.text, sizeof label.text, "%.0f", value.real);
-    } else {
-        for (int digits = 1; digits <= 17; digits++) {
-            snprintf(label.text, sizeof label.text, "%.*g", digits, value.real);
-            if (value.real ==
-                (value.type == SF_F32 ? strtof(label.text, NULL) : strtod(label.text, NULL)))
-                break;
-        }
-    }
+    *put_value(label.text, value) = '\0';
     return label;
 }

@@ -26,3 +26,5 @@ short_text figure_text(double figure);
 
 // Reads back to the same bits.
 short_text value_text(sf_value value);
+// The same text with no NUL, in room for a short_text. Returns where it ends.
+char *put_value(char *text, sf_value value);

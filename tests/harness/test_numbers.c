@@ -1,4 +1,5 @@
 #include "harness/base/numbers.h"
+#include "harness/data/writer.h"
 #include "harness/measure/statistics.h"
 #include "tests/support/suite.h"
 
@@ -42,6 +43,48 @@ TEST("harness", sizes_and_values_read_back_from_their_text) {
             ck_assert(strtof(value_text((sf_value){SF_F32, .real = any.f32}).text, NULL) ==
                       any.f32);
     }
+}
+
+static void assert_spelled_as_by_printf(sf_type type, double real) {
+    char text[40];
+    real = type == SF_F32 ? (float)real : real;
+    snprintf(text, sizeof text, "%.0f", fabs(real) < 1e17 ? real : 0.0);
+    for (int digits = 1; strtod(text, NULL) != real && !isnan(real); digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, real);
+        if (type == SF_F32 && strtof(text, NULL) == real)
+            break;
+    }
+    short_text spelled = value_text((sf_value){type, .real = real});
+    if (strcmp(spelled.text, isnan(real) ? "nan" : text) != 0)
+        ck_abort_msg("%a is spelled %s, not %s", real, spelled.text, text);
+}
+
+TEST("harness", values_are_spelled_as_by_printf) {
+    uint64_t state = 2;
+    for (int power = -1074; power <= 1024; power++) {
+        double any = (double)(int64_t)next_random(&state);
+        double reals[] = {ldexp(1, power), ldexp(any, power - 63), ldexp(any, power % 50 - 50),
+                          pow(10, power % 40), power % 2 ? -0.0 : NAN};
+        for (size_t i = 0; i < 2 * SF_COUNT(reals); i++)
+            assert_spelled_as_by_printf(i % 2 ? SF_F32 : SF_F64, reals[i / 2]);
+    }
+}
+
+TEST("harness", a_long_list_is_written_in_order) {
+    enum { COUNT = 100001 };
+    static int64_t integers[COUNT] = {INT64_MIN, INT64_MAX, 0, 99999999, 100000000};
+    uint64_t state = 3;
+    for (int i = 5; i < COUNT; i++)
+        integers[i] = (int64_t)next_random(&state) >> i % 64;
+    g_autoptr(GString) expected = g_string_new("");
+    for (int i = 0; i < COUNT; i++)
+        g_string_append_printf(expected, "%lld\n", (long long)integers[i]);
+    g_autofree char *text = NULL;
+    size_t length;
+    FILE *file = open_memstream(&text, &length);
+    write_numbers(file, FORMAT_TEXT, &(number_list){SF_I64, COUNT, integers});
+    fclose(file);
+    ck_assert(strcmp(text, expected->str) == 0);
 }
 
 TEST("harness", the_interval_takes_the_tabulated_order_statistics) {
