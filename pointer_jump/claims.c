@@ -21,8 +21,8 @@ static void divide_nodes(const sf_engine *engine, sf_job *job) {
     settings_t *settings = &job->settings;
     settings->seed = engine->seed;
     settings->counts_jumps = !engine->is_in_a_hurry;
-    settings->spacing_bits =
-        job->level ? SUBLIST_BITS : spacing_bits_for(sf_engine_capacity(engine, job));
+    uint64_t most_nodes = engine->capacity ? engine->capacity : settings->count;
+    settings->spacing_bits = job->level ? SUBLIST_BITS : spacing_bits_for(most_nodes);
     bool is_last = job->level && settings->count <= FEW_SUBLISTS;
     settings->walks = is_last ? 0 : settings->count >> settings->spacing_bits;
     settings->offset_bits =

@@ -55,12 +55,11 @@ uint64_t sf_engine_threads(const sf_engine *engine, const sf_job *job) {
 static uint64_t groups_for(const sf_engine *engine, sf_step step, const sf_job *job) {
     unsigned group_size = group_size_for(engine->info, step);
     uint64_t threads = sf_engine_threads(engine, job);
+    if ((step == SF_STEP_walk_sublists || step == SF_STEP_claim_nodes) && !engine->info->is_cpu)
+        return sf_divide_up(job->settings.walks, group_size);
     // The last walks of a CPU thread overlap with few others, so there is only one thread per core.
     if (step == SF_STEP_walk_sublists)
-        return engine->info->is_cpu ? sf_least(threads, engine->info->compute_units)
-                                    : sf_divide_up(job->settings.walks, group_size);
-    if (step == SF_STEP_claim_nodes && !engine->info->is_cpu)
-        return sf_divide_up(job->settings.walks, group_size);
+        return sf_least(threads, engine->info->compute_units);
     if (step == SF_STEP_report_outcome)
         return 1;
     if (step == SF_STEP_jump_in_tiles && engine->info->is_cpu)

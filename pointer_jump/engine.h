@@ -73,10 +73,6 @@ void sf_engine_close(sf_engine *engine);
 // Points the job's place at a buffer of at least this size, which the engine keeps for later runs.
 sf_status sf_engine_provide(sf_engine *engine, sf_job *job, sf_jump_place place, uint64_t bytes);
 
-static inline uint64_t sf_engine_capacity(const sf_engine *engine, const sf_job *job) {
-    return engine->capacity ? engine->capacity : job->settings.count;
-}
-
 // How many threads share the job's nodes in a step.
 uint64_t sf_engine_threads(const sf_engine *engine, const sf_job *job);
 

@@ -9,6 +9,7 @@ typedef struct {
     const sf_buffer *next, *results;
     sf_jump_plan *plan; // a variant's
     unsigned resets;
+    bool is_check;
     sf_engine engine;      // the roof's
     uint64_t gather_check; // likewise
 } rank_state;
@@ -50,10 +51,10 @@ static sf_status reset(cell *self, input_kind kind) {
     (void)kind;
     rank_workload *input = self->shared;
     rank_state *state = self->state;
-    bool is_check = state->resets++ < INPUT_KINDS;
+    state->is_check = state->resets++ < INPUT_KINDS;
     if (state->plan)
-        sf_jump_hurry(state->plan, !is_check);
-    if (state->plan && is_check)
+        sf_jump_hurry(state->plan, !state->is_check);
+    if (state->plan && state->is_check)
         SF_TRY(sf_jump_poison(state->plan));
     SF_TRY(array_on(&input->next, self->device, &state->next));
     return array_poison_by(&input->results, self->device, &state->results);
@@ -89,10 +90,11 @@ static sf_status run_variant(cell *self) {
 }
 
 static bool verify_variant(cell *self, input_kind kind) {
-    const sf_jump_facts *facts = sf_jump_describe(((rank_state *)self->state)->plan);
+    const rank_state *state = self->state;
+    const sf_jump_facts *facts = sf_jump_describe(state->plan);
     self->ran.method = intern(facts->method);
     self->metrics.rounds = some_count(facts->rounds);
-    if (((rank_state *)self->state)->resets <= INPUT_KINDS)
+    if (state->is_check)
         self->metrics.jumps = some_count(facts->jumps);
     self->metrics.bytes = some_count(facts->scratch_bytes + 2 * sizeof(int32_t) * self->key->n);
     return ranks_are_right(self, kind) && (kind != INPUT_KNOWN || passes_vetting(self));

@@ -40,7 +40,7 @@ typedef struct {
     u32 capacity;     // for sublists
     u32 appended;     // the counter of that name, before this step
     u32 seed;         // of the splitters' places
-    u32 counts_jumps; // of claims, whose threads end apart, so that a GPU takes thrice as long
+    u32 counts_jumps; // of claims, whose threads end apart, which slows a GPU
     u32 outcome;      // its index in the caller's buffer
     u32 lookahead;    // of the gather probe
 } settings_t;
