@@ -35,6 +35,7 @@ sf_status sf_jump_plan_create(sf_device *device, sf_jump_task task, uint64_t cap
     SF_REQUIRE(device);
     if ((unsigned)task > SF_F64_WEIGHTED_RANKS)
         return sf_fail(SF_INVALID, "%d is no sf_jump_task", task);
+    SF_TRY(sf_choose_kernel_device(&device));
     SF_KEEP_CALLERS_STATE(device->backend);
     SF_TRY(sf_jump_create(device, task, capacity, plan));
     sf_status status = sf_jump_prepare_queue(*plan);

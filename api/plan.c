@@ -35,6 +35,7 @@ static sf_status prepare(sf_plan *made, const char *variant, sf_plan **plan) {
 }
 
 static sf_status begin(sf_device *device, uint64_t capacity, sf_plan **made) {
+    SF_TRY(sf_choose_kernel_device(&device));
     *made = malloc(sizeof **made);
     if (!*made)
         return sf_fail(SF_NO_MEMORY, "out of host memory");

@@ -56,6 +56,7 @@ sf_status sf_reduce_custom(sf_device *device, const sf_custom_op *op, const void
     SF_REQUIRE(device);
     SF_REQUIRE_ARRAY(elements, count);
     SF_REQUIRE(result);
+    SF_TRY(sf_choose_kernel_device(&device));
     SF_BEGIN_WORK(device);
     sf_operator custom;
     SF_TRY(sf_custom_create(op, &custom));

@@ -37,9 +37,12 @@ const char *sf_last_error(void);
 
 typedef struct sf_device sf_device;
 
-/* `id` is "host", "opencl[:N]", "cuda[:N]" or the simulated GPU, "sim". NULL picks the best GPU,
- * else OpenCL's CPU, else the host. Calls on such a CUDA device wait for the work that the caller
- * has queued. A driver that gets known answers wrong is SF_DEVICE_ERROR. */
+/* `id` is "host", "opencl[:N]", "cuda[:N]" or the simulated GPU, "sim". Calls on such a CUDA device
+ * wait for the work that the caller has queued. A driver that gets known answers wrong is
+ * SF_DEVICE_ERROR.
+ *
+ * NULL is the default device. It works on host memory with the host's threads. For plans and the
+ * caller's operators it opens the best GPU, else OpenCL's CPU, when the first of them comes. */
 sf_status sf_device_open(const char *id, sf_device **device);
 
 /* These work in the caller's in-order cl_command_queue, or CUstream or cudaStream_t, after what it
@@ -47,6 +50,7 @@ sf_status sf_device_open(const char *id, sf_device **device);
 sf_status sf_device_adopt_opencl(void *queue, sf_device **device);
 sf_status sf_device_adopt_cuda(void *stream, sf_device **device);
 
+/* For the default device, the name of the one that runs its plans. */
 const char *sf_device_name(const sf_device *device);
 
 /* After its plans. NULL is ignored. */

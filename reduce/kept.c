@@ -1,5 +1,6 @@
 #include "reduce/kept.h"
 
+#include "reduce/custom.h"
 #include "reduce/proof.h"
 
 #include <stdlib.h>
@@ -23,7 +24,7 @@ typedef struct {
 
 static void drop_plan(kept_plan *entry) {
     sf_piece_plan_destroy(entry->plan);
-    free((void *)entry->custom.template_text);
+    sf_custom_release(&entry->custom);
     *entry = (kept_plan){0};
 }
 

@@ -73,7 +73,7 @@ sf_status try_runtimes(void) {
 sf_status open_chosen_device(const char *id, sf_device **device) {
     if (g_strcmp0(id, "host") != 0)
         SF_TRY(try_runtimes());
-    SF_TRY(sf_device_open(id, device));
+    SF_TRY(sf_open_for_kernels(id, device));
     if (is_guarding)
         catch_crashes();
     if (*sf_device_describe(*device)->passed_over)

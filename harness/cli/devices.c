@@ -49,7 +49,7 @@ static int run(const command_line *line) {
     for (size_t i = 0; sf_backend_name(i); i++)
         add_devices_of(sf_backend_name(i), devices);
     sf_device *usual;
-    sf_device_open(NULL, &usual);
+    sf_open_for_kernels(NULL, &usual);
     json_auto_t *list = json_array();
     FOR_EACH (run_device, device, devices) {
         bool is_default = usual && text_is(device->id, sf_device_describe(usual)->id);

@@ -14,6 +14,9 @@ struct sf_device {
     bool timing;     // launches are to be recorded for sf_device_timer_stop
     struct sf_program *programs;
     struct sf_kept *kept;
+    // The default device is the host, and opens the best device for kernels when one is needed.
+    bool is_default;
+    sf_device *for_kernels;
 };
 
 struct sf_backend {

@@ -174,15 +174,30 @@ static sf_status open_named(const char *id, sf_device **device) {
     return open_at(backend, index, device);
 }
 
-sf_status sf_device_open(const char *id, sf_device **device) {
-    if (!device)
-        return sf_fail(SF_INVALID, "`device` is NULL");
+sf_status sf_open_for_kernels(const char *id, sf_device **device) {
     *device = NULL;
     SF_KEEP_CALLERS_STATE(&sf_host_backend); // a driver's threads inherit the floating-point mode
     pthread_mutex_lock(&opening);
     sf_status status = id ? open_named(id, device) : open_best(device);
     pthread_mutex_unlock(&opening);
     return status;
+}
+
+sf_status sf_device_open(const char *id, sf_device **device) {
+    if (!device)
+        return sf_fail(SF_INVALID, "`device` is NULL");
+    SF_TRY(sf_open_for_kernels(id ? id : sf_host_backend.name, device));
+    (*device)->is_default = !id;
+    return SF_OK;
+}
+
+sf_status sf_choose_kernel_device(sf_device **device) {
+    if (!(*device)->is_default)
+        return SF_OK;
+    if (!(*device)->for_kernels)
+        SF_TRY(sf_open_for_kernels(NULL, &(*device)->for_kernels));
+    *device = (*device)->for_kernels;
+    return SF_OK;
 }
 
 typedef struct sf_kept {
@@ -205,6 +220,7 @@ sf_status sf_device_keep(sf_device *device, size_t bytes, void (*empty)(void *ke
 void sf_device_close(sf_device *device) {
     if (!device)
         return;
+    sf_device_close(device->for_kernels);
     SF_KEEP_CALLERS_STATE(device->backend);
     for (sf_kept *kept; (kept = device->kept); free(kept)) {
         device->kept = kept->next;
@@ -217,7 +233,11 @@ void sf_device_close(sf_device *device) {
 
 const sf_device_info *sf_device_describe(const sf_device *device) { return &device->info; }
 
-const char *sf_device_name(const sf_device *device) { return device->info.name; }
+const char *sf_device_name(const sf_device *device) {
+    sf_device *named = (sf_device *)device;
+    sf_choose_kernel_device(&named); // after a failure it is still the host
+    return named->info.name;
+}
 
 sf_native sf_device_native(const sf_device *device) { return device->native; }
 

@@ -145,7 +145,11 @@ unsigned sf_backend_possible_features(size_t position);
 // Fails with an explanation, and a count of 0, if the back end has no device here.
 sf_status sf_device_count(const char *backend, unsigned *count);
 
-// Opening and closing are in include/syncfold.h.
+// Like sf_device_open, but NULL opens the best device for kernels itself.
+sf_status sf_open_for_kernels(const char *id, sf_device **device);
+// Replaces the default device by the one that runs its kernels, and leaves any other.
+sf_status sf_choose_kernel_device(sf_device **device);
+
 const sf_device_info *sf_device_describe(const sf_device *device);
 sf_native sf_device_native(const sf_device *device);
 

@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_TESTS = 512, TIMEOUT_SECONDS = 300 };
+enum { MOST_TESTS = 1024, TIMEOUT_SECONDS = 300 };
 
 static struct {
     const char *suite;
@@ -94,7 +94,7 @@ int main(int argc, char **argv) {
     // In one process, a device that stays open saves every test the making of a context.
     sf_device *device = NULL;
     if (srunner_fork_status(runner) == CK_NOFORK)
-        sf_device_open(getenv("SYNCFOLD_TEST_DEVICE"), &device);
+        sf_open_for_kernels(getenv("SYNCFOLD_TEST_DEVICE"), &device);
     srunner_run_all(runner, CK_ENV);
     sf_device_close(device);
     int failed = srunner_ntests_failed(runner);

@@ -23,7 +23,7 @@ static sf_status prepare(user_program *program, survey_report *report) {
 void run_survey(const check_request *request, const char *mode) {
     survey_report report = {SURVEY_IMPOSSIBLE};
     user_program program = {&request->file, .contract = request->file.contract};
-    sf_status status = sf_device_open(request->device, &program.device);
+    sf_status status = sf_open_for_kernels(request->device, &program.device);
     if (status == SF_OK)
         status = prepare(&program, &report);
     report.result.contract = program.contract;

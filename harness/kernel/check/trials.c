@@ -338,7 +338,7 @@ static sf_status take_variant(trials *job) {
 static sf_status build(trials *job, const kernel_file *file) {
     const check_request *request = job->request;
     trials_report *report = &job->report;
-    SF_TRY(sf_device_open(device_for(request), &job->device));
+    SF_TRY(sf_open_for_kernels(device_for(request), &job->device));
     const sf_device_info *info = sf_device_describe(job->device);
     const sf_sim_settings *settings = sf_sim_settings_of(job->device);
     report->is_on_sim = settings;
