@@ -57,6 +57,5 @@ sf_status sf_add_claims(sf_engine *engine, sf_job job) {
 
 sf_status sf_claims(sf_engine *engine, sf_job job) {
     SF_TRY(sf_add_claims(engine, job));
-    SF_TRY(sf_engine_count(engine));
-    return engine->moved[STUCK] ? sf_fail_on_cycle() : SF_OK;
+    return sf_count_faults(engine);
 }

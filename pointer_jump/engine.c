@@ -52,20 +52,23 @@ uint64_t sf_engine_threads(const sf_engine *engine, const sf_job *job) {
     return sf_divide_up(threads > fewest ? threads : fewest, group_size) * group_size;
 }
 
+uint64_t sf_engine_cores(const sf_engine *engine, const sf_job *job) {
+    return sf_least(sf_engine_threads(engine, job), engine->info->compute_units);
+}
+
 static uint64_t groups_for(const sf_engine *engine, sf_step step, const sf_job *job) {
     unsigned group_size = group_size_for(engine->info, step);
     uint64_t threads = sf_engine_threads(engine, job);
     if ((step == SF_STEP_walk_sublists || step == SF_STEP_claim_nodes) && !engine->info->is_cpu)
         return sf_divide_up(job->settings.walks, group_size);
-    // The last walks of a CPU thread overlap with few others, so there is only one thread per core.
-    if (step == SF_STEP_walk_sublists)
-        return sf_least(threads, engine->info->compute_units);
+    if (step == SF_STEP_walk_sublists || step == SF_STEP_walk_trunks || step == SF_STEP_sweep_nodes)
+        return sf_engine_cores(engine, job);
     if (step == SF_STEP_report_outcome)
         return 1;
     if (step == SF_STEP_jump_in_tiles && engine->info->is_cpu)
         return threads;
     if (step == SF_STEP_jump_to_the_end)
-        return sf_least(threads / group_size, engine->kernels[step]->resident_groups);
+        return sf_least(threads / group_size, engine->kernels[engine->type][step]->resident_groups);
     return threads / group_size;
 }
 
@@ -75,49 +78,58 @@ static const struct {
     const char *template_path;
 } steps[SF_STEPS] = {SF_PORTABLE_STEPS(AS_ROW) SF_DEVICE_STEPS(AS_ROW)};
 
-static sf_tool tool_for(const sf_device_info *device, sf_type type, unsigned chosen) {
+// A step's template may call on those of earlier steps.
+static sf_steps with_helpers(sf_steps chosen) {
+    if (chosen & (SF_WITH(jump_to_the_end) | SF_WITH(jump_unless_done) | SF_WITH(report_outcome)))
+        chosen |= SF_WITH(jump_once);
+    if (chosen & (SF_WITH(pack_nodes) | SF_WITH(plant_splitters) | SF_WITH(unpair_nodes) | SF_WITH(walk_trunks) | SF_WITH(settle_claims) |
+                  SF_WITH(sweep_nodes)))
+        chosen |= SF_WITH(hash_links) | SF_WITH(pack_nodes);
+    return chosen;
+}
+
+static sf_tool tool_for(const sf_device_info *device, sf_type type, sf_steps chosen) {
     sf_tool tool = {type, 1, .templates = {"jump/shared.cl", "jump/job.cl", "jump/values.cl"}};
     size_t count = 3;
-    if (chosen & 1U << SF_STEP_jump_to_the_end) {
+    if (chosen & SF_WITH(jump_to_the_end)) {
         tool.templates[count++] = "common/waiting.cl";
         tool.templates[count++] = "common/grid_barrier.cl";
-        chosen |= 1U << SF_STEP_jump_once;
         tool.needs = SF_FEATURE_DEVICE_FENCE;
     }
-    if (chosen & (1U << SF_STEP_jump_unless_done | 1U << SF_STEP_report_outcome))
-        chosen |= 1U << SF_STEP_jump_once;
     for (sf_step step = 0; step < SF_STEPS; step++) {
-        if (chosen & 1U << step) {
+        if (!(with_helpers(chosen) >> step & 1))
+            continue;
+        if (strcmp(tool.templates[count - 1], steps[step].template_path) != 0)
             tool.templates[count++] = steps[step].template_path;
-            tool.group_size = group_size_for(device, step);
-        }
+        tool.group_size = group_size_for(device, step);
     }
     return tool;
 }
 
-sf_status sf_engine_source(const sf_device_info *device, sf_type type, unsigned chosen,
+sf_status sf_engine_source(const sf_device_info *device, sf_type type, sf_steps chosen,
                            char **source) {
-    sf_tool tool = tool_for(device, type, chosen | 1U << SF_STEP_load_nodes);
+    sf_tool tool = tool_for(device, type, chosen | SF_WITH(load_nodes));
     return sf_compose_tool(device, &tool, source);
 }
 
-static sf_status find_kernel(sf_engine *engine, sf_step step) {
+static sf_status find_kernel(sf_engine *engine, sf_step step, const sf_kernel **kernel) {
     static const sf_kernel *const on_host[SF_TYPE_COUNT] = {
         [SF_I32] = sf_host_steps_i32, [SF_I64] = sf_host_steps_i64, [SF_F64] = sf_host_steps_f64};
     if (!engine->info->prelude) {
-        engine->kernels[step] = &on_host[engine->type][step];
+        *kernel = &on_host[engine->type][step];
         return SF_OK;
     }
-    sf_tool tool = tool_for(engine->info, engine->type, 1U << step);
-    return sf_tool_kernel(engine->plan.device, &tool, steps[step].name, &engine->kernels[step]);
+    sf_tool tool = tool_for(engine->info, engine->type, (sf_steps)1 << step);
+    return sf_tool_kernel(engine->plan.device, &tool, steps[step].name, kernel);
 }
 
 sf_status sf_engine_add(sf_engine *engine, sf_step step, const sf_job *job, const sf_pass *extras) {
-    if (!engine->kernels[step])
-        SF_TRY(find_kernel(engine, step));
+    const sf_kernel **kernel = &engine->kernels[engine->type][step];
+    if (!*kernel)
+        SF_TRY(find_kernel(engine, step, kernel));
     sf_pass pass = extras ? *extras : (sf_pass){0};
     sf_launch *launch = &pass.launch;
-    launch->kernel = engine->kernels[step];
+    launch->kernel = *kernel;
     launch->groups[0] = groups_for(engine, step, job);
     launch->group_size[0] = group_size_for(engine->info, step);
     launch->groups[1] = launch->group_size[1] = 1;

@@ -23,7 +23,6 @@ typedef struct {
 #define SF_PORTABLE_STEPS(X)                                                                       \
     X(load_nodes, "jump/nodes.cl")                                                                 \
     X(store_results, "jump/nodes.cl")                                                              \
-    X(sound_depth, "jump/nodes.cl")                                                                \
     X(find_overflow, "jump/nodes.cl")                                                              \
     X(jump_once, "jump/wyllie.cl")                                                                 \
     X(jump_in_place, "jump/async.cl")                                                              \
@@ -39,6 +38,15 @@ typedef struct {
     X(pack_links, "jump/claims.cl")                                                                \
     X(claim_nodes, "jump/claims.cl")                                                               \
     X(follow_to_claims, "jump/claims.cl")                                                          \
+    X(hash_links, "jump/splitters.cl") \
+    X(link_splitters, "jump/splitters.cl") \
+    X(follow_to_splitters, "jump/splitters.cl") \
+    X(pack_nodes, "jump/words.cl") \
+    X(unpair_nodes, "jump/words.cl") \
+    X(plant_splitters, "jump/trunks.cl") \
+    X(walk_trunks, "jump/trunks.cl") \
+    X(settle_claims, "jump/trunks.cl") \
+    X(sweep_nodes, "jump/sweep.cl") \
     X(jump_unless_done, "jump/unwatched.cl")                                                       \
     X(report_outcome, "jump/unwatched.cl")                                                         \
     X(gather, "jump/gather.cl")
@@ -49,6 +57,9 @@ typedef struct {
 #define SF_AS_STEP(name, template) SF_STEP_##name,
 typedef enum { SF_PORTABLE_STEPS(SF_AS_STEP) SF_DEVICE_STEPS(SF_AS_STEP) SF_STEPS } sf_step;
 
+typedef uint64_t sf_steps;
+#define SF_WITH(step) ((sf_steps)1 << SF_STEP_##step)
+
 enum { SF_MAX_LEVELS = 16 };
 
 typedef struct {
@@ -58,7 +69,7 @@ typedef struct {
     u32 seed;           // which no input can know
     bool is_in_a_hurry; // so it counts jumps only where that is cheap
     uint64_t capacity;  // if not 0, a smaller job needs no buffer that this one does not
-    const sf_kernel *kernels[SF_STEPS];
+    const sf_kernel *kernels[SF_TYPE_COUNT][SF_STEPS];
     sf_plan_buffer *scratch[SF_MAX_LEVELS]; // for each place, at the levels that were reached
     sf_plan_buffer counters;
     u32 seen[COUNTERS];
@@ -76,6 +87,14 @@ sf_status sf_engine_provide(sf_engine *engine, sf_job *job, sf_jump_place place,
 // How many threads share the job's nodes in a step.
 uint64_t sf_engine_threads(const sf_engine *engine, const sf_job *job);
 
+// The same for a step of walks on a CPU. A thread's last walks overlap with few others, so there is
+// only one thread per core.
+uint64_t sf_engine_cores(const sf_engine *engine, const sf_job *job);
+
+static inline uint64_t sf_node_bytes(const sf_engine *engine) {
+    return 2 * sf_type_bytes(engine->type);
+}
+
 // Adds a step to the plan. `extras` gives the fields of its pass other than the launch, or is NULL.
 sf_status sf_engine_add(sf_engine *engine, sf_step step, const sf_job *job, const sf_pass *extras);
 
@@ -88,9 +107,21 @@ sf_status sf_engine_finish(sf_engine *engine);
 // Adds a step, and counts.
 sf_status sf_engine_run(sf_engine *engine, sf_step step, const sf_job *job);
 
-// The templates of the steps whose bits are set, each in a different one, and the common steps.
-sf_status sf_engine_source(const sf_device_info *device, sf_type type, unsigned steps,
+// The templates of the steps whose bits are set, and the common steps.
+sf_status sf_engine_source(const sf_device_info *device, sf_type type, sf_steps steps,
                            char **source);
+
+// The sweep of jump/sweep.cl on the calling thread, with no plan and no splitters, for a job of so
+// few nodes that those would not pay. `room` has sf_alone_bytes, and gets the results. Returns false
+// if the job is better left to a plan, which includes a faulty one.
+typedef bool sf_alone(u32 count, u32 mode, const u32 *links, const void *weights, void *room);
+sf_alone sf_sweep_alone_i32, sf_sweep_alone_i64, sf_sweep_alone_f64;
+
+enum { SF_MOST_ALONE = 1 << 18 };
+
+static inline uint64_t sf_alone_bytes(sf_type type, uint64_t count) {
+    return count * (sf_type_bytes(type) + WORDS_PER_PLACE * sizeof(u32));
+}
 
 // Defined in per_type/, by step.
 extern const sf_kernel sf_host_steps_i32[], sf_host_steps_i64[], sf_host_steps_f64[];

@@ -14,12 +14,10 @@ enum {
     IN_INTEGERS = UNWEIGHTED | 1 << SF_I64_WEIGHTED_RANKS
 };
 
-#define WITH(step) (1U << SF_STEP_##step)
-
 typedef struct {
     sf_jump_lesson about;
     sf_jump_method *method; // NULL for the reference, on the host
-    unsigned steps;         // one of each template that it uses
+    sf_steps steps;         // one of each template that it uses
     unsigned only_tasks;    // 0 for all
     const char *why_only;
 } variant_row;
@@ -27,41 +25,43 @@ typedef struct {
 static const variant_row variants[] = {
     {{"wyllie", "every node jumps in every round; a launch per round, with two buffers", false},
      sf_wyllie,
-     .steps = WITH(jump_once)},
+     .steps = SF_WITH(jump_once)},
     {{"wyllie-async", "jumps in place on packed pairs, with no waiting inside a launch", false},
      sf_wyllie_in_place,
-     WITH(jump_in_place),
+     SF_WITH(jump_in_place),
      UNWEIGHTED,
      "a link and a 64-bit weight do not fit into one word"},
     {{"wyllie-grid", "all rounds in one launch, with a barrier across the grid", false},
      sf_wyllie_in_one_launch,
-     .steps = WITH(jump_to_the_end)},
+     .steps = SF_WITH(jump_to_the_end)},
     {{"wyllie-local", "jumps inside a work-group first, and across groups after", false},
      sf_wyllie_tiles_first,
-     .steps = WITH(jump_in_tiles) | WITH(jump_once)},
+     .steps = SF_WITH(jump_in_tiles) | SF_WITH(jump_once)},
     {{"sublists", "walks between splitters, then ranks the list of those sublists; lists only",
       false},
      sf_sublists,
-     WITH(survey) | WITH(walk_sublists) | WITH(jump_once),
+     SF_WITH(survey) | SF_WITH(walk_sublists) | SF_WITH(jump_once),
      IN_INTEGERS,
      "it subtracts partial sums, which loses floating-point digits"},
     {{"random-mate", "coins choose nodes to drop out, which come back in reverse", false},
      sf_random_mate,
-     .steps = WITH(drop_out)},
+     .steps = SF_WITH(drop_out)},
     {{"claims", "walks between splitters that may meet, so any forest; the host never waits",
       false},
      sf_claims,
-     WITH(claim_nodes),
+     SF_WITH(claim_nodes),
      UNWEIGHTED,
      "a claim and a 64-bit weight do not fit into one word"},
-    {{"auto", "claims on a GPU; else sublists, wyllie or random-mate, by the input's shape", false},
+    {{"splitters", "all walk to the nearest splitter, which a CPU does once per path; any weights", false},
+     sf_splitters,
+     .steps = SF_WITH(link_splitters)},
+    {{"auto", "claims on a GPU, and splitters on a CPU or with weights", false},
      sf_jump_auto,
-     .steps =
-         WITH(survey) | WITH(walk_sublists) | WITH(jump_once) | WITH(drop_out) | WITH(claim_nodes)},
+     .steps = SF_WITH(jump_once) | SF_WITH(claim_nodes) | SF_WITH(link_splitters)},
     {.about = {"serial", "follows each path once, on one core", true}},
     {{SF_UNSAFE "unpaired-jump", "jumps in place, with the link and the value in two words", false},
      sf_wyllie_unpaired,
-     .steps = WITH(jump_unpaired)},
+     .steps = SF_WITH(jump_unpaired)},
 };
 
 sf_type sf_jump_result_type(sf_jump_task task) {
@@ -92,15 +92,15 @@ sf_status sf_jump_check(const sf_device_info *device, sf_jump_task task, const c
         return SF_INVALID;
     if (!row->method && device->prelude)
         return sf_fail(SF_UNSUPPORTED, "%s runs on the host, not on %s", variant, device->id);
-    if (row->steps & (WITH(jump_to_the_end) | WITH(jump_in_tiles) | WITH(jump_unpaired)) &&
+    if (row->steps & (SF_WITH(jump_to_the_end) | SF_WITH(jump_in_tiles) | SF_WITH(jump_unpaired)) &&
         !device->prelude)
         return sf_fail(SF_UNSUPPORTED, "%s needs work-groups, which the host lacks", variant);
-    if (row->steps & WITH(jump_to_the_end) && !(device->features & SF_FEATURE_DEVICE_FENCE))
+    if (row->steps & SF_WITH(jump_to_the_end) && !(device->features & SF_FEATURE_DEVICE_FENCE))
         return sf_fail(SF_UNSUPPORTED,
                        "%s needs a memory fence that reaches other groups, which %s lacks", variant,
                        device->id);
-    if (device->most_rounds && (row->method == sf_sublists || row->method == sf_claims ||
-                                row->steps & WITH(jump_to_the_end)))
+    if (device->most_rounds && (row->method == sf_sublists || row->method == sf_claims || row->method == sf_splitters ||
+                                row->steps & SF_WITH(jump_to_the_end)))
         return sf_fail_on_rounds(device, variant);
     if (row->only_tasks && !(row->only_tasks & 1U << task))
         return sf_fail(SF_UNSUPPORTED, "%s cannot take these weights: %s", variant, row->why_only);
@@ -120,7 +120,10 @@ sf_status sf_jump_source(const sf_device_info *device, sf_jump_task task, const 
     if (row->about.on_host || !device->prelude)
         return sf_fail(SF_INVALID, "%s is host code here, so it has no kernel source", variant);
     SF_TRY(sf_jump_check(device, task, variant));
-    return sf_engine_source(device, sf_jump_result_type(task), row->steps, source);
+    sf_steps steps = row->steps;
+    if (device->is_cpu && steps & SF_WITH(link_splitters))
+        steps |= SF_WITH(walk_trunks) | SF_WITH(sweep_nodes);
+    return sf_engine_source(device, sf_jump_result_type(task), steps, source);
 }
 
 sf_status sf_jump_resize(sf_jump_plan *plan, uint64_t count) {
@@ -191,10 +194,10 @@ static sf_status run_method(sf_jump_plan *plan, sf_jump_method *method, const sf
     sf_engine *engine = &plan->engine;
     sf_clear_passes(&engine->plan); // which a failure may have left
     SF_TRY(method(engine, *job));
-    if (plan->task != SF_I64_WEIGHTED_RANKS)
+    if (plan->task != SF_I64_WEIGHTED_RANKS || method == sf_splitters || method == sf_jump_auto)
         return sf_engine_finish(engine);
-    SF_TRY(sf_engine_run(engine, SF_STEP_find_overflow, job));
-    return engine->moved[STUCK] ? sf_fail(SF_INVALID, "a rank does not fit in 64 bits") : SF_OK;
+    SF_TRY(sf_add_overflow_check(engine, job));
+    return sf_count_faults(engine);
 }
 
 static bool holds(const sf_jump_plan *plan, const sf_buffer *buffer, sf_type type) {

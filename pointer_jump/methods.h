@@ -17,20 +17,27 @@ sf_jump_method sf_sublists;
 sf_jump_method sf_claims;
 bool sf_can_claim(const sf_device_info *device, sf_type type);
 
-// These two only add passes, and leave the counters to tell of a fault. The second sets the job's
-// `round` to its last.
-sf_jump_method sf_add_claims;
+// For any task, on a device that lets loops run. It finds an i64 rank that does not fit by itself.
+sf_jump_method sf_splitters;
+
+// These leave their last passes in the plan, and the counters to tell of a fault. They wait only if
+// the engine has no capacity. The last sets the job's `round` to its last.
+sf_jump_method sf_add_claims, sf_add_splitters;
 sf_status sf_add_all_rounds(sf_engine *engine, sf_job *job);
 
-// Chooses among the others by the input's shape, and says which in the facts.
+// What suits the device and the task, whatever the input's shape. The facts say which method.
 sf_jump_method sf_jump_auto;
+sf_status sf_add_auto(sf_engine *engine, sf_job *job);
+
+// Adds the step that finds such a rank, if the engine's are i64.
+sf_status sf_add_overflow_check(sf_engine *engine, const sf_job *job);
 
 // Copies the input into the job's `nodes`. The next read of the counters tells of stray links.
 sf_status sf_load_nodes(sf_engine *engine, sf_job *job);
 
 #define sf_fail_on_cycle() sf_fail(SF_INVALID, "the links form a cycle")
 
-// sf_sublists in two parts, between which `auto` may turn away. The survey sets the job's `head`
-// if there is a single list.
-sf_status sf_survey(sf_engine *engine, sf_job *job, u32 *tails);
-sf_status sf_walk_sublists(sf_engine *engine, sf_job job, u32 tails);
+static inline sf_status sf_count_faults(sf_engine *engine) {
+    SF_TRY(sf_engine_count(engine));
+    return engine->moved[STUCK] ? sf_fail(SF_INVALID, "the links form a cycle, or a result does not fit") : SF_OK;
+}

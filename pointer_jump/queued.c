@@ -8,12 +8,8 @@ _Static_assert(sizeof(sf_outcome) == 2 * sizeof(u64) && SF_INVALID == 1, "as in 
 static sf_status add_passes(sf_jump_plan *plan, sf_job job, const sf_buffer *outcome) {
     sf_engine *engine = &plan->engine;
     sf_clear_passes(&engine->plan);
-    if (job.settings.count) {
-        SF_TRY(sf_can_claim(engine->info, engine->type) ? sf_add_claims(engine, job)
-                                                        : sf_add_all_rounds(engine, &job));
-        if (plan->task == SF_I64_WEIGHTED_RANKS)
-            SF_TRY(sf_engine_add(engine, SF_STEP_find_overflow, &job, NULL));
-    }
+    if (job.settings.count)
+        SF_TRY(sf_add_auto(engine, &job));
     job.at[SF_AT_results] = outcome;
     job.settings.outcome = outcome ? (u32)(outcome->offset / sizeof(sf_outcome)) : 0;
     SF_TRY(sf_engine_add(engine, SF_STEP_report_outcome, &job, NULL));

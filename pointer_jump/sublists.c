@@ -19,7 +19,7 @@ static u32 spacing_bits_for(const sf_engine *engine, u32 count) {
     return bits < MOST_CPU_BITS ? bits : MOST_CPU_BITS;
 }
 
-sf_status sf_survey(sf_engine *engine, sf_job *job, u32 *tails) {
+static sf_status survey(sf_engine *engine, sf_job *job, u32 *tails) {
     settings_t *settings = &job->settings;
     settings->spacing_bits = spacing_bits_for(engine, settings->count);
     job->at[SF_AT_tags] = job->at[SF_AT_results];
@@ -79,7 +79,7 @@ static sf_status rank_short_list(sf_engine *engine, const sf_job *job, u32 subli
                                                : sf_wyllie(engine, shorter);
 }
 
-sf_status sf_walk_sublists(sf_engine *engine, sf_job job, u32 tails) {
+static sf_status walk_sublists(sf_engine *engine, sf_job job, u32 tails) {
     settings_t *settings = &job.settings;
     SF_TRY(count_walks(engine, &job, tails));
     divide_tag(settings);
@@ -102,6 +102,6 @@ sf_status sf_walk_sublists(sf_engine *engine, sf_job job, u32 tails) {
 
 sf_status sf_sublists(sf_engine *engine, sf_job job) {
     u32 tails;
-    SF_TRY(sf_survey(engine, &job, &tails));
-    return sf_walk_sublists(engine, job, tails);
+    SF_TRY(survey(engine, &job, &tails));
+    return walk_sublists(engine, job, tails);
 }

@@ -1,37 +1,22 @@
-// What `auto` runs.
+// What `auto` runs for ranks and roots.
 #include "pointer_jump/methods.h"
 
-// Below this, the launches of any cleverer method cost more than Wyllie's extra jumps.
-enum { FEW_NODES = 256 };
+sf_status sf_add_overflow_check(sf_engine *engine, const sf_job *job) {
+    return engine->type == SF_I64 ? sf_engine_add(engine, SF_STEP_find_overflow, job, NULL) : SF_OK;
+}
 
-static sf_status choose(sf_engine *engine, const char *name, sf_jump_method *method, sf_job job) {
-    engine->facts.method = name;
-    return method(engine, job);
+sf_status sf_add_auto(sf_engine *engine, sf_job *job) {
+    if (engine->info->most_rounds) { // a walk has no set length
+        engine->facts.method = "wyllie";
+        SF_TRY(engine->capacity ? sf_add_all_rounds(engine, job) : sf_wyllie(engine, *job));
+        return sf_add_overflow_check(engine, job);
+    }
+    bool claims = !engine->info->is_cpu && sf_can_claim(engine->info, engine->type);
+    engine->facts.method = claims ? "claims" : "splitters";
+    return (claims ? sf_add_claims : sf_add_splitters)(engine, *job);
 }
 
 sf_status sf_jump_auto(sf_engine *engine, sf_job job) {
-    if (!engine->info->is_cpu && sf_can_claim(engine->info, engine->type))
-        return choose(engine, "claims", sf_claims, job);
-    if (job.settings.count <= FEW_NODES)
-        return choose(engine, "wyllie", sf_wyllie, job);
-    // Sublists subtract, which floating-point weights do not survive, and a walk has no set length.
-    bool may_walk = engine->type != SF_F64 && !engine->info->most_rounds;
-    u32 tails = 0;
-    job.settings.head = END;
-    if (may_walk)
-        SF_TRY(sf_survey(engine, &job, &tails));
-
-    // Wyllie's rounds go by the depth, so it wins on bushy forests and on short lists.
-    if (job.settings.head == END) {
-        SF_TRY(sf_engine_run(engine, SF_STEP_sound_depth, &job));
-        if (engine->moved[UNFINISHED] < SOUNDINGS / 4)
-            return choose(engine, "wyllie", sf_wyllie, job);
-    }
-    if (may_walk) {
-        engine->facts.method = "sublists";
-        sf_status status = sf_walk_sublists(engine, job, tails);
-        if (status != SF_UNSUPPORTED)
-            return status;
-    }
-    return choose(engine, "random-mate", sf_random_mate, job);
+    SF_TRY(sf_add_auto(engine, &job));
+    return sf_count_faults(engine);
 }

@@ -2,7 +2,7 @@
 #include "pointer_jump/methods.h"
 
 static uint64_t nodes_bytes(const sf_engine *engine, const sf_job *job) {
-    return 2 * sf_type_bytes(engine->type) * job->settings.count;
+    return sf_node_bytes(engine) * job->settings.count;
 }
 
 sf_status sf_load_nodes(sf_engine *engine, sf_job *job) {

@@ -2,13 +2,15 @@
 // each position its node. A list's tail is at position 0.
 #include "harness/experiments/shapes.h"
 
+#include "harness/base/support.h"
 #include "kernels/runtime/files.h"
 #include "kernels/runtime/team.h"
-#include "sync/operator.h"
+#include "pointer_jump/reference.h"
 
+#include <math.h>
 #include <string.h>
 
-enum { STRIDE = 1024, BLOCK = 256, BRANCHES = 4, TASK_NODES = 1 << 16 };
+enum { FORK_SPACING = 1000, SHORT_LIST = 100, STRIDE = 1024, BLOCK = 256, BRANCHES = 4, TASK_NODES = 1 << 16 };
 
 typedef struct {
     const shape *form;
@@ -27,6 +29,8 @@ struct shape {
     const char *name;
     uint32_t (*node_at)(const recipe *input, uint32_t position);
     lineage (*lineage_of)(const recipe *input, uint32_t position);
+    // In place of those two, for a shape whose ranks have no formula.
+    void (*link_all)(const recipe *input);
 };
 
 // A seeded permutation of 0 to count - 1: one of the next power of two, repeated until it lands
@@ -80,6 +84,18 @@ static lineage in_list(const recipe *input, uint32_t position) {
     return (lineage){position - 1, position};
 }
 
+// One node in a thousand is a leaf beside the list.
+static lineage in_forked_list(const recipe *input, uint32_t position) {
+    (void)input;
+    return (lineage){position - 1 - (position % FORK_SPACING == 0),
+                     position - position / FORK_SPACING};
+}
+
+static lineage in_short_lists(const recipe *input, uint32_t position) {
+    (void)input;
+    return (lineage){position - 1, position % SHORT_LIST};
+}
+
 // Levels of four nodes, each of which picks any of the level above.
 static lineage in_deep_forest(const recipe *input, uint32_t position) {
     uint32_t level = position / BRANCHES;
@@ -102,11 +118,72 @@ static lineage in_star(const recipe *input, uint32_t position) {
     return (lineage){0, position > 0};
 }
 
+static uint32_t draw_below(const recipe *input, uint64_t draw, uint64_t limit) {
+    for (size_t round = 0; round < 2; round++) {
+        draw = (draw ^ input->keys[round]) * UINT64_C(0x9e3779b97f4a7c15);
+        draw ^= draw >> 32;
+    }
+    return (uint32_t)(draw % limit);
+}
+
+// Each node picks any earlier one.
+static void link_random_tree(const recipe *input) {
+    for (uint32_t position = 0; position < input->count; position++)
+        input->next[random_order(input, position)] =
+            position ? (int32_t)random_order(input, draw_below(input, position, position)) : -1;
+}
+
+// A square grid in row order, around a lake. Each cell drains to any of its eight neighbours that is
+// nearer to the lake, so water flows in all directions. The last row may be short.
+static void link_river(const recipe *input) {
+    int64_t width = (int64_t)ceil(sqrt(input->count));
+    int64_t lake_row = input->count / width / 3, lake_column = width * 2 / 5;
+    for (int64_t cell = 0; cell < input->count; cell++) {
+        int64_t row = cell / width, column = cell % width;
+        int64_t south = row - lake_row, east = column - lake_column;
+        int32_t lower[8];
+        uint32_t choices = 0;
+        for (int64_t down = -1; down <= 1; down++)
+            for (int64_t right = -1; right <= 1; right++)
+                if (down * (2 * south + down) + right * (2 * east + right) < 0 && row + down >= 0 &&
+                    column + right >= 0 && column + right < width &&
+                    cell + down * width + right < input->count)
+                    lower[choices++] = (int32_t)(cell + down * width + right);
+        input->next[cell] = choices ? lower[draw_below(input, (uint64_t)cell, choices)] : -1;
+    }
+}
+
+static int32_t find_root(const int32_t *next, int32_t node) {
+    while (next[node] >= 0)
+        node = next[node];
+    return node;
+}
+
+// As many unions by size as there are nodes, of random pairs. A root holds minus its tree's size.
+static void link_union_find(const recipe *input) {
+    int32_t *next = input->next;
+    memset(next, -1, input->count * sizeof *next);
+    for (uint64_t pair = 0; pair < input->count; pair++) {
+        int32_t one = find_root(next, (int32_t)draw_below(input, 2 * pair, input->count));
+        int32_t other = find_root(next, (int32_t)draw_below(input, 2 * pair + 1, input->count));
+        int32_t larger = next[one] < next[other] ? one : other;
+        if (one != other) {
+            next[larger] = next[one] + next[other];
+            next[larger == one ? other : one] = larger;
+        }
+    }
+    for (uint32_t node = 0; node < input->count; node++)
+        next[node] = next[node] < 0 ? -1 : next[node];
+}
+
 static const shape shapes[] = {
-    {"random", random_order, in_list},        {"sequential", sequential_order, in_list},
-    {"reversed", reversed_order, in_list},    {"strided", strided_order, in_list},
-    {"blocked", blocked_order, in_list},      {"deep", random_order, in_deep_forest},
-    {"bushy", random_order, in_bushy_forest}, {"star", random_order, in_star},
+    {"random", random_order, in_list, NULL},        {"sequential", sequential_order, in_list, NULL},
+    {"reversed", reversed_order, in_list, NULL},    {"strided", strided_order, in_list, NULL},
+    {"blocked", blocked_order, in_list, NULL},      {"deep", random_order, in_deep_forest, NULL},
+    {"bushy", random_order, in_bushy_forest, NULL}, {"star", random_order, in_star, NULL},
+    {"forked", random_order, in_forked_list, NULL}, {"short-lists", random_order, in_short_lists, NULL},
+    {"river", .link_all = link_river}, {"random-tree", .link_all = link_random_tree},
+    {"union-find", .link_all = link_union_find},
 };
 
 const shape *shape_at(size_t position) {
@@ -136,10 +213,16 @@ static void generate_task(void *context, uint64_t task) {
 }
 
 uint32_t shape_generate(const shape *form, uint32_t count, uint64_t seed, int32_t *next,
-                        int32_t *ranks) {
+ int32_t *ranks) {
     recipe input = {form, count, .next = next, .ranks = ranks};
     for (size_t i = 0; i < SF_COUNT(input.keys); i++)
         input.keys[i] = (seed = sf_hash(SF_HASH_START, &seed, sizeof seed)) >> 16;
+    if (form->link_all && count) {
+        form->link_all(&input);
+        if (sf_jump_reference(SF_RANKS, next, NULL, count, ranks) == SF_NO_MEMORY)
+            end_for_lack_of_memory();
+        return 0;
+    }
     sf_team_run(generate_task, &input, sf_divide_up(count, TASK_NODES), 2 * sizeof *next * count);
     return count ? form->node_at(&input, count - 1) : 0;
 }

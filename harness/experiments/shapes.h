@@ -1,4 +1,4 @@
-// Seeded lists and forests whose ranks are known from how they were made.
+// Seeded lists and forests, with their ranks.
 #pragma once
 
 #include "kernels/runtime/status.h"

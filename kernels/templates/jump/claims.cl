@@ -7,9 +7,6 @@
 
 // The caller's nodes take one word each, in `results`: a claim, a link, or else a result. The
 // sublists, which have weights, take two in `nodes`.
-#define CLAIMED 0x80000000u
-#define LINKED 0x40000000u
-
 FUNCTION bool is_packed(settings_t settings) { return settings.mode != ADD_ALL_WEIGHTS; }
 
 FUNCTION node_t unpack(u32 word, settings_t settings) {
@@ -57,19 +54,6 @@ FUNCTION node_t visit(job_t job, u32 sublist, node_t walk, u32 steps) {
 FUNCTION node_t look_at(job_t job, u32 node) {
     return is_packed(job.settings) ? peek(job, node) : job.nodes[node];
 }
-
-// Brent's test: a walk that meets the node where it was at the latest power of two is in a cycle.
-FUNCTION node_t unless_in_cycle(job_t job, node_t walk, u32 steps, u32 *landmark) {
-    if (walk.link == *landmark) {
-        tally(job.counters + STUCK, 1);
-        walk.link = END;
-    }
-    if ((steps & (steps - 1)) == 0)
-        *landmark = walk.link;
-    return walk;
-}
-
-#define NO_LANDMARK LINKED
 #endif
 
 STEP(pack_links) {

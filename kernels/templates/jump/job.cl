@@ -75,6 +75,8 @@ FUNCTION void tally_jumps(GLOBAL u32 *counters, u32 jumps) {
     tally(counters + COARSE_JUMPS, jumps / JUMPS_PER_COARSE);
 }
 
+FUNCTION bool is_not_needed(job_t job) { return job.settings.is_fallback && !job.counters[UNFIT]; }
+
 FUNCTION bool is_stray(u32 link, settings_t settings) {
     return link >= settings.count && link != END;
 }

@@ -2,6 +2,8 @@
 //
 // Every task is result[i] = value[i] + result[link[i]], down to a node whose link is END.
 #define END 0xffffffffu
+#define CLAIMED 0x80000000u // these two flag a word that holds no result yet
+#define LINKED 0x40000000u
 #define TO_SPLITTER 0x40000000u // flags a link in `tags`, so that a walk need not work that out
 
 enum {
@@ -18,6 +20,7 @@ enum {
     COARSE_JUMPS,
     UNFINISHED,
     STUCK,
+    UNFIT, // the input needs a more careful method
     TAILS,
     LINK_SUM,
     LINK_HASH,
@@ -27,7 +30,11 @@ enum {
     COUNTERS = UNFINISHED_AFTER_ROUND + 32,
 };
 
-enum { SOUNDINGS = 64, SOUNDING_DEPTH = 128, JUMPS_PER_COARSE = 64 };
+enum { JUMPS_PER_COARSE = 64 };
+
+// For jump/trunks.cl and jump/sweep.cl: the spacing of the splitters where links are near, and the
+// room that a place in the stack and one in the queue take.
+enum { NEAR_SPACING_BITS = 14, WORDS_PER_PLACE = 3 };
 
 typedef struct {
     u32 count;
@@ -37,12 +44,15 @@ typedef struct {
     u32 offset_bits;  // of a tag
     u32 head;         // of the only list; END if `heads` has them
     u32 walks;        // those from splitters and from heads
-    u32 capacity;     // for sublists
+    u32 capacity;     // for sublists, or for the nodes of a way back
     u32 appended;     // the counter of that name, before this step
     u32 seed;         // of the splitters' places
     u32 counts_jumps; // of claims, whose threads end apart, which slows a GPU
     u32 outcome;      // its index in the caller's buffer
     u32 lookahead;    // of the gather probe
+    u32 most_steps;   // of a walk
+    u32 is_paired;    // a word has its weight beside it; the host says whether it may
+    u32 is_fallback;  // so a step does nothing unless the input is UNFIT
 } settings_t;
 
 // Every step gets all of these. Those that it does not use may be anything.

@@ -12,6 +12,10 @@ FUNCTION node_t make_node(u32 link, value_t value) {
     return node;
 }
 
+FUNCTION bool fits(value_t value) {
+    return absolute(value) < LARGE || !(absolute(value) < POSITIVE_INFINITY);
+}
+
 FUNCTION value_t shrunken(node_t node) {
     return node.drift == 0 ? node.value * SHRINK : node.value;
 }
@@ -51,6 +55,11 @@ FUNCTION node_t joined(node_t node, node_t target) {
 
 FUNCTION value_t result_of(node_t node) { return node.value; }
 
+// Within 2^62 of zero. If a sum of such a value and any weight wraps, it lands outside.
+FUNCTION bool fits(value_t value) {
+    return ELEMENT_BITS == 32 || ((u64)value + ((u64)1 << 62)) >> 63 == 0;
+}
+
 #endif
 
 FUNCTION node_t input_node(job_t job, u32 index) {
@@ -62,3 +71,16 @@ FUNCTION node_t input_node(job_t job, u32 index) {
     bool has_weight = link != END || job.settings.mode == ADD_ALL_WEIGHTS;
     return make_node(link, has_weight ? job.weights[index] : 0);
 }
+
+// Brent's test: a walk that meets the node where it was at the latest power of two is in a cycle.
+FUNCTION node_t unless_in_cycle(job_t job, node_t walk, u32 steps, u32 *landmark) {
+    if (walk.link == *landmark) {
+        tally(job.counters + STUCK, 1);
+        walk.link = END;
+    }
+    if ((steps & (steps - 1)) == 0)
+        *landmark = walk.link;
+    return walk;
+}
+
+#define NO_LANDMARK LINKED
