@@ -5,7 +5,7 @@ JOBS ?= $(shell nproc)
 BUILD = $(MAKE) --no-print-directory -f mk/build.mk $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
 
 .NOTPARALLEL:
-.PHONY: all deps deps-dev sweep sweep-quick sweep-full sweep-tools test test-full test-tools
+.PHONY: all deps deps-bench deps-dev bench sweep sweep-quick sweep-full sweep-tools test test-full test-tools
 .PHONY: fuzz bundle add-results lint format clean help
 .PHONY: install uninstall dist docs deps-paper paper
 
@@ -16,9 +16,13 @@ all: ## build build/syncfold, the library and the peers
 deps: ## install what sweeps, traces and tests need (Debian and Ubuntu)
 	@scripts/deps.sh install build sweep peers test trace
 
-deps-dev: deps ## also the linters, a headless browser, Jupyter, more OpenCL runtimes and the newest CUB
+deps-bench: deps ## also the benchmark's peers: oneTBB, and NumPy and others from PyPI
+	@scripts/deps.sh install bench
+	@scripts/python-tools.sh install peers
+
+deps-dev: deps-bench ## also the linters, a headless browser, Jupyter, more OpenCL runtimes and the newest CUB
 	@scripts/deps.sh install lint browser notebook
-	@scripts/ruff.sh install
+	@scripts/python-tools.sh install lint
 	@scripts/extra-runtimes.sh install
 
 deps-paper: ## also TeX, for the paper
@@ -36,6 +40,9 @@ sweep-quick: sweep-tools all ## a few sizes, in about a minute
 
 sweep-full: sweep-tools all ## every experiment and companion, at all sizes, with no time budget
 	build/syncfold sweep --budget none $(ARGS)
+
+bench: all ## every function and command beside its fastest peer; ARGS adds jobs and options
+	build/syncfold bench $(ARGS)
 
 paper: sweep-tools all ## build/paper/paper.pdf, from results/ or from your own RUN=DIR
 	@scripts/deps.sh check paper
@@ -75,7 +82,7 @@ bundle: ## build/bundle, to carry to a GPU node where nothing can be installed
 add-results: all ## add the runs in a bundle's ARCHIVE=FILE to results/
 	@scripts/add-results.sh build/syncfold "$$ARCHIVE"
 
-lint: ## clang-format, clang-tidy, ruff, and the compiler's warnings as errors
+lint: ## clang-format, clang-tidy, ruff, mypy, and the compiler's warnings as errors
 	@scripts/deps.sh check build test lint
 	+@$(BUILD) OUT=build/strict WERROR=-Werror lint
 

@@ -33,7 +33,7 @@ LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(call per_type_objects,re
     $(OUT)/generated/templates.o
 HARNESS_PARTS := $(call objects,$(HARNESS_SOURCES)) $(OUT)/objects/harness/data/input/fast_real.o \
     $(OUT)/generated/build_info.o \
-    $(OUT)/generated/published.o $(OUT)/generated/markup.o $(LIBRARY_OBJECTS)
+    $(OUT)/generated/published.o $(OUT)/generated/markup.o $(OUT)/generated/python_peers.o $(LIBRARY_OBJECTS)
 COMMAND_PARTS := $(call objects,harness/cli/main.c) $(HARNESS_PARTS)
 
 ifndef VERBOSE
@@ -51,7 +51,7 @@ $(OUT)/syncfold: $(COMMAND_PARTS)
 
 # The loops that are timed need the full vectorizer.
 TIMED := $(if $(SANITIZE),,-O3)
-$(OUT)/objects/harness/experiments/roof_host.o: EXTRA = $(TIMED)
+$(OUT)/objects/harness/experiments/read_probe.o: EXTRA = $(TIMED)
 # The simulated GPU abandons fibers, whose stacks ASan would still take for poisoned.
 $(OUT)/objects/kernels/runtime/sim/%.o: EXTRA = $(if $(SANITIZE),--param=asan-stack=0)
 # Neither flag changes a value; without them a square root or a choice keeps a loop scalar.
@@ -96,5 +96,5 @@ $(OUT)/generated/published.c: always
 $(OUT)/generated/build_info.c: always
 	$(call replace_if_changed,scripts/build-info.sh '$(CC)' '$(LANGUAGE) $(CFLAGS) $(SANITIZERS)')
 
-include mk/peers.mk mk/tests.mk mk/trace.mk mk/bundle.mk mk/install.mk mk/fuzz.mk mk/lint.mk
+include mk/peers.mk mk/bench.mk mk/tests.mk mk/trace.mk mk/bundle.mk mk/install.mk mk/fuzz.mk mk/lint.mk
 -include $(shell find $(OUT)/objects $(OUT)/peers -name '*.d' 2>/dev/null)

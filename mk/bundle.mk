@@ -5,7 +5,7 @@ BUNDLE := $(OUT)/bundle
 BUNDLE_LINK = $(LINK) -s -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/lib'
 
 # OpenBLAS and the FFTs are large, and no step needs them. FFTW's licence would also bind the rest.
-BUNDLED_PEERS := $(patsubst %,$(OUT)/peers/%.so,$(filter-out openblas fftw vkfft cufft,$(PEERS)))
+BUNDLED_PEERS := $(patsubst %,$(OUT)/peers/%.so,$(filter-out openblas fftw vkfft cufft python tbb%,$(PEERS)))
 
 .PHONY: bundle
 bundle: $(COMMAND_PARTS) $(TEST_PARTS) peers

@@ -1,4 +1,4 @@
-# `make lint` builds everything under build/strict with -Werror, runs the clang tools and ruff, and holds the layers.
+# `make lint` builds everything under build/strict with -Werror, runs the clang tools, ruff and mypy, and holds the layers.
 
 FORMATTED := $(shell find api include kernels sync reduce pointer_jump harness tests -type f \
     \( -name '*.[ch]' -o -name '*.cl' -o -name '*.cu' -o -name '*.cpp' -o -name '*.hpp' \))
@@ -7,21 +7,25 @@ TIDIED := $(filter-out harness/experiments/peers/% $(NEEDS_TOOLKIT),$(filter %.c
     harness/data/input/fast_real.cpp tests/protocols/checker.cpp $(PLUGIN_SOURCES) \
     $(wildcard $(PEERS:%=harness/experiments/peers/%.c) $(PEERS:%=harness/experiments/peers/%.cpp))
 HEADERS := $(filter-out %.c %.cpp,$(FORMATTED))
+PYTHON_FOLDERS := notebooks harness/bench/python
+RUFF := RUFF_NO_CACHE=true scripts/python-tools.sh run lint ruff
 
-.PHONY: lint format check-format check-layers check-notebooks docs check-docs
-lint: check-layers check-notebooks all tests check-format check-docs $(TIDIED:%=$(OUT)/tidied/%.done)
+.PHONY: lint format check-format check-layers check-python docs check-docs
+lint: check-layers check-python all tests check-format check-docs $(TIDIED:%=$(OUT)/tidied/%.done)
 	echo "lint: clean"
 
 format:
 	clang-format -i $(FORMATTED)
-	scripts/ruff.sh format --quiet notebooks
+	$(RUFF) format --quiet $(PYTHON_FOLDERS)
 
 check-format:
 	clang-format --dry-run --Werror $(FORMATTED)
 
-check-notebooks:
-	scripts/ruff.sh check --quiet notebooks
-	scripts/ruff.sh format --quiet --diff notebooks
+check-python:
+	$(RUFF) check --quiet $(PYTHON_FOLDERS)
+	$(RUFF) format --quiet --diff $(PYTHON_FOLDERS)
+	scripts/python-tools.sh run lint mypy --strict --cache-dir $(OUT)/mypy --no-error-summary \
+	    --ignore-missing-imports --python-executable '$(PEERS_PYTHON)' harness/bench/python
 
 check-layers:
 	scripts/check-layers.sh
@@ -46,7 +50,7 @@ TIDY = clang-tidy --quiet $< -- $(WARNINGS) $(INCLUDES) $(1) >$@.log 2>&1 || { c
 
 $(OUT)/tidied/%.c.done: %.c .clang-tidy $(HEADERS)
 	mkdir -p $(@D)
-	$(call TIDY,$(LANGUAGE) $(TEST_FLAGS) $(openblas_FLAGS) $(clblast_FLAGS) $(CUDA_FLAGS) $(SIMULATOR_FLAGS) \
+	$(call TIDY,$(LANGUAGE) $(TEST_FLAGS) $(openblas_FLAGS) $(clblast_FLAGS) $(if $(findstring peers/python,$<),$(python_FLAGS)) $(CUDA_FLAGS) $(SIMULATOR_FLAGS) \
 	    $(if $(findstring per_type,$<),-DTYPE=$(if $(findstring compensated,$<),f64,i64)) $(PER_TYPE_FLAGS) -Wno-missing-field-initializers)
 	touch $@
 

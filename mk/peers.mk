@@ -5,8 +5,9 @@ HAS_BOOST := $(shell echo | $(CXX) $(CPPFLAGS) -include boost/compute/version.hp
 HAS_VKFFT := $(shell printf '\043if !__has_include(<vkFFT.h>)\n\043error\n\043endif\n' | $(CC) $(CPPFLAGS) -E - >/dev/null 2>&1 && echo yes)
 CUFFT := $(if $(HAS_CUDA),$(and $(wildcard $(CUDA_HOME)/include/cufft.h),$(wildcard $(CUDA_HOME)/lib64/libcufft.so)))
 CUB_PEERS := $(basename $(notdir $(wildcard harness/experiments/peers/*.cu)))
-PEERS := openmp $(if $(call has_package,openblas),openblas) \
-    $(if $(call has_package,clblast),clblast) $(if $(HAS_BOOST),boost) $(if $(NVCC),$(CUB_PEERS)) \
+PEERS_PYTHON := $(addsuffix /bin/python,$(shell scripts/python-tools.sh prefix peers))
+PEERS := openmp $(if $(PEERS_PYTHON),python) $(if $(call has_package,openblas),openblas) \
+    $(if $(call has_package,clblast),clblast) $(if $(HAS_BOOST),boost) $(if $(call has_package,tbb),tbb) $(if $(NVCC),$(CUB_PEERS)) \
     $(if $(call has_package,fftw3 fftw3f),fftw) $(if $(HAS_VKFFT),vkfft) $(if $(CUFFT),cufft)
 
 PEER_FLAGS := -O3 -fPIC -shared -MMD -MP $(WARNINGS) $(INCLUDES) $(CPPFLAGS)
@@ -36,6 +37,11 @@ $(OUT)/peers/boost.so: harness/experiments/peers/boost.cpp
 	echo "peer boost"
 	mkdir -p $(@D)
 	$(CXX) $(PEER_FLAGS) $(CXXFLAGS) $(LDFLAGS) -o $@ $< $(shell pkg-config --libs OpenCL)
+
+$(OUT)/peers/tbb.so: harness/experiments/peers/tbb.cpp
+	echo "peer tbb"
+	mkdir -p $(@D)
+	$(CXX) $(CXXFLAGS) -fopenmp-simd $(PEER_FLAGS) $(LDFLAGS) -o $@ $< $(shell pkg-config --libs tbb)
 
 # nvcc refuses host compilers that are newer than it knows, and that must not stop the build.
 $(OUT)/peers/%.so: harness/experiments/peers/%.cu $(wildcard harness/experiments/peers/*.h) \

@@ -4,7 +4,7 @@ set -u
 # A layer may include earlier ones. Folders that are joined by + may not include each other.
 LAYERS='include kernels/templates kernels/runtime sync reduce+pointer_jump api+harness/base
     harness/data harness/measure harness/kernel harness/experiments harness/sweep harness/report
-    harness/cli'
+    harness/bench harness/cli'
 SOURCES='api harness include kernels pointer_jump reduce sync'
 status=0
 fail() { echo "layers: $1" >&2; status=1; }

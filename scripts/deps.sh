@@ -27,6 +27,9 @@ peers libclblast-dev pkg-config --exists clblast
 peers libboost-dev test -e /usr/include/boost/compute.hpp
 peers libfftw3-dev pkg-config --exists fftw3 fftw3f
 peers libvkfft-dev test -e /usr/include/vkFFT.h
+bench libtbb-dev pkg-config --exists tbb
+bench python3-venv python3 -c 'import ensurepip'
+bench python3-dev command -v python3-config
 test check pkg-config --exists check
 test libmpfr-dev pkg-config --exists mpfr
 test relacy-dev test -e /usr/include/relacy/relacy.hpp
@@ -40,7 +43,6 @@ paper texlive-latex-recommended kpsewhich booktabs.sty xfp.sty microtype.sty
 paper lmodern kpsewhich lmodern.sty
 notebook jupyter-nbconvert command -v jupyter-nbconvert
 notebook python3-ipykernel test -e /usr/share/jupyter/kernels/python3/kernel.json
-lint python3-venv python3 -c 'import ensurepip'
 lint clang-format command -v clang-format
 lint clang-tidy command -v clang-tidy
 lint clang command -v clang

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 static const char *volatile farewell;
+static void (*volatile clean_up)(void);
 static bool outlives_readers;
 
 // Reading and printing still fail as on the closed ones. Only notes get a true sink, since LLVM
@@ -27,7 +28,11 @@ static void hold_closed_descriptors(void) {
 void leave_nothing_behind(void) {
     process_kill_all();
     sf_draft_remove_latest();
+    if (clean_up)
+        clean_up();
 }
+
+void set_clean_up(void (*function)(void)) { clean_up = function; }
 
 static void clean_up_and_end(int signal_number) {
     leave_nothing_behind();

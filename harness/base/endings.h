@@ -11,6 +11,9 @@ void guard_process(void);
 // Ends our processes and removes the open draft. Safe in the handler of a signal.
 void leave_nothing_behind(void);
 
+// One more thing for it to do, which must be as safe. NULL for none.
+void set_clean_up(void (*function)(void));
+
 // The message goes to standard error if a signal ends the command. NULL for none.
 void set_farewell(const char *message);
 

@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_RUNNING = 128, POLL_MICROSECONDS = 1000 };
+enum { MOST_RUNNING = 128, POLL_MICROSECONDS = 200 };
 
 static _Atomic pid_t running[MOST_RUNNING];
 

@@ -17,6 +17,9 @@ static const struct {
 } descriptions[OPTION_COUNT] = {
     [OPTION_BACKEND] = {"backend", "B", "opencl (default) or cuda"},
     [OPTION_BANKS] = {"banks", "B", "of local memory, 4 bytes wide; default: the warp width"},
+    [OPTION_BENCH_OUT] = {"out", "FILE", "also write every line there, as Markdown"},
+    [OPTION_BENCH_REPEAT] = {"repeat", "N", "samples of each; default: 9"},
+    [OPTION_BENCH_SEED] = {"seed", "S", "of the inputs; default: a fresh one"},
     [OPTION_BRIEF] = {"brief", NULL, "only what makes the variant's point, for a slide or two"},
     [OPTION_BUDGET] = {"budget", "SECONDS",
                        "time per experiment before cells are skipped, or none"},

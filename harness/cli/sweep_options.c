@@ -159,11 +159,21 @@ static sf_status explain(const command_line *line, option_id id, sf_status statu
                    option_name(id), line->options[id], study->name);
 }
 
-sf_status parse_sweep_request(const command_line *line, sweep_request *request) {
+sf_status parse_given_axes(const command_line *line, sweep_request *request) {
     *request =
         (sweep_request){g_ptr_array_new(), .grid.devices = new_device_list(),
                         .sizes = g_array_new(false, false, sizeof(uint64_t)),
                         .lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref)};
+    cell_axes *given = &request->grid.given;
+    const char *const *options = line->options;
+    SF_TRY(parse_sizes(options[OPTION_SIZES], request->sizes, &given->sizes));
+    SF_TRY(parse_names(options[OPTION_TYPES], check_type, NULL, request, &given->types));
+    return explain(line, OPTION_OPS,
+                   parse_names(options[OPTION_OPS], check_operator, NULL, request, &given->ops));
+}
+
+sf_status parse_sweep_request(const command_line *line, sweep_request *request) {
+    SF_TRY(parse_given_axes(line, request));
     sweep_grid *grid = &request->grid;
     cell_axes *given = &grid->given;
     const char *const *options = line->options;
@@ -171,15 +181,11 @@ sf_status parse_sweep_request(const command_line *line, sweep_request *request) 
     request->command = recorded_command(line, grid->user_kernel);
     grid->is_full = text_is(options[OPTION_BUDGET], "none");
     SF_TRY(parse_experiments(line, grid->is_full, request->experiments));
-    SF_TRY(parse_sizes(options[OPTION_SIZES], request->sizes, &given->sizes));
     SF_TRY(explain(line, OPTION_VARIANTS,
                    parse_names(options[OPTION_VARIANTS], check_variant, grid->user_kernel, request,
                                &given->variants)));
-    SF_TRY(parse_names(options[OPTION_TYPES], check_type, NULL, request, &given->types));
     SF_TRY(parse_names(options[OPTION_TIMING], check_timing, NULL, request, &given->timings));
     SF_TRY(parse_names(options[OPTION_SHAPES], check_shape, NULL, request, &grid->shapes));
-    SF_TRY(explain(line, OPTION_OPS,
-                   parse_names(options[OPTION_OPS], check_operator, NULL, request, &given->ops)));
     grid->load = line->options[OPTION_LOAD];
     if (grid->load && !sf_stage_find(SF_LOAD, grid->load, strlen(grid->load)))
         return sf_fail(SF_INVALID, "there is no load stage '%s'; `syncfold variants` lists them",

@@ -14,6 +14,7 @@ typedef struct {
     GPtrArray *lists;    // likewise, of names
 } sweep_request;
 
-// Release it even if this fails.
+// Release it even if these fail. The first takes only the sizes, types and operators.
+sf_status parse_given_axes(const command_line *line, sweep_request *request);
 sf_status parse_sweep_request(const command_line *line, sweep_request *request);
 void release_sweep_request(sweep_request *request);
