@@ -20,12 +20,19 @@ sf_status sf_rank_weighted(sf_device *device, const int32_t *next, sf_type type,
     SF_REQUIRE_ARRAY(weights, count);
     if (type != SF_I64 && type != SF_F64)
         return sf_fail(SF_INVALID, "weights are of type SF_I64 or SF_F64");
-    return jump(device, type == SF_I64 ? SF_I64_WEIGHTED_RANKS : SF_F64_WEIGHTED_RANKS, next,
-                weights, count, ranks);
+    return jump(device, sf_jump_task_for(false, type), next, weights, count, ranks);
 }
 
 sf_status sf_roots(sf_device *device, const int32_t *next, uint64_t count, int32_t *roots) {
     return jump(device, SF_ROOTS, next, NULL, count, roots);
+}
+
+sf_status sf_subtree_sums(sf_device *device, const int32_t *next, sf_type type, const void *weights,
+                          uint64_t count, void *sums) {
+    if (type == SF_I32 ? weights != NULL : type != SF_I64 && type != SF_F64)
+        return sf_fail(SF_INVALID, "weights are of type SF_I64 or SF_F64, and SF_I32 takes none");
+    SF_REQUIRE_ARRAY(weights, type == SF_I32 ? 0 : count);
+    return jump(device, sf_jump_task_for(true, type), next, weights, count, sums);
 }
 
 sf_status sf_jump_plan_create(sf_device *device, sf_jump_task task, uint64_t capacity,
@@ -33,7 +40,7 @@ sf_status sf_jump_plan_create(sf_device *device, sf_jump_task task, uint64_t cap
     SF_REQUIRE(plan);
     *plan = NULL;
     SF_REQUIRE(device);
-    if ((unsigned)task > SF_F64_WEIGHTED_RANKS)
+    if ((unsigned)task >= SF_JUMP_TASKS)
         return sf_fail(SF_INVALID, "%d is no sf_jump_task", task);
     SF_TRY(sf_choose_kernel_device(&device));
     SF_KEEP_CALLERS_STATE(device->backend);

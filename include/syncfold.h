@@ -157,7 +157,8 @@ sf_status sf_plan_enqueue(sf_plan *plan, const sf_input *inputs, uint64_t count,
 void sf_plan_destroy(sf_plan *plan);
 
 /* Pointer jumping in host memory, on up to 2^30 nodes. next[i] is node i's successor or parent, or
- * -1 or i for a tail or root. A cycle or a link out of range is SF_INVALID. */
+ * -1 or i for a tail or root. A cycle, a link out of range or an integer result that does not fit
+ * is SF_INVALID. A failure leaves the results as they were. */
 
 /* Each node's distance to its root. */
 sf_status sf_rank(sf_device *device, const int32_t *next, uint64_t count, int32_t *ranks);
@@ -167,10 +168,23 @@ sf_status sf_rank_weighted(sf_device *device, const int32_t *next, sf_type type,
                            const void *weights, uint64_t count, void *ranks);
 sf_status sf_roots(sf_device *device, const int32_t *next, uint64_t count, int32_t *roots);
 
-/* The same in device memory. The first two tasks give an i32 per node, and the others their type.
+/* The sum of each node's own weight and those of all its descendants, for up to 2^29 nodes. Both
+ * weights and sums are of `type`, SF_I64 or SF_F64. With SF_I32 and no weights, it counts them. */
+sf_status sf_subtree_sums(sf_device *device, const int32_t *next, sf_type type, const void *weights,
+                          uint64_t count, void *sums);
+
+/* The same in device memory. A task gives values of the type in its name, or else an i32 per node.
  */
 
-typedef enum { SF_RANKS, SF_ROOTS, SF_I64_WEIGHTED_RANKS, SF_F64_WEIGHTED_RANKS } sf_jump_task;
+typedef enum {
+    SF_RANKS,
+    SF_ROOTS,
+    SF_I64_WEIGHTED_RANKS,
+    SF_F64_WEIGHTED_RANKS,
+    SF_SUBTREE_SIZES,
+    SF_I64_SUBTREE_SUMS,
+    SF_F64_SUBTREE_SUMS
+} sf_jump_task;
 typedef struct sf_jump_plan sf_jump_plan;
 
 sf_status sf_jump_plan_create(sf_device *device, sf_jump_task task, uint64_t capacity,

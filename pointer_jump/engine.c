@@ -63,8 +63,15 @@ static uint64_t groups_for(const sf_engine *engine, sf_step step, const sf_job *
         return sf_divide_up(job->settings.walks, group_size);
     if (step == SF_STEP_walk_sublists || step == SF_STEP_walk_trunks || step == SF_STEP_sweep_nodes)
         return sf_engine_cores(engine, job);
-    if (step == SF_STEP_report_outcome)
+    // On a CPU one thread can link the tour, so that f64 sums are added in the same order each
+    // time.
+    bool is_for_one = step == SF_STEP_link_tour && engine->type == SF_F64 && engine->info->is_cpu &&
+                      !engine->info->most_rounds;
+    if (is_for_one || step == SF_STEP_report_outcome)
         return 1;
+    // A stretch of the tour takes up to 16 rounds at each of 10 levels.
+    if (step == SF_STEP_measure_subtrees && engine->info->most_rounds)
+        return 32 * threads / group_size;
     if (step == SF_STEP_jump_in_tiles && engine->info->is_cpu)
         return threads;
     if (step == SF_STEP_jump_to_the_end)
@@ -78,13 +85,25 @@ static const struct {
     const char *template_path;
 } steps[SF_STEPS] = {SF_PORTABLE_STEPS(AS_ROW) SF_DEVICE_STEPS(AS_ROW)};
 
-// A step's template may call on those of earlier steps.
+// A template may call on those of earlier steps.
+static const struct {
+    const char *template_path;
+    sf_steps helpers;
+} dependents[] = {
+    {"jump/words.cl", SF_WITH(hash_links)},
+    {"jump/trunks.cl", SF_WITH(hash_links) | SF_WITH(pack_nodes)},
+    {"jump/sweep.cl", SF_WITH(hash_links) | SF_WITH(pack_nodes)},
+    {"jump/unwatched.cl", SF_WITH(jump_once)},
+    {"jump/counters.cl", SF_WITH(count_children)},
+    {"jump/rake.cl", SF_WITH(activate) | SF_WITH(count_children)},
+    {"jump/grid.cl", SF_WITH(jump_once)},
+};
+
 static sf_steps with_helpers(sf_steps chosen) {
-    if (chosen & (SF_WITH(jump_to_the_end) | SF_WITH(jump_unless_done) | SF_WITH(report_outcome)))
-        chosen |= SF_WITH(jump_once);
-    if (chosen & (SF_WITH(pack_nodes) | SF_WITH(plant_splitters) | SF_WITH(unpair_nodes) | SF_WITH(walk_trunks) | SF_WITH(settle_claims) |
-                  SF_WITH(sweep_nodes)))
-        chosen |= SF_WITH(hash_links) | SF_WITH(pack_nodes);
+    for (sf_step step = 0; step < SF_STEPS; step++)
+        for (size_t i = 0; chosen >> step & 1 && i < SF_COUNT(dependents); i++)
+            if (strcmp(dependents[i].template_path, steps[step].template_path) == 0)
+                chosen |= dependents[i].helpers;
     return chosen;
 }
 
@@ -94,10 +113,12 @@ static sf_tool tool_for(const sf_device_info *device, sf_type type, sf_steps cho
     if (chosen & SF_WITH(jump_to_the_end)) {
         tool.templates[count++] = "common/waiting.cl";
         tool.templates[count++] = "common/grid_barrier.cl";
-        tool.needs = SF_FEATURE_DEVICE_FENCE;
     }
+    if (chosen & (SF_WITH(jump_to_the_end) | SF_WITH(climb) | SF_WITH(find_waiting)))
+        tool.needs = SF_FEATURE_DEVICE_FENCE;
+    chosen = with_helpers(chosen);
     for (sf_step step = 0; step < SF_STEPS; step++) {
-        if (!(with_helpers(chosen) >> step & 1))
+        if (!(chosen >> step & 1))
             continue;
         if (strcmp(tool.templates[count - 1], steps[step].template_path) != 0)
             tool.templates[count++] = steps[step].template_path;

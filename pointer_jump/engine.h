@@ -38,17 +38,29 @@ typedef struct {
     X(pack_links, "jump/claims.cl")                                                                \
     X(claim_nodes, "jump/claims.cl")                                                               \
     X(follow_to_claims, "jump/claims.cl")                                                          \
-    X(hash_links, "jump/splitters.cl") \
-    X(link_splitters, "jump/splitters.cl") \
-    X(follow_to_splitters, "jump/splitters.cl") \
-    X(pack_nodes, "jump/words.cl") \
-    X(unpair_nodes, "jump/words.cl") \
-    X(plant_splitters, "jump/trunks.cl") \
-    X(walk_trunks, "jump/trunks.cl") \
-    X(settle_claims, "jump/trunks.cl") \
-    X(sweep_nodes, "jump/sweep.cl") \
+    X(hash_links, "jump/splitters.cl")                                                             \
+    X(link_splitters, "jump/splitters.cl")                                                         \
+    X(follow_to_splitters, "jump/splitters.cl")                                                    \
+    X(pack_nodes, "jump/words.cl")                                                                 \
+    X(unpair_nodes, "jump/words.cl")                                                               \
+    X(plant_splitters, "jump/trunks.cl")                                                           \
+    X(walk_trunks, "jump/trunks.cl")                                                               \
+    X(settle_claims, "jump/trunks.cl")                                                             \
+    X(sweep_nodes, "jump/sweep.cl")                                                                \
     X(jump_unless_done, "jump/unwatched.cl")                                                       \
     X(report_outcome, "jump/unwatched.cl")                                                         \
+    X(open_tour, "jump/euler.cl")                                                                  \
+    X(link_tour, "jump/euler.cl")                                                                  \
+    X(lay_out_weights, "jump/euler.cl")                                                            \
+    X(add_blocks, "jump/euler.cl")                                                                 \
+    X(measure_subtrees, "jump/euler.cl")                                                           \
+    X(count_children, "jump/children.cl")                                                          \
+    X(climb, "jump/counters.cl")                                                                   \
+    X(find_waiting, "jump/counters.cl")                                                            \
+    X(copy_parents, "jump/rake.cl")                                                                \
+    X(choose_leavers, "jump/rake.cl")                                                              \
+    X(rake_and_compress, "jump/rake.cl")                                                           \
+    X(expand, "jump/rake.cl")                                                                      \
     X(gather, "jump/gather.cl")
 #define SF_DEVICE_STEPS(X)                                                                         \
     X(jump_to_the_end, "jump/grid.cl")                                                             \
@@ -110,18 +122,6 @@ sf_status sf_engine_run(sf_engine *engine, sf_step step, const sf_job *job);
 // The templates of the steps whose bits are set, and the common steps.
 sf_status sf_engine_source(const sf_device_info *device, sf_type type, sf_steps steps,
                            char **source);
-
-// The sweep of jump/sweep.cl on the calling thread, with no plan and no splitters, for a job of so
-// few nodes that those would not pay. `room` has sf_alone_bytes, and gets the results. Returns false
-// if the job is better left to a plan, which includes a faulty one.
-typedef bool sf_alone(u32 count, u32 mode, const u32 *links, const void *weights, void *room);
-sf_alone sf_sweep_alone_i32, sf_sweep_alone_i64, sf_sweep_alone_f64;
-
-enum { SF_MOST_ALONE = 1 << 18 };
-
-static inline uint64_t sf_alone_bytes(sf_type type, uint64_t count) {
-    return count * (sf_type_bytes(type) + WORDS_PER_PLACE * sizeof(u32));
-}
 
 // Defined in per_type/, by step.
 extern const sf_kernel sf_host_steps_i32[], sf_host_steps_i64[], sf_host_steps_f64[];

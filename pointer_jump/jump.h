@@ -1,8 +1,8 @@
-// Ranks and roots of lists, sets of lists and forests.
+// Ranks, roots and subtree sums of lists, sets of lists and forests.
 //
 // next[i] is an i32: node i's successor or parent, or -1 or i itself for a tail or root. A rank is
 // the distance to that root. With weights it is their sum on the way: the node's own, but not the
-// root's.
+// root's. A subtree's sum has the weights of its top node and of all below that.
 #pragma once
 
 #include "kernels/runtime/device.h"
@@ -11,9 +11,33 @@
 // A word has to hold a node's index, or its place in a sublist, beside a flag.
 #define SF_MAX_NODES (UINT64_C(1) << 30)
 
-sf_type sf_jump_result_type(sf_jump_task task);
+// An Euler tour has two stops for each node.
+#define SF_MAX_SUBTREE_NODES (SF_MAX_NODES / 2)
 
-static inline bool sf_jump_has_weights(sf_jump_task task) { return task > SF_ROOTS; }
+enum { SF_JUMP_TASKS = SF_F64_SUBTREE_SUMS + 1 };
+
+static inline sf_type sf_jump_result_type(sf_jump_task task) {
+    static const sf_type types[SF_JUMP_TASKS] = {SF_I32, SF_I32, SF_I64, SF_F64,
+                                                 SF_I32, SF_I64, SF_F64};
+    return types[task];
+}
+
+static inline bool sf_jump_sums_subtrees(sf_jump_task task) { return task >= SF_SUBTREE_SIZES; }
+
+// The task that adds up weights of this type, or counts nodes for SF_I32.
+static inline sf_jump_task sf_jump_task_for(bool sums_subtrees, sf_type type) {
+    if (sums_subtrees)
+        return type == SF_I32   ? SF_SUBTREE_SIZES
+               : type == SF_I64 ? SF_I64_SUBTREE_SUMS
+                                : SF_F64_SUBTREE_SUMS;
+    return type == SF_I32   ? SF_RANKS
+           : type == SF_I64 ? SF_I64_WEIGHTED_RANKS
+                            : SF_F64_WEIGHTED_RANKS;
+}
+
+static inline bool sf_jump_has_weights(sf_jump_task task) {
+    return sf_jump_result_type(task) != SF_I32;
+}
 
 // Of the latest run.
 typedef struct {
@@ -29,7 +53,10 @@ typedef struct {
     bool on_host; // and nowhere else
 } sf_jump_lesson;
 
-// NULL past the last, or for an unknown name.
+// NULL past the last, or for an unknown name. Subtree sums have variants of their own.
+const sf_jump_lesson *sf_task_variant_at(sf_jump_task task, size_t position);
+const sf_jump_lesson *sf_task_variant_find(sf_jump_task task, const char *name);
+// Those of ranks and roots.
 const sf_jump_lesson *sf_jump_variant_at(size_t position);
 const sf_jump_lesson *sf_jump_variant_find(const char *name);
 

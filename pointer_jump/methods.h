@@ -32,6 +32,14 @@ sf_status sf_add_auto(sf_engine *engine, sf_job *job);
 // Adds the step that finds such a rank, if the engine's are i64.
 sf_status sf_add_overflow_check(sf_engine *engine, const sf_job *job);
 
+// Subtree sums. The last only adds passes, like sf_add_auto.
+sf_jump_method sf_euler_tour, sf_rake_and_compress, sf_atomic_counters;
+sf_status sf_add_euler_tour(sf_engine *engine, sf_job *job);
+
+// Starts each total at its node's weight, and counts in `marks`. SF_UNSUPPORTED if a sum might
+// overflow on the way.
+sf_status sf_count_children(sf_engine *engine, sf_job *job);
+
 // Copies the input into the job's `nodes`. The next read of the counters tells of stray links.
 sf_status sf_load_nodes(sf_engine *engine, sf_job *job);
 
@@ -39,5 +47,7 @@ sf_status sf_load_nodes(sf_engine *engine, sf_job *job);
 
 static inline sf_status sf_count_faults(sf_engine *engine) {
     SF_TRY(sf_engine_count(engine));
-    return engine->moved[STUCK] ? sf_fail(SF_INVALID, "the links form a cycle, or a result does not fit") : SF_OK;
+    return engine->moved[STUCK]
+               ? sf_fail(SF_INVALID, "the links form a cycle, or a result does not fit")
+               : SF_OK;
 }

@@ -9,7 +9,7 @@ static sf_status add_passes(sf_jump_plan *plan, sf_job job, const sf_buffer *out
     sf_engine *engine = &plan->engine;
     sf_clear_passes(&engine->plan);
     if (job.settings.count)
-        SF_TRY(sf_add_auto(engine, &job));
+        SF_TRY((sf_jump_sums_subtrees(plan->task) ? sf_add_euler_tour : sf_add_auto)(engine, &job));
     job.at[SF_AT_results] = outcome;
     job.settings.outcome = outcome ? (u32)(outcome->offset / sizeof(sf_outcome)) : 0;
     SF_TRY(sf_engine_add(engine, SF_STEP_report_outcome, &job, NULL));

@@ -60,7 +60,7 @@ static sf_status solve_from(const solver *state, int32_t node) {
     return SF_OK;
 }
 
-static sf_status solve(solver state, uint64_t count) {
+static sf_status follow_paths(solver state, uint64_t count) {
     const int32_t *next = state.next;
     for (uint64_t node = 0; node < count; node++)
         if (next[node] < -1 || next[node] >= (int64_t)count)
@@ -79,17 +79,76 @@ static sf_status solve(solver state, uint64_t count) {
     return status;
 }
 
-static sf_status sum_weights(const int32_t *next, const double *weights, uint64_t count,
-                             long double *sums) {
-    return solve((solver){SF_F64_WEIGHTED_RANKS, next, weights, .sums = sums}, count);
+// Adds each complete total to its parent's, in `integers` or else in the state's sums.
+static void add_upwards(const solver *state, uint64_t count, int32_t *children,
+                        __int128 *integers) {
+    memset(children, 0, count * sizeof *children);
+    for (int32_t node = 0; (uint64_t)node < count; node++)
+        if (!is_root(state, node))
+            children[state->next[node]]++;
+    for (int32_t start = 0; (uint64_t)start < count; start++) {
+        for (int32_t node = start; children[node]-- == 0 && !is_root(state, node);) {
+            int32_t parent = state->next[node];
+            if (integers)
+                integers[parent] += integers[node];
+            else
+                state->sums[parent] += state->sums[node];
+            node = parent;
+        }
+    }
+}
+
+static sf_status sum_integers(const solver *state, uint64_t count, int32_t *children,
+                              __int128 *totals) {
+    bool counts = state->task == SF_SUBTREE_SIZES;
+    for (uint64_t node = 0; node < count; node++)
+        totals[node] = counts ? 1 : ((const int64_t *)state->weights)[node];
+    add_upwards(state, count, children, totals);
+    for (uint64_t node = 0; node < count; node++) {
+        if (totals[node] != (int64_t)totals[node])
+            return sf_fail(SF_INVALID,
+                           "the subtree sum of node %" PRIu64 " does not fit in 64 bits", node);
+        if (counts)
+            ((int32_t *)state->results)[node] = (int32_t)totals[node];
+        else
+            ((int64_t *)state->results)[node] = (int64_t)totals[node];
+    }
+    return SF_OK;
+}
+
+static sf_status solve(solver state, uint64_t count) {
+    if (!sf_jump_sums_subtrees(state.task))
+        return follow_paths(state, count);
+    int32_t *children = calloc(count + 1, sizeof *children);
+    __int128 *totals = state.sums ? NULL : calloc(count + 1, sizeof *totals);
+    // Ranking the nodes names a fault in the links.
+    sf_status status =
+        children && (totals || state.sums)
+            ? follow_paths((solver){SF_RANKS, state.next, .results = children}, count)
+            : sf_fail(SF_NO_MEMORY, "out of host memory");
+    if (status == SF_OK && totals) {
+        status = sum_integers(&state, count, children, totals);
+    } else if (status == SF_OK) {
+        for (uint64_t node = 0; node < count; node++)
+            state.sums[node] = ((const double *)state.weights)[node];
+        add_upwards(&state, count, children, NULL);
+    }
+    free(children);
+    free(totals);
+    return status;
+}
+
+static sf_status sum_weights(sf_jump_task task, const int32_t *next, const double *weights,
+                             uint64_t count, long double *sums) {
+    return solve((solver){task, next, weights, .sums = sums}, count);
 }
 
 sf_status sf_jump_reference(sf_jump_task task, const int32_t *next, const void *weights,
                             uint64_t count, void *results) {
-    if (task != SF_F64_WEIGHTED_RANKS)
+    if (sf_jump_result_type(task) != SF_F64)
         return solve((solver){task, next, weights, .results = results}, count);
     long double *sums = calloc(count + 1, sizeof *sums);
-    sf_status status = sums ? sum_weights(next, weights, count, sums)
+    sf_status status = sums ? sum_weights(task, next, weights, count, sums)
                             : sf_fail(SF_NO_MEMORY, "out of host memory");
     for (uint64_t node = 0; node < count && status == SF_OK; node++)
         ((double *)results)[node] = (double)sums[node];
@@ -109,23 +168,26 @@ static sf_status compare_exactly(sf_jump_task task, const int32_t *next, const v
 
 // `room` has three sums per node. In any order, a sum of d terms is off by less than d times the
 // unit roundoff times the sum of their absolute values; that holds for the reference too.
-static sf_status compare_reals(const int32_t *next, const double *weights, uint64_t count,
-                               const double *results, long double *room, uint64_t *node) {
+static sf_status compare_reals(sf_jump_task task, const int32_t *next, const double *weights,
+                               uint64_t count, const double *results, long double *room,
+                               uint64_t *node) {
     long double *expected = room;
     long double *magnitudes = room + count;
     double *sizes = (double *)(room + 2 * count);
-    int32_t *depths = (int32_t *)(sizes + count);
+    int32_t *terms = (int32_t *)(sizes + count);
     for (uint64_t i = 0; i < count; i++)
         sizes[i] = isfinite(weights[i]) ? fabs(weights[i]) : 0;
-    SF_TRY(sum_weights(next, weights, count, expected));
-    SF_TRY(sum_weights(next, sizes, count, magnitudes));
-    SF_TRY(sf_jump_reference(SF_RANKS, next, NULL, count, depths));
+    SF_TRY(sum_weights(task, next, weights, count, expected));
+    SF_TRY(sum_weights(task, next, sizes, count, magnitudes));
+    bool of_subtrees = sf_jump_sums_subtrees(task);
+    SF_TRY(sf_jump_reference(sf_jump_task_for(of_subtrees, SF_I32), next, NULL, count, terms));
     for (; *node < count; ++*node) {
         double result = results[*node];
         if (isfinite(expected[*node]) && isinf((double)expected[*node]))
-            return sf_fail(SF_INVALID, "the rank of node %" PRIu64 " does not fit in f64", *node);
+            return sf_fail(SF_INVALID, "the %s of node %" PRIu64 " does not fit in f64",
+                           of_subtrees ? "subtree sum" : "rank", *node);
         bool agrees =
-            fabsl(result - expected[*node]) <= depths[*node] * DBL_EPSILON * magnitudes[*node] ||
+            fabsl(result - expected[*node]) <= terms[*node] * DBL_EPSILON * magnitudes[*node] ||
             result == expected[*node] || (isnan(result) && isnan(expected[*node]));
         if (!agrees)
             break;
@@ -135,14 +197,14 @@ static sf_status compare_reals(const int32_t *next, const double *weights, uint6
 
 sf_status sf_jump_compare(sf_jump_task task, const int32_t *next, const void *weights,
                           uint64_t count, const void *results, uint64_t *first_wrong) {
-    bool is_real = task == SF_F64_WEIGHTED_RANKS;
+    bool is_real = sf_jump_result_type(task) == SF_F64;
     void *room = calloc(count + 1, is_real ? 3 * sizeof(long double)
                                            : sf_type_bytes(sf_jump_result_type(task)));
     if (!room)
         return sf_fail(SF_NO_MEMORY, "out of host memory");
     *first_wrong = 0;
     sf_status status =
-        is_real ? compare_reals(next, weights, count, results, room, first_wrong)
+        is_real ? compare_reals(task, next, weights, count, results, room, first_wrong)
                 : compare_exactly(task, next, weights, count, results, room, first_wrong);
     free(room);
     return status;

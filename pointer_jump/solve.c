@@ -1,4 +1,5 @@
 // A whole task on host memory.
+#include "pointer_jump/alone.h"
 #include "pointer_jump/plan.h"
 
 #include "kernels/runtime/team.h"
@@ -24,7 +25,7 @@ static void empty(void *kept) {
 
 static bool is_too_large_to_keep(const sf_device_info *device, const workspace *space) {
     enum { SHARE_OF_A_GPU = 16, SHARE_OF_THE_HOST = 64 };
-    uint64_t bytes = sf_jump_held_bytes(space->plan);
+    uint64_t bytes = space->plan ? sf_jump_held_bytes(space->plan) : 0;
     for (int i = 0; i < BUFFERS; i++)
         bytes += space->buffers[i].bytes;
     return bytes > device->memory_bytes / (device->is_cpu ? SHARE_OF_THE_HOST : SHARE_OF_A_GPU);
@@ -42,22 +43,8 @@ static sf_status run(sf_device *device, workspace *space, const char *variant, c
     if (weights)
         SF_TRY(sf_buffer_show(device, weights, value_bytes, &buffers[WEIGHTS]));
     SF_TRY(sf_buffer_reserve(device, value_bytes, SF_MEMORY_SCATTERED, &buffers[RESULTS]));
-    return sf_jump_run(space->plan, variant, &buffers[NEXT], &buffers[WEIGHTS], &buffers[RESULTS]);
-}
-
-static bool is_solved_alone(sf_device *host, workspace *space, const int32_t *next,
-                            const void *weights, uint64_t count, void *results) {
-    static sf_alone *const sweeps[SF_TYPE_COUNT] = {
-        [SF_I32] = sf_sweep_alone_i32, [SF_I64] = sf_sweep_alone_i64, [SF_F64] = sf_sweep_alone_f64};
-    sf_type type = sf_jump_result_type(space->task);
-    sf_buffer *room = &space->buffers[RESULTS];
-    if (count > SF_MOST_ALONE ||
-        sf_buffer_reserve(host, sf_alone_bytes(type, count), SF_MEMORY_SCATTERED, room) != SF_OK ||
-        !sweeps[type]((u32)count, sf_mode_of(space->task), (const u32 *)next, weights,
-                      room->handle))
-        return false;
-    memcpy(results, room->handle, count * sf_type_bytes(type));
-    return true;
+    return sf_jump_run_passes(space->plan, variant, &buffers[NEXT], &buffers[WEIGHTS],
+                              &buffers[RESULTS]);
 }
 
 typedef struct {
@@ -87,7 +74,8 @@ static sf_status hand_over(const sf_buffer *solved, void *results, uint64_t byte
 sf_status sf_jump_solve(sf_device *device, sf_jump_task task, const char *variant,
                         const int32_t *next, const void *weights, uint64_t count, void *results) {
     const sf_device_info *info = sf_device_describe(device);
-    bool may_be_alone = !info->prelude && strcmp(variant, "auto") == 0;
+    bool may_be_alone = sf_may_be_alone(info, variant);
+    SF_TRY(sf_check_node_count(task, count));
     if (!may_be_alone)
         SF_TRY(sf_jump_check(info, task, variant));
     if (count == 0)
@@ -97,8 +85,14 @@ sf_status sf_jump_solve(sf_device *device, sf_jump_task task, const char *varian
     if (space->task != task)
         empty(space);
     space->task = task;
-    if (may_be_alone && is_solved_alone(device, space, next, weights, count, results))
+    sf_lone_job alone = {
+        (const u32 *)next,       weights, results, (u32)count, sf_mode_of(task), device,
+        &space->buffers[RESULTS]};
+    if (may_be_alone && sf_solve_alone(task, &alone)) {
+        if (is_too_large_to_keep(info, space))
+            empty(space);
         return SF_OK;
+    }
     sf_status status = run(device, space, variant, next, weights, count);
     sf_buffer_hide(&space->buffers[NEXT]);
     sf_buffer_hide(&space->buffers[WEIGHTS]);
@@ -109,7 +103,7 @@ sf_status sf_jump_solve(sf_device *device, sf_jump_task task, const char *varian
     }
     if (status == SF_OK)
         status = hand_over(&space->buffers[RESULTS], results,
-                                count * sf_type_bytes(sf_jump_result_type(task)));
+                           count * sf_type_bytes(sf_jump_result_type(task)));
     if (!stays)
         empty(space);
     return status;

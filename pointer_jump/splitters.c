@@ -47,13 +47,16 @@ static sf_status add_sweep(sf_engine *engine, sf_job job) {
     settings->offset_bits = 31 - sf_tree_depth(settings->walks + 2);
     settings->most_steps = (u32)sf_least(settings->count, UNLIKELY_SPACINGS << NEAR_SPACING_BITS);
     uint64_t threads = sf_engine_cores(engine, &job);
-    uint64_t places = sf_least(threads * MOST_PLACES, settings->count / NODES_PER_PLACE + 2 * threads);
+    uint64_t places =
+        sf_least(threads * MOST_PLACES, settings->count / NODES_PER_PLACE + 2 * threads);
     settings->capacity = (u32)(places / threads);
     SF_TRY(sf_engine_provide(engine, &job, SF_AT_order, places * WORDS_PER_PLACE * sizeof(u32)));
     settings->is_paired = engine->type != SF_I32 && settings->count > MOST_UNPAIRED;
     if (settings->is_paired)
-        SF_TRY(sf_engine_provide(engine, &job, SF_AT_nodes, sf_node_bytes(engine) * settings->count));
-    SF_TRY(sf_engine_add(engine, SF_STEP_pack_nodes, &job, &(sf_pass){.resets = &engine->counters}));
+        SF_TRY(
+            sf_engine_provide(engine, &job, SF_AT_nodes, sf_node_bytes(engine) * settings->count));
+    SF_TRY(
+        sf_engine_add(engine, SF_STEP_pack_nodes, &job, &(sf_pass){.resets = &engine->counters}));
     SF_TRY(sf_engine_add(engine, SF_STEP_plant_splitters, &job, NULL));
     SF_TRY(sf_engine_add(engine, SF_STEP_walk_trunks, &job, NULL));
     engine->facts.rounds++;

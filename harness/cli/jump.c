@@ -1,4 +1,4 @@
-// The commands `rank` and `roots`.
+// The commands `rank`, `roots` and `subtree`.
 #include "pointer_jump/jump.h"
 #include "harness/base/numbers.h"
 #include "harness/base/output.h"
@@ -9,7 +9,7 @@
 #include "harness/data/writer.h"
 #include "harness/kernel/trace/sim_recorder.h"
 #include "kernels/runtime/sim/sim.h"
-#include "pointer_jump/reference.h"
+#include "pointer_jump/proof.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +19,7 @@ typedef struct {
     sf_jump_task task;
     const char *variant;
     node_table nodes;
-    sf_device *device;
+    sf_device *device, *host;
     number_list results;
     bool wrong;
 } jumping;
@@ -67,8 +67,7 @@ static sf_status read_nodes(jumping *job) {
     SF_TRY(node_table_read(&request, &job->nodes));
     note_idle_types(line, &request);
     if (request.weights.path)
-        job->task =
-            job->nodes.weights.type == SF_F64 ? SF_F64_WEIGHTED_RANKS : SF_I64_WEIGHTED_RANKS;
+        job->task = sf_jump_task_for(sf_jump_sums_subtrees(job->task), job->nodes.weights.type);
     return SF_OK;
 }
 
@@ -92,8 +91,9 @@ static size_t value_bytes(const jumping *job) {
 static sf_status solve(jumping *job) {
     uint64_t count = job->nodes.next.count;
     const char *id = job->line->options[OPTION_DEVICE];
-    SF_TRY(open_chosen_device(!id && sf_jump_variant_find(job->variant)->on_host ? "host" : id,
-                              &job->device));
+    bool suits_host =
+        strcmp(job->variant, "auto") == 0 || sf_task_variant_find(job->task, job->variant)->on_host;
+    SF_TRY(open_chosen_device(!id && suits_host ? "host" : id, &job->device));
     trace_watch(job->device, NULL);
     job->results =
         (number_list){sf_jump_result_type(job->task), count, allocate(count, value_bytes(job))};
@@ -105,8 +105,12 @@ static sf_status solve(jumping *job) {
 
 static sf_status check_results(jumping *job) {
     uint64_t node = 0;
-    SF_TRY(sf_jump_compare(job->task, job->nodes.next.elements, job->nodes.weights.elements,
-                           job->nodes.next.count, job->results.elements, &node));
+    bool is_on_host = !sf_device_describe(job->device)->prelude;
+    if (!is_on_host)
+        SF_TRY(sf_device_open("host", &job->host));
+    SF_TRY(sf_jump_prove(is_on_host ? job->device : job->host, job->task, job->nodes.next.elements,
+                         job->nodes.weights.elements, job->nodes.next.count, job->results.elements,
+                         &node));
     if (node == job->nodes.next.count)
         return SF_OK;
     job->wrong = true;
@@ -127,7 +131,7 @@ static sf_status answer(jumping *job, FILE *out, file_format format) {
 
 static sf_status answer_where_asked(jumping *job) {
     const char *path = job->line->options[OPTION_OUT_FILE];
-    if (!sf_jump_variant_find(job->variant))
+    if (!sf_task_variant_find(job->task, job->variant))
         return SF_INVALID;
     if (!path || strcmp(path, "-") == 0)
         return answer(job, stdout, FORMAT_TEXT);
@@ -142,6 +146,7 @@ static int run(const command_line *line, sf_jump_task task) {
     jumping job = {line, task, .variant = option_or(line, OPTION_JUMP_VARIANT, "auto")};
     int code = exit_code_for(answer_where_asked(&job));
     sf_device_close(job.device);
+    sf_device_close(job.host);
     node_table_release(&job.nodes);
     free(job.results.elements);
     return job.wrong ? EXIT_WRONG : code;
@@ -151,11 +156,19 @@ static int run_rank(const command_line *line) { return run(line, SF_RANKS); }
 
 static int run_roots(const command_line *line) { return run(line, SF_ROOTS); }
 
+static int run_subtree(const command_line *line) { return run(line, SF_SUBTREE_SIZES); }
+
 static void explain_file(void) {
     puts("\nNumber i of the file, from 0, is node i's successor or parent. A tail or root has a\n"
          "negative number or its own index. With --id-column, links and roots are ids. The limit\n"
-         "is 2^30 nodes. Files are as for reduce; the ending of --out chooses .npy, .bin or text.");
+         "is 2^30 nodes, and 2^29 for subtrees. Files are as for reduce; the ending of --out "
+         "chooses\n"
+         ".npy, .bin or text.");
 }
+
+#define WEIGHTED_OPTIONS                                                                           \
+    INPUT_OPTIONS, OPTION_ID_COLUMN, OPTION_WEIGHTS, OPTION_WEIGHTS_COLUMN, OPTION_RAW_TYPE,       \
+        OPTION_WEIGHTS_TYPE, OPTION_JUMP_VARIANT, OPTION_DEVICE, OPTION_OUT_FILE
 
 const command rank_command = {
     .name = "rank",
@@ -163,9 +176,7 @@ const command rank_command = {
     .summary = "Print each node's distance to the end of its list, or to its root.",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {INPUT_OPTIONS, OPTION_ID_COLUMN, OPTION_WEIGHTS, OPTION_WEIGHTS_COLUMN,
-                OPTION_RAW_TYPE, OPTION_WEIGHTS_TYPE, OPTION_JUMP_VARIANT, OPTION_DEVICE,
-                OPTION_OUT_FILE},
+    .options = {WEIGHTED_OPTIONS},
     .run = run_rank,
     .print_more_help = explain_file,
 };
@@ -179,5 +190,16 @@ const command roots_command = {
     .options = {INPUT_OPTIONS, OPTION_ID_COLUMN, OPTION_RAW_TYPE, OPTION_JUMP_VARIANT,
                 OPTION_DEVICE, OPTION_OUT_FILE},
     .run = run_roots,
+    .print_more_help = explain_file,
+};
+
+const command subtree_command = {
+    .name = "subtree",
+    .operands = "FILE ",
+    .summary = "Print the size of each node's subtree, or the sum of the weights in it.",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = {WEIGHTED_OPTIONS},
+    .run = run_subtree,
     .print_more_help = explain_file,
 };

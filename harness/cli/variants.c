@@ -64,7 +64,7 @@ static sf_status add_jumps(const command_line *line, sf_device *chosen, sf_devic
     sf_jump_task task;
     SF_TRY(option_jump_task(line, &task));
     const sf_jump_lesson *variant;
-    for (size_t i = 0; (variant = sf_jump_variant_at(i)); i++) {
+    for (size_t i = 0; (variant = sf_task_variant_at(task, i)); i++) {
         const sf_device_info *device = sf_device_describe(variant->on_host ? host : chosen);
         listed_variant entry = {variant->name, variant->lesson, device->id,
                                 .reason = reason_for(sf_jump_check(device, task, variant->name))};

@@ -13,6 +13,7 @@
     ROW(primitives)                                                                                \
     ROW(accuracy)                                                                                  \
     ROW(rank)                                                                                      \
+    ROW(subtree)                                                                                   \
     ROW(hazards)                                                                                   \
     ROW(launch)                                                                                    \
     ROW(duty)                                                                                      \

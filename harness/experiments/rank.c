@@ -1,57 +1,73 @@
-// `rank`: list ranking, from Wyllie's jumping to work-efficient methods, beside the serial chase.
+// `rank`: list ranking, from Wyllie's jumping to work-efficient methods, beside the serial ones.
+// `subtree`: sums over subtrees, under three kinds of synchronization.
 #include "harness/experiments/experiment.h"
 #include "harness/experiments/rank_cells.h"
 #include "sync/hazards.h"
 
-static bool knows_variant(const char *name) {
-    return text_is(name, CHASE_VARIANT) || sf_jump_variant_find(name);
+static bool knows_ranking(const char *name) { return sf_task_variant_find(SF_RANKS, name); }
+
+static bool knows_subtree_sum(const char *name) {
+    return sf_task_variant_find(SF_SUBTREE_SIZES, name);
 }
 
-static bool only_on_host(const char *name) {
-    return text_is(name, CHASE_VARIANT) || sf_jump_variant_find(name)->on_host;
-}
-
-static GStrv usual_variants(const run_device *device) {
+static GStrv usual_variants(sf_jump_task task, const run_device *device) {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    const sf_device_info host = {.id = "host"};
+    const sf_device_info host = {.id = "host", .features = SF_FEATURE_F64};
+    const sf_device_info best = {.id = "any", .prelude = "", .features = ~0U};
     const sf_jump_lesson *variant;
-    for (size_t i = 0; (variant = sf_jump_variant_at(i)); i++)
+    for (size_t i = 0; (variant = sf_task_variant_at(task, i)); i++)
         if (!sf_is_unsafe(variant->name) &&
-            (!is_the_host(device) || sf_jump_check(&host, SF_RANKS, variant->name) == SF_OK))
+            sf_jump_check(is_the_host(device) || variant->on_host ? &host : &best, task,
+                          variant->name) == SF_OK)
             g_strv_builder_add(names, variant->name);
-    g_strv_builder_add(names, CHASE_VARIANT);
+    g_strv_builder_add_many(names, WALK_VARIANT, CHASE_VARIANT, NULL);
     return g_strv_builder_end(names);
 }
 
-static void add_batch(cell_key batch, name_list variants, const run_device *device, GArray *keys) {
-    for (name_list name = variants; *name; name++) {
-        if (!knows_variant(*name))
-            continue;
-        add_key(batch, *name, only_on_host(*name) ? "host" : device->id, keys);
+static void add_batch(cell_key batch, name_list given, const run_device *device, GArray *keys) {
+    sf_jump_task task = task_of(&batch);
+    g_auto(GStrv) usual = usual_variants(task, device);
+    for (name_list name = given ? given : (name_list)usual; *name; name++) {
+        const sf_jump_lesson *variant = sf_task_variant_find(task, *name);
+        if (variant || text_is(*name, WALK_VARIANT) ||
+            (text_is(*name, CHASE_VARIANT) && task == SF_RANKS))
+            add_key(batch, *name, variant && !variant->on_host ? device->id : "host", keys);
         if (text_is(*name, "auto") && !is_the_host(device))
             add_key(batch, *name, "host", keys);
     }
-    add_roof_keys(batch, device, keys);
+    if (task == SF_RANKS)
+        add_roof_keys(batch, device, keys);
+}
+
+// So that the default sweep stays short.
+static bool is_usual_batch(const sweep_grid *grid, const cell_key *batch, const char *shape) {
+    bool is_plain = text_is(batch->type, "i32"), is_ranking = text_is(batch->op, "rank");
+    bool is_first = is_ranking && is_plain && text_is(shape, "random");
+    name_list weighted = NAMES("random", "river");
+    name_list summed = NAMES("random", "bushy", "star", "river", "random-tree");
+    bool has_shape = grid->shapes || (is_plain ? is_ranking || list_admits(summed, shape)
+                                               : list_admits(weighted, shape));
+    bool has_type = is_plain || grid->given.types || text_is(batch->type, "f64");
+    bool has_size = grid->given.sizes.items || is_first || batch->n == M;
+    return has_type && (grid->is_full ? is_plain || batch->n <= 32 * M : has_shape && has_size);
 }
 
 static void list_cells(const experiment *study, const sweep_grid *grid, GArray *keys) {
-    if (grid->given.ops || !list_admits(grid->given.timings, "resident") ||
-        !list_admits(grid->given.types, "i32"))
+    if (grid->given.ops || !list_admits(grid->given.timings, "resident"))
         return;
-    g_auto(GStrv) usual = usual_variants(chosen_device(grid));
-    name_list variants = grid->given.variants ? grid->given.variants : (name_list)usual;
+    cell_axes axes = study->usual;
+    axes.sizes = given_or(grid, axes).sizes;
     const shape *form;
     for (size_t position = 0; (form = shape_at(position)); position++) {
-        if (!list_admits(grid->shapes, shape_name(form)))
-            continue;
-        const size_list few = SIZES(32 * K, M);
-        cell_axes axes = study->usual;
-        axes.sizes = grid->is_full || position == 0 ? axes.sizes : few;
-        axes.sizes = given_or(grid, axes).sizes;
         g_autoptr(GArray) batches = list_batches(study, grid, axes);
         FOR_EACH (cell_key, batch, batches) {
+            // A sweep of reductions in f64 does not mean weights.
+            bool is_meant = grid->is_named || !grid->given.types || text_is(batch->type, "i32");
             batch->params = with_text(NULL, SHAPE_PARAMETER, shape_name(form));
-            add_batch(*batch, variants, chosen_device(grid), keys);
+            if (is_meant && list_admits(grid->shapes, shape_name(form)) &&
+                list_admits(grid->given.types, batch->type) &&
+                is_usual_batch(grid, batch, shape_name(form)))
+                add_batch(*batch, grid->given.variants, chosen_device(grid), keys);
         }
     }
 }
@@ -62,27 +78,45 @@ static bool is_required(const cell_key *key) {
            (text_is(key->variant, CHASE_VARIANT) && key->n <= 32 * M);
 }
 
-static const experiment_column columns[] = {
+#define ON_FORESTS                                                                                 \
+    .list_cells = list_cells, .takes_shapes = true, .shared_bytes = sizeof(rank_workload),         \
+    .open_batch = open_rank_batch, .close_batch = close_rank_batch,                                \
+    .host_bytes_needed = rank_bytes_needed, .is_required = is_required
+
+static const experiment_column rank_columns[] = {
     {ROOF_VARIANT, .functions = &rank_roof_cell},
     {CHASE_VARIANT, .functions = &rank_chase_cell},
+    {WALK_VARIANT, .functions = &rank_walk_cell},
     {.functions = &rank_variant_cell},
     {0},
 };
 
 const experiment rank_experiment = {
     .name = "rank",
-    .summary = "ranks of lists and forests in eight shapes, from 32K to 255M nodes",
-    .columns = columns,
+    .summary = "ranks of lists and forests in 13 shapes, from 32K to 255M nodes",
+    .columns = rank_columns,
     .usual = {SIZES(32 * K, 256 * K, M, 4 * M, 32 * M, 255 * M), .ops = NAMES("rank"),
-              .types = NAMES("i32")},
+              .types = NAMES("i32", "i64", "f64")},
     .largest_size = SF_MAX_NODES,
-    .list_cells = list_cells,
-    .knows_variant = knows_variant,
-    .takes_shapes = true,
-    .shared_bytes = sizeof(rank_workload),
-    .open_batch = open_rank_batch,
-    .close_batch = close_rank_batch,
-    .host_bytes_needed = rank_bytes_needed,
+    .knows_variant = knows_ranking,
     .share_seconds = 150,
-    .is_required = is_required,
+    ON_FORESTS,
+};
+
+static const experiment_column subtree_columns[] = {
+    {WALK_VARIANT, .functions = &rank_walk_cell},
+    {.functions = &rank_variant_cell},
+    {0},
+};
+
+const experiment subtree_experiment = {
+    .name = "subtree",
+    .summary = "subtree sums by an Euler tour, by rake and compress, and by atomic counters",
+    .columns = subtree_columns,
+    .usual = {SIZES(32 * K, M, 8 * M), .ops = NAMES("subtree"),
+              .types = NAMES("i32", "i64", "f64")},
+    .largest_size = SF_MAX_SUBTREE_NODES,
+    .knows_variant = knows_subtree_sum,
+    .share_seconds = 30,
+    ON_FORESTS,
 };

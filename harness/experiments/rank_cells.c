@@ -1,15 +1,21 @@
 #include "harness/experiments/rank_cells.h"
 
+#include "harness/base/numbers.h"
+#include "harness/data/writer.h"
 #include "harness/experiments/vetting.h"
+#include "harness/experiments/walk.h"
 #include "pointer_jump/engine.h"
+#include "pointer_jump/reference.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 typedef struct {
-    const sf_buffer *next, *results;
+    const sf_buffer *next, *weights, *results;
     sf_jump_plan *plan; // a variant's
     unsigned resets;
     bool is_check;
+    sf_buffer path;        // the walk's
     sf_engine engine;      // the roof's
     uint64_t gather_check; // likewise
 } rank_state;
@@ -18,21 +24,43 @@ static const shape *shape_of(const cell_key *key) {
     return shape_find(text_in(key->params, SHAPE_PARAMETER));
 }
 
-// Of the whole batch: three arrays, and scratch for the host and for a CPU device.
+sf_jump_task task_of(const cell_key *key) {
+    sf_type type = text_is(key->type, "f64") ? SF_F64 : text_is(key->type, "i64") ? SF_I64 : SF_I32;
+    return sf_jump_task_for(text_is(key->op, "subtree"), type);
+}
+
+static size_t value_bytes_of(const cell_key *key) {
+    return sf_type_bytes(sf_jump_result_type(task_of(key)));
+}
+
+// Of the whole batch: its arrays, and scratch for the host and for a CPU device.
 double rank_bytes_needed(const cell_key *key, const run_device *device) {
-    const char *const frugal[] = {"auto", ROOF_VARIANT, "sublists", CHASE_VARIANT, NULL};
-    bool needs_scratch = !shape_is_list(shape_of(key)) || !g_strv_contains(frugal, key->variant);
+    const char *const frugal[] = {"auto", ROOF_VARIANT, "splitters", CHASE_VARIANT, NULL};
+    bool is_frugal = g_strv_contains(frugal, key->variant) ||
+                     (text_is(key->variant, "sublists") && shape_is_list(shape_of(key)));
+    bool is_plain = task_of(key) == SF_RANKS;
+    double scratch = is_plain ? (is_frugal ? 1 : 22) : 64;
     double plans = 1 + (is_a_cpu(device) && !is_the_host(device));
-    return (3 * sizeof(int32_t) + plans * (needs_scratch ? 22 : 1)) * (double)key->n;
+    return ((is_plain ? 12 : 28) + plans * scratch) * (double)key->n;
 }
 
 sf_status open_rank_batch(void *shared, const cell_key *key, sf_device *host, uint64_t seed) {
     rank_workload *input = shared;
-    uint64_t bytes = key->n * sizeof(int32_t);
-    SF_TRY(array_open_as(&input->next, host, bytes, SF_MEMORY_SCATTERED));
+    uint64_t bytes = key->n * value_bytes_of(key);
+    input->task = task_of(key);
+    SF_TRY(array_open_as(&input->next, host, key->n * sizeof(int32_t), SF_MEMORY_SCATTERED));
     SF_TRY(array_open_as(&input->expected, host, bytes, SF_MEMORY_SCATTERED));
     input->head = shape_generate(shape_of(key), (uint32_t)key->n, seed, array_edit(&input->next),
                                  array_edit(&input->expected));
+    if (sf_jump_has_weights(input->task)) {
+        SF_TRY(array_open_as(&input->weights, host, bytes, SF_MEMORY_SCATTERED));
+        shape_weigh(sf_jump_result_type(input->task), (uint32_t)key->n, seed,
+                    array_edit(&input->weights));
+    }
+    if (input->task != SF_RANKS)
+        SF_TRY(sf_jump_reference(input->task, input->next.on_host.handle,
+                                 input->weights.on_host.handle, key->n,
+                                 array_edit(&input->expected)));
     return array_open_as(&input->results, host, bytes, SF_MEMORY_SCATTERED);
 }
 
@@ -41,6 +69,7 @@ void close_rank_batch(void *shared) {
     for (size_t i = 0; i < SF_COUNT(input->plans); i++)
         sf_jump_destroy(input->plans[i]);
     array_close(&input->next);
+    array_close(&input->weights);
     array_close(&input->expected);
     array_close(&input->results);
 }
@@ -57,36 +86,45 @@ static sf_status reset(cell *self, input_kind kind) {
     if (state->plan && state->is_check)
         SF_TRY(sf_jump_poison(state->plan));
     SF_TRY(array_on(&input->next, self->device, &state->next));
+    if (sf_jump_has_weights(input->task))
+        SF_TRY(array_on(&input->weights, self->device, &state->weights));
     return array_poison_by(&input->results, self->device, &state->results);
 }
 
 static bool ranks_are_right(cell *self, input_kind kind) {
     (void)kind;
     rank_workload *input = self->shared;
-    const int32_t *expected = input->expected.on_host.handle;
-    const int32_t *ranks = array_fetch(&input->results, self->device);
-    for (uint64_t node = 0; ranks && node < self->key->n; node++) {
-        if (ranks[node] != expected[node]) {
-            sf_set_error("node %" PRIu64 " got rank %d, expected %d", node, ranks[node],
-                         expected[node]);
-            return false;
-        }
-    }
-    return ranks;
+    number_list expected = {sf_jump_result_type(input->task), self->key->n,
+                            input->expected.on_host.handle};
+    number_list found = {expected.type, expected.count,
+                         (void *)array_fetch(&input->results, self->device)};
+    size_t bytes = sf_type_bytes(expected.type);
+    if (!found.elements || memcmp(found.elements, expected.elements, found.count * bytes) == 0)
+        return found.elements;
+    uint64_t node = 0;
+    while (memcmp((char *)found.elements + node * bytes, (char *)expected.elements + node * bytes,
+                  bytes) == 0)
+        node++;
+    sf_set_error("node %" PRIu64 " got %s %s, expected %s", node,
+                 sf_jump_sums_subtrees(input->task) ? "sum" : "rank",
+                 value_text(number_at(&found, node)).text,
+                 value_text(number_at(&expected, node)).text);
+    return false;
 }
 
 static sf_status prepare_variant(cell *self) {
-    SF_TRY(sf_jump_check(sf_device_describe(self->device), SF_RANKS, self->key->variant));
+    SF_TRY(sf_jump_check(sf_device_describe(self->device), task_of(self->key), self->key->variant));
     sf_jump_plan **plan = &((rank_workload *)self->shared)->plans[!is_on_host(self->key)];
     if (!*plan)
-        SF_TRY(sf_jump_create(self->device, SF_RANKS, self->key->n, plan));
+        SF_TRY(sf_jump_create(self->device, task_of(self->key), self->key->n, plan));
     ((rank_state *)self->state)->plan = *plan;
     return SF_OK;
 }
 
 static sf_status run_variant(cell *self) {
     const rank_state *state = self->state;
-    return sf_jump_run(state->plan, self->key->variant, state->next, NULL, state->results);
+    return sf_jump_run(state->plan, self->key->variant, state->next, state->weights,
+                       state->results);
 }
 
 static bool verify_variant(cell *self, input_kind kind) {
@@ -96,7 +134,8 @@ static bool verify_variant(cell *self, input_kind kind) {
     self->metrics.rounds = some_count(facts->rounds);
     if (state->is_check)
         self->metrics.jumps = some_count(facts->jumps);
-    self->metrics.bytes = some_count(facts->scratch_bytes + 2 * sizeof(int32_t) * self->key->n);
+    size_t in_arrays = sizeof(int32_t) + (state->weights ? 2 : 1) * value_bytes_of(self->key);
+    self->metrics.bytes = some_count(facts->scratch_bytes + in_arrays * self->key->n);
     return ranks_are_right(self, kind) && (kind != INPUT_KNOWN || passes_vetting(self));
 }
 
@@ -126,6 +165,25 @@ static sf_status run_chase(cell *self) {
 
 const cell_functions rank_chase_cell = {prepare_chase, reset, run_chase, ranks_are_right,
                                         .state_bytes = sizeof(rank_state)};
+
+static sf_status prepare_walk(cell *self) {
+    self->metrics.jumps = some_count(self->key->n);
+    return sf_buffer_allocate(self->device, self->key->n * sizeof(int32_t), SF_MEMORY_SCATTERED,
+                              &((rank_state *)self->state)->path);
+}
+
+static sf_status run_walk(cell *self) {
+    const rank_workload *input = self->shared;
+    walk_forest(input->task, input->next.on_host.handle, input->weights.on_host.handle,
+                (int32_t)self->key->n, input->results.on_host.handle,
+                ((rank_state *)self->state)->path.handle);
+    return SF_OK;
+}
+
+static void release_walk(cell *self) { sf_buffer_free(&((rank_state *)self->state)->path); }
+
+const cell_functions rank_walk_cell = {prepare_walk,    reset,        run_walk,
+                                       ranks_are_right, release_walk, sizeof(rank_state)};
 
 static const u32 lookaheads[] = {0, 64, 128, 256, 512};
 

@@ -10,7 +10,14 @@
 #include <math.h>
 #include <string.h>
 
-enum { FORK_SPACING = 1000, SHORT_LIST = 100, STRIDE = 1024, BLOCK = 256, BRANCHES = 4, TASK_NODES = 1 << 16 };
+enum {
+    FORK_SPACING = 1000,
+    SHORT_LIST = 100,
+    STRIDE = 1024,
+    BLOCK = 256,
+    BRANCHES = 4,
+    TASK_NODES = 1 << 16
+};
 
 typedef struct {
     const shape *form;
@@ -133,8 +140,8 @@ static void link_random_tree(const recipe *input) {
             position ? (int32_t)random_order(input, draw_below(input, position, position)) : -1;
 }
 
-// A square grid in row order, around a lake. Each cell drains to any of its eight neighbours that is
-// nearer to the lake, so water flows in all directions. The last row may be short.
+// A square grid in row order, around a lake. Each cell drains to any of its eight neighbours that
+// is nearer to the lake, so water flows in all directions. The last row may be short.
 static void link_river(const recipe *input) {
     int64_t width = (int64_t)ceil(sqrt(input->count));
     int64_t lake_row = input->count / width / 3, lake_column = width * 2 / 5;
@@ -177,12 +184,18 @@ static void link_union_find(const recipe *input) {
 }
 
 static const shape shapes[] = {
-    {"random", random_order, in_list, NULL},        {"sequential", sequential_order, in_list, NULL},
-    {"reversed", reversed_order, in_list, NULL},    {"strided", strided_order, in_list, NULL},
-    {"blocked", blocked_order, in_list, NULL},      {"deep", random_order, in_deep_forest, NULL},
-    {"bushy", random_order, in_bushy_forest, NULL}, {"star", random_order, in_star, NULL},
-    {"forked", random_order, in_forked_list, NULL}, {"short-lists", random_order, in_short_lists, NULL},
-    {"river", .link_all = link_river}, {"random-tree", .link_all = link_random_tree},
+    {"random", random_order, in_list, NULL},
+    {"sequential", sequential_order, in_list, NULL},
+    {"reversed", reversed_order, in_list, NULL},
+    {"strided", strided_order, in_list, NULL},
+    {"blocked", blocked_order, in_list, NULL},
+    {"deep", random_order, in_deep_forest, NULL},
+    {"bushy", random_order, in_bushy_forest, NULL},
+    {"star", random_order, in_star, NULL},
+    {"forked", random_order, in_forked_list, NULL},
+    {"short-lists", random_order, in_short_lists, NULL},
+    {"river", .link_all = link_river},
+    {"random-tree", .link_all = link_random_tree},
     {"union-find", .link_all = link_union_find},
 };
 
@@ -212,11 +225,15 @@ static void generate_task(void *context, uint64_t task) {
     }
 }
 
+static void draw_keys(recipe *input, uint64_t seed) {
+    for (size_t i = 0; i < SF_COUNT(input->keys); i++)
+        input->keys[i] = (seed = sf_hash(SF_HASH_START, &seed, sizeof seed)) >> 16;
+}
+
 uint32_t shape_generate(const shape *form, uint32_t count, uint64_t seed, int32_t *next,
- int32_t *ranks) {
+                        int32_t *ranks) {
     recipe input = {form, count, .next = next, .ranks = ranks};
-    for (size_t i = 0; i < SF_COUNT(input.keys); i++)
-        input.keys[i] = (seed = sf_hash(SF_HASH_START, &seed, sizeof seed)) >> 16;
+    draw_keys(&input, seed);
     if (form->link_all && count) {
         form->link_all(&input);
         if (sf_jump_reference(SF_RANKS, next, NULL, count, ranks) == SF_NO_MEMORY)
@@ -225,4 +242,16 @@ uint32_t shape_generate(const shape *form, uint32_t count, uint64_t seed, int32_
     }
     sf_team_run(generate_task, &input, sf_divide_up(count, TASK_NODES), 2 * sizeof *next * count);
     return count ? form->node_at(&input, count - 1) : 0;
+}
+
+void shape_weigh(sf_type type, uint32_t count, uint64_t seed, void *weights) {
+    recipe input = {0};
+    draw_keys(&input, ~seed);
+    for (uint32_t node = 0; node < count; node++) {
+        uint32_t weight = draw_below(&input, node, 1 << 20);
+        if (type == SF_F64)
+            ((double *)weights)[node] = weight / 1024.0;
+        else
+            ((int64_t *)weights)[node] = weight;
+    }
 }

@@ -18,3 +18,6 @@ bool shape_is_list(const shape *form);
 // Fills `next` and `ranks`, and returns a list's head.
 uint32_t shape_generate(const shape *form, uint32_t count, uint64_t seed, int32_t *next,
                         int32_t *ranks);
+
+// Weights of SF_I64 or SF_F64, whose sums are exact in any order.
+void shape_weigh(sf_type type, uint32_t count, uint64_t seed, void *weights);

@@ -4,8 +4,8 @@
 
 #define SPECIALIZED static inline __attribute__((always_inline))
 
-// No rank or root is -1, and no sum of f64 has those bits unless a weight does. An i64 rank of -1 is
-// merely worked out again.
+// No rank or root is -1, and no sum of f64 has those bits unless a weight does. An i64 rank of -1
+// is merely worked out again.
 SPECIALIZED bool is_known(sf_jump_task task, const void *results, int32_t node) {
     int64_t bits;
     if (!sf_jump_has_weights(task))
@@ -50,9 +50,38 @@ SPECIALIZED void walk(sf_jump_task task, const int32_t *restrict next, const voi
     }
 }
 
+#define CLIMB(type, weight)                                                                        \
+    do {                                                                                           \
+        type *own = results;                                                                       \
+        for (int32_t node = 0; node < count; node++)                                               \
+            own[node] = (weight);                                                                  \
+        for (int32_t start = 0; start < count; start++)                                            \
+            for (int32_t node = start, link; children[node]-- == 0; node = link) {                 \
+                if ((link = next[node]) < 0 || link == node)                                       \
+                    break;                                                                         \
+                own[link] += own[node];                                                            \
+            }                                                                                      \
+    } while (0)
+
+static void climb(sf_type type, const int32_t *restrict next, const void *restrict weights,
+                  int32_t count, void *restrict results, int32_t *restrict children) {
+    memset(children, 0, (size_t)count * sizeof *children);
+    for (int32_t node = 0; node < count; node++)
+        if (next[node] >= 0 && next[node] != node)
+            children[next[node]]++;
+    if (type == SF_F64)
+        CLIMB(double, ((const double *)weights)[node]);
+    else if (type == SF_I64)
+        CLIMB(int64_t, ((const int64_t *)weights)[node]);
+    else
+        CLIMB(int32_t, 1);
+}
+
 void walk_forest(sf_jump_task task, const int32_t *next, const void *weights, int32_t count,
                  void *results, int32_t *path) {
-    if (task == SF_RANKS)
+    if (sf_jump_sums_subtrees(task))
+        climb(sf_jump_result_type(task), next, weights, count, results, path);
+    else if (task == SF_RANKS)
         walk(SF_RANKS, next, weights, count, results, path);
     else if (task == SF_ROOTS)
         walk(SF_ROOTS, next, weights, count, results, path);

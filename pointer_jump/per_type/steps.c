@@ -5,11 +5,14 @@
 #include "sync/element.h"
 
 #define ON_CPU
+#define add_and_synchronize(counter, amount) __atomic_fetch_add(counter, amount, __ATOMIC_ACQ_REL)
 #include "kernels/templates/jump/job.cl"
 #include "kernels/templates/jump/values.cl"
 
 #include "kernels/templates/jump/async.cl"
+#include "kernels/templates/jump/children.cl"
 #include "kernels/templates/jump/claims.cl"
+#include "kernels/templates/jump/euler.cl"
 #include "kernels/templates/jump/gather.cl"
 #include "kernels/templates/jump/heads.cl"
 #include "kernels/templates/jump/mate.cl"
@@ -21,6 +24,8 @@
 #include "kernels/templates/jump/unwatched.cl"
 #include "kernels/templates/jump/words.cl"
 
+#include "kernels/templates/jump/counters.cl"
+#include "kernels/templates/jump/rake.cl"
 #include "kernels/templates/jump/sweep.cl"
 #include "kernels/templates/jump/trunks.cl"
 
@@ -40,19 +45,3 @@ SF_PORTABLE_STEPS(AS_FUNCTION)
 
 #define AS_KERNEL(name, template) [SF_STEP_##name] = SF_HOST_KERNEL(name),
 const sf_kernel FOR_TYPE(sf_host_steps)[] = {SF_PORTABLE_STEPS(AS_KERNEL)};
-
-SF_FOR_EACH_VECTOR_UNIT
-static bool sweep_alone(u32 count, u32 mode, const u32 *links, const void *weights, void *room) {
-    enum { MOST_SCATTERED = 1 << 14 }; // about what the nearest cache holds
-    u32 counters[UNFIT + 1] = {0}, jumps = 0;
-    job_t job = {links, weights, room, counters, .order = (u32 *)((value_t *)room + count),
-                 .settings = {count, mode, .capacity = count}, .threads = 1};
-    if (count > MOST_SCATTERED && is_scattered(job, 0, count))
-        return false;
-    pack_words(job, room, false);
-    return (count < 4096 ? sweep_in_order(job, 0, count, false, &jumps) : sweep_share(job, &jumps)) && !counters[STRAYS] && !counters[UNFIT];
-}
-
-bool FOR_TYPE(sf_sweep_alone)(u32 count, u32 mode, const u32 *links, const void *weights, void *room) {
-    return sweep_alone(count, mode, links, weights, room);
-}

@@ -35,7 +35,9 @@ summary time_of(const run_row *row) {
     return summarize(&g_array_index(row->samples_ns, double, 0), row->samples_ns->len);
 }
 
-bool is_per_node(const cell_key *key) { return text_is(key->op, "rank"); }
+bool is_per_node(const cell_key *key) {
+    return text_is(key->op, "rank") || text_is(key->op, "subtree");
+}
 
 bool is_loop(const cell_key *key) { return text_is(key->op, "loop"); }
 

@@ -75,6 +75,11 @@ FUNCTION void tally_jumps(GLOBAL u32 *counters, u32 jumps) {
     tally(counters + COARSE_JUMPS, jumps / JUMPS_PER_COARSE);
 }
 
+// A node that a CPU's thread will soon come to, so that it can ask for its memory ahead.
+FUNCTION u32 later_node(job_t job, u32 node) {
+    return node + 32 < job.settings.count ? node + 32 : node;
+}
+
 FUNCTION bool is_not_needed(job_t job) { return job.settings.is_fallback && !job.counters[UNFIT]; }
 
 FUNCTION bool is_stray(u32 link, settings_t settings) {

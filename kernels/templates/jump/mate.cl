@@ -17,6 +17,20 @@ FUNCTION node_t counted_if(bool counts, node_t node) {
     return node;
 }
 
+FUNCTION bool is_own_place(job_t job, u32 position) {
+    return share_begin(job.settings.count) + position * SHARE_STRIDE <
+           share_end(job.settings.count);
+}
+
+// Coins cannot be predicted, so there is no branch: a node that stays swaps with itself.
+FUNCTION u32 set_aside(job_t job, u32 position, u32 active, u32 drops) {
+    u32 index = OWN_PLACE(position), place = position + drops * (active - 1 - position);
+    job.removed_in[index] = (unsigned char)(drops * job.settings.round);
+    OWN_PLACE(position) = OWN_PLACE(place);
+    OWN_PLACE(place) = index;
+    return active - drops;
+}
+
 STEP(activate) {
     u32 active = 0;
     EACH_OWN_NODE (index) {
@@ -33,14 +47,8 @@ STEP(drop_out) {
     for (u32 position = active; position-- > 0;) {
         u32 index = OWN_PLACE(position);
         u32 link = job.nodes[index].link;
-        // Coins cannot be predicted, so there are no branches here: a node that stays swaps with
-        // itself.
         u32 drops = (link == END) | (~shows_heads(index, round) & shows_heads(link, round));
-        u32 place = position + drops * (active - 1 - position);
-        job.removed_in[index] = (unsigned char)(drops * round);
-        OWN_PLACE(position) = OWN_PLACE(place);
-        OWN_PLACE(place) = index;
-        active -= drops;
+        active = set_aside(job, position, active, drops);
     }
     job.cursors[job.thread] = active;
 }
@@ -64,9 +72,7 @@ STEP(jump_past) {
 STEP(come_back) {
     u32 position = job.cursors[job.thread];
     u32 jumps = 0;
-    for (;
-         share_begin(job.settings.count) + position * SHARE_STRIDE < share_end(job.settings.count);
-         position++) {
+    for (; is_own_place(job, position); position++) {
         u32 index = OWN_PLACE(position);
         if (job.removed_in[index] != job.settings.round)
             break;

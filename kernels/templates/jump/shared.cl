@@ -30,7 +30,7 @@ enum {
     COUNTERS = UNFINISHED_AFTER_ROUND + 32,
 };
 
-enum { JUMPS_PER_COARSE = 64 };
+enum { JUMPS_PER_COARSE = 64, TOUR_BLOCK = 8 };
 
 // For jump/trunks.cl and jump/sweep.cl: the spacing of the splitters where links are near, and the
 // room that a place in the stack and one in the queue take.

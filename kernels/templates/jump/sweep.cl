@@ -58,8 +58,8 @@ FUNCTION bool sweep_in_order(job_t job, u32 first, u32 end, bool is_backwards, u
     return true;
 }
 
-// Returns the queue's new length. Scattered nodes cannot be predicted, so there is no branch: a node
-// that has its result is written behind the end.
+// Returns the queue's new length. Scattered nodes cannot be predicted, so there is no branch: a
+// node that has its result is written behind the end.
 FUNCTION u32 enqueue(job_t job, GLOBAL hop_t *queue, u32 length, u32 node) {
     word_t word = peek_word(job, node);
     u32 is_open = !has_result(word);

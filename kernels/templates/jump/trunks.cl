@@ -5,7 +5,8 @@
 
 FUNCTION u32 later_splitter(job_t job, u32 walk) {
     enum { LOOKAHEAD = 16 };
-    return splitter_of(walk + LOOKAHEAD < job.settings.walks ? walk + LOOKAHEAD : walk, job.settings);
+    return splitter_of(walk + LOOKAHEAD < job.settings.walks ? walk + LOOKAHEAD : walk,
+                       job.settings);
 }
 
 // Where links are near, a plain sweep is fast, and so most blocks go without a splitter.

@@ -62,6 +62,44 @@ FUNCTION bool fits(value_t value) {
 
 #endif
 
+// A value as a word that atomics take.
+#if ELEMENT_BITS == 32
+typedef u32 word_t;
+#else
+typedef u64 word_t;
+#endif
+
+typedef union {
+    word_t word;
+    value_t value;
+} contents_t;
+
+FUNCTION word_t word_for(value_t result) {
+    contents_t contents;
+    contents.value = result;
+    return contents.word;
+}
+
+FUNCTION value_t result_in(word_t word) {
+    contents_t contents = {word};
+    return contents.value;
+}
+
+// Whether no sum of that many such weights can overflow.
+FUNCTION bool is_modest(value_t weight, u32 count) {
+#if ELEMENT_IS_FLOAT
+    return fits(weight);
+#else
+    u64 most = ((u64)1 << 62) / count;
+    return ELEMENT_BITS == 32 || weight + most <= 2 * most;
+#endif
+}
+
+// In a subtree's sum.
+FUNCTION value_t own_weight(job_t job, u32 node) {
+    return ELEMENT_BITS == 32 ? 1 : job.weights[node];
+}
+
 FUNCTION node_t input_node(job_t job, u32 index) {
     u32 link = link_of(index, job.links[index], job.settings);
     if (job.settings.mode == COUNT_STEPS)

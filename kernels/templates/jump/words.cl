@@ -1,11 +1,9 @@
 // On a CPU, a node's whole state is one word of `results`: its link, or a claim, or else its
 // result. Threads race on whole words, but each form of a word stands for the same result.
 #if ELEMENT_BITS == 32
-typedef u32 word_t;
 #define UNFINISHED_MARK 0u
 #define has_result(word) ((word) < LINKED)
 #else
-typedef u64 word_t;
 // The upper half of a link or a claim: no sum is a signalling NaN, and `fits` keeps integers away.
 #define UNFINISHED_MARK ((u64)0x7ff00001u << 32)
 #define has_result(word) ((word) >> 32 != UNFINISHED_MARK >> 32)
@@ -13,28 +11,12 @@ typedef u64 word_t;
 #define has_link(word) ((word_t)((word) - (UNFINISHED_MARK | LINKED)) < LINKED)
 #define link_in(word) ((u32)(word)-LINKED)
 
-typedef union {
-    word_t word;
-    value_t value;
-} contents_t;
-
 FUNCTION size_t place_of(job_t job, u32 node) {
     return (size_t)node << (ELEMENT_BITS == 64 ? job.settings.is_paired : 0);
 }
 
 FUNCTION GLOBAL word_t *word_of(job_t job, u32 node) {
     return (GLOBAL word_t *)job.results + place_of(job, node);
-}
-
-FUNCTION word_t word_for(value_t result) {
-    contents_t contents;
-    contents.value = result;
-    return contents.word;
-}
-
-FUNCTION value_t result_in(word_t word) {
-    contents_t contents = {word};
-    return contents.value;
 }
 
 // Of a node that is no root.
@@ -126,7 +108,8 @@ FUNCTION u32 pack_words(job_t job, GLOBAL word_t *words, bool is_paired) {
     for (size_t index = share_begin(job.settings.count); index < end; index++) {
         u32 node = (u32)index, link = job.links[index];
         bool is_root = (link >= job.settings.count) | (link == node);
-        words[index * (1 + is_paired)] = is_root ? node & root_mask : UNFINISHED_MARK | LINKED | link;
+        words[index * (1 + is_paired)] =
+            is_root ? node & root_mask : UNFINISHED_MARK | LINKED | link;
         if (is_paired)
             words[2 * index + 1] = word_for(job.weights[index]);
         strays += is_stray(link, job.settings);

@@ -1,0 +1,156 @@
+#include "pointer_jump/proof.h"
+
+#include "kernels/runtime/team.h"
+#include "pointer_jump/reference.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { LOOKAHEAD = 64, LEAST_PART = 1 << 15 };
+
+typedef union {
+    __int128 integer;
+    double real;
+} wide_sum;
+
+typedef struct {
+    sf_jump_task task;
+    const int32_t *next;
+    const void *weights;
+    const void *results;
+    uint64_t count;
+    // For f64: each result's number of terms, and the sum of their sizes.
+    const int32_t *terms;
+    const double *sizes;
+    sf_type type;
+    wide_sum *children; // the sum of their results, for subtrees
+    uint64_t parts;
+    bool holds;
+} claim;
+
+static inline void add_element(wide_sum *sum, sf_type type, const void *elements, uint64_t index) {
+    if (type == SF_F64)
+        sum->real += ((const double *)elements)[index];
+    else
+        sum->integer += type == SF_I32 ? ((const int32_t *)elements)[index]
+                                       : ((const int64_t *)elements)[index];
+}
+
+// A stray link passes for a root here.
+static inline uint64_t parent_of(const claim *given, uint64_t node) {
+    return (uint32_t)given->next[node] < given->count ? (uint64_t)given->next[node] : node;
+}
+
+static inline bool is_right(const claim *given, uint64_t node) {
+    uint64_t parent = parent_of(given, node);
+    wide_sum expected = given->children ? given->children[node] : (wide_sum){0}, found = {0};
+    bool has_weight = given->children || parent != node;
+    if (!given->children && parent != node)
+        add_element(&expected, given->type, given->results, parent);
+    if (given->task == SF_ROOTS)
+        expected.integer += has_weight ? 0 : node;
+    else if (has_weight && given->type == SF_I32)
+        expected.integer++;
+    else if (has_weight)
+        add_element(&expected, given->type, given->weights, node);
+    add_element(&found, given->type, given->results, node);
+    if (given->next[node] != -1 && (uint64_t)given->next[node] != parent)
+        return false;
+    if (given->type != SF_F64)
+        return found.integer == expected.integer;
+    double bound = 2 * DBL_EPSILON * given->terms[node] * given->sizes[node];
+    return isfinite(bound) && fabs(found.real - expected.real) <= bound;
+}
+
+// Each thread reads all links, and adds only to the nodes of its own part.
+static void gather_children(const claim *given, uint64_t first, uint64_t end) {
+    enum { BATCH = 512 };
+    uint32_t children[BATCH];
+    for (uint64_t batch = 0; batch < given->count; batch += BATCH) {
+        size_t found = 0;
+        for (uint64_t node = batch; node < sf_least(batch + BATCH, given->count); node++) {
+            uint64_t parent = parent_of(given, node);
+            children[found] = (uint32_t)node;
+            found += (parent != node) & (parent - first < end - first);
+        }
+        for (size_t i = 0; i < found; i++)
+            add_element(&given->children[given->next[children[i]]], given->type, given->results,
+                        children[i]);
+    }
+}
+
+static void check_part(void *context, uint64_t part) {
+    const claim given = *(claim *)context;
+    uint64_t first = given.count * part / given.parts, end = given.count * (part + 1) / given.parts;
+    size_t stride = given.children ? 0 : sf_type_bytes(given.type);
+    bool holds = true;
+    if (given.children)
+        gather_children(&given, first, end);
+    for (uint64_t node = first; node < end; node++) {
+        uint64_t later = parent_of(&given, sf_least(node + LOOKAHEAD, end - 1));
+        __builtin_prefetch((const char *)given.results + stride * later);
+        holds &= is_right(&given, node);
+    }
+    if (!holds)
+        __atomic_store_n(&((claim *)context)->holds, false, __ATOMIC_RELAXED);
+}
+
+static bool holds(sf_device *host, claim given) {
+    __attribute__((cleanup(sf_buffer_free))) sf_buffer children = {0};
+    if (sf_jump_sums_subtrees(given.task) &&
+        (sf_buffer_allocate(host, given.count * sizeof(wide_sum), SF_MEMORY_SCATTERED, &children) !=
+             SF_OK ||
+         sf_buffer_fill(&children, 0) != SF_OK))
+        return false;
+    given.children = children.handle;
+    given.type = sf_jump_result_type(given.task);
+    given.parts = sf_least(sf_team_size(), sf_divide_up(given.count, LEAST_PART));
+    given.holds = true;
+    sf_team_run(check_part, &given, given.parts, given.count * sizeof(wide_sum));
+    return given.holds;
+}
+
+// Works out the results of a helping claim, and proves them too.
+static bool solves(sf_device *host, claim helper, sf_buffer *results) {
+    uint64_t bytes = helper.count * sf_type_bytes(sf_jump_result_type(helper.task));
+    if (sf_buffer_allocate(host, bytes, SF_MEMORY_SCATTERED, results) != SF_OK ||
+        sf_jump_solve(host, helper.task, "auto", helper.next, helper.weights, helper.count,
+                      results->handle) != SF_OK)
+        return false;
+    helper.results = helper.sizes = results->handle;
+    return holds(host, helper);
+}
+
+static bool solves_for_sizes(sf_device *host, claim given, sf_buffer *sizes) {
+    double *absolute = malloc(given.count * sizeof *absolute);
+    for (uint64_t node = 0; absolute && node < given.count; node++)
+        absolute[node] = fabs(((const double *)given.weights)[node]);
+    given.weights = absolute;
+    bool is_solved = absolute && solves(host, given, sizes);
+    free(absolute);
+    return is_solved;
+}
+
+// Any other results could agree all round a cycle. Counts cannot, so they prove that there is none.
+static bool is_proved(sf_device *host, claim given) {
+    claim counting = given;
+    counting.task = sf_jump_sums_subtrees(given.task) ? SF_SUBTREE_SIZES : SF_RANKS;
+    __attribute__((cleanup(sf_buffer_free))) sf_buffer terms = {0}, sizes = {0};
+    if (given.task != counting.task && !solves(host, counting, &terms))
+        return false;
+    given.terms = terms.handle;
+    if (sf_jump_result_type(given.task) == SF_F64 && !solves_for_sizes(host, given, &sizes))
+        return false;
+    given.sizes = sizes.handle;
+    return holds(host, given);
+}
+
+sf_status sf_jump_prove(sf_device *host, sf_jump_task task, const int32_t *next,
+                        const void *weights, uint64_t count, const void *results,
+                        uint64_t *first_wrong) {
+    *first_wrong = count;
+    if (!count || is_proved(host, (claim){task, next, weights, results, .count = count}))
+        return SF_OK;
+    return sf_jump_compare(task, next, weights, count, results, first_wrong);
+}
