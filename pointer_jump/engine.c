@@ -69,9 +69,9 @@ static uint64_t groups_for(const sf_engine *engine, sf_step step, const sf_job *
                       !engine->info->most_rounds;
     if (is_for_one || step == SF_STEP_report_outcome)
         return 1;
-    // A stretch of the tour takes up to 16 rounds at each of 10 levels.
+    // A stretch of the tour takes up to 32 rounds.
     if (step == SF_STEP_measure_subtrees && engine->info->most_rounds)
-        return 32 * threads / group_size;
+        return 4 * threads / group_size;
     if (step == SF_STEP_jump_in_tiles && engine->info->is_cpu)
         return threads;
     if (step == SF_STEP_jump_to_the_end)

@@ -17,13 +17,17 @@ static sf_status add_ranking(sf_engine *engine, sf_job *job) {
     return status;
 }
 
-static sf_status add_block_sums(sf_engine *engine, sf_job job) {
-    SF_TRY(sf_engine_add(engine, SF_STEP_lay_out_weights, &job, NULL));
-    job.settings.round = 0;
-    for (u32 length = 2 * job.settings.count; length >= TOUR_BLOCK; length /= TOUR_BLOCK) {
-        SF_TRY(sf_engine_add(engine, SF_STEP_add_blocks, &job, NULL));
-        job.settings.round++;
-    }
+static sf_status add_block_sums(sf_engine *engine, sf_job *job) {
+    enum { SUMS_PER_BLOCK = 3 };
+    uint64_t blocks = 0;
+    u32 levels = 0;
+    for (u32 length = 2 * job->settings.count; levels == 0 || length > TOUR_BLOCK; levels++)
+        blocks += length = blocks_in(length);
+    SF_TRY(sf_engine_provide(engine, job, SF_AT_nodes, blocks * SUMS_PER_BLOCK * sf_node_bytes(engine)));
+    SF_TRY(sf_engine_add(engine, SF_STEP_lay_out_weights, job, NULL));
+    sf_job own = *job;
+    for (own.settings.round = 0; own.settings.round < levels; own.settings.round++)
+        SF_TRY(sf_engine_add(engine, SF_STEP_add_blocks, &own, NULL));
     return SF_OK;
 }
 
@@ -32,16 +36,13 @@ sf_status sf_add_euler_tour(sf_engine *engine, sf_job *job) {
     bool has_weights = engine->type != SF_I32;
     SF_TRY(sf_engine_provide(engine, job, SF_AT_order, (stops + 1) * sizeof(u32)));
     SF_TRY(sf_engine_provide(engine, job, SF_AT_tags, stops * sizeof(u32)));
-    if (has_weights) {
+    if (has_weights)
         SF_TRY(sf_engine_provide(engine, job, SF_AT_short_weights, stops * sizeof(u64)));
-        SF_TRY(sf_engine_provide(engine, job, SF_AT_nodes,
-                                 (stops / (TOUR_BLOCK - 1) + 1) * sf_node_bytes(engine)));
-    }
     SF_TRY(sf_engine_add(engine, SF_STEP_open_tour, job, &(sf_pass){.resets = &engine->counters}));
     SF_TRY(sf_engine_add(engine, SF_STEP_link_tour, job, NULL));
     SF_TRY(add_ranking(engine, job));
     if (has_weights)
-        SF_TRY(add_block_sums(engine, *job));
+        SF_TRY(add_block_sums(engine, job));
     return sf_engine_add(engine, SF_STEP_measure_subtrees, job, NULL);
 }
 

@@ -3,15 +3,32 @@
 
 #include "kernels/templates/jump/sweep.cl"
 
-FUNCTION void rank_sorted(job_t job, node_order order) {
+// In a list, the latest result need not go through memory. In a tree that would take a branch which
+// is hard to predict.
+FUNCTION void rank_sorted(job_t job, node_order order, bool keeps_latest) {
+    value_t result = 0;
+    size_t latest = END;
     for (size_t position = 0; position < job.settings.count; position++) {
         size_t node = node_in_order(job, order, position);
         u32 link = job.links[node];
         if (link == END || link == node)
-            job.results[node] = job.settings.mode == FIND_ROOTS ? (value_t)node : 0;
+            result = job.settings.mode == FIND_ROOTS ? (value_t)node : 0;
+        else if (keeps_latest && link == latest)
+            result += weight_of(job, (u32)node);
         else
-            job.results[node] = job.results[link] + weight_of(job, (u32)node);
+            result = job.results[link] + weight_of(job, (u32)node);
+        job.results[latest = node] = result;
     }
+}
+
+FUNCTION bool is_like_list(job_t job) {
+    enum { SAMPLES = 8 };
+    for (u32 sample = 0; sample < SAMPLES; sample++) {
+        u32 node = job.settings.count / (SAMPLES + 1) * (sample + 1);
+        if (distance_between(node, job.links[node]) != 1)
+            return false;
+    }
+    return true;
 }
 
 // The sweep needs no splitters if there is nobody to share the work with.
@@ -37,10 +54,12 @@ static const char *rank_alone(const sf_lone_job *given) {
     node_order order = order_of(job);
     if (order == UNSORTED)
         return sweep_alone(job, given) ? "sweep" : NULL;
-    if (order == PARENTS_FIRST)
-        rank_sorted(job, PARENTS_FIRST);
+    if (ELEMENT_IS_FLOAT && is_like_list(job))
+        rank_sorted(job, order, true);
+    else if (order == PARENTS_FIRST)
+        rank_sorted(job, PARENTS_FIRST, false);
     else
-        rank_sorted(job, CHILDREN_FIRST);
+        rank_sorted(job, CHILDREN_FIRST, false);
     return "sorted";
 }
 

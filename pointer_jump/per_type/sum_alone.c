@@ -2,7 +2,7 @@
 // and it adds in the same order every time.
 #include "pointer_jump/per_type/alone.h"
 
-enum { LOOKAHEAD = 32 };
+enum { LOOKAHEAD = 32, MOST_CLIMBED = 1 << 14 };
 
 FUNCTION void sum_sorted(job_t job, node_order order) {
     for (size_t node = 0; node < job.settings.count; node++)
@@ -18,7 +18,7 @@ FUNCTION void sum_sorted(job_t job, node_order order) {
 // As in jump/counters.cl, a node waits for itself and for its children. The parent of all roots is
 // one more node, which is never complete.
 typedef struct {
-    u32 parent;
+    _Alignas(16) u32 parent; // so that it lies in one cache line
     u32 awaited;
     value_t total;
 } tree_node;
@@ -63,6 +63,21 @@ FUNCTION bool load_tree(job_t job, tree_node *nodes) {
     return !unfit;
 }
 
+// Where all lies in the cache, the plain way is the quickest.
+FUNCTION bool climb(job_t job, tree_node *nodes) {
+    u32 count = job.settings.count, complete = 0;
+    bool all_fit = true;
+    for (u32 start = 0; start < count; start++) {
+        for (tree_node *node = nodes + start; --node->awaited == 0; complete++) {
+            value_t total = node->total;
+            node = nodes + node->parent;
+            node->total += total;
+            all_fit &= fits(node->total) || node == nodes + count;
+        }
+    }
+    return all_fit && complete == count;
+}
+
 // Once only a few long paths are left, each step waits for the memory, and an Euler tour is faster.
 FUNCTION bool is_worth_climbing(job_t job, const total_ring *ring) {
     enum { MOST_CACHED = 1 << 17, MISSES_PER_TOUR = ELEMENT_BITS == 32 ? 12 : 3 };
@@ -100,7 +115,7 @@ static const char *sum_alone(const sf_lone_job *given) {
         return "sorted";
     }
     tree_node *nodes = room_for(given, sizeof *nodes);
-    if (!nodes || !load_tree(job, nodes) || !rake(job, nodes))
+    if (!nodes || !load_tree(job, nodes) || !(job.settings.count > MOST_CLIMBED ? rake(job, nodes) : climb(job, nodes)))
         return NULL;
     for (size_t node = 0; node < job.settings.count; node++)
         job.results[node] = nodes[node].total;

@@ -48,26 +48,49 @@ FUNCTION node_t added(node_t left, node_t right) {
 }
 #endif
 
-// `below` is where that level starts in `nodes`, or END for the weights.
-FUNCTION node_t add_stretch(job_t job, node_t sum, u32 below, u32 first, u32 end) {
+// A block's sum, and the parts of the next larger block that lie before it and from it on.
+typedef struct {
+    node_t whole, before, onwards;
+} block_t;
+
+// `level` is where its blocks start, or END for the weights themselves.
+FUNCTION GLOBAL block_t *blocks_at(job_t job, u32 level) { return (GLOBAL block_t *)job.nodes + level; }
+
+FUNCTION node_t add_stretch(job_t job, node_t sum, u32 level, u32 first, u32 end) {
     for (u32 place = first; place < end; place++)
-        sum =
-            added(sum, below == END ? as_sum(job.short_weights[place]) : job.nodes[below + place]);
+        sum = added(sum, level == END ? as_sum(job.short_weights[place]) : blocks_at(job, level)[place].whole);
     return sum;
 }
 
 FUNCTION node_t sum_between(job_t job, u32 first, u32 end) {
     node_t sum = as_sum(0);
-    u32 below = END, above = 0;
-    for (u32 length = 2 * job.settings.count;; length /= TOUR_BLOCK) {
-        u32 first_block = (first + TOUR_BLOCK - 1) / TOUR_BLOCK, end_block = end / TOUR_BLOCK;
-        if (first_block >= end_block)
-            return add_stretch(job, sum, below, first, end);
-        sum = add_stretch(job, sum, below, first, first_block * TOUR_BLOCK);
-        sum = add_stretch(job, sum, below, end_block * TOUR_BLOCK, end);
-        first = first_block, end = end_block;
-        below = above;
-        above += length / TOUR_BLOCK;
+    if (first / TOUR_BLOCK >= end / TOUR_BLOCK)
+        return add_stretch(job, sum, END, first, end);
+    sum = add_stretch(job, sum, END, first, first - first % TOUR_BLOCK + TOUR_BLOCK);
+    sum = add_stretch(job, sum, END, end - end % TOUR_BLOCK, end);
+    u32 level = 0;
+    for (u32 length = blocks_in(2 * job.settings.count);; length = blocks_in(length)) {
+        first = first / TOUR_BLOCK + 1;
+        end /= TOUR_BLOCK;
+        if (first / TOUR_BLOCK >= end / TOUR_BLOCK)
+            return add_stretch(job, sum, level, first, end);
+        sum = added(sum, added(blocks_at(job, level)[first].onwards, blocks_at(job, level)[end].before));
+        level += length;
+    }
+}
+
+// The higher levels stay in the cache.
+FUNCTION void prefetch_stretch(job_t job, u32 first, u32 end) {
+    prefetch_line(job.short_weights + first - 1);
+    prefetch_line(job.short_weights + end - 1);
+    u32 level = 0, length = blocks_in(2 * job.settings.count);
+    for (u32 round = 0; round < 3 && first / TOUR_BLOCK < end / TOUR_BLOCK; round++) {
+        first = first / TOUR_BLOCK + 1;
+        end /= TOUR_BLOCK;
+        prefetch_line(&blocks_at(job, level)[first].onwards);
+        prefetch_line(&blocks_at(job, level)[end].before);
+        level += length;
+        length = blocks_in(length);
     }
 }
 
@@ -91,14 +114,25 @@ STEP(lay_out_weights) {
 // Of the level that `round` names.
 STEP(add_blocks) {
 #if ELEMENT_BITS == 64
-    u32 below = END, above = 0, blocks = 2 * job.settings.count / TOUR_BLOCK;
-    for (u32 level = 0; level < job.settings.round; level++, blocks /= TOUR_BLOCK) {
-        below = above;
-        above += blocks;
+    u32 below = END, level = 0, length = 2 * job.settings.count;
+    for (u32 round = 0; round < job.settings.round; round++) {
+        length = blocks_in(length);
+        below = level;
+        level += length;
     }
-    EACH_OWN (block, blocks)
-        job.nodes[above + block] =
-            add_stretch(job, as_sum(0), below, block * TOUR_BLOCK, (block + 1) * TOUR_BLOCK);
+    EACH_OWN (larger, blocks_in(length) / TOUR_BLOCK) {
+        GLOBAL block_t *blocks = blocks_at(job, level) + larger * TOUR_BLOCK;
+        node_t sum = as_sum(0);
+        for (u32 i = 0; i < TOUR_BLOCK; i++) {
+            u32 first = (larger * TOUR_BLOCK + i) * TOUR_BLOCK;
+            blocks[i].whole = add_stretch(job, as_sum(0), below, first, first + TOUR_BLOCK < length ? first + TOUR_BLOCK : length);
+            blocks[i].before = sum;
+            sum = added(sum, blocks[i].whole);
+        }
+        sum = as_sum(0);
+        for (u32 i = TOUR_BLOCK; i-- > 0;)
+            blocks[i].onwards = sum = added(sum, blocks[i].whole);
+    }
 #endif
 }
 
@@ -108,12 +142,8 @@ STEP(measure_subtrees) {
         strays += is_stray(job.links[index], job.settings);
 #if ELEMENT_BITS == 64
         u32 later = later_node(job, index);
-        prefetch_line(job.short_weights + place_in_tour(job, UP(later)));
-        prefetch_line(job.short_weights + place_in_tour(job, DOWN(later)));
-        prefetch_line(job.nodes + place_in_tour(job, UP(later)) / TOUR_BLOCK);
-        prefetch_line(job.nodes + place_in_tour(job, DOWN(later)) / TOUR_BLOCK);
-        node_t sum = sum_between(job, place_in_tour(job, UP(index)) + 1,
-                                 place_in_tour(job, DOWN(index)) + 1);
+        prefetch_stretch(job, place_in_tour(job, UP(later)) + 1, place_in_tour(job, DOWN(later)) + 1);
+        node_t sum = sum_between(job, place_in_tour(job, UP(index)) + 1, place_in_tour(job, DOWN(index)) + 1);
         too_large += !is_in_range(sum);
         job.results[index] = result_of(sum);
 #else

@@ -92,3 +92,6 @@ FUNCTION bool is_splitter(u32 node, settings_t settings) {
     return (node == splitter_of(block, settings)) &
            (block < settings.count >> settings.spacing_bits);
 }
+
+// For jump/euler.cl: enough blocks for that many sums and one more, and to fill larger blocks.
+FUNCTION u32 blocks_in(u32 length) { return (length / (TOUR_BLOCK * TOUR_BLOCK) + 1) * TOUR_BLOCK; }

@@ -88,7 +88,7 @@ FUNCTION value_t result_in(word_t word) {
 // Whether no sum of that many such weights can overflow.
 FUNCTION bool is_modest(value_t weight, u32 count) {
 #if ELEMENT_IS_FLOAT
-    return fits(weight);
+    return !(absolute(weight) >= LARGE) | (absolute(weight) == POSITIVE_INFINITY);
 #else
     u64 most = ((u64)1 << 62) / count;
     return ELEMENT_BITS == 32 || weight + most <= 2 * most;
