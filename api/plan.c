@@ -104,8 +104,6 @@ static sf_status borrow(const sf_plan *plan, const sf_input *inputs, uint64_t co
 static sf_status run_pieces(sf_plan *plan, const sf_input *inputs, uint64_t count,
                             sf_running *running) {
     sf_buffer buffers[SF_MAX_INPUTS];
-    if (plan->op == &plan->custom)
-        return sf_fail(SF_INVALID, "the plan has a custom operator: call sf_plan_run_custom");
     SF_TRY(borrow(plan, inputs, count, buffers));
     *running = (sf_running){.op = plan->op};
     for (uint64_t left = count; left; left = count - running->count) {
@@ -117,11 +115,26 @@ static sf_status run_pieces(sf_plan *plan, const sf_input *inputs, uint64_t coun
     return SF_OK;
 }
 
+static sf_status run_whole(sf_plan *plan, const sf_input *inputs, uint64_t count,
+                           sf_accumulator *total) {
+    sf_buffer buffers[SF_MAX_INPUTS];
+    SF_TRY(borrow(plan, inputs, count, buffers));
+    SF_TRY(sf_piece_plan_resize(plan->piece, count));
+    return sf_piece_plan_run(plan->piece, buffers, total);
+}
+
 sf_status sf_plan_run(sf_plan *plan, const sf_input *inputs, uint64_t count, sf_value *result) {
     SF_REQUIRE(plan);
     SF_REQUIRE(inputs);
     SF_REQUIRE(result);
+    if (plan->op == &plan->custom)
+        return sf_fail(SF_INVALID, "the plan has a custom operator: call sf_plan_run_custom");
     SF_BEGIN_WORK(plan->device);
+    if (count > 0 && count <= SF_MAX_ELEMENTS) {
+        sf_accumulator total;
+        SF_TRY(run_whole(plan, inputs, count, &total));
+        return plan->op->finish(&total, result);
+    }
     sf_running running;
     SF_TRY(run_pieces(plan, inputs, count, &running));
     return sf_running_finish(&running, result);
@@ -147,11 +160,8 @@ sf_status sf_plan_run_custom(sf_plan *plan, const sf_input *input, uint64_t coun
     if (plan->op != &plan->custom)
         return sf_fail(SF_INVALID, "the plan has a built-in operator: call sf_plan_run");
     SF_BEGIN_WORK(plan->device);
-    sf_buffer buffers[SF_MAX_INPUTS];
     sf_accumulator total;
-    SF_TRY(borrow(plan, input, count, buffers));
-    SF_TRY(sf_piece_plan_resize(plan->piece, count));
-    SF_TRY(sf_piece_plan_run(plan->piece, buffers, &total));
+    SF_TRY(run_whole(plan, input, count, &total));
     memcpy(result, &total, plan->op->element_bytes);
     return SF_OK;
 }

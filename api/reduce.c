@@ -24,7 +24,7 @@ sf_status sf_reduce(sf_device *device, sf_op op, sf_type type, const void *eleme
     SF_REQUIRE(result);
     if (op == SF_DOT)
         return sf_fail(SF_INVALID, "a dot product takes two inputs: call sf_dot");
-    return reduce(device, op, type, &elements, count, result);
+    return reduce(device, op, type, (const void *[]){elements, elements}, count, result);
 }
 
 sf_status sf_dot(sf_device *device, sf_type type, const void *left, const void *right,
@@ -46,7 +46,7 @@ sf_status sf_sum_exact(sf_device *device, sf_type type, const void *elements, ui
                        "an sf_exact takes f32 and f64; sf_reduce sums integers exactly");
     SF_BEGIN_WORK(device);
     sf_running total = {.op = sf_operator_at(SF_SUM, type)};
-    SF_TRY(sf_reduce_pieces(device, "exact", &elements, count, &total));
+    SF_TRY(sf_add_exactly(device, (const void *[]){elements, elements}, count, &total));
     sf_exact_add_long(sum, &total.real);
     return SF_OK;
 }

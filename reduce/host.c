@@ -1,4 +1,5 @@
 // The plans of the host, whose kernels are plain C: `serial`, `threads` and the exact sum.
+#include "reduce/host.h"
 #include "kernels/runtime/team.h"
 #include "reduce/builder.h"
 #include "reduce/exact_slots.h"
@@ -74,15 +75,21 @@ static sf_status build_serial(sf_piece_plan *plan) {
 // The tasks depend on the length alone, so the bits are the same for any number of threads. They
 // are as long as allows 64 of them: a stream takes a while to reach full speed.
 static sf_status build_threads(sf_piece_plan *plan) {
-    enum { SHORTEST_TASK = 256 << 10, LONGEST_TASK = 8 << 20, ENOUGH_TASKS = 64, LINE = 64 };
+    enum {
+        SHORTEST_TASK = SF_SHARED_FROM_BYTES / 2,
+        LONGEST_TASK = 8 << 20,
+        ENOUGH_TASKS = 64,
+        LINE = 64
+    };
     const sf_operator *op = plan->method.op;
-    uint64_t bytes = plan->count * op->element_bytes;
+    uint64_t bytes = plan->count * op->element_bytes * op->inputs;
     uint64_t tasks = 1;
     while (tasks < ENOUGH_TASKS && 2 * tasks * SHORTEST_TASK <= bytes)
         tasks *= 2;
     if (tasks == ENOUGH_TASKS)
         tasks *= sf_divide_up(bytes, tasks * LONGEST_TASK);
-    uint64_t task_elements = sf_divide_up(bytes, tasks * LINE) * LINE / op->element_bytes;
+    uint64_t task_elements =
+        sf_divide_up(plan->count * op->element_bytes, tasks * LINE) * LINE / op->element_bytes;
     plan->facts.depth = sf_depth_of(
         &plan->method, sf_chunk_depth(task_elements, op->element_bytes) + sf_tree_depth(tasks));
     plan->result_slots = tasks;
@@ -91,14 +98,31 @@ static sf_status build_threads(sf_piece_plan *plan) {
         (fold_settings){op->fold_vector, plan->count, task_elements, op->accumulator_bytes});
 }
 
-// Long tasks let a stream reach full speed; enough of them keep every core busy to the end.
-static sf_status build_exact(sf_piece_plan *plan) {
-    enum { SHORTEST_TASK = 1 << 15, LONGEST_TASK = 1 << 20, TASKS_PER_THREAD = 8, BLOCK = 1024 };
-    _Static_assert(LONGEST_TASK <= MOST_ELEMENTS_IN_SLOTS, "a task could overflow its slots");
-    static const sf_kernel fills_columns = SF_HOST_KERNEL(fill_column);
-    static sf_fold *const exact_folds[SF_MAX_INPUTS][SF_TYPE_COUNT] = {
+static sf_fold *exact_fold_of(const sf_operator *op) {
+    static sf_fold *const folds[SF_MAX_INPUTS][SF_TYPE_COUNT] = {
         {[SF_F32] = sf_exact_sum_i32, [SF_F64] = sf_exact_sum_i64},
         {[SF_F32] = sf_exact_dot_i32, [SF_F64] = sf_exact_dot_i64}};
+    return folds[op->inputs - 1][op->type];
+}
+
+void sf_long_sum_add_range(sf_long_sum *sum, const sf_operator *op,
+                           const void *const inputs[SF_MAX_INPUTS], uint64_t begin, uint64_t end) {
+    int64_t slots[SLOTS_FOR(64, SF_MAX_INPUTS)];
+    memset(slots, 0, sf_slot_count(op) * sizeof *slots);
+    exact_fold_of(op)(inputs, begin, end, slots);
+    sf_long_sum_add_slots(sum, op, slots, 1);
+}
+
+// Long tasks let a stream reach full speed; enough of them keep every core busy to the end.
+static sf_status build_exact(sf_piece_plan *plan) {
+    enum {
+        SHORTEST_TASK = SF_EXACT_SHARED_FROM,
+        LONGEST_TASK = 1 << 20,
+        TASKS_PER_THREAD = 8,
+        BLOCK = 1024
+    };
+    _Static_assert(LONGEST_TASK <= MOST_ELEMENTS_IN_SLOTS, "a task could overflow its slots");
+    static const sf_kernel fills_columns = SF_HOST_KERNEL(fill_column);
     const sf_operator *op = plan->op;
     uint64_t enough = TASKS_PER_THREAD * sf_device_describe(plan->work.device)->compute_units;
     uint64_t most = sf_divide_up(plan->count, SHORTEST_TASK);
@@ -106,8 +130,8 @@ static sf_status build_exact(sf_piece_plan *plan) {
     uint64_t tasks = most < enough ? most : fewest > enough ? fewest : enough;
     uint64_t task_elements = tasks ? sf_divide_up(plan->count, tasks * BLOCK) * BLOCK : 0;
     return add_tasks(plan, "exact", &fills_columns, tasks,
-                     (fold_settings){exact_folds[op->inputs - 1][op->type], plan->count,
-                                     task_elements, sf_slot_count(op) * sizeof(int64_t)});
+                     (fold_settings){exact_fold_of(op), plan->count, task_elements,
+                                     sf_slot_count(op) * sizeof(int64_t)});
 }
 
 static sf_status check(const sf_device_info *device, const sf_method *method) {

@@ -91,14 +91,20 @@ void sf_long_sum_merge(sf_long_sum *sum, const sf_long_sum *other) {
     sum->doubt += other->doubt;
 }
 
+// A sum stops at its first NaN, so what it has by then would depend on the order.
+static void add_to_exact(sf_exact *sum, const uint64_t *words, uint64_t seen) {
+    add_words(sum->words, words, SF_EXACT_WORDS);
+    sum->seen |= seen;
+    if (sum->seen & SEEN_NAN)
+        *sum = (sf_exact){.seen = SEEN_NAN | SEEN_ELEMENT};
+}
+
 void sf_exact_merge(sf_exact *sum, const sf_exact *other) {
-    add_words(sum->words, other->words, SF_EXACT_WORDS);
-    sum->seen |= other->seen;
+    add_to_exact(sum, other->words, other->seen);
 }
 
 void sf_exact_add_long(sf_exact *sum, const sf_long_sum *other) {
-    add_words(sum->words, other->words + WORDS_BELOW, SF_EXACT_WORDS);
-    sum->seen |= other->seen;
+    add_to_exact(sum, other->words + WORDS_BELOW, other->seen);
 }
 
 bool sf_exact_all_finite(const sf_exact *sum) {

@@ -22,6 +22,8 @@ typedef struct {
     sf_operator op;
     // Whether the total of `count` terms proves that `rounded` is the correctly rounded result.
     bool (*settle)(const void *total, uint64_t count, double *rounded);
+    // Whether a total of the host's own loops shows that the result is this infinity or NaN.
+    bool (*is_special)(const void *total, double *special);
 } sf_bounded_sum;
 
 const sf_bounded_sum *sf_bounded_form(const sf_operator *op);

@@ -1,5 +1,6 @@
 #include "reduce/whole.h"
 
+#include "reduce/host.h"
 #include "reduce/kept.h"
 #include "reduce/pieces.h"
 #include "reduce/sums.h"
@@ -90,19 +91,55 @@ static bool can_bound(const sf_device *device, const sf_operator *op) {
     return (sf_device_describe(device)->features & needs) == needs;
 }
 
-sf_status sf_reduce_rounded(sf_device *device, const sf_operator *op, const void *const *inputs,
-                            uint64_t count, sf_value *value) {
+static bool is_the_host(const sf_device *device) { return !sf_device_describe(device)->prelude; }
+
+// A plan would take longer to run than these do.
+static bool is_short(const sf_device *device, const sf_operator *op, uint64_t count) {
+    return count && count < SF_SHARED_FROM_BYTES &&
+           count * op->inputs * op->element_bytes < SF_SHARED_FROM_BYTES && is_the_host(device);
+}
+
+sf_status sf_add_exactly(sf_device *device, const void *const inputs[SF_MAX_INPUTS], uint64_t count,
+                         sf_running *total) {
+    if (count == 0 || count > SF_EXACT_SHARED_FROM || !is_the_host(device))
+        return sf_reduce_pieces(device, "exact", inputs, count, total);
+    sf_long_sum_add_range(&total->real, total->op, inputs, 0, count);
+    total->count += count;
+    return SF_OK;
+}
+
+static sf_status estimate(sf_device *device, const sf_operator *bounded, const void *const *inputs,
+                          uint64_t count, sf_accumulator *total) {
+    if (is_short(device, bounded, count)) {
+        bounded->fold_vector(inputs, 0, count, total);
+        return SF_OK;
+    }
+    sf_running running = {.op = bounded};
+    SF_TRY(sf_reduce_pieces(device, "auto", inputs, count, &running));
+    *total = running.combined;
+    return SF_OK;
+}
+
+sf_status sf_reduce_rounded(sf_device *device, const sf_operator *op,
+                            const void *const inputs[SF_MAX_INPUTS], uint64_t count,
+                            sf_value *value) {
+    sf_accumulator total;
+    if (!op->rounds && is_short(device, op, count)) {
+        op->fold_vector(inputs, 0, count, &total);
+        return op->finish(&total, value);
+    }
     if (op->rounds && count && can_bound(device, op)) {
         const sf_bounded_sum *bounded = sf_bounded_form(op);
-        sf_running estimate = {.op = &bounded->op};
         double rounded;
-        SF_TRY(sf_reduce_pieces(device, "auto", inputs, count, &estimate));
-        if (bounded->settle(&estimate.combined, count, &rounded) && isfinite(rounded)) {
+        SF_TRY(estimate(device, &bounded->op, inputs, count, &total));
+        if ((bounded->settle(&total, count, &rounded) && isfinite(rounded)) ||
+            (is_the_host(device) && bounded->is_special(&total, &rounded))) {
             *value = (sf_value){op->type, .real = rounded};
             return SF_OK;
         }
     }
-    sf_running total = {.op = op};
-    SF_TRY(sf_reduce_pieces(device, op->rounds ? "exact" : "auto", inputs, count, &total));
-    return sf_running_finish(&total, value);
+    sf_running running = {.op = op};
+    SF_TRY(op->rounds ? sf_add_exactly(device, inputs, count, &running)
+                      : sf_reduce_pieces(device, "auto", inputs, count, &running));
+    return sf_running_finish(&running, value);
 }

@@ -6,6 +6,8 @@
 #include "harness/experiments/peers/peers.h"
 #include "reduce/operators.h"
 
+enum { LINE_BYTES = 64 };
+
 static bool adds(const bench_case *input) {
     return text_is(input->op, "sum") || text_is(input->op, "dot");
 }
@@ -23,8 +25,10 @@ sf_status open_reduction_case(bench_case *input) {
     while (sf_operator_at(state->which, input->type) != state->op)
         state->which++;
     bench_array *first = &input->inputs[0];
-    SF_TRY(bench_allocate(first, input->type, state->op->inputs * input->count));
+    SF_TRY(bench_allocate(first, input->type, state->op->inputs * input->count + LINE_BYTES));
     first->count = input->count;
+    if (state->is_aligned)
+        first->elements = (char *)first->elements + (0 - (uintptr_t)first->elements) % LINE_BYTES;
     // NumPy's dot product of integers would wrap.
     bool must_be_small = state->which == SF_DOT && !state->op->rounds;
     bench_fill(first, must_be_small ? "small" : input->data, input->seed);

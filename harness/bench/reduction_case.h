@@ -9,6 +9,7 @@
 
 // The job's state.
 typedef struct {
+    bool is_aligned; // to a cache line, as a device's buffers are
     sf_op which;
     const sf_operator *op;
     sf_reference reference;

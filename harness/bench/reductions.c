@@ -185,6 +185,11 @@ const bench_job threads_job = {
     .runners = {&threads_runner, &openmp_runner, &tbb_runner, &bench_read_roof},
     threads_targets};
 
+static sf_status open_aligned(bench_case *input) {
+    ((reduction_case *)input->state)->is_aligned = true;
+    return open_reduction_case(input);
+}
+
 static void plan_targets(const bench_case *input, bench_target *next) {
     const char *name = "plans from 32M: 0.92 x roof";
     next[0] = (bench_target){name, plan_runner.name, {{ROOF_VARIANT, 0.92}}};
@@ -199,7 +204,7 @@ const bench_job plan_job = {"plan",
                             SIZES(32 * M),
                             NULL,
                             sizeof(reduction_case),
-                            open_reduction_case,
+                            open_aligned,
                             .verify = verify_bounded,
                             .runners = {&plan_runner, &queued_runner, &bench_read_roof},
                             plan_targets};

@@ -5,16 +5,18 @@
 
 #include <stdlib.h>
 
-enum { LINE_WORDS = 16, MOST_STREAMS = 4, MOST_TASKS_PER_THREAD = 64 };
+enum { LINE_WORDS = 16, MOST_STREAMS = 4, MOST_TASKS_PER_THREAD = 64, PREFETCH_BYTES = 1024 };
 
 static const struct {
     unsigned streams;
     unsigned tasks_per_thread; // 0 for one thread alone
-} settings[READ_SETTINGS] = {
-    {1, 0}, {2, 0}, {1, 1}, {2, 1}, {4, 1}, {1, 8}, {2, 8}, {4, 8}, {2, MOST_TASKS_PER_THREAD}};
+    bool prefetches;
+} settings[READ_SETTINGS] = {{2, 0, false}, {1, 1, false}, {2, 1, false},
+                             {2, 1, true},  {4, 1, false}, {1, 8, false},
+                             {2, 8, true},  {4, 8, false}, {2, MOST_TASKS_PER_THREAD, false}};
 
 static inline __attribute__((always_inline)) uint32_t
-add_in_streams(const uint32_t *words, uint64_t count, unsigned streams) {
+add_in_streams(const uint32_t *words, uint64_t count, unsigned streams, size_t ahead) {
     // Each step reads MOST_STREAMS lines, however many streams they come from.
     uint64_t step_words = MOST_STREAMS / streams * (uint64_t)LINE_WORDS;
     // A load that straddles two lines takes twice as long.
@@ -28,6 +30,8 @@ add_in_streams(const uint32_t *words, uint64_t count, unsigned streams) {
         for (uint64_t line = 0; line < MOST_STREAMS; line++) {
             const uint32_t *source =
                 words + line % streams * length + step + line / streams * LINE_WORDS;
+            if (ahead)
+                __builtin_prefetch((const char *)source + ahead);
 #pragma omp simd
             for (unsigned word = 0; word < LINE_WORDS; word++)
                 totals[line][word] += source[word];
@@ -42,14 +46,17 @@ add_in_streams(const uint32_t *words, uint64_t count, unsigned streams) {
 }
 
 SF_FOR_EACH_VECTOR_UNIT
-static uint32_t add_words(const uint32_t *words, uint64_t count, unsigned streams) {
+static uint32_t add_words(const uint32_t *words, uint64_t count, unsigned streams,
+                          bool prefetches) {
+    if (prefetches)
+        return add_in_streams(words, count, 2, PREFETCH_BYTES);
     switch (streams) {
     case 1:
-        return add_in_streams(words, count, 1);
+        return add_in_streams(words, count, 1, 0);
     case 2:
-        return add_in_streams(words, count, 2);
+        return add_in_streams(words, count, 2, 0);
     default:
-        return add_in_streams(words, count, MOST_STREAMS);
+        return add_in_streams(words, count, MOST_STREAMS, 0);
     }
 }
 
@@ -62,8 +69,8 @@ static uint64_t task_start(const read_probe *state, uint64_t task) {
 static void read_task(void *context, uint64_t task) {
     const read_probe *state = context;
     uint64_t begin = task_start(state, task);
-    state->sums[task] =
-        add_words(state->words + begin, task_start(state, task + 1) - begin, state->streams);
+    state->sums[task] = add_words(state->words + begin, task_start(state, task + 1) - begin,
+                                  state->streams, state->prefetches);
 }
 
 void read_probe_set(read_probe *probe, const void *memory, uint64_t bytes, size_t setting) {
@@ -71,8 +78,12 @@ void read_probe_set(read_probe *probe, const void *memory, uint64_t bytes, size_
     uint32_t *sums = probe->sums
                          ? probe->sums
                          : allocate((size_t)MOST_TASKS_PER_THREAD * sf_team_size(), sizeof *sums);
-    *probe = (read_probe){memory, bytes / sizeof *sums, settings[setting].streams,
-                          tasks ? tasks : 1, sums};
+    *probe = (read_probe){memory,
+                          bytes / sizeof *sums,
+                          settings[setting].streams,
+                          settings[setting].prefetches,
+                          tasks ? tasks : 1,
+                          sums};
     for (uint64_t task = 0; task < probe->tasks; task++)
         sums[task] = SF_POISON;
 }

@@ -2,6 +2,7 @@
 // that each was read once.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -11,6 +12,7 @@ typedef struct {
     const uint32_t *words;
     uint64_t word_count;
     unsigned streams;
+    bool prefetches;
     uint64_t tasks;
     uint32_t *sums; // per task
 } read_probe;

@@ -14,7 +14,8 @@ static sf_status reset(cell *self, input_kind kind) {
     SF_TRY(workload_on_host(input, kind, &buffer));
     read_probe_set(probe, buffer->handle, input->array.bytes, self->setting);
     self->ran = (what_ran){.groups = some_count(probe->tasks),
-                           .other = with_count(NULL, "streams", probe->streams)};
+                           .other = with_flag(with_count(NULL, "streams", probe->streams),
+                                              "prefetches", probe->prefetches)};
     return SF_OK;
 }
 

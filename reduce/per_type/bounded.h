@@ -7,8 +7,14 @@
 #include "kernels/templates/op/bounded.cl"
 
 #define VECTOR_UNITS SF_FOR_EACH_FMA_UNIT
+#if ELEMENT_BITS == 64
+#define FOLD_RANGE fold_anchored
+#endif
 #include "reduce/per_type/host_folds.h"
 #include "reduce/sums.h"
+#if ELEMENT_BITS == 64
+#include "reduce/per_type/anchored.h"
+#endif
 
 #include <float.h>
 
@@ -35,6 +41,12 @@ static bool settle(const void *accumulator, uint64_t count, double *rounded) {
 #endif
 }
 
+static bool is_special(const void *accumulator, double *special) {
+    double sum = ((const accumulator_t *)accumulator)->sum;
+    *special = isnan(sum) ? NAN : sum;
+    return !isfinite(sum);
+}
+
 // Whether or not it is settled.
 static sf_status finish(const void *accumulator, sf_value *value) {
     *value = (sf_value){.type = ELEMENT_TYPE};
@@ -48,5 +60,6 @@ const sf_bounded_sum FOR_TYPE(EXPANDED_JOIN(sf_bounded, NAME)) = {
      {"op/two_sum.cl", "op/bounded.cl"},
      HOST_FOLDS,
      .finish = finish},
-    settle};
+    settle,
+    is_special};
 #endif

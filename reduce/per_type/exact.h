@@ -13,16 +13,33 @@
 #include "kernels/templates/exact/window.cl"
 #include "kernels/templates/exact/private.cl"
 #include "kernels/templates/exact/deposit.cl"
-#if INPUT_COUNT == 1
-#include "kernels/templates/exact/blocks.cl"
-#else
 #include "kernels/templates/exact/products.cl"
-#endif
+#include "reduce/per_type/slices.h"
 // clang-format on
 
-SF_FOR_EACH_VECTOR_UNIT
+static void add_one_by_one(tally_t tally, const bits_t *values, const bits_t *partners,
+                           index_t begin, index_t end) {
+    if (INPUT_COUNT == 2) {
+        add_range(tally, values, partners, begin, end);
+        return;
+    }
+    bits_t signs = SIGN_BIT;
+    for (index_t index = begin; index < end; index++) {
+        deposit_element(tally, values[index]);
+        signs &= values[index];
+    }
+    deposit_signs(tally, signs);
+}
+
+SF_FOR_EACH_FMA_UNIT
 static void fold(const void *const inputs[], uint64_t begin, uint64_t end, int64_t *slots) {
-    add_range(slots, inputs[0], inputs[INPUT_COUNT - 1], begin, end);
+    const real_t *values = inputs[0], *partners = inputs[INPUT_COUNT - 1];
+    // Once there is a NaN, nothing else matters.
+    for (index_t at = begin; at < end && !slots[SLOT_NAN]; at += BLOCK) {
+        index_t count = sf_least(BLOCK, end - at);
+        if (!add_in_slices(slots, values + at, partners + at, count, at + BLOCK < end ? BLOCK : 0))
+            add_one_by_one(slots, inputs[0], inputs[INPUT_COUNT - 1], at, at + count);
+    }
 }
 
 void FOR_TYPE(EXPANDED_JOIN(sf_exact, NAME))(const void *const inputs[SF_MAX_INPUTS],

@@ -9,8 +9,10 @@
 
 #include "kernels/templates/finish/min.cl"
 
+#define FOLD_RANGE search
 #include "reduce/per_type/host_finish.h"
 #include "reduce/per_type/host_folds.h"
+#include "reduce/per_type/searches.h"
 
 static sf_status finish_on_host(const void *accumulator, sf_value *value) {
     *value = value_of(accumulator, ELEMENT_IS_FLOAT);

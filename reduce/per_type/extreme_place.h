@@ -4,14 +4,16 @@
 #include "kernels/templates/op/order.cl"
 
 #include "kernels/templates/op/argmin.cl"
-#include "kernels/templates/op/sift.cl"
 
 #include "kernels/templates/finish/outcome.cl"
 
 #include "kernels/templates/finish/argmin.cl"
 
+#define FOLD_RANGE search
+#define FINDS_PLACE
 #include "reduce/per_type/host_finish.h"
 #include "reduce/per_type/host_folds.h"
+#include "reduce/per_type/searches.h"
 
 static sf_status finish_on_host(const void *accumulator, sf_value *value) {
     *value = value_of(accumulator, false);

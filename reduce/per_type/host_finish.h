@@ -9,6 +9,10 @@ _Static_assert(sizeof(outcome_t) == sizeof(sf_outcome) && (int)OUTCOME_DOES_NOT_
 
 static inline sf_value value_of(const void *accumulator, bool is_real) {
     outcome_t outcome = finish(*(const accumulator_t *)accumulator, 0);
-    return is_real ? (sf_value){ELEMENT_TYPE, .real = outcome.value.real}
-                   : (sf_value){SF_I64, .integer = outcome.value.integer};
+    // Field by field: an initializer would make the next load wait for its stores.
+    sf_value value;
+    value.type = is_real ? ELEMENT_TYPE : SF_I64;
+    value.real = is_real ? outcome.value.real : 0;
+    value.integer = is_real ? 0 : outcome.value.integer;
+    return value;
 }

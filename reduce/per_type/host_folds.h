@@ -2,14 +2,19 @@
 #pragma once
 
 #include "kernels/runtime/team.h"
-#include "sync/catalogue.h"
-#include "sync/operator.h"
 
-#define STREAMS SF_CHUNK_STREAMS
-#define STEP_BYTES SF_CHUNK_STEP_BYTES
+#ifdef TWO_INPUTS
+#define INPUT_COUNT 2
+#define INPUTS_TEXT "#define TWO_INPUTS 1\n"
+#else
+#define INPUT_COUNT 1
+#define INPUTS_TEXT NULL
+#endif
+
+#include "reduce/per_type/host_lanes.h"
+
 #include "kernels/templates/common/inputs.cl"
 #include "kernels/templates/common/lane_totals.cl"
-#include "kernels/templates/load/chunk.cl"
 
 _Static_assert(sizeof(accumulator_t) <= sizeof(sf_accumulator), "the accumulator is too large");
 
@@ -20,8 +25,55 @@ static void fold_serial(const void *const inputs[], uint64_t begin, uint64_t end
     *(accumulator_t *)total = running;
 }
 
+#ifdef FOLD_RANGE // the operator has a way of its own
+FUNCTION accumulator_t FOLD_RANGE(inputs_t inputs, index_t begin, index_t end);
+#else
+#define FOLD_RANGE fold_range
+
+#define COMBINE_INTO_LANE(other)                                                                   \
+    do {                                                                                           \
+        accumulator_t so_far = LANE_TOTAL;                                                         \
+        SET_LANE_TOTAL(combine(so_far, other));                                                    \
+    } while (0)
+
+#define ADD_ELEMENT(is_inside, value, partner, index)                                              \
+    accumulator_t next = LIFT(inputs, value, partner, index);                                      \
+    COMBINE_INTO_LANE(is_inside ? next : identity())
+
+#define TOTAL_AT(other_stream, other_lane)                                                         \
+    ({                                                                                             \
+        u32 at = (other_lane), stream = (other_stream), lane = at;                                 \
+        accumulator_t found = LANE_TOTAL;                                                          \
+        found;                                                                                     \
+    })
+
+FUNCTION accumulator_t fold_range(inputs_t inputs, index_t begin, index_t end) {
+    DECLARE_LANE_TOTALS;
+    EACH_STREAM {
+        EACH_LANE {
+            SET_LANE_TOTAL(identity());
+        }
+    }
+    VISIT_RANGE(ADD_ELEMENT, inputs.elements, inputs.partners, begin, end);
+    const u32 stream = 0;
+    UNROLL
+    for (u32 other = 1; other < STREAMS; other++) {
+        EACH_LANE {
+            COMBINE_INTO_LANE(TOTAL_AT(other, lane));
+        }
+    }
+    UNROLL
+    for (int level = __builtin_ctz(LANES) - 1; level >= 0; level--) {
+        ACROSS_LANES
+        for (u32 lane = 0; lane < 1U << level; lane++)
+            COMBINE_INTO_LANE(TOTAL_AT(0, lane + (1U << level)));
+    }
+    return TOTAL_AT(0, 0);
+}
+#endif
+
 FUNCTION accumulator_t task_total(inputs_t inputs, index_t begin, index_t end) {
-    RETURN_FOLDED(fold_range, inputs, begin, end);
+    RETURN_FOLDED(FOLD_RANGE, inputs, begin, end);
 }
 
 #ifndef VECTOR_UNITS
@@ -35,14 +87,6 @@ static void fold_vector(const void *const inputs[], uint64_t begin, uint64_t end
 static void combine_into(void *left, const void *right) {
     *(accumulator_t *)left = combine(*(accumulator_t *)left, *(const accumulator_t *)right);
 }
-
-#ifdef TWO_INPUTS
-#define INPUT_COUNT 2
-#define INPUTS_TEXT "#define TWO_INPUTS 1\n"
-#else
-#define INPUT_COUNT 1
-#define INPUTS_TEXT NULL
-#endif
 
 #ifdef SCALAR
 #define SCALAR_BYTES sizeof(SCALAR)

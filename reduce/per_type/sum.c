@@ -4,6 +4,9 @@
 
 #include "kernels/templates/op/sum.cl"
 
+#if !ELEMENT_IS_FLOAT && ELEMENT_BITS == 64
+#define EACH_PART EACH_WIDE_PART
+#endif
 #include "reduce/per_type/host_folds.h"
 #include "reduce/per_type/sum_value.h"
 

@@ -1,11 +1,5 @@
-// The element whose key has won: this undoes key_of.
+// The element whose key has won.
 FUNCTION outcome_t finish(accumulator_t key, u64 depth) {
-    if (ELEMENT_IS_FLOAT)
-        key = (KEY)((unsigned_key_t)key - NANS_PER_SIGN);
-    element_bits_t element;
-    element.bits = DESCENDING ? ~key : key;
-    if (!ELEMENT_IS_FLOAT)
-        return integer_outcome(element.bits, true);
-    element.bits ^= element.bits < 0 ? HIGHEST_KEY : 0;
-    return real_outcome(element.value);
+    return ELEMENT_IS_FLOAT ? real_outcome(element_of(key))
+                            : integer_outcome((i64)element_of(key), true);
 }

@@ -29,4 +29,15 @@ FUNCTION KEY key_of(element_t value) {
     return (KEY)((unsigned_key_t)key + NANS_PER_SIGN);
 }
 
+// This undoes key_of.
+FUNCTION element_t element_of(KEY key) {
+    if (ELEMENT_IS_FLOAT)
+        key = (KEY)((unsigned_key_t)key - NANS_PER_SIGN);
+    element_bits_t element;
+    element.bits = DESCENDING ? ~key : key;
+    if (ELEMENT_IS_FLOAT)
+        element.bits ^= element.bits < 0 ? HIGHEST_KEY : 0;
+    return element.value;
+}
+
 FUNCTION KEY lower(KEY one, KEY other) { return one < other ? one : other; }

@@ -4,6 +4,7 @@ typedef struct {
     u64 wrapped;
     i64 upper_halves;
 } wide_t;
+#define EACH_WIDE_PART(X) X(u64, wrapped) X(i64, upper_halves)
 
 FUNCTION wide_t widen(i64 value) {
     wide_t wide = {(u64)value, value >> 32};
