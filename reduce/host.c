@@ -76,7 +76,7 @@ static sf_status build_serial(sf_piece_plan *plan) {
 // are as long as allows 64 of them: a stream takes a while to reach full speed.
 static sf_status build_threads(sf_piece_plan *plan) {
     enum {
-        SHORTEST_TASK = SF_SHARED_FROM_BYTES / 2,
+
         LONGEST_TASK = 8 << 20,
         ENOUGH_TASKS = 64,
         LINE = 64
@@ -84,7 +84,7 @@ static sf_status build_threads(sf_piece_plan *plan) {
     const sf_operator *op = plan->method.op;
     uint64_t bytes = plan->count * op->element_bytes * op->inputs;
     uint64_t tasks = 1;
-    while (tasks < ENOUGH_TASKS && 2 * tasks * SHORTEST_TASK <= bytes)
+    while (tasks < ENOUGH_TASKS && tasks * sf_shared_from_bytes(op) <= bytes)
         tasks *= 2;
     if (tasks == ENOUGH_TASKS)
         tasks *= sf_divide_up(bytes, tasks * LONGEST_TASK);

@@ -95,8 +95,8 @@ static bool is_the_host(const sf_device *device) { return !sf_device_describe(de
 
 // A plan would take longer to run than these do.
 static bool is_short(const sf_device *device, const sf_operator *op, uint64_t count) {
-    return count && count < SF_SHARED_FROM_BYTES &&
-           count * op->inputs * op->element_bytes < SF_SHARED_FROM_BYTES && is_the_host(device);
+    return count && count <= SF_MAX_ELEMENTS && is_the_host(device) &&
+           count * op->inputs * op->element_bytes < sf_shared_from_bytes(op);
 }
 
 sf_status sf_add_exactly(sf_device *device, const void *const inputs[SF_MAX_INPUTS], uint64_t count,

@@ -5,15 +5,15 @@
 
 #include <stdlib.h>
 
-enum { LINE_WORDS = 16, MOST_STREAMS = 4, MOST_TASKS_PER_THREAD = 64, PREFETCH_BYTES = 1024 };
+enum { LINE_WORDS = 16, MOST_STREAMS = 4, MOST_TASKS_PER_THREAD = 64, PREFETCH_BYTES = 4096 };
 
 static const struct {
     unsigned streams;
     unsigned tasks_per_thread; // 0 for one thread alone
     bool prefetches;
 } settings[READ_SETTINGS] = {{2, 0, false}, {1, 1, false}, {2, 1, false},
-                             {2, 1, true},  {4, 1, false}, {1, 8, false},
-                             {2, 8, true},  {4, 8, false}, {2, MOST_TASKS_PER_THREAD, false}};
+                             {1, 1, true},  {4, 1, false}, {2, 8, false},
+                             {1, 8, true},  {4, 8, false}, {2, MOST_TASKS_PER_THREAD, false}};
 
 static inline __attribute__((always_inline)) uint32_t
 add_in_streams(const uint32_t *words, uint64_t count, unsigned streams, size_t ahead) {
@@ -49,7 +49,7 @@ SF_FOR_EACH_VECTOR_UNIT
 static uint32_t add_words(const uint32_t *words, uint64_t count, unsigned streams,
                           bool prefetches) {
     if (prefetches)
-        return add_in_streams(words, count, 2, PREFETCH_BYTES);
+        return add_in_streams(words, count, 1, PREFETCH_BYTES);
     switch (streams) {
     case 1:
         return add_in_streams(words, count, 1, 0);

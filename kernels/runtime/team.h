@@ -25,14 +25,12 @@ void sf_team_run(sf_task *work, void *context, uint64_t count, uint64_t bytes);
 
 // Compiles a function for each vector instruction set; the loader picks the best that the CPU has.
 // The second is for loops over floats that call `fma`, which AVX2 alone does not promise.
-#ifndef SF_VECTOR_UNITS
-#if defined(__x86_64__) && __GNUC__ >= 12
-#define SF_VECTOR_UNITS(older) target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")
-#elif defined(__x86_64__)
-#define SF_VECTOR_UNITS(older) target_clones("avx512f", older, "default")
-#else
+#if !defined(__x86_64__) || defined(SF_ONE_VECTOR_UNIT)
 #define SF_VECTOR_UNITS(older)
-#endif
+#elif __GNUC__ >= 12
+#define SF_VECTOR_UNITS(older) target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")
+#else
+#define SF_VECTOR_UNITS(older) target_clones("avx512f", older, "default")
 #endif
 #define SF_FOR_EACH_VECTOR_UNIT __attribute__((SF_VECTOR_UNITS("avx2")))
 #define SF_FOR_EACH_FMA_UNIT __attribute__((SF_VECTOR_UNITS("fma")))

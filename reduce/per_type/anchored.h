@@ -20,14 +20,13 @@ enum { LOWEST_ANCHOR = 64, HIGHEST_ANCHOR = 2000 };
 #define ADD_TERM(value, partner, sum) ((value) + (sum))
 #endif
 
-#define ADD_ANCHORED(is_inside, value, partner, index)                                             \
-    f64 before = sums[stream][lane], after = ADD_TERM(value, partner, before);                     \
+#define ADD_ANCHORED(is_inside, value, partner)                                                    \
+    f64 before = sums[lane], after = ADD_TERM(value, partner, before);                             \
     f64 lost = ADD_TERM(value, partner, before - after);                                           \
-    sums[stream][lane] = after;                                                                    \
-    losses[stream][lane] += lost;                                                                  \
+    sums[lane] = after;                                                                            \
+    losses[lane] += lost;                                                                          \
     moves[lane] |= bits_of(after) ^ anchor;                                                        \
-    if (INPUT_COUNT == 1)                                                                          \
-    any_loss[lane] |= bits_of(lost)
+    any_loss[lane] |= INPUT_COUNT == 1 ? bits_of(lost) : 1 // what a product loses may underflow
 
 FUNCTION bool has_only_minus_zeros(inputs_t inputs, index_t begin, index_t end) {
     while (begin < end && bits_of(TERM(inputs.elements[begin], inputs.partners[begin])) == F64_SIGN)
@@ -39,37 +38,29 @@ FUNCTION bool has_only_minus_zeros(inputs_t inputs, index_t begin, index_t end) 
 FUNCTION bool add_block(inputs_t inputs, index_t begin, index_t end, int field,
                         accumulator_t *total) {
     u64 anchor = anchor_bits(field);
-    f64 sums[STREAMS][LANES], losses[STREAMS][LANES];
+    f64 sums[LANES], losses[LANES];
     u64 moves[LANES], any_loss[LANES];
-    EACH_STREAM {
-        EACH_LANE {
-            sums[stream][lane] = real_of(anchor);
-            losses[stream][lane] = 0;
-            moves[lane] = any_loss[lane] = 0;
-        }
+    EACH_LANE {
+        sums[lane] = real_of(anchor);
+        losses[lane] = 0;
+        moves[lane] = any_loss[lane] = 0;
     }
     VISIT_RANGE(ADD_ANCHORED, inputs.elements, inputs.partners, begin, end);
 
-    u64 places = 0, moved = 0, has_lost = INPUT_COUNT == 2 ? 1 : 0;
+    u64 places = 0, moved = 0, has_lost = 0;
     f64 lost = 0;
-    EACH_STREAM {
-        _Pragma(
-            "omp simd reduction(+ : places, lost) reduction(| : moved, has_lost)") for (u32 lane =
-                                                                                            0;
-                                                                                        lane <
-                                                                                        LANES;
-                                                                                        lane++) {
-            places += bits_of(sums[stream][lane]) - anchor;
-            lost += losses[stream][lane];
-            moved |= moves[lane];
-            has_lost |= any_loss[lane];
-        }
+#pragma omp simd reduction(+ : places, lost) reduction(| : moved, has_lost)
+    for (u32 lane = 0; lane < LANES; lane++) {
+        places += bits_of(sums[lane]) - anchor;
+        lost += losses[lane];
+        moved |= moves[lane];
+        has_lost |= any_loss[lane];
     }
     if (moved >> F64_FRACTION_BITS)
         return false;
     // Each loss is at most half of the last place, and none passes more additions than `chain`.
     f64 place = real_of((u64)(field - F64_FRACTION_BITS) << F64_FRACTION_BITS);
-    index_t chain = (end - begin) / (STREAMS * LANES) + STREAMS * LANES + 6;
+    index_t chain = (end - begin) / LANES + LANES + 3;
     f64 sum = (f64)(i64)places;
     lost += (f64)((i64)places - (i64)sum) * place;
     *total = (accumulator_t){sum * place, lost, .drift = absolute(lost)};
@@ -81,10 +72,8 @@ FUNCTION bool add_block(inputs_t inputs, index_t begin, index_t end, int field,
 
 FUNCTION u64 largest_term(inputs_t inputs, index_t begin, index_t end) {
     i64 largest = 0;
-    for (index_t index = begin; index < end; index++) {
-        i64 size = size_bits(TERM(inputs.elements[index], inputs.partners[index]));
-        largest = size > largest ? size : largest;
-    }
+    for (index_t index = begin; index < end; index++)
+        largest = larger(largest, size_bits(TERM(inputs.elements[index], inputs.partners[index])));
     return largest;
 }
 
@@ -99,7 +88,7 @@ FUNCTION accumulator_t beyond_any_anchor(inputs_t inputs, index_t begin, index_t
 
 // A higher anchor suits more blocks, and widens the bound. A short range can afford that.
 FUNCTION int field_above(u64 largest, index_t count) {
-    int bits = 64 - __builtin_clzll(count * sf_least(count, BLOCK) / (STREAMS * LANES) + 1);
+    int bits = 64 - __builtin_clzll(count * sf_least(count, BLOCK) / LANES + 1);
     int headroom = 40 - bits;
     headroom = headroom < LEAST_HEADROOM ? LEAST_HEADROOM : headroom;
     int field = (int)(largest >> F64_FRACTION_BITS) + (int)sf_least(headroom, MOST_HEADROOM);

@@ -26,5 +26,7 @@ FUNCTION f64 real_of(u64 bits) {
 // These order like the absolute values, with NaN above infinity.
 FUNCTION i64 size_bits(f64 real) { return (i64)(bits_of(real) & ~F64_SIGN); }
 
+FUNCTION i64 larger(i64 one, i64 other) { return one > other ? one : other; }
+
 // Half-way between two powers of two. Near it, the bits count in steps of the last place.
 FUNCTION u64 anchor_bits(int field) { return (2 * (u64)field + 1) << (F64_FRACTION_BITS - 1); }

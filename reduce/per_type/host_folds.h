@@ -13,6 +13,7 @@
 
 #include "reduce/per_type/host_lanes.h"
 
+#define STREAMS 1
 #include "kernels/templates/common/inputs.cl"
 #include "kernels/templates/common/lane_totals.cl"
 
@@ -31,44 +32,35 @@ FUNCTION accumulator_t FOLD_RANGE(inputs_t inputs, index_t begin, index_t end);
 #define FOLD_RANGE fold_range
 
 #define COMBINE_INTO_LANE(other)                                                                   \
-    do {                                                                                           \
-        accumulator_t so_far = LANE_TOTAL;                                                         \
-        SET_LANE_TOTAL(combine(so_far, other));                                                    \
-    } while (0)
+    accumulator_t so_far = LANE_TOTAL;                                                             \
+    SET_LANE_TOTAL(combine(so_far, other))
 
-#define ADD_ELEMENT(is_inside, value, partner, index)                                              \
-    accumulator_t next = LIFT(inputs, value, partner, index);                                      \
-    COMBINE_INTO_LANE(is_inside ? next : identity())
+#define ADD_ELEMENT(is_inside, value, partner)                                                     \
+    accumulator_t next = LIFT(inputs, value, partner, step + lane);                                \
+    COMBINE_INTO_LANE((is_inside) ? next : identity())
 
-#define TOTAL_AT(other_stream, other_lane)                                                         \
+#define TOTAL_OF(other_lane)                                                                       \
     ({                                                                                             \
-        u32 at = (other_lane), stream = (other_stream), lane = at;                                 \
+        u32 other = (other_lane), lane = other;                                                    \
         accumulator_t found = LANE_TOTAL;                                                          \
         found;                                                                                     \
     })
 
 FUNCTION accumulator_t fold_range(inputs_t inputs, index_t begin, index_t end) {
+    const u32 stream = 0;
     DECLARE_LANE_TOTALS;
-    EACH_STREAM {
-        EACH_LANE {
-            SET_LANE_TOTAL(identity());
-        }
+    EACH_LANE {
+        SET_LANE_TOTAL(identity());
     }
     VISIT_RANGE(ADD_ELEMENT, inputs.elements, inputs.partners, begin, end);
-    const u32 stream = 0;
-    UNROLL
-    for (u32 other = 1; other < STREAMS; other++) {
-        EACH_LANE {
-            COMBINE_INTO_LANE(TOTAL_AT(other, lane));
-        }
-    }
     UNROLL
     for (int level = __builtin_ctz(LANES) - 1; level >= 0; level--) {
         ACROSS_LANES
-        for (u32 lane = 0; lane < 1U << level; lane++)
-            COMBINE_INTO_LANE(TOTAL_AT(0, lane + (1U << level)));
+        for (u32 lane = 0; lane < 1U << level; lane++) {
+            COMBINE_INTO_LANE(TOTAL_OF(lane + (1U << level)));
+        }
     }
-    return TOTAL_AT(0, 0);
+    return TOTAL_OF(0);
 }
 #endif
 

@@ -19,21 +19,22 @@ FUNCTION lane_t blend(lane_t mask, lane_t chosen, lane_t other) {
     return (chosen & mask) | (other & ~mask);
 }
 
-// A lane's note is the step that brought its best element. Or else it has the sign of any element
-// that would win among zeros.
+// A lane's note is the step that brought its best element. Or else its sign is the one that wins
+// if the best element is a zero.
 #ifdef FINDS_PLACE
-#define NOTE(value, index)                                                                         \
-    blend(-(lane_t)is_better, (lane_t)((index)-lane - begin), notes[stream][lane])
+#define FIRST_NOTE 0
+#define NOTE(value) blend(-(lane_t)is_better, (lane_t)(step - begin), notes[lane])
 #else
-#define NOTE(value, index) (notes[stream][lane] | (DESCENDING ? ~bits_of(value) : bits_of(value)))
+#define FIRST_NOTE (-DESCENDING)
+#define NOTE(value) (DESCENDING ? notes[lane] & bits_of(value) : notes[lane] | bits_of(value))
 #endif
 
-#define KEEP_BETTER(is_inside, value, partner, index)                                              \
-    element_t next = (is_inside) ? (value) : WORST, so_far = best[stream][lane];                   \
+#define KEEP_BETTER(is_inside, value, partner)                                                     \
+    element_t next = (is_inside) ? (value) : WORST, so_far = best[lane];                           \
     bool is_better = BEATS(next, so_far);                                                          \
-    best[stream][lane] = is_better ? next : so_far;                                                \
-    notes[stream][lane] = NOTE(next, index);                                                       \
-    sums[stream][lane] += ELEMENT_IS_FLOAT ? (value) : 0
+    best[lane] = is_better ? next : so_far;                                                        \
+    notes[lane] = NOTE(next);                                                                      \
+    sums[lane] += ELEMENT_IS_FLOAT ? (value) : 0
 
 FUNCTION KEY bits_of(element_t value) { return (element_bits_t){value}.bits; }
 
@@ -52,39 +53,33 @@ FUNCTION lane_t first_nan(const element_t *block, lane_t count) {
 }
 
 FUNCTION accumulator_t search_block(const element_t *elements, index_t begin, index_t end) {
-    element_t best[STREAMS][LANES], sums[STREAMS][LANES];
-    lane_t notes[STREAMS][LANES];
-    EACH_STREAM {
-        EACH_LANE {
-            best[stream][lane] = WORST;
-            sums[stream][lane] = 0;
-            notes[stream][lane] = 0;
-        }
+    element_t best[LANES], sums[LANES];
+    lane_t notes[LANES];
+    EACH_LANE {
+        best[lane] = WORST;
+        sums[lane] = 0;
+        notes[lane] = FIRST_NOTE;
     }
     VISIT_RANGE(KEEP_BETTER, elements, elements, begin, end);
     element_t winner = WORST, sum = 0;
-    lane_t signs = 0;
+    lane_t signs = FIRST_NOTE;
 #if DESCENDING
-#pragma omp simd reduction(max : winner) reduction(+ : sum) reduction(| : signs)
+#pragma omp simd reduction(max : winner) reduction(+ : sum) reduction(& : signs)
 #else
 #pragma omp simd reduction(min : winner) reduction(+ : sum) reduction(| : signs)
 #endif
     for (u32 lane = 0; lane < LANES; lane++) {
-        EACH_STREAM {
-            winner = BEATS(best[stream][lane], winner) ? best[stream][lane] : winner;
-            sum += sums[stream][lane];
-            signs |= notes[stream][lane];
-        }
+        winner = BEATS(best[lane], winner) ? best[lane] : winner;
+        sum += sums[lane];
+        signs = DESCENDING ? signs & notes[lane] : signs | notes[lane];
     }
 #ifdef FINDS_PLACE
     lane_t place = IS_NAN(sum) ? first_nan(elements + begin, (lane_t)(end - begin)) : NOWHERE;
     if (place == NOWHERE) {
 #pragma omp simd reduction(min : place)
         for (u32 lane = 0; lane < LANES; lane++) {
-            EACH_STREAM {
-                lane_t own = notes[stream][lane] + (lane_t)lane;
-                place = lower(place, best[stream][lane] == winner ? own : NOWHERE);
-            }
+            lane_t own = notes[lane] + (lane_t)lane;
+            place = lower(place, best[lane] == winner ? own : NOWHERE);
         }
     }
     return lift(elements[begin + place], begin + place);
@@ -92,7 +87,7 @@ FUNCTION accumulator_t search_block(const element_t *elements, index_t begin, in
     if (IS_NAN(sum))
         return lowest_key(elements, begin, end);
     if (ELEMENT_IS_FLOAT && winner == 0)
-        winner = (signs < 0) == DESCENDING ? 0 : -(element_t)0;
+        winner = signs < 0 ? -(element_t)0 : 0;
     return key_of(winner);
 #endif
 }
