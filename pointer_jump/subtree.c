@@ -23,7 +23,8 @@ static sf_status add_block_sums(sf_engine *engine, sf_job *job) {
     u32 levels = 0;
     for (u32 length = 2 * job->settings.count; levels == 0 || length > TOUR_BLOCK; levels++)
         blocks += length = blocks_in(length);
-    SF_TRY(sf_engine_provide(engine, job, SF_AT_nodes, blocks * SUMS_PER_BLOCK * sf_node_bytes(engine)));
+    SF_TRY(sf_engine_provide(engine, job, SF_AT_nodes,
+                             blocks * SUMS_PER_BLOCK * sf_node_bytes(engine)));
     SF_TRY(sf_engine_add(engine, SF_STEP_lay_out_weights, job, NULL));
     sf_job own = *job;
     for (own.settings.round = 0; own.settings.round < levels; own.settings.round++)

@@ -29,6 +29,13 @@ FUNCTION void *room_for(const sf_lone_job *given, uint64_t bytes_per_node) {
     return given->room->handle;
 }
 
+FUNCTION bool has_modest_weights(job_t job) {
+    u32 immodest = 0;
+    for (size_t index = 0; ELEMENT_BITS == 64 && index < job.settings.count; index++)
+        immodest |= !is_modest(job.weights[index], job.settings.count);
+    return !immodest;
+}
+
 typedef enum { UNSORTED, PARENTS_FIRST, CHILDREN_FIRST } node_order;
 
 // Many files list each node after its parent, or each before. Then there is no cycle, and if no sum
@@ -46,9 +53,7 @@ FUNCTION node_order order_of(job_t job) {
         if (unfit || (forwards && backwards))
             return UNSORTED;
     }
-    for (size_t index = 0; ELEMENT_BITS == 64 && index < count; index++)
-        unfit |= !is_modest(job.weights[index], count);
-    return unfit ? UNSORTED : forwards ? CHILDREN_FIRST : PARENTS_FIRST;
+    return forwards ? CHILDREN_FIRST : PARENTS_FIRST;
 }
 
 // The node at that position, with parents first.

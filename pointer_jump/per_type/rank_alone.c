@@ -34,15 +34,16 @@ FUNCTION bool is_like_list(job_t job) {
 // The sweep needs no splitters if there is nobody to share the work with.
 FUNCTION bool sweep_alone(job_t job, const sf_lone_job *given) {
     enum { MOST_NODES = 1 << 19, MOST_SCATTERED = 48 << 10, LEAST_SAMPLED = 4096 };
-    u32 counters[UNFIT + 1] = {0}, count = given->count, jumps = 0;
+    u32 counters[STRAYS + 1] = {0}, count = given->count, jumps = 0;
     if (count > MOST_NODES || (count > MOST_SCATTERED && is_scattered(job, 0, count)) ||
-        !(job.results = room_for(given, sizeof(value_t) + sizeof(u32))))
+        !has_modest_weights(job) || !(job.results = room_for(given, sizeof(value_t) + sizeof(u32))))
         return false;
     job.order = (u32 *)(job.results + count);
     job.counters = counters;
+    job.settings.is_modest = true;
     pack_words(job, (word_t *)job.results, false);
     bool is_backwards = count >= LEAST_SAMPLED && points_forwards(job, 0, count);
-    if (counters[STRAYS] || !sweep_in_order(job, 0, count, is_backwards, &jumps) || counters[UNFIT])
+    if (counters[STRAYS] || !sweep_in_order(job, 0, count, is_backwards, &jumps))
         return false;
     memcpy(given->results, job.results, count * sizeof(value_t));
     return true;
@@ -54,6 +55,8 @@ static const char *rank_alone(const sf_lone_job *given) {
     node_order order = order_of(job);
     if (order == UNSORTED)
         return sweep_alone(job, given) ? "sweep" : NULL;
+    if (!has_modest_weights(job))
+        return NULL;
     if (ELEMENT_IS_FLOAT && is_like_list(job))
         rank_sorted(job, order, true);
     else if (order == PARENTS_FIRST)

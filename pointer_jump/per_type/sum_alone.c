@@ -110,12 +110,13 @@ SF_FOR_EACH_VECTOR_UNIT
 static const char *sum_alone(const sf_lone_job *given) {
     job_t job = job_for(given);
     node_order order = given->results == given->links ? UNSORTED : order_of(job);
-    if (order != UNSORTED) {
+    if (order != UNSORTED && has_modest_weights(job)) {
         sum_sorted(job, order);
         return "sorted";
     }
     tree_node *nodes = room_for(given, sizeof *nodes);
-    if (!nodes || !load_tree(job, nodes) || !(job.settings.count > MOST_CLIMBED ? rake(job, nodes) : climb(job, nodes)))
+    if (!nodes || !load_tree(job, nodes) ||
+        !(job.settings.count > MOST_CLIMBED ? rake(job, nodes) : climb(job, nodes)))
         return NULL;
     for (size_t node = 0; node < job.settings.count; node++)
         job.results[node] = nodes[node].total;

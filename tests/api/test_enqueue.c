@@ -185,7 +185,7 @@ static union {
 static void draw_forest(sf_jump_task task, uint64_t *state) {
     for (int32_t node = 0; node < CAPACITY; node++) {
         next[node] = node < 2 || below(900, state) == 0 ? -1 : node - 1 - (int32_t)below(2, state);
-        if (task == SF_F64_WEIGHTED_RANKS)
+        if (sf_jump_result_type(task) == SF_F64)
             weights.reals[node] = (double)below(1000, state) / 7;
         else
             weights.integers[node] = (int64_t)below(1000, state) - 500;
@@ -235,7 +235,7 @@ static void check_jumps(const char *id, sf_jump_task task) {
         assert_forest_solved(task, counts[i]);
     }
     weights.integers[98] = weights.integers[99] = INT64_MAX;
-    if (task == SF_I64_WEIGHTED_RANKS)
+    if (sf_jump_result_type(task) == SF_I64)
         ck_assert_int_eq(queued_jump(plan, 100), SF_INVALID);
     assert_fails(sf_jump_plan_enqueue(plan, first.handle, NULL, 1, first.handle, &(sf_output){0}),
                  SF_INVALID, "of their own");
@@ -243,11 +243,13 @@ static void check_jumps(const char *id, sf_jump_task task) {
     close_stand();
 }
 
-TEST_EACH("device", a_queued_ranking_is_right_or_says_that_the_links_are_not, 4) {
+TEST_EACH("device", a_queued_ranking_is_right_or_says_that_the_links_are_not, SF_JUMP_TASKS) {
     check_jumps(NULL, _i);
 }
 
-TEST_EACH("pointer_jump", a_queued_ranking_is_right_on_the_host, 4) { check_jumps("host", _i); }
+TEST_EACH("pointer_jump", a_queued_ranking_is_right_on_the_host, SF_JUMP_TASKS) {
+    check_jumps("host", _i);
+}
 
 // Spelled out, so that this file builds without the toolkit.
 #define DRIVER(name, ...) ((int (*)(__VA_ARGS__))dlsym(dlopen("libcuda.so.1", RTLD_NOW), name))

@@ -86,13 +86,13 @@ TEST_EACH("nvrtc", pointer_jumping_compiles_to_a_cubin, 3) {
     sf_nvrtc compiler = compiler_for(architectures[_i], false);
     sf_device_info device;
     assert_ok(sf_device_typical("cuda", &device));
-    for (size_t i = 0; sf_jump_variant_at(i); i++) {
-        for (sf_jump_task task = SF_ROOTS; task <= SF_F64_WEIGHTED_RANKS; task++) {
+    for (sf_jump_task task = SF_ROOTS; task <= SF_F64_SUBTREE_SUMS; task++) {
+        for (size_t i = 0; sf_task_variant_at(task, i); i++) {
             char *source;
             sf_image image;
-            if (sf_jump_check(&device, task, sf_jump_variant_at(i)->name) != SF_OK)
+            if (sf_jump_check(&device, task, sf_task_variant_at(task, i)->name) != SF_OK)
                 continue;
-            assert_ok(sf_jump_source(&device, task, sf_jump_variant_at(i)->name, &source));
+            assert_ok(sf_jump_source(&device, task, sf_task_variant_at(task, i)->name, &source));
             assert_ok(sf_nvrtc_compile(&compiler, source, &image));
             free(source);
             free(image.bytes);

@@ -27,6 +27,29 @@ TEST("harness", rank_and_roots_print_a_value_per_node) {
     ck_assert_str_eq(result.out, "");
 }
 
+TEST("harness", subtree_prints_a_sum_per_node_and_the_default_needs_no_opencl) {
+    write_file("tree", "id,parent,rain\n10,-1,0.5\n30,20,2\n20,10,4\n40,20,8\n");
+    write_file("next", "1 -1 1");
+    write_file("huge", "9223372036854775807 0 1");
+    const char *columns = "--id-column id --column parent";
+    ck_assert_str_eq(shell("syncfold subtree tree %s", columns).out, "4\n1\n3\n1\n");
+    ck_assert_str_eq(
+        shell("syncfold subtree tree %s --weights-column rain --variant counters --device opencl",
+              columns)
+            .out,
+        "14.5\n2\n14\n8\n");
+    assert_refused(shell("syncfold subtree next --weights huge"),
+                   "the subtree sum of node 1 does not fit");
+    assert_refused(shell("syncfold subtree next --variant wyllie"), "unknown variant");
+    outcome result = shell("for op in rank roots subtree; do LD_DEBUG=files syncfold $op next; "
+                           "done 2>&1 | grep -c 'dynamically loaded.*libOpenCL'");
+    ck_assert_str_eq(result.out, "0\n");
+    ck_assert_str_ne(shell("LD_DEBUG=files syncfold rank next --device opencl 2>&1 | grep -c "
+                           "'dynamically loaded.*libOpenCL'")
+                         .out,
+                     "0\n");
+}
+
 static const struct {
     const char *file;
     const char *options;
@@ -113,7 +136,7 @@ TEST("harness", every_shape_has_the_ranks_that_the_reference_finds) {
 
 TEST("harness", the_rank_experiment_reports_its_work) {
     outcome result = shell("syncfold sweep rank --device opencl --sizes 0,4096 --repeat 1 --shapes "
-                           "random,star --out run");
+                           "random,star --types i32 --out run");
     assert_exit(result, 0);
     assert_contains(result.out, "shape star\n");
     assert_contains(result.out, "\nns per node\n");
@@ -121,7 +144,17 @@ TEST("harness", the_rank_experiment_reports_its_work) {
     assert_contains(file_text("run/rank-rank-i32-resident-warm-shape-random.svg"), "ns per node");
     // On a star, only sublists and the chase decline.
     ck_assert_str_eq(shell("grep '\"n\":4096' run/rows.jsonl | grep -c '\"status\":\"ok\"'").out,
-                     "22\n");
+                     "26\n");
+}
+
+TEST("harness", the_subtree_experiment_compares_its_variants_with_the_walk) {
+    outcome result = shell(
+        "syncfold sweep subtree --device host --sizes 0,3000 --repeat 1 --shapes river --out run");
+    assert_exit(result, 0);
+    assert_contains(result.out, "\nns per node\n");
+    // Five variants and the walk, without weights and with f64.
+    ck_assert_str_eq(shell("grep '\"n\":3000' run/rows.jsonl | grep -c '\"status\":\"ok\"'").out,
+                     "12\n");
 }
 
 static void assert_wrong(const run_row *row, size_t index, void *rows) {
@@ -150,7 +183,7 @@ TEST("harness", one_wrong_rank_gets_no_time) {
 TEST("harness", pointer_jumping_is_listed_and_its_source_compiles_alone) {
     assert_contains(shell("syncfold variants --op rank --type f64 --device opencl").out,
                     "unsupported: sublists cannot take");
-    static const char *const kernels[][2] = {{"auto --op rank", "walk_sublists"},
+    static const char *const kernels[][2] = {{"auto --op rank", "walk_trunks"},
                                              {"wyllie-grid", "jump_to_the_end"},
                                              {"wyllie-local --type i64", "jump_in_tiles"}};
     bench stand = open_bench("opencl");

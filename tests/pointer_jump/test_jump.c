@@ -1,13 +1,20 @@
 // Every variant of pointer jumping, on the device under test and on the host.
+#include "harness/experiments/walk.h"
 #include "pointer_jump/engine.h"
 #include "pointer_jump/reference.h"
 #include "sync/hazards.h"
 #include "tests/support/bench.h"
 #include "tests/support/suite.h"
 
+#include <float.h>
 #include <stdlib.h>
 
-enum { TASKS = SF_F64_WEIGHTED_RANKS + 1, MOST_NODES = 70001 };
+enum {
+    TASKS = SF_F64_WEIGHTED_RANKS + 1,
+    SUBTREE_TASKS = 3,
+    SUBTREE_VARIANTS = 5,
+    MOST_NODES = 70001
+};
 
 static bench stand;
 static const char *variant;
@@ -40,6 +47,7 @@ static const struct {
     {"wyllie-local", SF_F64_WEIGHTED_RANKS, .needs_groups = true},
     {"claims", .last_task = SF_ROOTS},
     {"sublists", .last_task = SF_I64_WEIGHTED_RANKS},
+    {"counters", SF_F64_SUBTREE_SUMS, .features = SF_FEATURE_DEVICE_FENCE},
 };
 
 static bool should_run(void) {
@@ -49,21 +57,22 @@ static bool should_run(void) {
             continue;
         if (task > limits[i].last_task || (limits[i].needs_groups && !stand.info->prelude))
             return false;
-        features |= limits[i].features;
+        features |= stand.info->prelude ? limits[i].features : 0;
     }
     return has_features(stand.info, features);
 }
 
 // Returns false, after saying why, if the variant declines.
 static bool choose(const char *device, int position, sf_jump_task chosen) {
-    const sf_jump_lesson *about = sf_jump_variant_at((size_t)position);
+    const sf_jump_lesson *about = sf_task_variant_at(chosen, (size_t)position);
     stand = open_bench(about->on_host ? "host" : device);
     variant = about->name;
     task = chosen;
     state = (uint64_t)position;
     // OpenCL 1.2 has no relaxed atomics with which to say that a race is meant.
     stand.expects_races = stand.is_oclgrind &&
-                          (strcmp(variant, "wyllie-async") == 0 || strcmp(variant, "claims") == 0);
+                          strstr("wyllie-async claims splitters auto euler counters", variant) &&
+                          strcmp(variant, "wyllie") != 0;
     if (is_accepted(stand.info, sf_jump_check(stand.info, task, variant), should_run(), variant))
         return true;
     skip_as_expected(sf_last_error());
@@ -112,6 +121,12 @@ static sf_jump_facts assert_solved(uint32_t count, bool may_be_forest) {
     assert_ok(sf_jump_compare(task, next, &weights, count, &results, &node));
     ck_assert_msg(node == count, "%s, task %d: node %u of %u is wrong", variant, task,
                   (unsigned)node, count);
+    if (sf_jump_result_type(task) != SF_F64) {
+        static int64_t walked[MOST_NODES];
+        static int32_t path[MOST_NODES];
+        walk_forest(task, next, &weights, (int32_t)count, walked, path);
+        ck_assert(memcmp(walked, &results, count * sf_type_bytes(sf_jump_result_type(task))) == 0);
+    }
     return facts;
 }
 
@@ -121,7 +136,7 @@ static void draw_order(uint32_t count, bool shuffled) {
         order[i] = order[other];
         order[other] = (int32_t)i;
         int64_t weight = (int64_t)next_random(&state) >> 20;
-        if (task == SF_F64_WEIGHTED_RANKS)
+        if (sf_jump_result_type(task) == SF_F64)
             weights.reals[i] = (double)weight / 1e9;
         else
             weights.integers[i] = weight;
@@ -180,6 +195,17 @@ TEST_EACH("pointer_jump", seeded_lists_and_forests_are_solved_on_the_host,
         check_seeded_inputs();
 }
 
+TEST_EACH("device", seeded_subtrees_are_summed, SUBTREE_VARIANTS *SUBTREE_TASKS) {
+    ck_assert_ptr_null(sf_task_variant_at(SF_SUBTREE_SIZES, SUBTREE_VARIANTS));
+    if (choose(NULL, _i / SUBTREE_TASKS, SF_SUBTREE_SIZES + _i % SUBTREE_TASKS))
+        check_seeded_inputs();
+}
+
+TEST_EACH("pointer_jump", seeded_subtrees_are_summed_on_the_host, SUBTREE_VARIANTS *SUBTREE_TASKS) {
+    if (choose("host", _i / SUBTREE_TASKS, SF_SUBTREE_SIZES + _i % SUBTREE_TASKS))
+        check_seeded_inputs();
+}
+
 static void assert_refused_at(uint32_t count, const char *cause, uint32_t first, uint32_t last) {
     sf_jump_facts facts;
     assert_fails(solve(count, &facts), SF_INVALID, cause);
@@ -227,6 +253,56 @@ TEST_EACH("pointer_jump", a_cycle_or_a_stray_link_names_its_node_on_the_host, va
         check_faults();
 }
 
+TEST_EACH("device", a_fault_under_a_subtree_names_its_node, SUBTREE_VARIANTS) {
+    if (choose(NULL, _i, _i % 2 ? SF_SUBTREE_SIZES : SF_I64_SUBTREE_SUMS))
+        check_faults();
+}
+
+// The other variants may decline.
+static bool takes_large_weights(uint32_t count) {
+    sf_jump_facts facts;
+    if (!strstr("rake-compress counters", variant))
+        return true;
+    assert_fails(solve(count, &facts), SF_UNSUPPORTED, "euler can");
+    return false;
+}
+
+TEST_EACH("device", a_subtree_sum_never_wraps, 2 * SUBTREE_VARIANTS) {
+    if (!choose(_i % 2 ? "host" : NULL, _i / 2, SF_I64_SUBTREE_SUMS))
+        return;
+    draw_order(4, false);
+    // Only the root's own weight brings its sum back.
+    memcpy(next, (int32_t[]){-1, 0, 0, 0}, 4 * sizeof *next);
+    memcpy(weights.integers, (int64_t[]){INT64_MIN, INT64_MAX, INT64_MAX, 1}, 4 * sizeof(int64_t));
+    sf_jump_facts facts;
+    if (takes_large_weights(4)) {
+        assert_ok(solve(4, &facts));
+        ck_assert_int_eq(results.integers[0], INT64_MAX);
+    }
+    weights.integers[3] = 2;
+    assert_refused_at(4, "does not fit", 0, 0);
+    close_bench(&stand);
+}
+
+// The comparison allows each sum only the roundings of its own terms.
+TEST_EACH("device", a_small_subtree_does_not_drown_beside_a_large_one, 2 * SUBTREE_VARIANTS) {
+    enum { COUNT = 300 };
+    if (!choose(_i % 2 ? "host" : NULL, _i / 2, SF_F64_SUBTREE_SUMS))
+        return;
+    draw_order(COUNT, true);
+    link_order(COUNT, 20, UINT32_MAX);
+    for (uint32_t node = 0; node < COUNT; node++)
+        weights.reals[node] *= node % 30 ? 1e-200 : 1e200;
+    assert_solved(COUNT, false);
+    memcpy(next, (int32_t[]){-1, 0, 0, 0}, 4 * sizeof *next);
+    memcpy(weights.reals, (double[]){-DBL_MAX, DBL_MAX, 5e-324, DBL_MAX}, 4 * sizeof(double));
+    if (takes_large_weights(4)) {
+        assert_solved(4, false);
+        ck_assert(results.reals[0] == DBL_MAX && results.reals[2] == 5e-324);
+    }
+    close_bench(&stand);
+}
+
 TEST_EACH("device", a_weighted_rank_never_wraps, variant_count()) {
     if (!choose(NULL, _i, SF_I64_WEIGHTED_RANKS))
         return;
@@ -234,7 +310,7 @@ TEST_EACH("device", a_weighted_rank_never_wraps, variant_count()) {
     link_order(4, 1, UINT32_MAX);
     // Nodes 3 and 2 together do not fit, but every rank does.
     memcpy(weights.integers, (int64_t[]){9, INT64_MIN, INT64_MAX, INT64_MAX}, 4 * sizeof(int64_t));
-    assert_solved(4, false);
+    assert_ok(solve(4, &(sf_jump_facts){0}));
     ck_assert_int_eq(results.integers[3], INT64_MAX - 1);
     weights.integers[1] = 1;
     assert_refused_at(4, "does not fit", 2, 2);
@@ -285,22 +361,22 @@ TEST("pointer_jump", the_work_is_what_each_method_promises) {
     ck_assert_uint_lt(facts_for("sublists", 1, UINT32_MAX).jumps, count + count / 8);
     ck_assert_uint_lt(facts_for("claims", 1, UINT32_MAX).jumps, 2 * count);
     ck_assert_uint_lt(facts_for("claims", 2, UINT32_MAX).jumps, 3 * count);
+    ck_assert_uint_lt(facts_for("splitters", 1, UINT32_MAX).jumps, count + count / 4);
+    ck_assert_uint_lt(facts_for("splitters", 2, UINT32_MAX).jumps, count + count / 2);
     ck_assert_uint_le(facts_for("random-mate", 1, UINT32_MAX).jumps, 2 * count);
 }
 
-TEST("pointer_jump", auto_goes_by_the_shape) {
-    sf_jump_facts list = facts_for("auto", 1, UINT32_MAX);
-    ck_assert_str_eq(list.method, "sublists");
-    ck_assert_uint_lt(list.scratch_bytes, 2 << 16);
-    ck_assert_str_eq(facts_for("auto", 1, 4000).method, "sublists");
-    ck_assert_str_eq(facts_for("auto", 1, 3).method, "wyllie");
-    ck_assert_str_eq(facts_for("auto", UINT32_MAX, 500).method, "wyllie");
-    ck_assert_str_eq(facts_for("auto", 2, UINT32_MAX).method, "random-mate");
+TEST("pointer_jump", auto_has_one_method_for_every_large_shape) {
+    static const uint32_t kinds[][2] = {
+        {1, UINT32_MAX}, {1, 3}, {UINT32_MAX, 500}, {2, UINT32_MAX}};
+    for (size_t i = 0; i < SF_COUNT(kinds); i++)
+        ck_assert_str_eq(facts_for("auto", kinds[i][0], kinds[i][1]).method, "splitters");
 }
 
-TEST("device", auto_survives_a_forest_with_the_checksums_of_a_list) {
+TEST("device", sublists_decline_a_forest_with_the_checksums_of_a_list) {
     enum { COUNT = 300, LEAF = 0, HEAD = 214, FORK = 107 };
-    choose(NULL, position_of("auto"), SF_RANKS);
+    if (!choose(NULL, position_of("sublists"), SF_RANKS))
+        return;
     ck_assert_uint_eq(node_hash(LEAF) + node_hash(HEAD) - node_hash(FORK),
                       node_hash(LEAF + HEAD - FORK));
     next[LEAF] = next[HEAD] = FORK;
@@ -313,8 +389,7 @@ TEST("device", auto_survives_a_forest_with_the_checksums_of_a_list) {
     next[last] = -1;
     stand.expects_races =
         stand.info->is_cpu; // two walks may meet before the survey's mistake shows
-    ck_assert_str_eq(assert_solved(COUNT, false).method,
-                     stand.info->is_cpu ? "random-mate" : "claims");
+    assert_fails(solve(COUNT, &(sf_jump_facts){0}), SF_UNSUPPORTED, "lists only");
     close_bench(&stand);
 }
 

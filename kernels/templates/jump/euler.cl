@@ -54,11 +54,14 @@ typedef struct {
 } block_t;
 
 // `level` is where its blocks start, or END for the weights themselves.
-FUNCTION GLOBAL block_t *blocks_at(job_t job, u32 level) { return (GLOBAL block_t *)job.nodes + level; }
+FUNCTION GLOBAL block_t *blocks_at(job_t job, u32 level) {
+    return (GLOBAL block_t *)job.nodes + level;
+}
 
 FUNCTION node_t add_stretch(job_t job, node_t sum, u32 level, u32 first, u32 end) {
     for (u32 place = first; place < end; place++)
-        sum = added(sum, level == END ? as_sum(job.short_weights[place]) : blocks_at(job, level)[place].whole);
+        sum = added(sum, level == END ? as_sum(job.short_weights[place])
+                                      : blocks_at(job, level)[place].whole);
     return sum;
 }
 
@@ -74,7 +77,8 @@ FUNCTION node_t sum_between(job_t job, u32 first, u32 end) {
         end /= TOUR_BLOCK;
         if (first / TOUR_BLOCK >= end / TOUR_BLOCK)
             return add_stretch(job, sum, level, first, end);
-        sum = added(sum, added(blocks_at(job, level)[first].onwards, blocks_at(job, level)[end].before));
+        sum = added(sum,
+                    added(blocks_at(job, level)[first].onwards, blocks_at(job, level)[end].before));
         level += length;
     }
 }
@@ -125,7 +129,9 @@ STEP(add_blocks) {
         node_t sum = as_sum(0);
         for (u32 i = 0; i < TOUR_BLOCK; i++) {
             u32 first = (larger * TOUR_BLOCK + i) * TOUR_BLOCK;
-            blocks[i].whole = add_stretch(job, as_sum(0), below, first, first + TOUR_BLOCK < length ? first + TOUR_BLOCK : length);
+            blocks[i].whole =
+                add_stretch(job, as_sum(0), below, first,
+                            first + TOUR_BLOCK < length ? first + TOUR_BLOCK : length);
             blocks[i].before = sum;
             sum = added(sum, blocks[i].whole);
         }
@@ -142,8 +148,10 @@ STEP(measure_subtrees) {
         strays += is_stray(job.links[index], job.settings);
 #if ELEMENT_BITS == 64
         u32 later = later_node(job, index);
-        prefetch_stretch(job, place_in_tour(job, UP(later)) + 1, place_in_tour(job, DOWN(later)) + 1);
-        node_t sum = sum_between(job, place_in_tour(job, UP(index)) + 1, place_in_tour(job, DOWN(index)) + 1);
+        prefetch_stretch(job, place_in_tour(job, UP(later)) + 1,
+                         place_in_tour(job, DOWN(later)) + 1);
+        node_t sum = sum_between(job, place_in_tour(job, UP(index)) + 1,
+                                 place_in_tour(job, DOWN(index)) + 1);
         too_large += !is_in_range(sum);
         job.results[index] = result_of(sum);
 #else
