@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define ON_CPU
+#define ONLY_MODEST_WEIGHTS
 #include "kernels/templates/jump/job.cl"
 #include "kernels/templates/jump/values.cl"
 

@@ -40,7 +40,6 @@ FUNCTION bool sweep_alone(job_t job, const sf_lone_job *given) {
         return false;
     job.order = (u32 *)(job.results + count);
     job.counters = counters;
-    job.settings.is_modest = true;
     pack_words(job, (word_t *)job.results, false);
     bool is_backwards = count >= LEAST_SAMPLED && points_forwards(job, 0, count);
     if (counters[STRAYS] || !sweep_in_order(job, 0, count, is_backwards, &jumps))

@@ -22,7 +22,7 @@ STEP(link_tour) {
         u32 later = job.links[later_node(job, index)];
         prefetch_line(job.order + DOWN(later < count ? later : 0));
         u32 parent = link_of(index, job.links[index], job.settings);
-        if (parent == END && ELEMENT_BITS == 32)
+        if (ELEMENT_BITS == 32 && parent == END)
             job.order[UP(index)] = END;
         else
             job.order[UP(index)] =

@@ -52,7 +52,6 @@ typedef struct {
     u32 lookahead;    // of the gather probe
     u32 most_steps;   // of a walk
     u32 is_paired;    // a word has its weight beside it; the host says whether it may
-    u32 is_modest;    // it is known that all results fit
     u32 is_fallback;  // so a step does nothing unless the input is UNFIT
 } settings_t;
 

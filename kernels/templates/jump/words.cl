@@ -46,10 +46,12 @@ FUNCTION node_t end_in(word_t word, settings_t settings) {
 
 // A result near the end of its range is left to jump/splitters.cl, which can go past that and back.
 FUNCTION void settle(job_t job, u32 node, value_t result) {
-    if (!job.settings.is_modest && !fits(result)) {
+#ifndef ONLY_MODEST_WEIGHTS
+    if (!fits(result)) {
         write_relaxed(job.counters + UNFIT, 1u);
         result = 0;
     }
+#endif
     write_relaxed(word_of(job, node), word_for(result));
 }
 
