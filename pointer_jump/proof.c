@@ -6,6 +6,9 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+#define SPECIALIZED static inline __attribute__((always_inline))
 
 enum { LOOKAHEAD = 64, LEAST_PART = 1 << 15 };
 
@@ -26,10 +29,10 @@ typedef struct {
     sf_type type;
     wide_sum *children; // the sum of their results, for subtrees
     uint64_t parts;
-    bool holds;
+    bool *holds;
 } claim;
 
-static inline void add_element(wide_sum *sum, sf_type type, const void *elements, uint64_t index) {
+SPECIALIZED void add_element(wide_sum *sum, sf_type type, const void *elements, uint64_t index) {
     if (type == SF_F64)
         sum->real += ((const double *)elements)[index];
     else
@@ -38,11 +41,11 @@ static inline void add_element(wide_sum *sum, sf_type type, const void *elements
 }
 
 // A stray link passes for a root here.
-static inline uint64_t parent_of(const claim *given, uint64_t node) {
+SPECIALIZED uint64_t parent_of(const claim *given, uint64_t node) {
     return (uint32_t)given->next[node] < given->count ? (uint64_t)given->next[node] : node;
 }
 
-static inline bool is_right(const claim *given, uint64_t node) {
+SPECIALIZED bool is_right(const claim *given, uint64_t node) {
     uint64_t parent = parent_of(given, node);
     wide_sum expected = given->children ? given->children[node] : (wide_sum){0}, found = {0};
     bool has_weight = given->children || parent != node;
@@ -64,8 +67,9 @@ static inline bool is_right(const claim *given, uint64_t node) {
 }
 
 // Each thread reads all links, and adds only to the nodes of its own part.
-static void gather_children(const claim *given, uint64_t first, uint64_t end) {
+SPECIALIZED void gather_children(const claim *given, uint64_t first, uint64_t end) {
     enum { BATCH = 512 };
+    memset(given->children + first, 0, (end - first) * sizeof(wide_sum));
     uint32_t children[BATCH];
     for (uint64_t batch = 0; batch < given->count; batch += BATCH) {
         size_t found = 0;
@@ -75,13 +79,17 @@ static void gather_children(const claim *given, uint64_t first, uint64_t end) {
             found += (parent != node) & (parent - first < end - first);
         }
         for (size_t i = 0; i < found; i++)
+            __builtin_prefetch(&given->children[given->next[children[i]]]);
+        for (size_t i = 0; i < found; i++)
             add_element(&given->children[given->next[children[i]]], given->type, given->results,
                         children[i]);
     }
 }
 
-static void check_part(void *context, uint64_t part) {
-    const claim given = *(claim *)context;
+SPECIALIZED bool part_holds(claim given, sf_jump_task task, uint64_t part) {
+    given.task = task;
+    given.type = sf_jump_result_type(task);
+    given.children = sf_jump_sums_subtrees(task) ? given.children : NULL;
     uint64_t first = given.count * part / given.parts, end = given.count * (part + 1) / given.parts;
     size_t stride = given.children ? 0 : sf_type_bytes(given.type);
     bool holds = true;
@@ -92,23 +100,30 @@ static void check_part(void *context, uint64_t part) {
         __builtin_prefetch((const char *)given.results + stride * later);
         holds &= is_right(&given, node);
     }
-    if (!holds)
-        __atomic_store_n(&((claim *)context)->holds, false, __ATOMIC_RELAXED);
+    return holds;
+}
+
+// The commonest tasks get loops of their own.
+static void check_part(void *context, uint64_t part) {
+    claim *given = context;
+    if (!(given->task == SF_RANKS   ? part_holds(*given, SF_RANKS, part)
+          : given->task == SF_ROOTS ? part_holds(*given, SF_ROOTS, part)
+                                    : part_holds(*given, given->task, part)))
+        __atomic_store_n(given->holds, false, __ATOMIC_RELAXED);
 }
 
 static bool holds(sf_device *host, claim given) {
     __attribute__((cleanup(sf_buffer_free))) sf_buffer children = {0};
     if (sf_jump_sums_subtrees(given.task) &&
-        (sf_buffer_allocate(host, given.count * sizeof(wide_sum), SF_MEMORY_SCATTERED, &children) !=
-             SF_OK ||
-         sf_buffer_fill(&children, 0) != SF_OK))
+        sf_buffer_allocate(host, given.count * sizeof(wide_sum), SF_MEMORY_SCATTERED, &children) !=
+            SF_OK)
         return false;
     given.children = children.handle;
-    given.type = sf_jump_result_type(given.task);
     given.parts = sf_least(sf_team_size(), sf_divide_up(given.count, LEAST_PART));
-    given.holds = true;
+    bool all_hold = true;
+    given.holds = &all_hold;
     sf_team_run(check_part, &given, given.parts, given.count * sizeof(wide_sum));
-    return given.holds;
+    return all_hold;
 }
 
 // Works out the results of a helping claim, and proves them too.

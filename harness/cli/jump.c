@@ -20,6 +20,7 @@ typedef struct {
     const char *variant;
     node_table nodes;
     sf_device *device, *host;
+    sf_buffer room; // of the results
     number_list results;
     bool wrong;
 } jumping;
@@ -95,8 +96,11 @@ static sf_status solve(jumping *job) {
         strcmp(job->variant, "auto") == 0 || sf_task_variant_find(job->task, job->variant)->on_host;
     SF_TRY(open_chosen_device(!id && suits_host ? "host" : id, &job->device));
     trace_watch(job->device, NULL);
-    job->results =
-        (number_list){sf_jump_result_type(job->task), count, allocate(count, value_bytes(job))};
+    // The proof reads them at random places, so they get the huge pages of the host's buffers.
+    SF_TRY(sf_device_open("host", &job->host));
+    SF_TRY(
+        sf_buffer_allocate(job->host, count * value_bytes(job), SF_MEMORY_SCATTERED, &job->room));
+    job->results = (number_list){sf_jump_result_type(job->task), count, job->room.handle};
     sf_status status = sf_jump_solve(job->device, job->task, job->variant, job->nodes.next.elements,
                                      job->nodes.weights.elements, count, job->results.elements);
     job->wrong = sf_sim_first_fault(job->device);
@@ -106,8 +110,6 @@ static sf_status solve(jumping *job) {
 static sf_status check_results(jumping *job) {
     uint64_t node = 0;
     bool is_on_host = !sf_device_describe(job->device)->prelude;
-    if (!is_on_host)
-        SF_TRY(sf_device_open("host", &job->host));
     SF_TRY(sf_jump_prove(is_on_host ? job->device : job->host, job->task, job->nodes.next.elements,
                          job->nodes.weights.elements, job->nodes.next.count, job->results.elements,
                          &node));
@@ -123,9 +125,10 @@ static sf_status answer(jumping *job, FILE *out, file_format format) {
     SF_TRY(read_nodes(job));
     SF_TRY(name_node_by_id(job, solve(job)));
     SF_TRY(check_results(job));
+    g_auto(number_list) ids = {0};
     if (job->task == SF_ROOTS && job->nodes.ids.elements)
-        indices_to_ids(&job->nodes, &job->results);
-    write_numbers(out, format, &job->results);
+        ids = ids_of(&job->nodes, &job->results);
+    write_numbers(out, format, ids.elements ? &ids : &job->results);
     return SF_OK;
 }
 
@@ -146,9 +149,9 @@ static int run(const command_line *line, sf_jump_task task) {
     jumping job = {line, task, .variant = option_or(line, OPTION_JUMP_VARIANT, "auto")};
     int code = exit_code_for(answer_where_asked(&job));
     sf_device_close(job.device);
+    sf_buffer_free(&job.room);
     sf_device_close(job.host);
     node_table_release(&job.nodes);
-    free(job.results.elements);
     return job.wrong ? EXIT_WRONG : code;
 }
 

@@ -58,8 +58,10 @@ TEST("harness", the_manuals_river_network_gives_what_it_prints) {
     // A line is a command, a part of gnuplot's script, or else what a command prints.
     outcome result = shell(
         "cp '%s'/docs/rivers.csv . && awk '/^```/ { inside = !inside; next } !inside { next } "
-        "sub(/^[$] /, \"\") || quoted { print >\"commands\"; quoted = (quoted || /<</) && !/^END/; next } "
-        "{ print >\"printed\" }' '%s'/docs/rivers.md && sh -e commands | diff printed - && head -c 4 rivers.png",
+        "sub(/^[$] /, \"\") || quoted { print >\"commands\"; quoted = (quoted || /<</) && !/^END/; "
+        "next } "
+        "{ print >\"printed\" }' '%s'/docs/rivers.md && sh -e commands | diff printed - && head -c "
+        "4 rivers.png",
         SOURCE_FOLDER, SOURCE_FOLDER);
     assert_exit(result, 0);
     assert_contains(result.out, "PNG");

@@ -147,10 +147,9 @@ void node_table_release(node_table *nodes) {
     free(nodes->weights.elements);
 }
 
-void indices_to_ids(const node_table *nodes, number_list *indices) {
+number_list ids_of(const node_table *nodes, const number_list *indices) {
     int64_t *ids = allocate(indices->count, sizeof *ids);
     for (uint64_t i = 0; i < indices->count; i++)
         ids[i] = integers_of(&nodes->ids)[((const int32_t *)indices->elements)[i]];
-    free(indices->elements);
-    *indices = (number_list){SF_I64, indices->count, ids};
+    return (number_list){SF_I64, indices->count, ids};
 }

@@ -19,5 +19,5 @@ typedef struct {
 sf_status node_table_read(const node_request *request, node_table *nodes);
 void node_table_release(node_table *nodes);
 
-// Turns a list of the nodes' indices into their ids.
-void indices_to_ids(const node_table *nodes, number_list *indices);
+// A new list of the ids of the nodes that have those indices.
+number_list ids_of(const node_table *nodes, const number_list *indices);

@@ -73,11 +73,11 @@ FUNCTION u32 sample_of(u32 first, u32 end, u32 sample) {
 }
 
 FUNCTION bool is_scattered(job_t job, u32 first, u32 end) {
-    enum { SAMPLES = 8 };
+    enum { SAMPLES = 16 };
     u32 near = 0;
     for (u32 sample = 0; sample < SAMPLES; sample++)
         near += has_near_target(job, sample_of(first, end, sample));
-    return near < SAMPLES * 5 / 8;
+    return near < SAMPLES * 7 / 8;
 }
 
 // A long link says more than a short one: in a grid, it leaves the row.
