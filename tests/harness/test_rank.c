@@ -42,10 +42,10 @@ TEST("harness", subtree_prints_a_sum_per_node_and_the_default_needs_no_opencl) {
                    "the subtree sum of node 1 does not fit");
     assert_refused(shell("syncfold subtree next --variant wyllie"), "unknown variant");
     outcome result = shell("for op in rank roots subtree; do LD_DEBUG=files syncfold $op next; "
-                           "done 2>&1 | grep -c 'dynamically loaded.*libOpenCL'");
+                           "done 2>&1 | grep -c 'file=.*pocl'");
     ck_assert_str_eq(result.out, "0\n");
     ck_assert_str_ne(shell("LD_DEBUG=files syncfold rank next --device opencl 2>&1 | grep -c "
-                           "'dynamically loaded.*libOpenCL'")
+                           "'file=.*pocl'")
                          .out,
                      "0\n");
 }
@@ -200,7 +200,7 @@ TEST("harness", one_wrong_rank_gets_no_time) {
 TEST("harness", pointer_jumping_is_listed_and_its_source_compiles_alone) {
     assert_contains(shell("syncfold variants --op rank --type f64 --device opencl").out,
                     "unsupported: sublists cannot take");
-    static const char *const kernels[][2] = {{"auto --op rank", "walk_trunks"},
+    static const char *const kernels[][2] = {{"auto --op rank", "link_splitters"},
                                              {"wyllie-grid", "jump_to_the_end"},
                                              {"wyllie-local --type i64", "jump_in_tiles"}};
     bench stand = open_bench("opencl");
