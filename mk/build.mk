@@ -54,7 +54,7 @@ $(OUT)/syncfold: $(COMMAND_PARTS)
 
 # The loops that are timed need the full vectorizer.
 TIMED := $(if $(SANITIZE),,-O3)
-$(OUT)/objects/harness/experiments/read_probe.o: EXTRA = $(TIMED)
+$(call objects,harness/experiments/read_probe.c reduce/reference.c harness/data/input/dtype.c): EXTRA = $(TIMED)
 # The simulated GPU abandons fibers, whose stacks ASan would still take for poisoned.
 $(OUT)/objects/kernels/runtime/sim/%.o: EXTRA = $(if $(SANITIZE),--param=asan-stack=0)
 # Neither flag changes a value; without them a square root or a choice keeps a loop scalar.

@@ -15,8 +15,7 @@ static const sf_algorithm algorithms[] = {
     {"exact", "the correctly rounded sum or dot product, with the same bits everywhere",
      &sf_exact_host_builder, &sf_exact_builder, .operators = {"sum", "dot"}},
     {"serial", "a plain loop on one core", .on_host = &sf_serial_builder},
-    {"threads", "every core, with vectors and several streams each",
-     .on_host = &sf_threads_builder},
+    {"threads", "every core, each with vectors and prefetching", .on_host = &sf_threads_builder},
 };
 
 static const sf_algorithm automatic = {"auto", NULL, &sf_threads_builder, &sf_staged_builder,

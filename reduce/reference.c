@@ -1,7 +1,10 @@
 #include "reduce/reference.h"
 
+#include "kernels/runtime/team.h"
+
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static int64_t integer_at(sf_type type, const void *elements, uint64_t index) {
@@ -23,39 +26,89 @@ static bool is_below(sf_value left, sf_value right, bool orders_zeros) {
 
 static bool gives_index(const sf_operator *op) { return strstr(op->name, "arg"); }
 
-static void search(sf_running_reference *running, const void *elements, uint64_t count) {
-    bool largest = strstr(running->op->name, "max");
-    bool orders_zeros = !gives_index(running->op);
+static bool wants_largest(const sf_operator *op) { return strstr(op->name, "max"); }
+
+// Takes more elements, which come after those so far. The first has this index.
+static void consider(sf_running_reference *running, const void *elements, uint64_t count,
+                     uint64_t first_index) {
     sf_type type = running->op->type;
+    bool largest = wants_largest(running->op);
+    bool orders_zeros = !gives_index(running->op);
     sf_value best = running->best;
     for (uint64_t index = 0; index < count && !isnan(best.real); index++) {
         sf_value value = value_at(type, elements, index);
-        if (running->count + index == 0 || isnan(value.real) ||
+        if (first_index + index == 0 || isnan(value.real) ||
             (largest ? is_below(best, value, orders_zeros) : is_below(value, best, orders_zeros))) {
             best = value;
-            running->best_index = running->count + index;
+            running->best_index = first_index + index;
         }
     }
     running->best = best;
 }
 
+#define COUNT_WORSE(element_t, bar)                                                                \
+    _Pragma("omp simd reduction(+ : worse)") for (unsigned item = 0; item < STRIP; item++)         \
+        worse += largest ? ((const element_t *)strip)[item] < (element_t)(bar)                     \
+                         : ((const element_t *)strip)[item] > (element_t)(bar)
+
+enum { STRIP = 256 };
+
+SF_FOR_EACH_VECTOR_UNIT
+static bool are_all_worse(sf_type type, const void *strip, bool largest, sf_value than) {
+    unsigned worse = 0;
+    if (type == SF_F32) {
+        COUNT_WORSE(float, than.real);
+    } else if (type == SF_F64) {
+        COUNT_WORSE(double, than.real);
+    } else if (type == SF_I32) {
+        COUNT_WORSE(int32_t, than.integer);
+    } else {
+        COUNT_WORSE(int64_t, than.integer);
+    }
+    return worse == STRIP;
+}
+
+// A strip cannot hold the winner if it is all worse than the best so far, or than the last element.
+static void search(sf_running_reference *running, const char *elements, uint64_t count) {
+    sf_type type = running->op->type;
+    bool largest = wants_largest(running->op);
+    for (uint64_t start = 0; start < count && !isnan(running->best.real); start += STRIP) {
+        const char *strip = elements + start * sf_type_bytes(type);
+        if (start + STRIP <= count && running->count + start > 0 &&
+            (are_all_worse(type, strip, largest, running->best) ||
+             are_all_worse(type, strip, largest, value_at(type, elements, count - 1))))
+            continue;
+        consider(running, strip, sf_least(STRIP, count - start), running->count + start);
+    }
+}
+
+static void add_wrapping(sf_running_reference *running, __int128 term) {
+    if (__builtin_add_overflow(running->sum, term, &running->sum))
+        running->wraps += term < 0 ? -1 : 1;
+}
+
 static void add_integers(sf_running_reference *running, const void *elements, const void *partners,
                          uint64_t count) {
     sf_type type = running->op->type;
-    __int128 sum = running->sum;
-    for (uint64_t index = 0; index < count; index++) {
-        __int128 term = integer_at(type, elements, index);
-        term *= partners ? integer_at(type, partners, index) : 1;
-        if (__builtin_add_overflow(sum, term, &sum))
-            running->wraps += term < 0 ? -1 : 1;
-    }
-    running->sum = sum;
+    if (partners)
+        for (uint64_t index = 0; index < count; index++)
+            add_wrapping(running, (__int128)integer_at(type, elements, index) *
+                                      integer_at(type, partners, index));
+    else // in halves, whose sums fit 64 bits
+        for (uint64_t start = 0; start < count; start += INT32_MAX) {
+            int64_t lower = 0, upper = 0;
+            for (uint64_t index = start, end = sf_least(count, start + INT32_MAX); index < end;
+                 index++) {
+                lower += (uint32_t)integer_at(type, elements, index);
+                upper += integer_at(type, elements, index) >> 32;
+            }
+            add_wrapping(running, (__int128)upper * (INT64_C(1) << 32) + lower);
+        }
 }
 
-void sf_running_reference_add(sf_running_reference *running, const void *elements,
-                              const void *partners, uint64_t count) {
+static void add_serially(sf_running_reference *running, const void *elements, const void *partners,
+                         uint64_t count) {
     const sf_operator *op = running->op;
-    partners = op->inputs == 2 ? partners : NULL;
     if (op->needs_elements)
         search(running, elements, count);
     else if (sf_type_is_float(op->type))
@@ -63,6 +116,56 @@ void sf_running_reference_add(sf_running_reference *running, const void *element
     else
         add_integers(running, elements, partners, count);
     running->count += count;
+}
+
+typedef struct {
+    const char *elements, *partners;
+    uint64_t count, part_count;
+    sf_running_reference *parts;
+} shared_work;
+
+static void add_part(void *context, uint64_t part) {
+    const shared_work *work = context;
+    uint64_t begin = work->count * part / work->part_count;
+    uint64_t offset = begin * work->parts[part].op->element_bytes;
+    add_serially(&work->parts[part], work->elements + offset,
+                 work->partners ? work->partners + offset : NULL,
+                 work->count * (part + 1) / work->part_count - begin);
+}
+
+static void append_part(sf_running_reference *running, const sf_running_reference *part,
+                        const char *elements) {
+    if (running->count == 0) {
+        *running = *part;
+        return;
+    }
+    if (running->op->needs_elements)
+        consider(running, elements + part->best_index * part->op->element_bytes, 1,
+                 running->count + part->best_index);
+    if (running->op->rounds)
+        sf_reference_merge_terms(&running->terms, &part->terms);
+    add_wrapping(running, part->sum);
+    running->wraps += part->wraps;
+    running->count += part->count;
+}
+
+void sf_running_reference_add(sf_running_reference *running, const void *elements,
+                              const void *partners, uint64_t count) {
+    enum { SHORTEST_PART = 128 << 10 };
+    shared_work work = {elements, running->op->inputs == 2 ? partners : NULL, count,
+                        .part_count = sf_least(count / SHORTEST_PART, sf_team_size())};
+    work.parts = work.part_count > 1 ? calloc(work.part_count, sizeof *work.parts) : NULL;
+    if (!work.parts) {
+        add_serially(running, elements, work.partners, count);
+        return;
+    }
+    for (uint64_t part = 0; part < work.part_count; part++)
+        work.parts[part].op = running->op;
+    sf_team_run(add_part, &work, work.part_count, count * running->op->element_bytes);
+    for (uint64_t part = 0, before = running->count; part < work.part_count; part++)
+        append_part(running, &work.parts[part],
+                    work.elements + (running->count - before) * running->op->element_bytes);
+    free(work.parts);
 }
 
 sf_reference sf_running_reference_result(const sf_running_reference *running) {

@@ -40,10 +40,6 @@ static float_fields fields_of(double value) {
                           exponent - (exponent != 0), bits >> 63};
 }
 
-static void add_element(sf_reference_terms *terms, float_fields value) {
-    terms->bins[value.negative][value.position + SUBNORMAL_POSITION] += value.significand;
-}
-
 static void add_product(sf_reference_terms *terms, float_fields value, float_fields partner) {
     unsigned __int128 product = (unsigned __int128)value.significand * partner.significand;
     unsigned __int128 *bin =
@@ -102,22 +98,80 @@ static long double round_to(fixed_point number, sf_type type) {
     return negative ? -size : size;
 }
 
-void sf_reference_add_terms(sf_reference_terms *terms, sf_type type, const void *elements,
-                            const void *partners, uint64_t count) {
+// `top` is an element's sign and exponent.
+static void add_to_bin(sf_reference_terms *terms, unsigned top, unsigned __int128 amount) {
+    unsigned exponent = top % EXPONENTS;
+    if (exponent < EXPONENTS - 1)
+        terms->bins[top / EXPONENTS][exponent - (exponent != 0) + SUBNORMAL_POSITION] += amount;
+}
+
+// Elements first go to bins of 64 bits. Neighbours take turns, or they would queue for one bin.
+static inline __attribute__((always_inline)) void
+add_elements(sf_reference_terms *terms, sf_type type, const void *elements, uint64_t count) {
+    enum { TURNS = 4 };
+    uint64_t bins[2 * EXPONENTS][TURNS] = {{0}}, signs = UINT64_MAX;
+    uint64_t excess[2 * EXPONENTS]; // of an element's bits over its significand
+    for (uint64_t top = 0; top < SF_COUNT(excess); top++)
+        excess[top] = (top - (top % EXPONENTS != 0)) << FRACTION_BITS;
+    bool all_finite = true;
+#pragma GCC unroll 4
+    for (uint64_t index = 0; index < count; index++) {
+        double value = element_at(type, elements, index);
+        uint64_t bits;
+        memcpy(&bits, &value, sizeof bits);
+        uint64_t top = bits >> FRACTION_BITS, *bin = &bins[top][index % TURNS];
+        if (__builtin_expect(__builtin_add_overflow(*bin, bits - excess[top], bin), false)) {
+            add_to_bin(terms, top, (unsigned __int128)1 << 64);
+            all_finite &= top % EXPONENTS < EXPONENTS - 1;
+        }
+        signs &= bits;
+    }
+    for (unsigned top = 0; top < 2 * EXPONENTS; top++) {
+        for (unsigned turn = 0; turn < TURNS; turn++) {
+            if (bins[top][turn])
+                add_to_bin(terms, top, bins[top][turn]);
+            all_finite &= !bins[top][turn] || top % EXPONENTS < EXPONENTS - 1;
+        }
+    }
+    for (uint64_t index = 0; !all_finite && index < count; index++)
+        if (!isfinite(element_at(type, elements, index)))
+            terms->not_finite += element_at(type, elements, index);
+    terms->has_plus_sign |= !(signs >> 63);
+}
+
+static void add_products(sf_reference_terms *terms, sf_type type, const void *elements,
+                         const void *partners, uint64_t count) {
     bool has_plus_sign = false;
     for (uint64_t index = 0; index < count; index++) {
         double value = element_at(type, elements, index);
-        double partner = partners ? element_at(type, partners, index) : 1;
+        double partner = element_at(type, partners, index);
         has_plus_sign |= !signbit(value) == !signbit(partner);
         if (!isfinite(value) || !isfinite(partner))
             terms->not_finite += value * partner;
-        else if (partners)
-            add_product(terms, fields_of(value), fields_of(partner));
         else
-            add_element(terms, fields_of(value));
+            add_product(terms, fields_of(value), fields_of(partner));
     }
     terms->has_plus_sign |= has_plus_sign;
+}
+
+void sf_reference_add_terms(sf_reference_terms *terms, sf_type type, const void *elements,
+                            const void *partners, uint64_t count) {
     terms->has_terms |= count > 0;
+    if (partners)
+        add_products(terms, type, elements, partners, count);
+    else if (type == SF_F32)
+        add_elements(terms, SF_F32, elements, count);
+    else
+        add_elements(terms, SF_F64, elements, count);
+}
+
+void sf_reference_merge_terms(sf_reference_terms *terms, const sf_reference_terms *others) {
+    for (int sign = 0; sign < 2; sign++)
+        for (int position = 0; position < SF_POSITIONS; position++)
+            terms->bins[sign][position] += others->bins[sign][position];
+    terms->not_finite += others->not_finite;
+    terms->has_terms |= others->has_terms;
+    terms->has_plus_sign |= others->has_plus_sign;
 }
 
 sf_reference_sum sf_reference_round(const sf_reference_terms *terms, sf_type type) {

@@ -23,4 +23,5 @@ typedef struct {
 // With `partners`, the terms are the exact products.
 void sf_reference_add_terms(sf_reference_terms *terms, sf_type type, const void *elements,
                             const void *partners, uint64_t count);
+void sf_reference_merge_terms(sf_reference_terms *terms, const sf_reference_terms *others);
 sf_reference_sum sf_reference_round(const sf_reference_terms *terms, sf_type type);

@@ -98,10 +98,14 @@ static sf_status bench(benchmark *all) {
         const bench_job *job = jobs->pdata[i];
         size_list own = sizes.count ? sizes : job->sizes;
         double start = now_ns();
+        size_t lines_before = all->findings.lines->len;
         for (size_t size = 0; size < own.count; size++)
             run_size(all, job, own.items[size]);
-        note("%s took %s", job->name, duration_text(now_ns() - start).text);
+        if (all->findings.lines->len > lines_before)
+            note("%s took %s", job->name, duration_text(now_ns() - start).text);
     }
+    if (all->findings.lines->len == 0 && all->findings.remarks->len == 0)
+        return sf_fail(SF_INVALID, "these jobs have no case of those types and operators");
     return report(all);
 }
 

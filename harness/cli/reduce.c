@@ -122,10 +122,12 @@ static sf_status begin_reading(reduction *job, sf_type type, reading *own) {
     const sf_operator *op;
     SF_TRY(sf_operator_find(job->op->name, type, &op));
     SF_TRY(find_variant(job, op, &own->who));
-    // Exact has the same bits everywhere, and the host is done before a device has the data.
+    // These have the same bits everywhere, and the host is done before a device has started.
+    bool is_usual =
+        text_is(own->who.name, "exact") || (!options[OPTION_VARIANT] && !job->kernel.text);
     bool on_host =
-        variant_runs_on_host(&own->who) || (strcmp(own->who.name, "exact") == 0 &&
-                                            !options[OPTION_DEVICE] && !options[OPTION_GROUP_SIZE]);
+        variant_runs_on_host(&own->who) || (is_usual && !options[OPTION_DEVICE] &&
+                                            !options[OPTION_GROUP_SIZE] && !options[OPTION_LANES]);
     if (!on_host)
         SF_TRY(open_device(job));
     own->total = checked_total_create(&own->who, on_host ? job->host : job->device, op);

@@ -29,7 +29,12 @@ static uint64_t last_level_cache_bytes(void) {
     return bytes;
 }
 
+// A child has none of its parent's threads, and would wait for them for ever.
+static void dismiss_team(void) { omp_pause_resource_all(omp_pause_soft); }
+
+// The host's device asks for this when it is opened, and so before any work.
 static void load_topology(void) {
+    pthread_atfork(dismiss_team, NULL, NULL);
     uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     uint64_t limit = sf_memory_limits().limit;
     summary = (sf_topology){.model = "unknown CPU",

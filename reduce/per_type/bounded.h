@@ -6,6 +6,7 @@
 
 #include "kernels/templates/op/bounded.cl"
 
+#define STEP_BYTES (2 * ELEMENT_BITS) // the total bounds its own error
 #define VECTOR_UNITS SF_FOR_EACH_FMA_UNIT
 #if ELEMENT_BITS == 64
 #define FOLD_RANGE fold_anchored

@@ -9,14 +9,19 @@
 #include "sync/catalogue.h"
 #include "sync/operator.h"
 
-// Lanes reorder the elements, and need each part of their totals in an array of its own. There are
-// as many as in all the streams of load/chunk.cl, whose depth therefore holds here too.
+// With as many lanes as all the streams of load/chunk.cl have, its depth holds here too. Where no
+// depth matters, half as many leave AVX2 enough registers.
+#ifndef STEP_BYTES
+#define STEP_BYTES ((size_t)(ROUNDS ? SF_CHUNK_STREAMS : 1) * SF_CHUNK_STEP_BYTES)
+#endif
+
+// Lanes reorder the elements, and need each part of their totals in an array of its own.
 #if defined(EACH_PART) || defined(FOLD_RANGE)
 #define HAS_LANES COMMUTATIVE
 #else
 #define HAS_LANES (COMMUTATIVE && sizeof(accumulator_t) <= sizeof(u64))
 #endif
-#define LANES (HAS_LANES ? (size_t)SF_CHUNK_STREAMS * SF_CHUNK_STEP_BYTES / sizeof(element_t) : 1)
+#define LANES (HAS_LANES ? STEP_BYTES / sizeof(element_t) : 1)
 #define EACH_LANE                                                                                  \
     ACROSS_LANES                                                                                   \
     for (u32 lane = 0; lane < LANES; lane++)

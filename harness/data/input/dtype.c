@@ -103,12 +103,32 @@ static inline bool put_bits(dtype stored, uint64_t bits, sf_type type, void *int
     return real < 0x1p63 && (int64_t)real == integer && put_real(real, type, into, index);
 }
 
-size_t dtype_convert(dtype stored, const void *from, size_t count, sf_type type, void *into) {
+static inline __attribute__((always_inline)) size_t
+convert(dtype stored, const void *from, size_t count, sf_type type, void *restrict into) {
     const char *element = from;
     for (size_t index = 0; index < count; index++, element += stored.bytes)
         if (!put_bits(stored, load_bits(stored, element), type, into, index))
             return index;
     return count;
+}
+
+// The usual conversions each get a loop of their own.
+#define USUAL_CONVERSIONS(X)                                                                       \
+    X('b', 1, SF_I32)                                                                              \
+    X('i', 1, SF_I32)                                                                              \
+    X('u', 1, SF_I32)                                                                              \
+    X('i', 2, SF_I32) X('u', 2, SF_I32) X('i', 4, SF_I64) X('u', 4, SF_I64) X('i', 8, SF_I32)      \
+        X('f', 2, SF_F32) X('f', 4, SF_F64) X('f', 4, SF_F32) X('f', 8, SF_F64) X('i', 8, SF_I64)
+#define IF_USUAL(its_kind, its_bytes, its_type)                                                    \
+    if (stored.kind == (its_kind) && stored.bytes == (its_bytes) && type == (its_type))            \
+        return convert((dtype){its_kind, .bytes = (its_bytes)}, from, count, its_type, into);
+
+__attribute__((flatten)) size_t dtype_convert(dtype stored, const void *from, size_t count,
+                                              sf_type type, void *into) {
+    if (!stored.swapped && !stored.wraps_largest) {
+        USUAL_CONVERSIONS(IF_USUAL)
+    }
+    return convert(stored, from, count, type, into);
 }
 
 bool dtype_is_nan(dtype stored, const void *element) {

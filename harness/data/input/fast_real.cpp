@@ -3,6 +3,7 @@
 #include "harness/data/input/digits.h"
 
 #include <algorithm>
+#include <cmath>
 #include <fast_float/fast_float.h>
 
 static inline bool is_digit(char letter) { return static_cast<unsigned char>(letter - '0') < 10; }
@@ -35,8 +36,16 @@ static inline const char *scan_usual(const char *text, char decimal_mark, Real *
         exponent += end[1] == '-' ? -static_cast<int64_t>(size) : static_cast<int64_t>(size);
         end = size_start + count;
     }
-    const auto rounded =
-        fast_float::compute_float<fast_float::binary_format<Real>>(exponent, digits);
+    // A short decimal is the quotient of two numbers that the type holds exactly.
+    using format = fast_float::binary_format<Real>;
+    if (digits < (sizeof(Real) == 4 ? 10000000U : 10000000000000U) && exponent <= 0 &&
+        exponent >= format::min_exponent_fast_path()) {
+        const Real size =
+            static_cast<Real>(static_cast<int64_t>(digits)) / format::exact_power_of_ten(-exponent);
+        *value = std::copysign(size, static_cast<Real>(1 - 2 * static_cast<int>(negative)));
+        return end;
+    }
+    const auto rounded = fast_float::compute_float<format>(exponent, digits);
     fast_float::to_float(negative, rounded, *value);
     return rounded.power2 < 0 ? nullptr : end;
 }

@@ -2,6 +2,7 @@
 
 #include "harness/base/support.h"
 #include "harness/data/input/stops.h"
+#include "kernels/runtime/team.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { UNDECODED_BYTES = 1 << 16, LARGEST_READ = 1 << 30 };
+enum { UNDECODED_BYTES = 1 << 16, LARGEST_READ = 1 << 30, SHARE_BYTES = 128 << 10 };
 
 static sf_status cannot_read(const byte_source *source, const char *why) {
     return sf_fail(SF_INVALID, "cannot read %s: %s", source->name, why);
@@ -117,9 +118,14 @@ sf_status source_open(const char *path, const char *name, bool may_be_gzip, byte
         source->size = (uint64_t)facts.st_size;
         source->fetched = (uint64_t)lseek(source->descriptor, 0, SEEK_CUR);
     }
+    // A plain file is read directly, which lets several threads do it.
+    char start[2] = "";
+    may_be_gzip &=
+        !source->seekable || (pread(source->descriptor, start, 2, (off_t)source->fetched) == 2 &&
+                              memcmp(start, "\x1f\x8b", 2) == 0);
     if (may_be_gzip && !(source->unpacker = gzdopen(source->descriptor, "rb")))
         return cannot_read(source, strerror(ENOMEM));
-    if (may_be_gzip && !gzdirect(source->unpacker)) {
+    if (may_be_gzip) {
         source->seekable = false;
         source->fetched = 0;
     }
@@ -167,10 +173,42 @@ void source_close(byte_source *source) {
     free(source->buffer);
 }
 
+typedef struct {
+    const byte_source *source;
+    char *into;
+    _Atomic bool has_failed;
+} shared_read;
+
+static void read_share(void *context, uint64_t share) {
+    shared_read *work = context;
+    uint64_t offset = share * SHARE_BYTES;
+    if (source_read_at(work->source, work->source->fetched + offset, work->into + offset,
+                       SHARE_BYTES) != SF_OK)
+        work->has_failed = true;
+}
+
+// One core cannot copy a cached file as fast as the others can reduce it. Returns how much was
+// read. The rest is left to `fetch`, and so is saying what went wrong.
+static size_t fetch_in_parallel(byte_source *source, char *into, size_t bytes) {
+    if (!source->seekable || source->decoder || source->unpacker || source->fetched > source->size)
+        return 0;
+    uint64_t shares = MIN(bytes, source->size - source->fetched) / SHARE_BYTES;
+    if (shares < 2)
+        return 0;
+    shared_read work = {source, .into = into};
+    sf_team_run(read_share, &work, shares, bytes);
+    if (work.has_failed)
+        return 0;
+    source->fetched += shares * SHARE_BYTES;
+    lseek(source->descriptor, (off_t)source->fetched, SEEK_SET);
+    return shares * SHARE_BYTES;
+}
+
 size_t source_read(byte_source *source, void *into, size_t bytes) {
     size_t taken = MIN(bytes, (size_t)(source->end - source->cursor));
     memcpy(into, source->cursor, taken);
     source->cursor += taken;
+    taken += fetch_in_parallel(source, (char *)into + taken, bytes - taken);
     return taken + fetch(source, (char *)into + taken, bytes - taken);
 }
 
