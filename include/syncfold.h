@@ -41,8 +41,9 @@ typedef struct sf_device sf_device;
  * wait for the work that the caller has queued. A driver that gets known answers wrong is
  * SF_DEVICE_ERROR.
  *
- * NULL is the default device. It works on host memory with the host's threads. For plans and the
- * caller's operators it opens the best GPU, else OpenCL's CPU, when the first of them comes. */
+ * NULL is the default device. It works on host memory with the host's threads, and waits for no GPU
+ * to do so. For plans and the caller's operators it opens the best GPU, else OpenCL's CPU, when the
+ * first of them comes. */
 sf_status sf_device_open(const char *id, sf_device **device);
 
 /* These work in the caller's in-order cl_command_queue, or CUstream or cudaStream_t, after what it

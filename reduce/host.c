@@ -75,12 +75,7 @@ static sf_status build_serial(sf_piece_plan *plan) {
 // The tasks depend on the length alone, so the bits are the same for any number of threads. They
 // are as long as allows 64 of them: a stream takes a while to reach full speed.
 static sf_status build_threads(sf_piece_plan *plan) {
-    enum {
-
-        LONGEST_TASK = 8 << 20,
-        ENOUGH_TASKS = 64,
-        LINE = 64
-    };
+    enum { LONGEST_TASK = 8 << 20, ENOUGH_TASKS = 64, LINE = 64 };
     const sf_operator *op = plan->method.op;
     uint64_t bytes = plan->count * op->element_bytes * op->inputs;
     uint64_t tasks = 1;

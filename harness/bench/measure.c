@@ -37,7 +37,7 @@ static sf_status reset(cell *self, input_kind kind) {
     sf_buffer buffer;
     SF_TRY(sf_buffer_wrap(turn->input->host, output->elements,
                           output->count * sf_type_bytes(output->type), &buffer));
-    return sf_buffer_fill(&buffer, SF_POISON);
+    return sf_buffer_fill(&buffer, 0x5a5a5a5a); // huge in every type; a NaN may be the answer
 }
 
 static sf_status run(cell *self) {

@@ -6,6 +6,9 @@
 #include "harness/experiments/peers/peers.h"
 #include "reduce/operators.h"
 
+#include <float.h>
+#include <math.h>
+
 enum { LINE_BYTES = 64 };
 
 static bool adds(const bench_case *input) {
@@ -31,15 +34,16 @@ sf_status open_reduction_case(bench_case *input) {
         first->elements = (char *)first->elements + (0 - (uintptr_t)first->elements) % LINE_BYTES;
     // NumPy's dot product of integers would wrap.
     bool must_be_small = state->which == SF_DOT && !state->op->rounds;
+    bool is_exact = text_is(input->data, "small"); // in any order, even in f32
     bench_fill(first, must_be_small ? "small" : input->data, input->seed);
     if (state->which == SF_DOT) {
         input->inputs[1] = *first;
         input->inputs[1].elements =
             (char *)first->elements + input->count * state->op->element_bytes;
         bench_fill(&input->inputs[1],
-                   must_be_small                        ? "small"
-                   : text_is(input->data, "cancelling") ? "ones"
-                                                        : "uniform",
+                   must_be_small                                    ? "small"
+                   : is_exact || text_is(input->data, "cancelling") ? "ones"
+                                                                    : "uniform",
                    ~input->seed);
     }
     state->reference =
@@ -60,7 +64,10 @@ static bool is_within(const bench_case *input, uint64_t depth) {
     sf_value value = {.type = reference->value.type};
     memcpy(value.type == SF_I64 ? (void *)&value.integer : &value.real, input->output.elements,
            sizeof value.real);
-    if (sf_reference_judge(reference, value, depth).right)
+    // The bound for any order of additions soon exceeds a sum of f32 itself.
+    sf_judgement found = sf_reference_judge(reference, value, depth);
+    if (found.right && (depth == 0 || found.error <= 32 * FLT_EPSILON * reference->magnitude +
+                                                         fabs(reference->value.real) / 100))
         return true;
     sf_set_error("it gave %s, and the reference is %s", value_text(value).text,
                  value_text(reference->value).text);
@@ -74,7 +81,7 @@ bool verify_rounded(bench_turn *self) {
 }
 
 static sf_status prepare_xsum(bench_turn *self) {
-    return adds(self->input) && self->input->type == SF_F64 ? SF_OK : DOES_NOT_APPLY;
+    return adds(self->input) && sf_type_is_float(self->input->type) ? SF_OK : DOES_NOT_APPLY;
 }
 
 const bench_runner numpy_runner = {"numpy", ROLE_PEER, .python = "reductions.with_numpy"};

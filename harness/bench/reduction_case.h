@@ -19,7 +19,7 @@ typedef struct {
 sf_status open_reduction_case(bench_case *input);
 void store_value(const bench_case *input, sf_value value);
 
-// Ours must be correctly rounded, and the others within the bound of any order of additions.
+// Ours must be correctly rounded, and the others near enough for any usual order of additions.
 bool verify_rounded(bench_turn *self);
 bool verify_bounded(bench_turn *self);
 

@@ -90,8 +90,12 @@ static void release_plan(bench_turn *self) {
     free(own);
 }
 
+static bool verify_plain(bench_turn *self) {
+    return text_is(self->input->data, "small") ? verify_rounded(self) : verify_bounded(self);
+}
+
 #define PLAN_RUNNER(name, run, variant)                                                            \
-    { name, ROLE_OURS, run, NULL, prepare_plan, release_plan, verify_bounded, variant }
+    { name, ROLE_OURS, run, NULL, prepare_plan, release_plan, verify_plain, variant }
 
 static const bench_runner reduce_runner = {"sf_reduce", ROLE_OURS, .run = run_reduce};
 static const bench_runner dot_runner = {"sf_dot", ROLE_OURS, .run = run_reduce};
@@ -129,7 +133,7 @@ static void reduce_targets(const bench_case *input, bench_target *next) {
             "from 1000: 2 x NumPy or 0.9 x roof", ours, {{"numpy", 2}, {ROOF_VARIANT, 0.9}}};
     if (input->count >= 32 * M)
         *next++ = (bench_target){"calls from 32M: 0.92 x roof", ours, {{ROOF_VARIANT, 0.92}}};
-    if (is_rounded_sum && !fits_caches)
+    if (is_rounded_sum && (!fits_caches || input->count >= 32 * M))
         *next++ =
             (bench_target){"rounded sums: 1.15 x the plain time", ours, {{"threads", 1 / 1.15}}};
     if (is_rounded_sum && input->count >= 100000)
@@ -156,7 +160,7 @@ static void exact_targets(const bench_case *input, bench_target *next) {
 
 const bench_job exact_job = {"exact",
                              NAMES("sum"),
-                             NAMES("f64"),
+                             NAMES("f32", "f64"),
                              EVERY_KIND,
                              EVERY_SIZE,
                              is_usual,
@@ -172,16 +176,22 @@ static void threads_targets(const bench_case *input, bench_target *next) {
     next[1] = (bench_target){"threads: 1 x OpenMP and oneTBB", "threads", {{NULL, 1}}};
 }
 
+// On the host, every other operator is the same loop as in the job `reduce`.
+static bool is_usual_for_threads(const bench_case *input) {
+    return text_is(input->op, "sum") ||
+           (text_is(input->op, "dot") && sf_type_is_float(input->type));
+}
+
 const bench_job threads_job = {
     "threads",
-    NAMES("sum"),
+    ALL_OPS,
     ALL_TYPES,
-    NAMES("uniform"),
+    NAMES("small"),
     EVERY_SIZE,
-    NULL,
+    is_usual_for_threads,
     sizeof(reduction_case),
     open_reduction_case,
-    .verify = verify_bounded,
+    .verify = verify_rounded,
     .runners = {&threads_runner, &openmp_runner, &tbb_runner, &bench_read_roof},
     threads_targets};
 
@@ -200,12 +210,12 @@ static void plan_targets(const bench_case *input, bench_target *next) {
 const bench_job plan_job = {"plan",
                             ALL_OPS,
                             ALL_TYPES,
-                            NAMES("uniform"),
+                            NAMES("small"),
                             SIZES(32 * M),
                             NULL,
                             sizeof(reduction_case),
                             open_aligned,
-                            .verify = verify_bounded,
+                            .verify = verify_rounded,
                             .runners = {&plan_runner, &queued_runner, &bench_read_roof},
                             plan_targets};
 

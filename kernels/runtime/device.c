@@ -235,7 +235,10 @@ const sf_device_info *sf_device_describe(const sf_device *device) { return &devi
 
 const char *sf_device_name(const sf_device *device) {
     sf_device *named = (sf_device *)device;
-    sf_choose_kernel_device(&named); // after a failure it is still the host
+    char *error = strdup(sf_last_error()); // which the caller may be about to print beside the name
+    sf_choose_kernel_device(&named);       // after a failure it is still the host
+    sf_set_error("%s", error ? error : "");
+    free(error);
     return named->info.name;
 }
 

@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <omp.h>
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -29,12 +30,13 @@ static uint64_t last_level_cache_bytes(void) {
     return bytes;
 }
 
-// A child has none of its parent's threads, and would wait for them for ever.
-static void dismiss_team(void) { omp_pause_resource_all(omp_pause_soft); }
+// The child of a fork has none of its parent's threads, and OpenMP would wait for them for ever.
+static bool works_alone;
+static void work_alone(void) { works_alone = true; }
 
 // The host's device asks for this when it is opened, and so before any work.
 static void load_topology(void) {
-    pthread_atfork(dismiss_team, NULL, NULL);
+    pthread_atfork(NULL, NULL, work_alone);
     uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     uint64_t limit = sf_memory_limits().limit;
     summary = (sf_topology){.model = "unknown CPU",
@@ -59,7 +61,7 @@ const sf_topology *sf_host_topology(void) {
     return &summary;
 }
 
-unsigned sf_team_size(void) { return (unsigned)omp_get_max_threads(); }
+unsigned sf_team_size(void) { return works_alone ? 1 : (unsigned)omp_get_max_threads(); }
 
 // Threads take the allowed processors in turn, from the caller's on, so that the caller stays put.
 static void pin_thread(hwloc_const_bitmap_t allowed, int first, int thread) {
@@ -114,8 +116,9 @@ static void run_pinned(sf_task *work, void *context, uint64_t count) {
 }
 
 void sf_team_run(sf_task *work, void *context, uint64_t count, uint64_t bytes) {
-    if (count == 1) {
-        work(context, 0);
+    if (count == 1 || works_alone) {
+        for (uint64_t task = 0; task < count; task++)
+            work(context, task);
     } else if (bytes >= LONG_WORK_BYTES) {
         run_pinned(work, context, count);
     } else {

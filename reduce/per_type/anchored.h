@@ -7,8 +7,8 @@
 
 #include "reduce/per_type/f64_bits.h"
 
-// The least that the anchor's exponent is above the terms': a lane takes 2^9 of them in a block.
-enum { BLOCK = 8192, LEAST_HEADROOM = 13, MOST_HEADROOM = 26, SAMPLE = 32 };
+// The least that the anchor's exponent is above the terms': a lane takes 2^8 of them in a block.
+enum { BLOCK = 8192, LEAST_HEADROOM = 12, MOST_HEADROOM = 26, SAMPLE = 32 };
 // Between these, neither a sum's last place underflows, nor does the sum of all blocks overflow.
 enum { LOWEST_ANCHOR = 64, HIGHEST_ANCHOR = 2000 };
 

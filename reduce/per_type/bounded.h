@@ -6,7 +6,7 @@
 
 #include "kernels/templates/op/bounded.cl"
 
-#define STEP_BYTES (2 * ELEMENT_BITS) // the total bounds its own error
+#define STEP_BYTES (32 * sizeof(element_t))
 #define VECTOR_UNITS SF_FOR_EACH_FMA_UNIT
 #if ELEMENT_BITS == 64
 #define FOLD_RANGE fold_anchored

@@ -9,6 +9,7 @@
 
 #include "kernels/templates/finish/min.cl"
 
+#define STEP_BYTES (ELEMENT_IS_FLOAT ? 128 : 256)
 #define FOLD_RANGE search
 #include "reduce/per_type/host_finish.h"
 #include "reduce/per_type/host_folds.h"

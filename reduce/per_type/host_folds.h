@@ -53,12 +53,8 @@ FUNCTION accumulator_t fold_range(inputs_t inputs, index_t begin, index_t end) {
         SET_LANE_TOTAL(identity());
     }
     VISIT_RANGE(ADD_ELEMENT, inputs.elements, inputs.partners, begin, end);
-    UNROLL
-    for (int level = __builtin_ctz(LANES) - 1; level >= 0; level--) {
-        ACROSS_LANES
-        for (u32 lane = 0; lane < 1U << level; lane++) {
-            COMBINE_INTO_LANE(TOTAL_OF(lane + (1U << level)));
-        }
+    EACH_PAIR_OF_LANES {
+        COMBINE_INTO_LANE(TOTAL_OF(lane + half));
     }
     return TOTAL_OF(0);
 }

@@ -10,9 +10,9 @@
 #include "sync/operator.h"
 
 // With as many lanes as all the streams of load/chunk.cl have, its depth holds here too. Where no
-// depth matters, half as many leave AVX2 enough registers.
+// depth matters, an operator may take fewer, to leave AVX2 enough registers.
 #ifndef STEP_BYTES
-#define STEP_BYTES ((size_t)(ROUNDS ? SF_CHUNK_STREAMS : 1) * SF_CHUNK_STEP_BYTES)
+#define STEP_BYTES ((size_t)SF_CHUNK_STREAMS * SF_CHUNK_STEP_BYTES)
 #endif
 
 // Lanes reorder the elements, and need each part of their totals in an array of its own.
@@ -25,6 +25,12 @@
 #define EACH_LANE                                                                                  \
     ACROSS_LANES                                                                                   \
     for (u32 lane = 0; lane < LANES; lane++)
+// A tree that ends in lane 0. The other of a pair is `lane + half`.
+#define EACH_PAIR_OF_LANES                                                                         \
+    UNROLL                                                                                         \
+    for (int level = __builtin_ctz(LANES) - 1, half = LANES / 2; level >= 0; level--, half /= 2)   \
+        ACROSS_LANES                                                                               \
+    for (int lane = 0; lane < half; lane++)
 
 // Vectors compare most cheaply at the width of their elements.
 #if ELEMENT_BITS == 32

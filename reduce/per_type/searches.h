@@ -26,7 +26,8 @@ FUNCTION lane_t blend(lane_t mask, lane_t chosen, lane_t other) {
 #define NOTE(value) blend(-(lane_t)is_better, (lane_t)(step - begin), notes[lane])
 #else
 #define FIRST_NOTE (-DESCENDING)
-#define NOTE(value) (DESCENDING ? notes[lane] & bits_of(value) : notes[lane] | bits_of(value))
+#define JOIN_SIGNS(one, other) (DESCENDING ? (one) & (other) : (one) | (other))
+#define NOTE(value) JOIN_SIGNS(notes[lane], (element_bits_t){value}.bits)
 #endif
 
 #define KEEP_BETTER(is_inside, value, partner)                                                     \
@@ -35,8 +36,6 @@ FUNCTION lane_t blend(lane_t mask, lane_t chosen, lane_t other) {
     best[lane] = is_better ? next : so_far;                                                        \
     notes[lane] = NOTE(next);                                                                      \
     sums[lane] += ELEMENT_IS_FLOAT ? (value) : 0
-
-FUNCTION KEY bits_of(element_t value) { return (element_bits_t){value}.bits; }
 
 FUNCTION KEY lowest_key(const element_t *elements, index_t begin, index_t end) {
     KEY lowest = HIGHEST_KEY;
@@ -61,18 +60,19 @@ FUNCTION accumulator_t search_block(const element_t *elements, index_t begin, in
         notes[lane] = FIRST_NOTE;
     }
     VISIT_RANGE(KEEP_BETTER, elements, elements, begin, end);
-    element_t winner = WORST, sum = 0;
-    lane_t signs = FIRST_NOTE;
-#if DESCENDING
-#pragma omp simd reduction(max : winner) reduction(+ : sum) reduction(& : signs)
-#else
-#pragma omp simd reduction(min : winner) reduction(+ : sum) reduction(| : signs)
-#endif
-    for (u32 lane = 0; lane < LANES; lane++) {
-        winner = BEATS(best[lane], winner) ? best[lane] : winner;
-        sum += sums[lane];
-        signs = DESCENDING ? signs & notes[lane] : signs | notes[lane];
+    element_t winners[LANES];
+    EACH_LANE {
+        winners[lane] = best[lane];
     }
+    EACH_PAIR_OF_LANES {
+        winners[lane] =
+            BEATS(winners[lane + half], winners[lane]) ? winners[lane + half] : winners[lane];
+        sums[lane] += sums[lane + half];
+#ifndef FINDS_PLACE
+        notes[lane] = JOIN_SIGNS(notes[lane], notes[lane + half]);
+#endif
+    }
+    element_t winner = winners[0], sum = sums[0];
 #ifdef FINDS_PLACE
     lane_t place = IS_NAN(sum) ? first_nan(elements + begin, (lane_t)(end - begin)) : NOWHERE;
     if (place == NOWHERE) {
@@ -87,7 +87,7 @@ FUNCTION accumulator_t search_block(const element_t *elements, index_t begin, in
     if (IS_NAN(sum))
         return lowest_key(elements, begin, end);
     if (ELEMENT_IS_FLOAT && winner == 0)
-        winner = signs < 0 ? -(element_t)0 : 0;
+        winner = notes[0] < 0 ? -(element_t)0 : 0;
     return key_of(winner);
 #endif
 }

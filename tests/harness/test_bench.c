@@ -44,7 +44,7 @@ TEST_EACH("harness", only_right_results_get_a_line_and_the_worst_comes_first, 2)
     assert_ok(sf_device_open("host", &input.host));
     measure_case(&job, &input, &findings);
     g_ptr_array_unref(bench_document(&findings, true));
-    assert_contains(findings.remarks->pdata[0], "idle has no time");
+    assert_contains((const char *)findings.remarks->pdata[0], "idle has no time");
     ck_assert(findings.is_wrong == _i);
     ck_assert_uint_eq(findings.lines->len, _i ? 0 : 2);
     FOR_EACH (const bench_line, line, findings.lines) {

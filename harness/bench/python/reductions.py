@@ -25,7 +25,8 @@ def with_xsum(case: Case) -> Callable[[], Any]:
     is_short = len(case.inputs[0]) < 4000
     accumulator = xsum.xsum_small_accumulator if is_short else xsum.xsum_large_accumulator
     add = xsum.xsum_add_dot if case.op == "dot" else xsum.xsum_add
-    inputs = case.inputs
+    # It takes no f32, and the conversion is left out of its time.
+    inputs = [array.astype(np.float64, copy=False) for array in case.inputs]
 
     def work() -> float:
         total = accumulator()

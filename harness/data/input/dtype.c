@@ -113,20 +113,26 @@ convert(dtype stored, const void *from, size_t count, sf_type type, void *restri
 }
 
 // The usual conversions each get a loop of their own.
-#define USUAL_CONVERSIONS(X)                                                                       \
-    X('b', 1, SF_I32)                                                                              \
-    X('i', 1, SF_I32)                                                                              \
-    X('u', 1, SF_I32)                                                                              \
-    X('i', 2, SF_I32) X('u', 2, SF_I32) X('i', 4, SF_I64) X('u', 4, SF_I64) X('i', 8, SF_I32)      \
-        X('f', 2, SF_F32) X('f', 4, SF_F64) X('f', 4, SF_F32) X('f', 8, SF_F64) X('i', 8, SF_I64)
 #define IF_USUAL(its_kind, its_bytes, its_type)                                                    \
     if (stored.kind == (its_kind) && stored.bytes == (its_bytes) && type == (its_type))            \
-        return convert((dtype){its_kind, .bytes = (its_bytes)}, from, count, its_type, into);
+    return convert((dtype){its_kind, .bytes = (its_bytes)}, from, count, its_type, into)
 
 __attribute__((flatten)) size_t dtype_convert(dtype stored, const void *from, size_t count,
                                               sf_type type, void *into) {
     if (!stored.swapped && !stored.wraps_largest) {
-        USUAL_CONVERSIONS(IF_USUAL)
+        IF_USUAL('b', 1, SF_I32);
+        IF_USUAL('i', 1, SF_I32);
+        IF_USUAL('u', 1, SF_I32);
+        IF_USUAL('i', 2, SF_I32);
+        IF_USUAL('u', 2, SF_I32);
+        IF_USUAL('i', 4, SF_I64);
+        IF_USUAL('u', 4, SF_I64);
+        IF_USUAL('i', 8, SF_I32);
+        IF_USUAL('i', 8, SF_I64);
+        IF_USUAL('f', 2, SF_F32);
+        IF_USUAL('f', 4, SF_F32);
+        IF_USUAL('f', 4, SF_F64);
+        IF_USUAL('f', 8, SF_F64);
     }
     return convert(stored, from, count, type, into);
 }
