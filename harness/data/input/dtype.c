@@ -103,12 +103,38 @@ static inline bool put_bits(dtype stored, uint64_t bits, sf_type type, void *int
     return real < 0x1p63 && (int64_t)real == integer && put_real(real, type, into, index);
 }
 
-size_t dtype_convert(dtype stored, const void *from, size_t count, sf_type type, void *into) {
+static inline __attribute__((always_inline)) size_t
+convert(dtype stored, const void *from, size_t count, sf_type type, void *restrict into) {
     const char *element = from;
     for (size_t index = 0; index < count; index++, element += stored.bytes)
         if (!put_bits(stored, load_bits(stored, element), type, into, index))
             return index;
     return count;
+}
+
+// The usual conversions each get a loop of their own.
+#define IF_USUAL(its_kind, its_bytes, its_type)                                                    \
+    if (stored.kind == (its_kind) && stored.bytes == (its_bytes) && type == (its_type))            \
+    return convert((dtype){its_kind, .bytes = (its_bytes)}, from, count, its_type, into)
+
+__attribute__((flatten)) size_t dtype_convert(dtype stored, const void *from, size_t count,
+                                              sf_type type, void *into) {
+    if (!stored.swapped && !stored.wraps_largest) {
+        IF_USUAL('b', 1, SF_I32);
+        IF_USUAL('i', 1, SF_I32);
+        IF_USUAL('u', 1, SF_I32);
+        IF_USUAL('i', 2, SF_I32);
+        IF_USUAL('u', 2, SF_I32);
+        IF_USUAL('i', 4, SF_I64);
+        IF_USUAL('u', 4, SF_I64);
+        IF_USUAL('i', 8, SF_I32);
+        IF_USUAL('i', 8, SF_I64);
+        IF_USUAL('f', 2, SF_F32);
+        IF_USUAL('f', 4, SF_F32);
+        IF_USUAL('f', 4, SF_F64);
+        IF_USUAL('f', 8, SF_F64);
+    }
+    return convert(stored, from, count, type, into);
 }
 
 bool dtype_is_nan(dtype stored, const void *element) {
