@@ -7,6 +7,9 @@ static sf_status jump(sf_device *device, sf_jump_task task, const int32_t *next,
     SF_REQUIRE(device);
     SF_REQUIRE_ARRAY(next, count);
     SF_REQUIRE_ARRAY(results, count);
+    // Integers on the host touch none of the caller's state, whose saving shows in a small call.
+    if (!device->info.prelude && sf_jump_result_type(task) != SF_F64)
+        return sf_jump_solve(device, task, "auto", next, weights, count, results);
     SF_BEGIN_WORK(device);
     return sf_jump_solve(device, task, "auto", next, weights, count, results);
 }

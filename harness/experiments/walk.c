@@ -16,7 +16,7 @@ SPECIALIZED bool is_known(sf_jump_task task, const void *results, int32_t node) 
 
 #define UNWIND(type, root_result, weight)                                                          \
     do {                                                                                           \
-        type *own = results;                                                                       \
+        __typeof__(type) *own = results;                                                           \
         type result = is_root ? own[node] = (root_result) : own[node];                             \
         while (depth > 0) {                                                                        \
             node = path[--depth];                                                                  \
@@ -52,7 +52,7 @@ SPECIALIZED void walk(sf_jump_task task, const int32_t *restrict next, const voi
 
 #define CLIMB(type, weight)                                                                        \
     do {                                                                                           \
-        type *own = results;                                                                       \
+        __typeof__(type) *own = results;                                                           \
         for (int32_t node = 0; node < count; node++)                                               \
             own[node] = (weight);                                                                  \
         for (int32_t start = 0; start < count; start++)                                            \

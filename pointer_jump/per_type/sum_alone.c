@@ -53,7 +53,7 @@ FUNCTION bool load_tree(job_t job, tree_node *nodes) {
     for (u32 node = 0; node < count; node++) {
         u32 parent = link_of(node, job.links[node], job.settings);
         nodes[node] = (tree_node){parent == END ? count : parent, 1, own_weight(job, node)};
-        unfit |= is_stray(job.links[node], job.settings) | !fits(own_weight(job, node));
+        unfit |= is_stray(job.links[node], job.settings) || !fits(own_weight(job, node));
     }
     nodes[count] = (tree_node){count, 1, 0};
     for (u32 node = 0; node < count; node++) {
