@@ -43,13 +43,15 @@ static void add_batch(cell_key batch, name_list given, const run_device *device,
 static bool is_usual_batch(const sweep_grid *grid, const cell_key *batch, const char *shape) {
     bool is_plain = text_is(batch->type, "i32"), is_ranking = text_is(batch->op, "rank");
     bool is_first = is_ranking && is_plain && text_is(shape, "random");
-    name_list weighted = NAMES("random", "river");
-    name_list summed = NAMES("random", "bushy", "star", "river", "random-tree");
-    bool has_shape = grid->shapes || (is_plain ? is_ranking || list_admits(summed, shape)
-                                               : list_admits(weighted, shape));
-    bool has_type = is_plain || grid->given.types || text_is(batch->type, "f64");
-    bool has_size = grid->given.sizes.items || is_first || batch->n == M;
-    return has_type && (grid->is_full ? is_plain || batch->n <= 32 * M : has_shape && has_size);
+    if (grid->is_full)
+        return is_plain ||
+               ((grid->given.types || text_is(batch->type, "f64")) && batch->n <= 32 * M);
+    bool has_shape = grid->shapes || is_ranking ||
+                     list_admits(NAMES("random", "star", "river", "random-tree"), shape);
+    bool has_type =
+        is_plain || grid->given.types ||
+        (text_is(batch->type, "f64") && text_is(shape, is_ranking ? "random" : "river"));
+    return has_shape && has_type && (grid->given.sizes.items || is_first || batch->n == M);
 }
 
 static void list_cells(const experiment *study, const sweep_grid *grid, GArray *keys) {
@@ -117,6 +119,7 @@ const experiment subtree_experiment = {
               .types = NAMES("i32", "i64", "f64")},
     .largest_size = SF_MAX_SUBTREE_NODES,
     .knows_variant = knows_subtree_sum,
-    .share_seconds = 30,
+    .share_seconds = 20,
+    .usual_repeat = 7,
     ON_FORESTS,
 };
