@@ -87,6 +87,8 @@ TEST_EACH("nvrtc", pointer_jumping_compiles_to_a_cubin, 3) {
     sf_device_info device;
     assert_ok(sf_device_typical("cuda", &device));
     for (sf_jump_task task = SF_ROOTS; task <= SF_F64_SUBTREE_SUMS; task++) {
+        if (sf_jump_sums_subtrees(task) && task != SF_SUBTREE_SIZES + (unsigned)_i % 3)
+            continue;
         for (size_t i = 0; sf_task_variant_at(task, i); i++) {
             char *source;
             sf_image image;

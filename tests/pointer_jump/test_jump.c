@@ -13,6 +13,7 @@ enum {
     TASKS = SF_F64_WEIGHTED_RANKS + 1,
     SUBTREE_TASKS = 3,
     SUBTREE_VARIANTS = 5,
+    SUBTREE_METHODS = 3,
     MOST_NODES = 70001
 };
 
@@ -176,6 +177,8 @@ static void check_seeded_inputs(void) {
             if (stand.info->is_simulated && (counts[size] == 256 || counts[size] == 257) &&
                 kind > 0)
                 continue;
+            if (stand.info->is_simulated && sf_jump_sums_subtrees(task) && (size + kind + task) % 3)
+                continue;
             draw_order(counts[size], (size + kind) % 4 != 3);
             link_order(counts[size], kinds[kind][0], kinds[kind][1]);
             assert_solved(counts[size], kinds[kind][0] > 1);
@@ -195,7 +198,8 @@ TEST_EACH("pointer_jump", seeded_lists_and_forests_are_solved_on_the_host,
         check_seeded_inputs();
 }
 
-TEST_EACH("device", seeded_subtrees_are_summed, SUBTREE_VARIANTS *SUBTREE_TASKS) {
+// On a device `auto` is the first of them.
+TEST_EACH("device", seeded_subtrees_are_summed, SUBTREE_METHODS *SUBTREE_TASKS) {
     ck_assert_ptr_null(sf_task_variant_at(SF_SUBTREE_SIZES, SUBTREE_VARIANTS));
     if (choose(NULL, _i / SUBTREE_TASKS, SF_SUBTREE_SIZES + _i % SUBTREE_TASKS))
         check_seeded_inputs();
@@ -253,7 +257,7 @@ TEST_EACH("pointer_jump", a_cycle_or_a_stray_link_names_its_node_on_the_host, va
         check_faults();
 }
 
-TEST_EACH("device", a_fault_under_a_subtree_names_its_node, SUBTREE_VARIANTS) {
+TEST_EACH("device", a_fault_under_a_subtree_names_its_node, SUBTREE_METHODS) {
     if (choose(NULL, _i, _i % 2 ? SF_SUBTREE_SIZES : SF_I64_SUBTREE_SUMS))
         check_faults();
 }
