@@ -66,8 +66,9 @@ static bool is_within(const bench_case *input, uint64_t depth) {
            sizeof value.real);
     // The bound for any order of additions soon exceeds a sum of f32 itself.
     sf_judgement found = sf_reference_judge(reference, value, depth);
-    if (found.right && (depth == 0 || found.error <= 32 * FLT_EPSILON * reference->magnitude +
-                                                         fabs(reference->value.real) / 100))
+    double usual =
+        (double)(32 * FLT_EPSILON * reference->magnitude) + fabs(reference->value.real) / 100;
+    if (found.right && (depth == 0 || found.error == 0 || found.error <= usual))
         return true;
     sf_set_error("it gave %s, and the reference is %s", value_text(value).text,
                  value_text(reference->value).text);
