@@ -15,6 +15,7 @@ static const struct {
     const char *value; // NULL for a flag
     const char *help;
 } descriptions[OPTION_COUNT] = {
+    [OPTION_AXIS] = {"axis", "K", "as in NumPy: 0 gives a result per column, and 1 one per row"},
     [OPTION_BACKEND] = {"backend", "B", "opencl (default) or cuda"},
     [OPTION_BANKS] = {"banks", "B", "of local memory, 4 bytes wide; default: the warp width"},
     [OPTION_BRIEF] = {"brief", NULL, "only what makes the variant's point, for a slide or two"},
@@ -72,6 +73,7 @@ static const struct {
     [OPTION_RESULT] = {"result", "R", "where it is left: slots, total, atomic or in-place"},
     [OPTION_SANDBOX] = {"sandbox", "M", "auto (default: where the system allows), require or off"},
     [OPTION_SEED] = {"seed", "S", "of the generated input; default: 1"},
+    [OPTION_SEGMENTS] = {"segments", "OFFSETS", "a file of n + 1 offsets from 0, for n results"},
     [OPTION_SHAPES] =
         {"shapes", "S,...",
          "for rank: random, sequential, reversed, strided, blocked, deep, bushy, star"},

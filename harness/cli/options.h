@@ -8,6 +8,7 @@
 
 typedef enum {
     OPTION_NONE,
+    OPTION_AXIS,
     OPTION_BACKEND,
     OPTION_BANKS,
     OPTION_BRIEF,
@@ -55,6 +56,7 @@ typedef enum {
     OPTION_RESULT,
     OPTION_SANDBOX,
     OPTION_SEED,
+    OPTION_SEGMENTS,
     OPTION_SHAPES,
     OPTION_SIZE,
     OPTION_SIZES,

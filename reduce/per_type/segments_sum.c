@@ -1,0 +1,2 @@
+#define NAME sum
+#include "reduce/per_type/segments_operator.h"

@@ -1,0 +1,109 @@
+#include "reduce/segments/strategies.h"
+
+#include "kernels/runtime/templates.h"
+#include "reduce/sums.h"
+#include "sync/compose.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const strategy_names[SF_SEGMENT_STRATEGIES] = {"thread", "warp", "group", "even",
+                                                                  "auto"};
+
+static const char *const templates[] = {
+    "segments/faults.cl", "segments/job.cl",   "segments/thread.cl", "segments/warp.cl",
+    "segments/group.cl",  "segments/steps.cl", "segments/even.cl",   "segments/slices.cl"};
+
+static const char *const kernel_names[SF_SEGMENT_KERNELS] = {
+    "check_offsets", "fold_by_threads", "fold_by_warps", "fold_by_groups", "find_shares",
+    "fold_shares",   "join_shares",     "fold_slices",   "report_faults"};
+
+const char *sf_segment_strategy_name(sf_segment_strategy strategy) {
+    return strategy_names[strategy];
+}
+
+sf_status sf_segment_strategy_find(const char *name, sf_segment_strategy *strategy) {
+    for (*strategy = 0; *strategy < SF_SEGMENT_STRATEGIES; ++*strategy)
+        if (strcmp(name, strategy_names[*strategy]) == 0)
+            return SF_OK;
+    return sf_fail(
+        SF_INVALID,
+        "unknown strategy '%s'; those for segments are thread, warp, group, even and auto", name);
+}
+
+// The host cannot see offsets without waiting, and the even split is safe whatever they are. Along
+// an axis it reads side by side, except in rows that have fewer slices than a warp has lanes.
+sf_segment_strategy sf_choose_segment_strategy(const sf_device_info *device,
+                                               const sf_segment_layout *layout) {
+    bool suits_warps = !device->is_cpu && device->features & SF_FEATURE_SHUFFLE &&
+                       !layout->has_offsets && layout->stride == 1 &&
+                       layout->length > device->warp_width / 2 &&
+                       layout->length <= (uint64_t)device->warp_width * SF_SLICE;
+    return suits_warps ? SF_BY_WARPS : SF_EVENLY;
+}
+
+// A reduction's source has the operator and a group stage. The strategies replace its grid stage.
+static sf_status compose(const sf_device_info *device, const sf_operator *op, sf_variant *variant,
+                         sf_segment_program *program) {
+    char *text;
+    size_t bytes;
+    FILE *stream = open_memstream(&text, &bytes);
+    if (!stream)
+        return sf_fail(SF_NO_MEMORY, "out of host memory");
+    fprintf(stream,
+            "#define THREADS_PER_WARP %u\n#define STEPS %u\n#define SLICE %d\n"
+            "#define NEEDS_ELEMENTS %d\n#define STATUS_INVALID %d\n%s",
+            program->threads_per_warp, program->steps, SF_SLICE, op->needs_elements, SF_INVALID,
+            sf_segment_result_type(op) != SF_I64 ? "#define RESULTS_ARE_REAL 1\n" : "");
+    for (size_t i = 0; i < SF_COUNT(templates); i++)
+        fprintf(stream, "\n#line 1 \"%s\"\n%s", templates[i], sf_template_text(templates[i]));
+    sf_status status = fclose(stream) == 0 ? SF_OK : sf_fail(SF_NO_MEMORY, "out of host memory");
+    sf_variant changed = *variant;
+    changed.stages[SF_GRID] =
+        &(sf_stage){SF_GRID, "segments", .template_text = text, .uses_atomics = true};
+    free(program->source);
+    program->source = NULL;
+    if (status == SF_OK)
+        status = sf_compose_variant(device, op, &changed, &program->source);
+    free(text);
+    return status;
+}
+
+// Lowers the limit on groups if a kernel turns out to take only smaller ones.
+static sf_status compile(sf_device *device, const sf_operator *op, sf_device_info *limits,
+                         sf_segment_program *program) {
+    enum { GPU_STEPS = 16, CPU_STEPS = 64 };
+    bool shuffles =
+        limits->features & SF_FEATURE_SHUFFLE && limits->lanes != SF_LANES_SUBGROUP_EMULATED;
+    sf_request request = {shuffles ? "chunk+shuffle+recursive" : "chunk+hybrid+recursive",
+                          .lanes = shuffles ? SF_LANES_DEFAULT : SF_LANES_VECTOR, .finishes = true};
+    sf_variant variant;
+    SF_TRY(sf_variant_resolve(limits, op, &request, &variant));
+    program->accumulator_bytes = op->accumulator_bytes;
+    program->group_size = variant.group_size;
+    program->threads_per_warp = shuffles ? variant.warp_width : 1;
+    program->steps = limits->is_cpu ? CPU_STEPS : GPU_STEPS;
+    SF_TRY(compose(limits, op, &variant, program));
+    for (int i = 0; i < SF_SEGMENT_KERNELS; i++) {
+        SF_TRY(sf_kernel_get(device, program->source, kernel_names[i], variant.group_size,
+                             &program->kernels[i]));
+        unsigned width = program->kernels[i]->warp_width;
+        if (program->kernels[i]->max_group_size < variant.group_size)
+            limits->max_group_size = program->kernels[i]->max_group_size;
+        else if (variant.lanes == SF_LANES_SUBGROUP && width && width != variant.warp_width)
+            return sf_fail(SF_UNSUPPORTED, "%s compiled it for sub-groups of %u, not %u",
+                           limits->id, width, variant.warp_width);
+    }
+    return SF_OK;
+}
+
+sf_status sf_compile_segments(sf_device *device, const sf_operator *op,
+                              sf_segment_program *program) {
+    sf_device_info limits = *sf_device_describe(device);
+    do
+        SF_TRY(
+            compile(device, sf_is_plain_sum(op) ? &sf_guarded_form(op)->op : op, &limits, program));
+    while (limits.max_group_size < program->group_size);
+    return SF_OK;
+}

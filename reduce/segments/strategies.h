@@ -1,0 +1,49 @@
+// The ways to share segments among a device's threads, and the source that has them all.
+#pragma once
+
+#include "reduce/segments/layout.h"
+#include "sync/variant.h"
+
+typedef enum {
+    SF_BY_THREADS,
+    SF_BY_WARPS,
+    SF_BY_GROUPS,
+    SF_EVENLY,
+    SF_BY_CHOICE,
+    SF_SEGMENT_STRATEGIES
+} sf_segment_strategy;
+
+const char *sf_segment_strategy_name(sf_segment_strategy strategy);
+sf_status sf_segment_strategy_find(const char *name, sf_segment_strategy *strategy);
+
+// What `auto` runs.
+sf_segment_strategy sf_choose_segment_strategy(const sf_device_info *device,
+                                               const sf_segment_layout *layout);
+
+typedef enum {
+    SF_CHECK_OFFSETS,
+    SF_FOLD_BY_THREADS,
+    SF_FOLD_BY_WARPS,
+    SF_FOLD_BY_GROUPS,
+    SF_FIND_SHARES,
+    SF_FOLD_SHARES,
+    SF_JOIN_SHARES,
+    SF_FOLD_SLICES,
+    SF_REPORT_FAULTS,
+    SF_SEGMENT_KERNELS
+} sf_segment_kernel;
+
+// The most items of a segment that one thread of segments/slices.cl takes.
+enum { SF_SLICE = 64 };
+
+typedef struct {
+    char *source; // the caller frees it, even after a failure
+    const sf_kernel *kernels[SF_SEGMENT_KERNELS];
+    size_t accumulator_bytes;
+    unsigned group_size;
+    unsigned threads_per_warp; // 1 where a work-item stands for a warp
+    unsigned steps;            // of one thread in segments/even.cl
+} sf_segment_program;
+
+sf_status sf_compile_segments(sf_device *device, const sf_operator *op,
+                              sf_segment_program *program);

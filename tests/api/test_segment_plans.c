@@ -1,0 +1,249 @@
+// The strategies for segments in a device's memory.
+#include "harness/base/support.h"
+#include "kernels/runtime/backend.h"
+#include "kernels/runtime/sim/sim.h"
+#include "reduce/operators.h"
+#include "tests/support/bench.h"
+#include "tests/support/segments.h"
+#include "tests/support/suite.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+static const char *const strategies[] = {"thread", "warp", "group", "even", "auto"};
+
+static bench stand;
+
+// Each array lies behind SKIPPED items of poison, and has more of it after its end.
+enum { SKIPPED = 3 };
+
+static sf_buffer on_device(const void *items, uint64_t count, size_t bytes) {
+    sf_buffer whole;
+    assert_ok(
+        sf_buffer_allocate(stand.device, (SKIPPED + count + 1) * bytes, SF_MEMORY_DEVICE, &whole));
+    assert_ok(sf_buffer_fill(&whole, SF_POISON));
+    sf_buffer part = sf_buffer_slice(&whole, SKIPPED * bytes, count * bytes);
+    if (items)
+        assert_ok(sf_buffer_write(&part, items, count * bytes));
+    return whole;
+}
+
+static void fetch(sf_buffer *whole, void *items, uint64_t count, size_t bytes) {
+    uint32_t *words = allocate(whole->bytes, 1);
+    assert_ok(sf_buffer_read(whole, words, whole->bytes));
+    ck_assert(words[SKIPPED * bytes / 4 - 1] == SF_POISON &&
+              words[(SKIPPED + count) * bytes / 4] == SF_POISON);
+    memcpy(items, (char *)words + SKIPPED * bytes, count * bytes);
+    free(words);
+    sf_buffer_free(whole);
+}
+
+static sf_status refuse_to_wait(sf_device *device) {
+    return sf_fail(SF_DEVICE_ERROR, "%s was waited for", device->info.id);
+}
+
+typedef struct {
+    const void *left, *right;
+    size_t element_bytes, result_bytes;
+    void *results;
+} arrays;
+
+// While the run is queued, the device can neither wait, read, allocate nor compile.
+static sf_outcome run(sf_segment_plan *plan, const cuts *cut, arrays data) {
+    sf_buffer left = on_device(data.left, cut->count, data.element_bytes);
+    sf_buffer right = on_device(data.right, cut->count, data.element_bytes);
+    sf_buffer offsets = on_device(cut->offsets, cut->segments + 1, sizeof(uint64_t));
+    sf_buffer results = on_device(NULL, cut->segments, data.result_bytes);
+    sf_buffer outcomes = on_device(NULL, 1, sizeof(sf_outcome));
+    sf_input inputs[] = {{left.handle, SKIPPED}, {right.handle, SKIPPED}};
+    sf_output into = {results.handle, SKIPPED}, place = {outcomes.handle, SKIPPED};
+    const sf_backend *real = stand.device->backend;
+    sf_backend impatient = *real;
+    impatient.read = NULL;
+    impatient.allocate = NULL;
+    impatient.build = NULL;
+    impatient.finish = refuse_to_wait;
+    stand.device->is_adopted = stand.info->prelude;
+    stand.device->backend = stand.info->prelude ? &impatient : real;
+    assert_ok(cut->offsets
+                  ? sf_segment_plan_enqueue(plan, inputs, cut->count,
+                                            &(sf_input){offsets.handle, SKIPPED}, cut->segments,
+                                            &into, &place)
+                  : sf_segment_plan_enqueue_axis(plan, inputs, cut->shape, 3, 1, &into, &place));
+    stand.device->backend = real;
+    stand.device->is_adopted = false;
+    sf_outcome outcome;
+    fetch(&outcomes, &outcome, 1, sizeof outcome);
+    fetch(&results, data.results, cut->segments, data.result_bytes);
+    sf_buffer_free(&left);
+    sf_buffer_free(&right);
+    sf_buffer_free(&offsets);
+    return outcome;
+}
+
+enum { CAPACITY = 14000, KINDS_OF_CUTS = 7 };
+
+// A group for each of many segments would take a simulator long.
+static cuts cuts_for(const char *strategy, int kind, uint64_t shortest, uint64_t *state) {
+    static const uint64_t shapes[][3] = {{5, 3, 1}, {3, 70, 1}, {2, 130, 3}, {1, 4200, 2}};
+    if (kind < (int)SF_COUNT(shapes))
+        return cuts_of_shape(shapes[kind][0], shapes[kind][1], shapes[kind][2]);
+    bool is_light = strcmp(strategy, "thread") == 0 || strcmp(strategy, "even") == 0;
+    cuts cut = kind == KINDS_OF_CUTS - 2 ? uneven_cuts(is_light ? 5000 : 300, shortest, 2, state)
+                                         : uneven_cuts(CAPACITY / 2, shortest, 3000, state);
+    cut.segments = sf_least(cut.segments, is_light ? CAPACITY : 9);
+    if (kind == KINDS_OF_CUTS - 1) { // one that spans whole shares, and one that ends with a share
+        memcpy(cut.offsets, (uint64_t[]){0, 4095, 4099, 13000, CAPACITY}, 5 * sizeof(uint64_t));
+        cut = (cuts){CAPACITY, 4, .offsets = cut.offsets};
+    }
+    return cut;
+}
+
+static void check_strategy(sf_op kind, sf_type type, const char *strategy, uint64_t *state) {
+    static int64_t left[CAPACITY], right[CAPACITY], results[CAPACITY];
+    const sf_operator *op = sf_operator_at(kind, type);
+    sf_generate_on_host(&(sf_recipe){type,
+                                     op->rounds || op->move_index ? SF_SMALL_INTEGERS : SF_UNIFORM,
+                                     *state, .count = CAPACITY},
+                        left);
+    sf_generate_on_host(&(sf_recipe){type, SF_SMALL_INTEGERS, *state + 1, .count = CAPACITY},
+                        right);
+    sf_segment_plan *plan;
+    assert_ok(sf_segment_plan_create(stand.device, kind, type, strategy, CAPACITY, &plan));
+    size_t result_bytes = sf_type_is_float(type) && !op->move_index ? op->element_bytes : 8;
+    for (int i = 0; i < KINDS_OF_CUTS; i++) {
+        cuts cut = cuts_for(strategy, i, op->needs_elements, state);
+        sf_outcome outcome =
+            run(plan, &cut, (arrays){left, right, op->element_bytes, result_bytes, results});
+        ck_assert_msg(outcome.status == SF_OK, "%s, cuts %d", strategy, i);
+        assert_segments_right(op, &cut, left, right, results);
+        free(cut.offsets);
+    }
+    sf_segment_plan_destroy(plan);
+}
+
+// Each operator is a program to compile, so only a full run takes them all.
+TEST_EACH("device", every_strategy_gets_every_segment_right,
+          getenv("SYNCFOLD_TEST_FULL") ? (SF_DOT + 1) * SF_TYPE_COUNT : 2) {
+    static const int usual[] = {SF_SUM * SF_TYPE_COUNT + SF_F32,
+                                SF_ARGMAX * SF_TYPE_COUNT + SF_I32};
+    int chosen = getenv("SYNCFOLD_TEST_FULL") ? _i : usual[_i];
+    uint64_t state = chosen;
+    stand = open_bench(NULL);
+    bool runs = needs_type(stand.info, chosen % SF_TYPE_COUNT);
+    for (size_t i = 0; runs && i < SF_COUNT(strategies); i++)
+        check_strategy(chosen / SF_TYPE_COUNT, chosen % SF_TYPE_COUNT, strategies[i], &state);
+    close_bench(&stand);
+}
+
+static void check_faults(sf_op op, sf_type type, const char *strategy) {
+    static const struct {
+        uint64_t offsets[4];
+        int at_fault_in_sum, at_fault_in_argmax; // -1 for none
+    } cases[] = {{{1, 2, 3, 4}, 0, 0},          {{0, 0, 3, 2}, 2, 2},  {{0, 1, 2, 7}, 2, 2},
+                 {{0, UINT64_MAX, 2, 4}, 0, 0}, {{0, 1, 4, 4}, -1, 2}, {{0, 1, 3, 6}, 1, -1},
+                 {{0, 1, 4, 5}, -1, -1}};
+    const int64_t elements[] = {5, INT64_MAX, 1, -1, INT64_MIN, -1};
+    int64_t results[3];
+    sf_segment_plan *plan;
+    assert_ok(sf_segment_plan_create(stand.device, op, type, strategy, 6, &plan));
+    for (size_t i = 0; i < SF_COUNT(cases); i++) {
+        cuts cut = {6, 3, .offsets = (uint64_t *)cases[i].offsets};
+        sf_outcome outcome =
+            run(plan, &cut, (arrays){elements, NULL, sf_type_bytes(type), 8, results});
+        int at_fault = op == SF_SUM ? cases[i].at_fault_in_sum : cases[i].at_fault_in_argmax;
+        ck_assert_int_eq(outcome.status, at_fault < 0 ? SF_OK : SF_INVALID);
+        ck_assert_int_eq(outcome.value.integer, at_fault < 0 ? 0 : at_fault);
+    }
+    sf_segment_plan_destroy(plan);
+}
+
+TEST("device", the_outcome_names_the_first_segment_at_fault) {
+    stand = open_bench(NULL);
+    for (size_t i = 0; i < SF_COUNT(strategies) - 1; i++)
+        check_faults(SF_ARGMAX, SF_I32, strategies[i]);
+    check_faults(SF_SUM, SF_I64, "auto");
+    close_bench(&stand);
+}
+
+TEST("device", a_sum_of_segments_overflows_only_if_its_result_does) {
+    const float elements[] = {FLT_MAX, FLT_MAX, -FLT_MAX, FLT_MAX, FLT_MAX, FLT_MAX};
+    float sums[2];
+    sf_segment_plan *plan;
+    stand = open_bench(NULL);
+    assert_ok(sf_segment_plan_create(stand.device, SF_SUM, SF_F32, NULL, 6, &plan));
+    cuts cut = cuts_of_shape(2, 3, 1);
+    run(plan, &cut, (arrays){elements, NULL, sizeof(float), sizeof(float), sums});
+    ck_assert(sums[0] == FLT_MAX && sums[1] > FLT_MAX);
+    sf_segment_plan_destroy(plan);
+    close_bench(&stand);
+}
+
+// Maps x -> scale * x + shift, with a count of them. They do not commute.
+typedef struct {
+    uint32_t scale, shift, count;
+} map;
+
+static void assert_composed(const cuts *cut, const map *maps, const map *results) {
+    static map part[CAPACITY];
+    for (uint64_t i = 0; i < cut->segments; i++) {
+        uint64_t length = gather_segment(cut, i, maps, sizeof(map), part);
+        uint32_t traveller = 7;
+        for (uint64_t step = 0; step < length; step++)
+            traveller = part[step].scale * traveller + part[step].shift;
+        if (results[i].count != length || results[i].scale * 7 + results[i].shift != traveller)
+            ck_abort_msg("segment %lu of %lu is wrong", i, cut->segments);
+    }
+}
+
+TEST("device", every_strategy_keeps_the_order_of_a_custom_operator) {
+    static const sf_custom_op composition = {
+        "struct { u32 scale, shift, count; }", sizeof(map), "{1, 0, 0}",
+        "T both = {left.scale * right.scale, right.scale * left.shift + right.shift,\n"
+        "          left.count + right.count}; return both;",
+        false};
+    static map maps[CAPACITY], results[CAPACITY];
+    uint64_t state = 1;
+    for (int i = 0; i < CAPACITY; i++)
+        maps[i] = (map){(uint32_t)next_random(&state) | 1, (uint32_t)next_random(&state), 1};
+    stand = open_bench(NULL);
+    for (size_t i = 0; i < SF_COUNT(strategies); i++) {
+        sf_segment_plan *plan;
+        assert_ok(sf_segment_plan_create_custom(stand.device, &composition, strategies[i], CAPACITY,
+                                                &plan));
+        for (int kind = 0; kind < KINDS_OF_CUTS; kind++) {
+            cuts cut = cuts_for(strategies[i], kind, 0, &state);
+            if (strcmp(strategies[i], "auto") != 0)
+                run(plan, &cut, (arrays){maps, NULL, sizeof(map), sizeof(map), results});
+            else if (cut.offsets)
+                assert_ok(sf_reduce_segments_custom(stand.device, &composition, maps, cut.count,
+                                                    cut.offsets, cut.segments, results));
+            else
+                assert_ok(sf_reduce_axis_custom(stand.device, &composition, maps, cut.shape, 3, 1,
+                                                results));
+            assert_composed(&cut, maps, results);
+            free(cut.offsets);
+        }
+        sf_segment_plan_destroy(plan);
+    }
+    close_bench(&stand);
+}
+
+TEST("reduce", a_plan_for_segments_on_the_host_runs_at_once_and_refuses_too_much) {
+    uint64_t state = 1;
+    sf_segment_plan *plan;
+    stand = open_bench("host");
+    check_strategy(SF_DOT, SF_I64, "auto", &state);
+    check_faults(SF_SUM, SF_I64, "auto");
+    check_faults(SF_ARGMAX, SF_I32, "auto");
+    assert_fails(sf_segment_plan_create(stand.device, SF_SUM, SF_F32, "warp", 9, &plan),
+                 SF_UNSUPPORTED, "the host runs none");
+    assert_fails(sf_segment_plan_create(stand.device, SF_SUM, SF_F32, "hybrid", 9, &plan),
+                 SF_INVALID, "thread, warp, group, even and auto");
+    assert_ok(sf_segment_plan_create(stand.device, SF_SUM, SF_F32, NULL, 9, &plan));
+    sf_input any = {(int64_t[10]){0}, 0};
+    assert_fails(sf_segment_plan_enqueue_axis(plan, &any, (uint64_t[]){2, 5}, 2, 0, &any, &any),
+                 SF_INVALID, "more than the plan's capacity, 9");
+    sf_segment_plan_destroy(plan);
+    close_bench(&stand);
+}
