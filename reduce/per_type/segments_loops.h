@@ -11,9 +11,10 @@
 #endif
 
 enum {
-    LANES = 64 / sizeof(element_t),
-    LONG_RUN = 4096, // from here on, the loops for whole arrays are faster
+    LONG_RUN = 1 << 16, // from here on, the loops for whole arrays are faster
     ROWS_AT_ONCE = 4,
+    AHEAD = 4096 / sizeof(element_t), // how far a prefetch is
+    NARROW = 256 / sizeof(element_t),
 };
 
 _Static_assert(2 * BATCH * LANES <= SF_TILE_COLUMNS, "a batch needs room for a tree of its lanes");
@@ -23,8 +24,28 @@ FUNCTION inputs_t inputs_from(const sf_segment_job *job, index_t begin) {
                          (const element_t *)job->inputs[1] + begin, job->layout.elements - begin);
 }
 
-// A run is folded into the lanes of one vector, which go to `totals` from `at` on. Its last vector
-// reaches into the next run, so that no loop takes single elements.
+// The arithmetic fills a core's window, so by itself it would have too few reads under way. The
+// address may lie past the input, and is not read then.
+FUNCTION void prefetch(inputs_t inputs, index_t index) {
+    __builtin_prefetch((void *)((uintptr_t)inputs.elements + index * sizeof(element_t)));
+#ifdef TWO_INPUTS
+    __builtin_prefetch((void *)((uintptr_t)inputs.partners + index * sizeof(element_t)));
+#endif
+}
+
+#ifdef FINDS_PLACE // a later element loses every tie, which saves comparing the places
+FUNCTION accumulator_t before_row(index_t row) { return candidate(HIGHEST_KEY, row); }
+FUNCTION accumulator_t append(accumulator_t total, accumulator_t later) {
+    return (accumulator_t){later.key < total.key ? later.index : total.index,
+                           lower(later.key, total.key)};
+}
+#else
+#define before_row(row) identity()
+#define append combine
+#endif
+
+// A run is folded into the lanes of one vector, which go to `totals` from `at` on. The first vector
+// takes what whole ones would leave over, so that no loop takes single elements.
 FUNCTION void fold_run(const sf_segment_job *job, sf_segment run, totals_t *totals, index_t at) {
     inputs_t inputs = inputs_from(job, run.begin);
     if (run.length >= LONG_RUN || run.length == 0 || run.length + LANES > inputs.count) {
@@ -36,19 +57,20 @@ FUNCTION void fold_run(const sf_segment_job *job, sf_segment run, totals_t *tota
             put(totals, at + lane, only_if(lane == 0, total));
         return;
     }
-    index_t last = (run.length - 1) / LANES * LANES;
-    i32 rest = (i32)(run.length - last);
+    lane_t head = (lane_t)((run.length - 1) % LANES + 1);
     totals_t lanes;
+    prefetch(inputs, AHEAD);
     ACROSS_LANES
-    for (i32 lane = 0; lane < LANES; lane++)
-        put(&lanes, lane, only_if(lane < rest, fetch(inputs, last + lane)));
-    for (index_t step = 0; step < last; step += LANES) {
+    for (lane_t lane = 0; lane < LANES; lane++)
+        put(&lanes, lane, only_if(lane < head, fetch(inputs, lane)));
+    for (index_t step = head; step < run.length; step += LANES) {
+        prefetch(inputs, step + AHEAD);
         ACROSS_LANES
-        for (u32 lane = 0; lane < LANES; lane++)
-            put(&lanes, lane, combine(get(&lanes, lane), fetch(inputs, step + lane)));
+        for (lane_t lane = 0; lane < LANES; lane++)
+            put(&lanes, lane, append(get(&lanes, lane), fetch(inputs, step + lane)));
     }
     ACROSS_LANES
-    for (u32 lane = 0; lane < LANES; lane++)
+    for (lane_t lane = 0; lane < LANES; lane++)
         put(totals, at + lane, get(&lanes, lane));
 }
 
@@ -87,19 +109,40 @@ static void reduce_runs(sf_segment_job *job, uint64_t first, uint64_t end) {
     }
 }
 
-// Adds `rows` rows that lie `pitch` apart to the totals of their columns. They are called `row`,
-// and then `row_step` more each.
-FUNCTION void fold_rows(inputs_t inputs, index_t columns, u32 rows, index_t pitch, index_t row,
-                        index_t row_step, totals_t *totals) {
-    INDEPENDENT
-    for (index_t column = 0; column < columns; column++) {
-        accumulator_t total = get(totals, column);
-        UNROLL
-        for (u32 i = 0; i < rows; i++)
-            total = combine(total, LIFT(inputs, inputs.elements[i * pitch + column],
-                                        inputs.partners[i * pitch + column], row + i * row_step));
-        put(totals, column, total);
+// Rows that lie `pitch` elements apart, and are numbered from `first` on by `step`.
+typedef struct {
+    inputs_t inputs;
+    index_t pitch, first, step;
+} rows_t;
+
+FUNCTION void add_to_column(rows_t rows, u32 count, index_t column, totals_t *totals) {
+    accumulator_t total = get(totals, column);
+    UNROLL
+    for (u32 row = 0; row < count; row++) {
+        index_t at = row * rows.pitch + column;
+        total = append(total, LIFT(rows.inputs, rows.inputs.elements[at], rows.inputs.partners[at],
+                                   rows.first + row * rows.step));
     }
+    put(totals, column, total);
+}
+
+// `next` is the distance to the elements that will be read after these.
+FUNCTION void add_rows(rows_t rows, u32 count, index_t columns, index_t next, totals_t *totals) {
+    index_t column = 0;
+    for (; column + LANES <= columns; column += LANES) {
+        index_t ahead = column + smaller(columns, AHEAD / 2);
+        ahead += ahead < columns ? 0 : next - columns;
+        if (count * rows.pitch < AHEAD) // the rows are all one stream
+            ahead = column + AHEAD;
+        UNROLL
+        for (u32 row = 0; row < count; row++)
+            prefetch(rows.inputs, row * rows.pitch + ahead);
+        ACROSS_LANES
+        for (lane_t lane = 0; lane < LANES; lane++)
+            add_to_column(rows, count, column + lane, totals);
+    }
+    for (; column < columns; column++)
+        add_to_column(rows, count, column, totals);
 }
 
 // Narrow rows would not fill the vectors, so `together` of them count as one wide row.
@@ -109,19 +152,25 @@ static void fold_slice(const sf_segment_job *job, sf_tile slice, void *memory) {
     totals_t *totals = memory;
     index_t stride = job->layout.stride, columns = slice.columns;
     index_t together = 1;
-    while (2 * together * stride <= SF_TILE_COLUMNS && together * FEWEST_WIDE_ROWS <= slice.rows)
+    while (together * stride <= NARROW && together * FEWEST_WIDE_ROWS <= slice.rows)
         together *= 2;
     for (index_t column = 0; column < together * columns; column++)
-        put(totals, column, identity());
+        put(totals, column, before_row(slice.first_row));
 
     index_t begin = sf_segment_at(&job->layout, NULL, slice.first).begin;
-    index_t row = slice.first_row, end = row + slice.rows;
-    for (; row + ROWS_AT_ONCE * together <= end; row += ROWS_AT_ONCE * together)
-        fold_rows(inputs_from(job, begin + row * stride), together * columns, ROWS_AT_ONCE,
-                  together * stride, row, together, totals);
-    for (; row < end; row += together)
-        fold_rows(inputs_from(job, begin + row * stride), smaller(together, end - row) * columns, 1,
-                  0, row, 0, totals);
+    index_t pitch = together * stride, end = slice.first_row + slice.rows;
+    for (index_t row = slice.first_row, taken; row < end; row += taken) {
+        rows_t rows = {inputs_from(job, begin + row * stride), pitch, row, together};
+        taken = (row + ROWS_AT_ONCE * together <= end ? ROWS_AT_ONCE : 1) * together;
+        // After the last rows come the first of the next tile.
+        index_t next = row + taken < end || columns == stride
+                           ? taken * stride
+                           : columns - (row - slice.first_row) * stride;
+        if (taken > together)
+            add_rows(rows, ROWS_AT_ONCE, together * columns, next, totals);
+        else
+            add_rows(rows, 1, smaller(together, end - row) * columns, next, totals);
+    }
 
     for (index_t half = together / 2; half > 0; half /= 2) {
         INDEPENDENT

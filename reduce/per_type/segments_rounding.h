@@ -10,12 +10,7 @@
 #include "reduce/sums.h"
 
 #include <float.h>
-
-#if ELEMENT_BITS == 32
-typedef u32 bits_t;
-#else
-typedef u64 bits_t;
-#endif
+#include <string.h>
 
 typedef union {
     element_t value;
@@ -34,17 +29,27 @@ FUNCTION bits_t grain_key(element_t value) {
     return (float_bits_t){size.value - cleared.value}.bits - 1;
 }
 
+FUNCTION bits_t lower(bits_t one, bits_t other) { return one < other ? one : other; }
+
 FUNCTION f64 grain_of(const element_t *elements, batch_t batch, index_t stride) {
     bool is_contiguous = batch.width == stride;
     index_t rows = is_contiguous ? 1 : batch.rows;
     index_t width = is_contiguous ? batch.rows * batch.width : batch.width;
-    bits_t least = ~(bits_t)0;
+    bits_t least = ~(bits_t)0, lanes[LANES];
+    memset(lanes, 0xff, sizeof lanes);
     for (index_t row = 0; row < rows; row++) {
-        for (index_t i = 0; i < width; i++) {
-            bits_t key = grain_key(elements[batch.begin + row * stride + i]);
-            least = key < least ? key : least;
+        const element_t *next = elements + batch.begin + row * stride, *end = next + width;
+        for (; end - next >= LANES; next += LANES) {
+            ACROSS_LANES
+            for (lane_t lane = 0; lane < LANES; lane++)
+                lanes[lane] = lower(lanes[lane], grain_key(next[lane]));
         }
+        for (; next < end; next++)
+            least = lower(least, grain_key(*next));
     }
+#pragma GCC unroll 1
+    for (lane_t lane = 0; lane < LANES; lane++)
+        least = lower(least, lanes[lane]);
     return least == ~(bits_t)0 ? INFINITY : (float_bits_t){.bits = least + 1}.value;
 }
 
@@ -59,48 +64,59 @@ FUNCTION f64 most_exact_drift(const sf_segment_job *job, batch_t batch) {
     return grain * 0x1p52;
 }
 
-FUNCTION element_t rounded(accumulator_t total) {
+FUNCTION element_t rounded(accumulator_t total, f64 nudge) {
 #if ELEMENT_BITS == 32
-    return (f32)total.sum;
+    return (f32)(total.sum - nudge);
 #else
-    return total.lost == 0 ? total.sum : total.sum + total.lost;
+    return total.lost == nudge ? total.sum : total.sum + (total.lost - nudge);
 #endif
 }
 
-FUNCTION bool is_exact(accumulator_t total, f64 most_drift) {
-    return (total.drift < most_drift) & (absolute(rounded(total)) < INFINITY);
+// Zero if both ends of the total's bound round to the same finite number. That is what `settle`
+// asks of a whole array, but in a form that vectorizes.
+FUNCTION bits_t doubt_of(accumulator_t total, batch_t batch, f64 most_exact_drift) {
+#if defined(TWO_INPUTS) && ELEMENT_BITS == 64
+    f64 underflow = (f64)(batch.rows * batch.width) * DBL_MIN; // of what tiny products lose
+#else
+    f64 underflow = 0;
+#endif
+    f64 is_inexact = total.drift < most_exact_drift ? 0 : 1;
+    f64 slack = is_inexact * (4 * DBL_EPSILON * total.drift + underflow);
+    float_bits_t below = {rounded(total, slack)}, above = {rounded(total, 0 - slack)};
+    return (below.bits ^ above.bits) | (float_bits_t){below.value - above.value}.bits;
 }
 
-FUNCTION bool settles(sf_segment_job *job, accumulator_t total, batch_t batch, index_t i) {
-    double value;
-    bool is_settled = sf_bounded_form(job->op)->settle(&total, batch.rows * batch.width, &value);
-    ((element_t *)job->results)[batch.first + i] = (element_t)value;
-    return is_settled && isfinite(value);
-}
-
-// Finding the grain reads the elements again, and ties are rare among long sums.
-FUNCTION bool settles_as_long(sf_segment_job *job, const totals_t *totals, batch_t batch) {
-    enum { SHORT = 128 };
-    bool are_settled = batch.rows * batch.width > SHORT * batch.count;
-    for (index_t i = 0; are_settled && i < batch.count; i++)
-        are_settled = settles(job, get(totals, batch.at + i), batch, i);
-    return are_settled;
+// Writes every result, marks those that may be wrong, and returns how many that are.
+FUNCTION bits_t round_batch(sf_segment_job *job, const totals_t *totals, batch_t batch,
+                            f64 most_exact_drift, bits_t is_in_doubt[BATCH]) {
+    element_t *results = (element_t *)job->results + batch.first;
+    bits_t in_doubt = 0;
+    INDEPENDENT
+    for (index_t i = 0; i < batch.count; i++) {
+        accumulator_t total = get(totals, batch.at + i);
+        results[i] = rounded(total, 0);
+        in_doubt += is_in_doubt[i] = doubt_of(total, batch, most_exact_drift) != 0;
+    }
+    return in_doubt;
 }
 
 FUNCTION void deliver(sf_segment_job *job, const totals_t *totals, batch_t batch) {
-    if (settles_as_long(job, totals, batch))
-        return;
-    element_t *results = (element_t *)job->results + batch.first;
-    f64 most_drift = most_exact_drift(job, batch);
-    u64 in_doubt = 0;
-    INDEPENDENT
-    for (index_t i = 0; i < batch.count; i++) {
-        results[i] = rounded(get(totals, batch.at + i));
-        in_doubt += !is_exact(get(totals, batch.at + i), most_drift);
-    }
-    for (index_t i = 0; in_doubt && i < batch.count; i++) {
+    enum { SHORT = 8, FEW = 2 }; // a batch of short sums surely has more than a few ties
+    bits_t is_in_doubt[BATCH];
+    bits_t in_doubt = BATCH;
+    if (job->op->inputs == 2 || batch.rows * batch.width > SHORT * batch.count)
+        in_doubt = round_batch(job, totals, batch, 0, is_in_doubt);
+    if (in_doubt > FEW)
+        in_doubt = round_batch(job, totals, batch, most_exact_drift(job, batch), is_in_doubt);
+    for (index_t i = 0; in_doubt; i++) {
+        if (!is_in_doubt[i])
+            continue;
+        in_doubt--;
         accumulator_t total = get(totals, batch.at + i);
-        if (!is_exact(total, most_drift) && !settles(job, total, batch, i))
-            results[i] = (element_t)sf_exact_segment(job, batch.first + i);
+        sf_segment span = sf_segment_at(&job->layout, job->offsets, batch.first + i);
+        batch_t alone = {.begin = span.begin, .width = 1, .rows = span.length};
+        if (!isfinite(total.drift) || doubt_of(total, alone, most_exact_drift(job, alone)))
+            ((element_t *)job->results)[batch.first + i] =
+                (element_t)sf_exact_segment(job, batch.first + i);
     }
 }

@@ -4,6 +4,17 @@
 
 #include "reduce/segments/loops.h"
 
+enum { LANES = 64 / sizeof(element_t) };
+
+// A loop fills the widest vectors only if its counters are as wide as its elements.
+#if ELEMENT_BITS == 32
+typedef u32 bits_t;
+typedef i32 lane_t;
+#else
+typedef u64 bits_t;
+typedef i64 lane_t;
+#endif
+
 #ifdef EACH_PART
 #define AS_ARRAY(type, part) type part[SF_TILE_COLUMNS + PADDING];
 #define READ_PART(type, part) totals->part[at],

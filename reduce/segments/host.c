@@ -39,7 +39,8 @@ typedef struct {
     uint64_t task_cost;
     uint64_t longest_run;         // that one thread takes alone
     uint64_t tiles_across, tiles; // in one matrix, and in all
-    uint64_t slices;              // of each tile's rows
+    uint64_t tile_columns;
+    uint64_t slices; // of each tile's rows
     void *callers_results;
 } schedule;
 
@@ -127,15 +128,15 @@ static sf_status reduce_all_runs(schedule *work) {
 
 static sf_tile tile_at(const schedule *work, uint64_t index) {
     const sf_segment_layout *layout = &work->job.layout;
-    uint64_t column = index % work->tiles_across * SF_TILE_COLUMNS;
+    uint64_t column = index % work->tiles_across * work->tile_columns;
     return (sf_tile){index / work->tiles_across * layout->stride + column,
-                     sf_least(SF_TILE_COLUMNS, layout->stride - column), 0, layout->length};
+                     sf_least(work->tile_columns, layout->stride - column), 0, layout->length};
 }
 
 static void reduce_tiles(void *context, uint64_t task) {
     schedule *work = context;
-    uint64_t each = sf_divide_up(work->tiles, work->tasks);
-    for (uint64_t index = task * each; index < sf_least((task + 1) * each, work->tiles); index++)
+    uint64_t end = work->tiles * (task + 1) / work->tasks;
+    for (uint64_t index = work->tiles * task / work->tasks; index < end; index++)
         work->loops->reduce_tile(&work->job, tile_at(work, index));
 }
 
@@ -161,7 +162,10 @@ static void join_slices(void *context, uint64_t tile) {
 // Where there are too few tiles to keep the threads busy, their rows are cut into slices.
 static sf_status reduce_all_columns(schedule *work) {
     const sf_segment_layout *layout = &work->job.layout;
+    enum { WHOLE_VECTORS = 32 };
     work->tiles_across = sf_divide_up(layout->stride, SF_TILE_COLUMNS);
+    work->tile_columns =
+        sf_divide_up(layout->stride, work->tiles_across * WHOLE_VECTORS) * WHOLE_VECTORS;
     work->tiles = layout->segments / layout->stride * work->tiles_across;
     work->slices = sf_least(work->tasks / work->tiles, layout->length);
     if (work->slices < 2) {
