@@ -3,6 +3,7 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/input_options.h"
 #include "harness/cli/kernel_options.h"
+#include "harness/cli/reduce_segments.h"
 #include "harness/data/input/operands.h"
 #include "harness/experiments/variants.h"
 #include "harness/kernel/check/surveying.h"
@@ -72,9 +73,11 @@ static sf_status open_files(reduction *job) {
                             files == 2 ? line->operands[1 - i] : NULL, &requests[i]));
         requests[i].column =
             columns && *job->columns[i % columns] ? job->columns[i % columns] : NULL;
+        requests[i].is_matrix = line->options[OPTION_AXIS] != NULL;
         requests[i].type = line->options[OPTION_TYPE] || job->kernel.text ? &job->op->type : NULL;
     }
-    return operands_open(&job->source, requests, inputs, job->op->move_index != NULL);
+    return operands_open(&job->source, requests, inputs,
+                         job->op->move_index || asks_for_segments(line));
 }
 
 static sf_status open_input(reduction *job) {
@@ -188,7 +191,17 @@ static sf_status take_type_from_kernel(reduction *job) {
     return status;
 }
 
+static sf_status reduce_in_segments(reduction *job) {
+    SF_TRY(check_segment_options(job->line));
+    SF_TRY(option_operator(job->line, SF_F64, &job->op));
+    SF_TRY(sf_device_open("host", &job->host));
+    SF_TRY(open_input(job));
+    return reduce_segments(job->line, job->op, &job->source, job->host, &job->wrong);
+}
+
 static sf_status reduce(reduction *job) {
+    if (asks_for_segments(job->line))
+        return reduce_in_segments(job);
     reduction_variant who;
     SF_TRY(option_kernel_file(job->line, job->line->options[OPTION_KERNEL_FILE], &job->kernel));
     SF_TRY(option_operator(job->line, job->kernel.text ? SF_F32 : SF_F64, &job->op));
@@ -236,7 +249,8 @@ static int run(const command_line *line) {
 static void explain_files(void) {
     puts("\nFiles are lists or tables in text, NumPy's .npy or .npz, or raw .bin with --type. They "
          "may\n"
-         "be packed with gzip, and have any length. dot takes two files, or --column A,B of one.");
+         "be packed with gzip, and have any length. dot takes two files, or --column A,B of one.\n"
+         "With --axis or --segments, a variant is thread, warp, group, even or auto.");
 }
 
 const command reduce_command = {
@@ -244,9 +258,10 @@ const command reduce_command = {
     .operands = "FILE [FILE2] ",
     .summary = "Reduce a file of numbers, or a generated input, and check the result.",
     .most_operands = 2,
-    .options = {OPTION_OP, INPUT_OPTIONS, OPTION_TYPE, OPTION_VARIANT, OPTION_GROUP_SIZE,
-                OPTION_LANES, OPTION_DEVICE, OPTION_GENERATE, OPTION_SIZE, OPTION_SEED, OPTION_JSON,
-                OPTION_KERNEL_FILE, KERNEL_OPTIONS},
+    .options = {OPTION_OP, INPUT_OPTIONS, OPTION_TYPE, OPTION_AXIS, OPTION_SEGMENTS,
+                OPTION_OUT_FILE, OPTION_VARIANT, OPTION_GROUP_SIZE, OPTION_LANES, OPTION_DEVICE,
+                OPTION_GENERATE, OPTION_SIZE, OPTION_SEED, OPTION_JSON, OPTION_KERNEL_FILE,
+                KERNEL_OPTIONS},
     .run = run,
     .print_more_help = explain_files,
 };

@@ -11,6 +11,7 @@
     ROW(strategies)                                                                                \
     ROW(ladder)                                                                                    \
     ROW(primitives)                                                                                \
+    ROW(segments)                                                                                  \
     ROW(accuracy)                                                                                  \
     ROW(rank)                                                                                      \
     ROW(hazards)                                                                                   \

@@ -6,15 +6,6 @@
 
 enum { GATHERED = 1024 };
 
-static void gather(const char *first, size_t bytes, uint64_t stride, uint64_t count, char *into) {
-    for (uint64_t i = 0; i < count; i++) {
-        if (bytes == sizeof(float))
-            memcpy(into + i * bytes, first + i * stride * bytes, sizeof(float));
-        else
-            memcpy(into + i * bytes, first + i * stride * bytes, sizeof(double));
-    }
-}
-
 double sf_exact_segment(const sf_segment_job *job, uint64_t segment) {
     static sf_fold *const folds[SF_MAX_INPUTS][SF_TYPE_COUNT] = {
         {[SF_F32] = sf_exact_sum_i32, [SF_F64] = sf_exact_sum_i64},
@@ -34,7 +25,7 @@ double sf_exact_segment(const sf_segment_job *job, uint64_t segment) {
             if (stride == 1)
                 inputs[i] = first;
             else
-                gather(first, op->element_bytes, stride, count, (char *)gathered[i]);
+                sf_gather(first, op->element_bytes, stride, count, gathered[i]);
         }
         int64_t slots[SLOTS_FOR(64, SF_MAX_INPUTS)];
         memset(slots, 0, sf_slot_count(op) * sizeof *slots);

@@ -104,15 +104,9 @@ static sf_status reduce_long_run(schedule *work, uint64_t segment) {
     sf_status status = sf_reduce_rounded(work->kept->host, job->op, inputs, span.length, &value);
     if (status == SF_INVALID)
         sf_note_misfit(job, segment);
-    else if (status != SF_OK)
-        return status;
-    else if (value.type == SF_F32)
-        ((float *)job->results)[segment] = (float)value.real;
-    else if (value.type == SF_F64)
-        ((double *)job->results)[segment] = value.real;
-    else
-        ((int64_t *)job->results)[segment] = value.integer;
-    return SF_OK;
+    else if (status == SF_OK)
+        sf_store_result(job->results, segment, value);
+    return status == SF_INVALID ? SF_OK : status;
 }
 
 static sf_status reduce_all_runs(schedule *work) {

@@ -3,6 +3,7 @@
 #include "kernels/runtime/team.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 sf_status sf_layout_of_axis(const uint64_t *shape, unsigned axes, int axis,
                             sf_segment_layout *layout) {
@@ -25,6 +26,26 @@ sf_status sf_layout_of_axis(const uint64_t *shape, unsigned axes, int axis,
     return SF_OK;
 }
 
+// With sizes that the compiler knows, neither copy is a call.
+void sf_gather(const void *first, size_t bytes, uint64_t stride, uint64_t count, void *into) {
+    for (uint64_t i = 0; i < count; i++) {
+        const char *next = (const char *)first + i * stride * bytes;
+        if (bytes == sizeof(float))
+            memcpy((float *)into + i, next, sizeof(float));
+        else
+            memcpy((double *)into + i, next, sizeof(double));
+    }
+}
+
+void sf_store_result(void *results, uint64_t index, sf_value value) {
+    if (value.type == SF_F32)
+        ((float *)results)[index] = (float)value.real;
+    else if (value.type == SF_F64)
+        ((double *)results)[index] = value.real;
+    else
+        ((int64_t *)results)[index] = value.integer;
+}
+
 sf_type sf_segment_result_type(const sf_operator *op) {
     return sf_type_is_float(op->type) && !op->move_index ? op->type : SF_I64;
 }
@@ -33,7 +54,7 @@ size_t sf_segment_result_bytes(const sf_operator *op) {
     return op->combine ? sf_type_bytes(sf_segment_result_type(op)) : op->element_bytes;
 }
 
-static const char *noun_for(const sf_segment_layout *layout) {
+const char *sf_segment_noun(const sf_segment_layout *layout) {
     if (layout->has_offsets)
         return "segment";
     return layout->stride == 1 ? "row" : "column";
@@ -42,7 +63,7 @@ static const char *noun_for(const sf_segment_layout *layout) {
 sf_status sf_fail_on_misfit(const sf_operator *op, const sf_segment_layout *layout,
                             uint64_t index) {
     return sf_fail(SF_INVALID, "the %s of %s %" PRIu64 " does not fit in 64 bits",
-                   op->inputs == 2 ? "dot product" : op->name, noun_for(layout), index);
+                   op->inputs == 2 ? "dot product" : op->name, sf_segment_noun(layout), index);
 }
 
 enum { OFFSETS_PER_TASK = 1 << 16 };
@@ -102,6 +123,6 @@ sf_status sf_check_segments(const sf_operator *op, const sf_segment_layout *layo
     for (*at_fault = 0; may_have_empty && *at_fault < layout->segments; ++*at_fault)
         if (sf_segment_at(layout, offsets, *at_fault).length == 0)
             return sf_fail(SF_INVALID, "%s %" PRIu64 " is empty, and so has no %s",
-                           noun_for(layout), *at_fault, op->name);
+                           sf_segment_noun(layout), *at_fault, op->name);
     return SF_OK;
 }

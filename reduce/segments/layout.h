@@ -35,9 +35,16 @@ static inline sf_segment sf_segment_at(const sf_segment_layout *layout, const ui
     return (sf_segment){(index - column) * layout->length + column, layout->length};
 }
 
+// Copies elements of 4 or 8 bytes, which lie `stride` apart, next to each other.
+void sf_gather(const void *first, size_t bytes, uint64_t stride, uint64_t count, void *into);
+
 // Of a built-in operator.
 sf_type sf_segment_result_type(const sf_operator *op);
 size_t sf_segment_result_bytes(const sf_operator *op);
+void sf_store_result(void *results, uint64_t index, sf_value value);
+
+// For messages: "segment", "row" or "column".
+const char *sf_segment_noun(const sf_segment_layout *layout);
 
 // SF_INVALID for offsets that do not start at 0, fall or overrun, or else for an empty segment that
 // the operator cannot take. `at_fault` is then the first such segment.

@@ -16,8 +16,7 @@ static sf_status upload(sf_device *device, const sf_segment_job *job, unsigned i
     return sf_buffer_reserve(device, sizeof(sf_outcome), SF_MEMORY_RESULT, &buffers->outcome);
 }
 
-static sf_status run(sf_segment_plan *plan, const sf_segment_job *job,
-                     sf_segment_buffers *buffers) {
+static sf_status run(sf_segment_plan *plan, sf_segment_job *job, sf_segment_buffers *buffers) {
     // OpenCL does not allow two buffers on the same memory.
     unsigned distinct = job->inputs[0] == job->inputs[1] ? 1 : 2;
     SF_TRY(upload(plan->work.device, job, distinct, buffers));
@@ -26,14 +25,15 @@ static sf_status run(sf_segment_plan *plan, const sf_segment_job *job,
     sf_outcome outcome;
     SF_TRY(sf_queue_segments(plan, &job->layout, &shown));
     SF_TRY(sf_buffer_read(&buffers->outcome, &outcome, sizeof outcome));
-    if (outcome.status != SF_OK)
-        return sf_fail_on_misfit(job->op, &job->layout, (uint64_t)outcome.value.integer);
+    if (outcome.status != SF_OK) {
+        job->first_misfit = (uint64_t)outcome.value.integer;
+        return sf_fail_on_misfit(job->op, &job->layout, job->first_misfit);
+    }
     return sf_buffer_read(&buffers->results, job->results,
                           job->layout.segments * sf_segment_result_bytes(job->op));
 }
 
-sf_status sf_run_uploaded(sf_segment_plan *plan, const sf_segment_job *job,
-                          sf_segment_buffers *buffers) {
+sf_status sf_run_uploaded(sf_segment_plan *plan, sf_segment_job *job, sf_segment_buffers *buffers) {
     sf_status status = run(plan, job, buffers);
     if (status != SF_OK) // the device may still be reading the caller's memory
         sf_device_finish(plan->work.device);
@@ -69,7 +69,7 @@ static bool is_for(const sf_segment_plan *plan, const sf_operator *op) {
 }
 
 sf_status sf_reduce_segments_on_device(sf_device *device, sf_segment_strategy strategy,
-                                       const sf_segment_job *job) {
+                                       sf_segment_job *job) {
     const sf_segment_layout *layout = &job->layout;
     uint64_t size = layout->elements > layout->segments ? layout->elements : layout->segments;
     kept *own;

@@ -3,6 +3,13 @@
 
 #include "harness/base/numbers.h"
 
+enum { MOST_AXES = 64 }; // as in NumPy
+
+typedef struct {
+    unsigned axes;
+    uint64_t lengths[MOST_AXES];
+} array_shape;
+
 typedef struct {
     const char *name; // for messages
     sf_type type;
@@ -12,6 +19,8 @@ typedef struct {
     uint64_t count;
     const char *shape;  // of an array read flat, such as "2x3", with no axes of length 1; or NULL
     unsigned long line; // of the latest number of text, if the request tracks lines
+    const array_shape *saved_shape; // of a .npy that is read whole; or NULL
+    size_t width;                   // the columns that are read of a text table; or 0
 } input_facts;
 
 // While the type is undecided, `elements` holds i64 and `as_f64` what a reading as f64 gives. A

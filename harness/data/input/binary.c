@@ -109,6 +109,7 @@ sf_status binary_open(byte_source *source, const input_request *request, input_f
     for (unsigned axis = 0; axis < layout->axes; axis++)
         g_string_append_printf(binary->shape, "%s%" PRIu64, axis ? "x" : "", layout->shape[axis]);
     facts->shape = request->column || !layout->axes ? NULL : binary->shape->str;
+    facts->saved_shape = binary->has_header && binary->stride == 1 ? &layout->saved : NULL;
     layout->stored.wraps_largest = request->has_root_marks && layout->stored.kind == 'u' &&
                                    facts->count <= UINT64_MAX >> (64 - 8 * layout->stored.bytes);
     return SF_OK;

@@ -68,6 +68,11 @@ static char *list_columns(const column_list *columns, bool only_data) {
     return g_string_free(list, false);
 }
 
+void note_columns_read(const column_list *columns) {
+    g_autofree char *list = list_columns(columns, true);
+    note("%s: only these %ss have numbers: %s", columns->file, columns->noun, list);
+}
+
 static sf_status refuse_choice(const column_list *columns, const input_request *request,
                                size_t matches) {
     const char *option = request->column_option ? request->column_option : "column";

@@ -19,3 +19,6 @@ bool is_same_name(const char *name, const char *asked);
 
 // With no column asked for, takes the only one of data that is not taken.
 sf_status choose_column(const column_list *columns, const input_request *request, size_t *chosen);
+
+// For a table of which the others are left out.
+void note_columns_read(const column_list *columns);

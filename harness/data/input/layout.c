@@ -31,7 +31,8 @@ static void list_columns(const text_sample *sample, text_layout *layout) {
 static bool reads_as_list(const text_sample *sample, const table_headings *headings,
                           const input_request *request) {
     bool wants_all = asks_for_all(request);
-    if ((request->column && !wants_all) || request->taken[0] || request->taken[1])
+    if ((request->column && !wants_all) || request->taken[0] || request->taken[1] ||
+        request->is_matrix)
         return false;
     // In a single line, nothing tells a label from a mistyped number.
     bool is_one_line = !headings->has_header && sample->row_count == headings->count + 1;
@@ -104,8 +105,9 @@ static sf_status choose_cells(const text_sample *sample, const input_request *re
         SF_TRY(refuse_digit_groups(sample, headings->count));
     } else if (!layout->is_list) {
         input_request only = *request;
+        only.column = request->is_matrix && !only.column ? "all" : only.column;
         // Refuses a table with no data as it would without "all".
-        if (!memchr(layout->columns.is_data, true, headings->width) && asks_for_all(request))
+        if (!memchr(layout->columns.is_data, true, headings->width) && asks_for_all(&only))
             only.column = NULL;
         SF_TRY(choose_column(&layout->columns, &only, &chosen));
         assign_roles(request, chosen, layout);

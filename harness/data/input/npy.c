@@ -76,6 +76,7 @@ static sf_status parse_shape(const char *name, const char *header, array_layout 
             return lacks(name, "a 'shape' of at most 64 axes");
         uint64_t length = strtoull(rest, &rest, 10); // stops at its largest
         layout->columns = axis == 1 ? length : 0;
+        layout->saved.lengths[layout->saved.axes++] = length;
         if (length != 1)
             layout->shape[layout->axes++] = length;
     }
@@ -146,11 +147,21 @@ void npy_write_header(FILE *file, const char *dictionary) {
             (int)length - 1, dictionary);
 }
 
-void npy_write(FILE *file, sf_type type, const void *elements, uint64_t count) {
+void npy_write_array(FILE *file, sf_type type, const void *elements, const array_shape *shape) {
     dtype stored = dtype_of(type);
+    g_autoptr(GString) lengths = g_string_new("");
+    uint64_t count = 1;
+    for (unsigned axis = 0; axis < shape->axes; axis++) {
+        g_string_append_printf(lengths, "%" PRIu64 ",", shape->lengths[axis]);
+        count *= shape->lengths[axis];
+    }
     g_autofree char *dictionary =
-        format_text("{'descr': '%c%c%u', 'fortran_order': False, 'shape': (%" PRIu64 ",), }",
-                    NATIVE_ORDER, stored.kind, stored.bytes, count);
+        format_text("{'descr': '%c%c%u', 'fortran_order': False, 'shape': (%s), }", NATIVE_ORDER,
+                    stored.kind, stored.bytes, lengths->str);
     npy_write_header(file, dictionary);
     fwrite(elements, stored.bytes, count, file);
+}
+
+void npy_write(FILE *file, sf_type type, const void *elements, uint64_t count) {
+    npy_write_array(file, type, elements, &(array_shape){1, {count}});
 }

@@ -179,7 +179,7 @@ static size_t fill_missing(gap_filler *filler, number_batch *batch) {
 }
 
 static void leave_out_missing(operands *source) {
-    bool skips_missing = reader_skips_missing(source->readers[0]);
+    bool skips_missing = reader_skips_missing(source->readers[0]) && !source->keeps_gaps;
     if (skips_missing && source->keeps_indices) {
         source->total_count += fill_missing(&source->gaps, source->batches);
         return;

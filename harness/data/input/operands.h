@@ -19,6 +19,7 @@ typedef struct {
     number_batch batches[SF_MAX_INPUTS];
     byte_source shared;
     bool keeps_indices; // so missing values are filled in, not dropped
+    bool keeps_gaps;    // set after opening: they stay, and are marked in the batches
     gap_filler gaps;
     bool was_split[SF_MAX_INPUTS];
     uint64_t total_count; // so far, less what is missing

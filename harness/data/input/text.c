@@ -244,7 +244,12 @@ sf_status text_open(byte_source *source, const input_request *request, input_fac
     table_row_create(&text->row);
     if (source_starts_with(source, "\xff\xfe") || source_starts_with(source, "\xfe\xff"))
         source_decode_utf16(source);
-    return layout_find(&text->cells, request, &text->layout);
+    SF_TRY(layout_find(&text->cells, request, &text->layout));
+    for (size_t column = 0; column < text->layout.width; column++)
+        facts->width += text->layout.roles[column] == ROLE_READ;
+    if (request->is_matrix && !request->column && facts->width < text->layout.width)
+        note_columns_read(&text->layout.columns);
+    return SF_OK;
 }
 
 void text_close(text_reader *text) {
