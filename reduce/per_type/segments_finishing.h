@@ -3,8 +3,6 @@
 
 #include "reduce/per_type/segments_totals.h"
 
-FUNCTION const sf_operator *whole_array_form(const sf_segment_job *job) { return job->op; }
-
 FUNCTION void deliver(sf_segment_job *job, const totals_t *totals, batch_t batch) {
 #if ELEMENT_IS_FLOAT && !defined(FINDS_PLACE)
     element_t *restrict results = (element_t *)job->results + batch.first;

@@ -11,7 +11,7 @@
 #endif
 
 enum {
-    LONG_RUN = 1 << 16, // from here on, the loops for whole arrays are faster
+    LONG_RUN = 1 << 14, // from here on, the loops for whole arrays are faster
     ROWS_AT_ONCE = 4,
     AHEAD = 4096 / sizeof(element_t), // how far a prefetch is
     NARROW = 256 / sizeof(element_t),
@@ -48,16 +48,7 @@ FUNCTION accumulator_t append(accumulator_t total, accumulator_t later) {
 // takes what whole ones would leave over, so that no loop takes single elements.
 FUNCTION void fold_run(const sf_segment_job *job, sf_segment run, totals_t *totals, index_t at) {
     inputs_t inputs = inputs_from(job, run.begin);
-    if (run.length >= LONG_RUN || run.length == 0 || run.length + LANES > inputs.count) {
-        accumulator_t total = lift(0, 0); // the sum of nothing is +0
-        if (run.length)
-            whole_array_form(job)->fold_vector((const void *[]){inputs.elements, inputs.partners},
-                                               0, run.length, &total);
-        for (u32 lane = 0; lane < LANES; lane++)
-            put(totals, at + lane, only_if(lane == 0, total));
-        return;
-    }
-    lane_t head = (lane_t)((run.length - 1) % LANES + 1);
+    lane_t head = run.length ? (lane_t)((run.length - 1) % LANES + 1) : 0;
     totals_t lanes;
     prefetch(inputs, AHEAD);
     ACROSS_LANES
@@ -72,6 +63,8 @@ FUNCTION void fold_run(const sf_segment_job *job, sf_segment run, totals_t *tota
     ACROSS_LANES
     for (lane_t lane = 0; lane < LANES; lane++)
         put(totals, at + lane, get(&lanes, lane));
+    if (ROUNDS && run.length == 0) // the sum of nothing is +0
+        put(totals, at, lift(0, 0));
 }
 
 // Joining the lanes of one run would leave most of a vector idle. Those of a whole batch are joined
@@ -89,23 +82,39 @@ FUNCTION index_t join_lanes(totals_t *totals) {
     return level;
 }
 
+// A batch ends before a run that is long, or whose first vector would pass the input's end.
+FUNCTION batch_t fold_batch(const sf_segment_job *job, index_t first, index_t end,
+                            totals_t *totals) {
+    const uint64_t *offsets = job->offsets;
+    batch_t batch = {first, .begin = sf_segment_at(&job->layout, offsets, first).begin, .rows = 1};
+    for (index_t next = first; next < smaller(first + BATCH, end); next++, batch.count++) {
+        sf_segment run = {batch.begin + batch.width,
+                          offsets ? offsets[next + 1] - offsets[next] : job->layout.length};
+        if (run.length >= LONG_RUN || run.begin + LANES > job->layout.elements)
+            break;
+        fold_run(job, run, totals, batch.count * LANES);
+        batch.width += run.length;
+    }
+    return batch;
+}
+
 VECTOR_UNITS
 static void reduce_runs(sf_segment_job *job, uint64_t first, uint64_t end) {
-    const sf_segment_job own = *job; // which no store can change
+    const sf_segment_job own = {.inputs = {job->inputs[0], job->inputs[1]},
+                                job->layout,
+                                job->offsets}; // which no store can change
     _Alignas(64) totals_t totals;
-    for (; first < end; first += BATCH) {
-        batch_t batch = {first, smaller(BATCH, end - first), .rows = 1};
-        batch.begin = sf_segment_at(&own.layout, own.offsets, first).begin;
-        for (index_t i = 0; i < batch.count; i++) {
-            index_t length = own.offsets ? own.offsets[first + i + 1] - own.offsets[first + i]
-                                         : own.layout.length;
-            fold_run(&own, (sf_segment){batch.begin + batch.width, length}, &totals, i * LANES);
-            batch.width += length;
+    while (first < end) {
+        batch_t batch = fold_batch(&own, first, end, &totals);
+        if (batch.count == 0) {
+            sf_reduce_alone(job, first++);
+            continue;
         }
         for (index_t unused = batch.count * LANES; unused < (index_t)BATCH * LANES; unused++)
             put(&totals, unused, identity());
         batch.at = join_lanes(&totals);
         deliver(job, &totals, batch);
+        first += batch.count;
     }
 }
 
@@ -130,13 +139,15 @@ FUNCTION void add_to_column(rows_t rows, u32 count, index_t column, totals_t *to
 FUNCTION void add_rows(rows_t rows, u32 count, index_t columns, index_t next, totals_t *totals) {
     index_t column = 0;
     for (; column + LANES <= columns; column += LANES) {
-        index_t ahead = column + smaller(columns, AHEAD / 2);
+        index_t ahead = column + smaller(columns, AHEAD / 2), apart = rows.pitch;
         ahead += ahead < columns ? 0 : next - columns;
-        if (count * rows.pitch < AHEAD) // the rows are all one stream
-            ahead = column + AHEAD;
+        if (rows.pitch == columns) { // the rows are one stream, which comes fastest in its order
+            ahead = next + AHEAD + count * column;
+            apart = LANES;
+        }
         UNROLL
         for (u32 row = 0; row < count; row++)
-            prefetch(rows.inputs, row * rows.pitch + ahead);
+            prefetch(rows.inputs, ahead + row * apart);
         ACROSS_LANES
         for (lane_t lane = 0; lane < LANES; lane++)
             add_to_column(rows, count, column + lane, totals);

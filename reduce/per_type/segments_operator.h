@@ -24,7 +24,7 @@
 #if defined(TWO_INPUTS) && ELEMENT_BITS == 64
 #define EACH_PART(X) X(wide_t, low) X(wide_t, high)
 #elif defined(TWO_INPUTS) || ELEMENT_BITS == 64
-#define EACH_PART(X) X(u64, wrapped) X(i64, upper_halves)
+#define EACH_PART EACH_WIDE_PART
 #endif
 #endif
 #endif

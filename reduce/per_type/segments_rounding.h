@@ -7,7 +7,6 @@
 #pragma once
 
 #include "reduce/per_type/segments_totals.h"
-#include "reduce/sums.h"
 
 #include <float.h>
 #include <string.h>
@@ -16,10 +15,6 @@ typedef union {
     element_t value;
     bits_t bits;
 } float_bits_t;
-
-FUNCTION const sf_operator *whole_array_form(const sf_segment_job *job) {
-    return &sf_bounded_form(job->op)->op;
-}
 
 // What clearing the lowest bit takes away, or a little less for a power of two. One less than its
 // bits keeps the order, except that a zero, which suits any grain, comes last.
@@ -116,7 +111,6 @@ FUNCTION void deliver(sf_segment_job *job, const totals_t *totals, batch_t batch
         sf_segment span = sf_segment_at(&job->layout, job->offsets, batch.first + i);
         batch_t alone = {.begin = span.begin, .width = 1, .rows = span.length};
         if (!isfinite(total.drift) || doubt_of(total, alone, most_exact_drift(job, alone)))
-            ((element_t *)job->results)[batch.first + i] =
-                (element_t)sf_exact_segment(job, batch.first + i);
+            sf_reduce_alone(job, batch.first + i);
     }
 }

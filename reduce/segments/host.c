@@ -51,14 +51,6 @@ static void empty(void *memory) {
     sf_device_close(kept->host);
 }
 
-void sf_note_misfit(sf_segment_job *job, uint64_t segment) {
-    uint64_t first = __atomic_load_n(&job->first_misfit, __ATOMIC_RELAXED);
-    while (segment < first &&
-           !__atomic_compare_exchange_n(&job->first_misfit, &first, segment, true, __ATOMIC_RELAXED,
-                                        __ATOMIC_RELAXED))
-        continue;
-}
-
 static void run_tasks(schedule *work, sf_task *task, uint64_t count) {
     const sf_segment_job *job = &work->job;
     sf_team_run(task, work, count, job->layout.elements * job->op->inputs * job->op->element_bytes);

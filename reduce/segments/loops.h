@@ -36,5 +36,5 @@ typedef struct {
 // Any thread may call it.
 void sf_note_misfit(sf_segment_job *job, uint64_t segment);
 
-// The correctly rounded sum or dot product of one segment, the slow way that always works.
-double sf_exact_segment(const sf_segment_job *job, uint64_t segment);
+// One segment of contiguous elements, or one column of a sum of floats.
+void sf_reduce_alone(sf_segment_job *job, uint64_t segment);

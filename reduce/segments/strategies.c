@@ -70,30 +70,36 @@ static sf_status compose(const sf_device_info *device, const sf_operator *op, sf
     return status;
 }
 
-// Lowers the limit on groups if a kernel turns out to take only smaller ones.
-static sf_status compile(sf_device *device, const sf_operator *op, sf_device_info *limits,
-                         sf_segment_program *program) {
+sf_status sf_compose_segments(const sf_device_info *device, const sf_operator *op,
+                              sf_segment_program *program) {
     enum { GPU_STEPS = 16, CPU_STEPS = 64 };
     bool shuffles =
-        limits->features & SF_FEATURE_SHUFFLE && limits->lanes != SF_LANES_SUBGROUP_EMULATED;
+        device->features & SF_FEATURE_SHUFFLE && device->lanes != SF_LANES_SUBGROUP_EMULATED;
     sf_request request = {shuffles ? "chunk+shuffle+recursive" : "chunk+hybrid+recursive",
                           .lanes = shuffles ? SF_LANES_DEFAULT : SF_LANES_VECTOR, .finishes = true};
     sf_variant variant;
-    SF_TRY(sf_variant_resolve(limits, op, &request, &variant));
+    op = sf_is_plain_sum(op) ? &sf_guarded_form(op)->op : op;
+    SF_TRY(sf_variant_resolve(device, op, &request, &variant));
     program->accumulator_bytes = op->accumulator_bytes;
     program->group_size = variant.group_size;
     program->threads_per_warp = shuffles ? variant.warp_width : 1;
-    program->steps = limits->is_cpu ? CPU_STEPS : GPU_STEPS;
-    SF_TRY(compose(limits, op, &variant, program));
+    program->sub_group_width = variant.lanes == SF_LANES_SUBGROUP ? variant.warp_width : 0;
+    program->steps = device->is_cpu ? CPU_STEPS : GPU_STEPS;
+    return compose(device, op, &variant, program);
+}
+
+// Lowers the limit on groups if a kernel turns out to take only smaller ones.
+static sf_status find_kernels(sf_device *device, sf_device_info *limits,
+                              sf_segment_program *program) {
     for (int i = 0; i < SF_SEGMENT_KERNELS; i++) {
-        SF_TRY(sf_kernel_get(device, program->source, kernel_names[i], variant.group_size,
+        SF_TRY(sf_kernel_get(device, program->source, kernel_names[i], program->group_size,
                              &program->kernels[i]));
         unsigned width = program->kernels[i]->warp_width;
-        if (program->kernels[i]->max_group_size < variant.group_size)
+        if (program->kernels[i]->max_group_size < program->group_size)
             limits->max_group_size = program->kernels[i]->max_group_size;
-        else if (variant.lanes == SF_LANES_SUBGROUP && width && width != variant.warp_width)
+        else if (program->sub_group_width && width && width != program->sub_group_width)
             return sf_fail(SF_UNSUPPORTED, "%s compiled it for sub-groups of %u, not %u",
-                           limits->id, width, variant.warp_width);
+                           limits->id, width, program->sub_group_width);
     }
     return SF_OK;
 }
@@ -101,9 +107,9 @@ static sf_status compile(sf_device *device, const sf_operator *op, sf_device_inf
 sf_status sf_compile_segments(sf_device *device, const sf_operator *op,
                               sf_segment_program *program) {
     sf_device_info limits = *sf_device_describe(device);
-    do
-        SF_TRY(
-            compile(device, sf_is_plain_sum(op) ? &sf_guarded_form(op)->op : op, &limits, program));
-    while (limits.max_group_size < program->group_size);
+    do {
+        SF_TRY(sf_compose_segments(&limits, op, program));
+        SF_TRY(find_kernels(device, &limits, program));
+    } while (limits.max_group_size < program->group_size);
     return SF_OK;
 }

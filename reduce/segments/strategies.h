@@ -42,8 +42,13 @@ typedef struct {
     size_t accumulator_bytes;
     unsigned group_size;
     unsigned threads_per_warp; // 1 where a work-item stands for a warp
+    unsigned sub_group_width;  // that the source needs; else 0
     unsigned steps;            // of one thread in segments/even.cl
 } sf_segment_program;
+
+// The source alone, which needs no device at hand.
+sf_status sf_compose_segments(const sf_device_info *device, const sf_operator *op,
+                              sf_segment_program *program);
 
 sf_status sf_compile_segments(sf_device *device, const sf_operator *op,
                               sf_segment_program *program);

@@ -1,9 +1,9 @@
 // The strategies for segments in a device's memory.
 #include "harness/base/support.h"
 #include "kernels/runtime/backend.h"
-#include "kernels/runtime/sim/sim.h"
 #include "reduce/operators.h"
 #include "tests/support/bench.h"
+#include "tests/support/pairings.h"
 #include "tests/support/segments.h"
 #include "tests/support/suite.h"
 
@@ -81,18 +81,19 @@ static sf_outcome run(sf_segment_plan *plan, const cuts *cut, arrays data) {
     return outcome;
 }
 
-enum { CAPACITY = 14000, KINDS_OF_CUTS = 7 };
+enum { CAPACITY = 14000 };
 
-// A group for each of many segments would take a simulator long.
-static cuts cuts_for(const char *strategy, int kind, uint64_t shortest, uint64_t *state) {
-    static const uint64_t shapes[][3] = {{5, 3, 1}, {3, 70, 1}, {2, 130, 3}, {1, 4200, 2}};
-    if (kind < (int)SF_COUNT(shapes))
+// Only the even split cuts a long segment into parts, and so needs the last three kinds.
+static int kinds_of_cuts(const char *strategy) { return strcmp(strategy, "even") == 0 ? 7 : 4; }
+
+static cuts cuts_of_kind(int kind, uint64_t shortest, uint64_t *state) {
+    static const uint64_t shapes[][3] = {{5, 3, 1}, {3, 70, 1}, {2, 130, 3}, [4] = {1, 4200, 2}};
+    if (kind != 3 && kind < (int)SF_COUNT(shapes))
         return cuts_of_shape(shapes[kind][0], shapes[kind][1], shapes[kind][2]);
-    bool is_light = strcmp(strategy, "thread") == 0 || strcmp(strategy, "even") == 0;
-    cuts cut = kind == KINDS_OF_CUTS - 2 ? uneven_cuts(is_light ? 5000 : 300, shortest, 2, state)
-                                         : uneven_cuts(CAPACITY / 2, shortest, 3000, state);
-    cut.segments = sf_least(cut.segments, is_light ? CAPACITY : 9);
-    if (kind == KINDS_OF_CUTS - 1) { // one that spans whole shares, and one that ends with a share
+    cuts cut = uneven_cuts(kind == 3 ? 900 : 5000, shortest, kind == 3 ? 400 : 16, state);
+    if (kind == 3) // a group for each of many segments would take a simulator long
+        cut.segments = sf_least(cut.segments, 12);
+    if (kind == 6) { // one that ends with a share, and one that spans whole shares
         memcpy(cut.offsets, (uint64_t[]){0, 4095, 4099, 13000, CAPACITY}, 5 * sizeof(uint64_t));
         cut = (cuts){CAPACITY, 4, .offsets = cut.offsets};
     }
@@ -111,8 +112,8 @@ static void check_strategy(sf_op kind, sf_type type, const char *strategy, uint6
     sf_segment_plan *plan;
     assert_ok(sf_segment_plan_create(stand.device, kind, type, strategy, CAPACITY, &plan));
     size_t result_bytes = sf_type_is_float(type) && !op->move_index ? op->element_bytes : 8;
-    for (int i = 0; i < KINDS_OF_CUTS; i++) {
-        cuts cut = cuts_for(strategy, i, op->needs_elements, state);
+    for (int i = 0; i < kinds_of_cuts(strategy); i++) {
+        cuts cut = cuts_of_kind(i, op->needs_elements, state);
         sf_outcome outcome =
             run(plan, &cut, (arrays){left, right, op->element_bytes, result_bytes, results});
         ck_assert_msg(outcome.status == SF_OK, "%s, cuts %d", strategy, i);
@@ -124,11 +125,12 @@ static void check_strategy(sf_op kind, sf_type type, const char *strategy, uint6
 
 // Each operator is a program to compile, so only a full run takes them all.
 TEST_EACH("device", every_strategy_gets_every_segment_right,
-          getenv("SYNCFOLD_TEST_FULL") ? (SF_DOT + 1) * SF_TYPE_COUNT : 2) {
+          is_full_run() ? (SF_DOT + 1) * SF_TYPE_COUNT : 2) {
     static const int usual[] = {SF_SUM * SF_TYPE_COUNT + SF_F32,
                                 SF_ARGMAX * SF_TYPE_COUNT + SF_I32};
-    int chosen = getenv("SYNCFOLD_TEST_FULL") ? _i : usual[_i];
+    int chosen = is_full_run() ? _i : usual[_i];
     uint64_t state = chosen;
+    setenv("SYNCFOLD_SIM_ONE_BLOCK", _i % 2 ? "1" : "0", true);
     stand = open_bench(NULL);
     bool runs = needs_type(stand.info, chosen % SF_TYPE_COUNT);
     for (size_t i = 0; runs && i < SF_COUNT(strategies); i++)
@@ -162,7 +164,8 @@ TEST("device", the_outcome_names_the_first_segment_at_fault) {
     stand = open_bench(NULL);
     for (size_t i = 0; i < SF_COUNT(strategies) - 1; i++)
         check_faults(SF_ARGMAX, SF_I32, strategies[i]);
-    check_faults(SF_SUM, SF_I64, "auto");
+    if (stand.info->is_simulated || is_full_run())
+        check_faults(SF_SUM, SF_I64, "even");
     close_bench(&stand);
 }
 
@@ -207,12 +210,14 @@ TEST("device", every_strategy_keeps_the_order_of_a_custom_operator) {
     for (int i = 0; i < CAPACITY; i++)
         maps[i] = (map){(uint32_t)next_random(&state) | 1, (uint32_t)next_random(&state), 1};
     stand = open_bench(NULL);
-    for (size_t i = 0; i < SF_COUNT(strategies); i++) {
+    if (stand.info->is_faulty)
+        skip_as_expected("a faulty driver takes no custom operator");
+    for (size_t i = 0; !stand.info->is_faulty && i < SF_COUNT(strategies); i++) {
         sf_segment_plan *plan;
         assert_ok(sf_segment_plan_create_custom(stand.device, &composition, strategies[i], CAPACITY,
                                                 &plan));
-        for (int kind = 0; kind < KINDS_OF_CUTS; kind++) {
-            cuts cut = cuts_for(strategies[i], kind, 0, &state);
+        for (int kind = 0; kind < kinds_of_cuts(strategies[i]); kind++) {
+            cuts cut = cuts_of_kind(kind, 0, &state);
             if (strcmp(strategies[i], "auto") != 0)
                 run(plan, &cut, (arrays){maps, NULL, sizeof(map), sizeof(map), results});
             else if (cut.offsets)

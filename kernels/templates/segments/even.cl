@@ -42,7 +42,8 @@ KERNEL void fold_shares(JOB_PARAMETERS, GLOBAL const u32 *firsts, GLOBAL accumul
             deliver(job, index, total, STEPS);
     }
     if (index < segments) {
-        bool reads_side_by_side = SIDE_BY_SIDE && low == high; // the share is all one segment
+        bool reads_side_by_side =
+            SIDE_BY_SIDE ? low == high : false; // the share is all one segment
         mine = reads_side_by_side
                    ? fold_steps(job, index, share + thread, share + SHARE, GROUP_SIZE)
                    : fold_steps(job, index, begin, end, 1);

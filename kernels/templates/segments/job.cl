@@ -92,7 +92,8 @@ FUNCTION void deliver(job_t job, index_t index, accumulator_t total, u64 depth) 
     outcome_t outcome = finish(total, depth);
     job.results[index] = VALUE_OF(outcome);
 #ifndef HAS_NO_STATUS
-    if (outcome.status != OUTCOME_FINE || (NEEDS_ELEMENTS && segment_at(job, index).length == 0))
+    bool lacks_elements = NEEDS_ELEMENTS ? segment_at(job, index).length == 0 : false;
+    if (outcome.status != OUTCOME_FINE || lacks_elements)
         note_fault(job.faults, NO_RESULT, index);
 #endif
 }
