@@ -2,7 +2,7 @@
 #ifndef SYNCFOLD_SEGMENTS_H
 #define SYNCFOLD_SEGMENTS_H
 
-#include "syncfold.h"
+#include "include/syncfold.h"
 
 #ifdef __cplusplus
 extern "C" {

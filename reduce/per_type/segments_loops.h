@@ -26,10 +26,14 @@ FUNCTION inputs_t inputs_from(const sf_segment_job *job, index_t begin) {
 
 // The arithmetic fills a core's window, so by itself it would have too few reads under way. The
 // address may lie past the input, and is not read then.
+FUNCTION void prefetch_from(const element_t *elements, index_t index) {
+    prefetch_line((void *)((uintptr_t)elements + index * sizeof *elements)); // NOLINT
+}
+
 FUNCTION void prefetch(inputs_t inputs, index_t index) {
-    __builtin_prefetch((void *)((uintptr_t)inputs.elements + index * sizeof(element_t)));
+    prefetch_from(inputs.elements, index);
 #ifdef TWO_INPUTS
-    __builtin_prefetch((void *)((uintptr_t)inputs.partners + index * sizeof(element_t)));
+    prefetch_from(inputs.partners, index);
 #endif
 }
 

@@ -21,7 +21,7 @@ static double exact_sum(const sf_segment_job *job, sf_segment span) {
         double gathered[SF_MAX_INPUTS][GATHERED];
         const void *inputs[SF_MAX_INPUTS];
         point_at(job, span.begin + done * stride, inputs);
-        for (unsigned i = 0; stride > 1 && i < op->inputs; i++) {
+        for (unsigned i = 0; stride > 1 && i < SF_MAX_INPUTS && i < op->inputs; i++) {
             sf_gather(inputs[i], op->element_bytes, stride, count, gathered[i]);
             inputs[i] = gathered[i];
         }

@@ -1,4 +1,5 @@
 // Segments and axes of host memory.
+#include "harness/base/numbers.h"
 #include "harness/base/support.h"
 #include "reduce/generate.h"
 #include "reduce/operators.h"
@@ -125,7 +126,8 @@ TEST_EACH("reduce", each_sum_of_floats_has_the_bits_that_sf_reduce_gives, 4) {
                                    ? sf_dot(host(), op->type, left, right, length, &whole)
                                    : sf_reduce(host(), kind, op->type, left, length, &whole);
             double found = element_at(sums, i);
-            if (status != SF_OK || memcmp(&found, &(double){whole.real}, sizeof(uint64_t)) != 0)
+            if (status != SF_OK ||
+                (any_element){.f64 = found}.i64 != (any_element){.f64 = whole.real}.i64)
                 ck_abort_msg("round %lu, segment %lu: %a, not %a", round, i, found, whole.real);
         }
         free_pair(data);
