@@ -199,6 +199,16 @@ static void fold_slice(const sf_segment_job *job, sf_tile slice, void *memory) {
     }
 }
 
+// Rounding short columns takes as long as adding them, and the memory would stand idle meanwhile.
+FUNCTION void prefetch_next_tile(const sf_segment_job *job, sf_tile tile, index_t begin,
+                                 index_t at) {
+    for (index_t column = at; column < at + BATCH; column += LANES) {
+        for (index_t row = 0; row < smaller(tile.rows, ROWS_AT_ONCE); row++)
+            prefetch(inputs_from(job, begin), row * job->layout.stride + tile.columns + column);
+        prefetch_from(job->results, tile.first + column + (index_t)4 * BATCH);
+    }
+}
+
 VECTOR_UNITS
 static void join_slices(sf_segment_job *job, sf_tile tile, void *memory, uint64_t slices) {
     totals_t *totals = memory;
@@ -210,6 +220,8 @@ static void join_slices(sf_segment_job *job, sf_tile tile, void *memory, uint64_
     index_t begin = sf_segment_at(&job->layout, NULL, tile.first).begin;
     for (index_t at = 0; at < tile.columns; at += BATCH) {
         index_t count = smaller(BATCH, tile.columns - at);
+        if (ROUNDS)
+            prefetch_next_tile(job, tile, begin, at);
         deliver(job, totals, (batch_t){tile.first + at, count, at, begin + at, count, tile.rows});
     }
 }

@@ -87,7 +87,7 @@ static cuts some_cuts(uint64_t kind, uint64_t *state) {
 // Few bits at few scales make ties, and a tiny term now and then just breaks one.
 static void fill_with_ties(input data, uint64_t *state) {
     int digits = range_of(data.type).digits;
-    int scales[] = {0, 0, 1, -digits, -digits, 1 - digits, below(2, state) ? -2 * digits : -1};
+    int scales[] = {0, 0, 1, -digits, -digits, 1 - digits, below(2, state) ? -2 * digits - 10 : -1};
     for (uint64_t i = 0; i < data.count; i++)
         set_element(data, i, ldexp((double)below(5, state) - 2, scales[below(7, state)]));
 }
