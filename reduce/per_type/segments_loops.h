@@ -11,7 +11,7 @@
 #endif
 
 enum {
-    LONG_RUN = 1 << 14, // from here on, the loops for whole arrays are faster
+    LONG_RUN = 1 << 12, // from here on, the loops for whole arrays are faster
     ROWS_AT_ONCE = 4,
     AHEAD = 4096 / sizeof(element_t), // how far a prefetch is
     NARROW = 256 / sizeof(element_t),
