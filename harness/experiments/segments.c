@@ -181,23 +181,25 @@ static const experiment_column columns[] = {{"thread", ON_DEVICES, .functions = 
                                             {"cub", ON_GPUS, .functions = &peer},
                                             {0}};
 
-// A CPU's runtime takes seconds over the millions of groups of the largest size.
 static bool is_usual(const cell_key *key, const run_device *device) {
-    if (text_is(key->variant, "cub"))
-        return g_str_has_prefix(device->id, "cuda");
-    return key->n <= M || !is_a_cpu(device) || is_the_host(device);
+    return !text_is(key->variant, "cub") || g_str_has_prefix(device->id, "cuda");
 }
 
-// The plain grid, once for each shape.
+// The plain grid of the chosen device, once for each shape. A CPU's runtime would take seconds over
+// the millions of groups of the largest size.
 static void list_cells(const experiment *study, const sweep_grid *grid, GArray *keys) {
+    const run_device *device = chosen_device(grid);
+    bool takes_any_size = grid->given.sizes.items || !is_a_cpu(device) || is_the_host(device);
     experiment plain = *study;
     plain.list_cells = NULL;
+    g_autoptr(GArray) cells = new_key_list();
+    list_experiment(&plain, grid, cells);
     for (size_t i = 0; i < SF_COUNT(shapes); i++) {
-        guint first = keys->len;
-        list_experiment(&plain, grid, keys);
-        for (; first < keys->len; first++)
-            g_array_index(keys, cell_key, first).params =
-                with_text(NULL, SHAPE_PARAMETER, shapes[i]);
+        FOR_EACH (cell_key, key, cells) {
+            key->params = with_text(NULL, SHAPE_PARAMETER, shapes[i]);
+            if (text_is(key->device, device->id) && (takes_any_size || key->n <= M))
+                g_array_append_val(keys, *key);
+        }
     }
 }
 
@@ -207,7 +209,7 @@ const experiment segments_experiment = {
     .name = "segments",
     .summary = "sums of short, long and uneven segments, by a thread, a warp, a group or evenly",
     .columns = columns,
-    .usual = {SIZES(M, 32 * M), .ops = NAMES("sum"), .types = NAMES("f32")},
+    .usual = {SIZES(32 * K, M, 32 * M), .ops = NAMES("sum"), .types = NAMES("f32")},
     .largest_size = 1 << 28,
     .is_usual = is_usual,
     .list_cells = list_cells,

@@ -141,7 +141,7 @@ TEST("harness", the_experiment_segments_checks_every_strategy_in_every_shape) {
     outcome result = shell("syncfold sweep segments --sizes 9000 --repeat 1 --out run");
     assert_exit(result, 0);
     json_t *rows = rows_of("run");
-    ck_assert_uint_eq(json_array_size(rows), 36);
+    ck_assert_uint_eq(json_array_size(rows), 30);
     for (size_t i = 0; i < json_array_size(rows); i++)
         ck_assert(field_is(json_array_get(rows, i), "status", "ok"));
     json_decref(rows);

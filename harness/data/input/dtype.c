@@ -117,8 +117,9 @@ convert(dtype stored, const void *from, size_t count, sf_type type, void *restri
     X('b', 1, SF_I32)                                                                              \
     X('i', 1, SF_I32)                                                                              \
     X('u', 1, SF_I32)                                                                              \
-    X('i', 2, SF_I32) X('u', 2, SF_I32) X('i', 4, SF_I64) X('u', 4, SF_I64) X('i', 8, SF_I32)      \
-        X('f', 2, SF_F32) X('f', 4, SF_F64) X('f', 4, SF_F32) X('f', 8, SF_F64) X('i', 8, SF_I64)
+    X('i', 2, SF_I32)                                                                              \
+    X('u', 2, SF_I32) X('i', 4, SF_I64) X('u', 4, SF_I64) X('i', 8, SF_I32) X('f', 2, SF_F32)      \
+        X('f', 4, SF_F64) X('f', 4, SF_F32) X('f', 8, SF_F64) X('i', 8, SF_I64)
 #define IF_USUAL(its_kind, its_bytes, its_type)                                                    \
     if (stored.kind == (its_kind) && stored.bytes == (its_bytes) && type == (its_type))            \
         return convert((dtype){its_kind, .bytes = (its_bytes)}, from, count, its_type, into);
