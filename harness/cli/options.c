@@ -61,7 +61,7 @@ static const struct {
     [OPTION_OP] = {"op", "O", "sum (default), min, max, argmin, argmax or dot"},
     [OPTION_OPS] = {"ops", "O,...", "of sum (default), min, max, argmin, argmax and dot"},
     [OPTION_OP_OR_JUMP] = {"op", "O",
-                           "sum (default), min, max, argmin, argmax, dot, rank or roots"},
+                           "sum (default), min, max, argmin, argmax, dot, rank, roots or subtree"},
     [OPTION_OUT] = {"out", "DIR", "the run folder; default: under results/, or build/ if narrowed"},
     [OPTION_OUT_FILE] = {"out", "FILE", "instead of standard output; written whole or not at all"},
     [OPTION_OUT_PREFIX] = {"out", "PREFIX",
@@ -77,9 +77,8 @@ static const struct {
     [OPTION_SANDBOX] = {"sandbox", "M", "auto (default: where the system allows), require or off"},
     [OPTION_SEED] = {"seed", "S", "of the generated input; default: 1"},
     [OPTION_SEGMENTS] = {"segments", "OFFSETS", "a file of n + 1 offsets from 0, for n results"},
-    [OPTION_SHAPES] =
-        {"shapes", "S,...",
-         "for rank: random, sequential, reversed, strided, blocked, deep, bushy, star"},
+    [OPTION_SHAPES] = {"shapes", "S,...",
+                       "for rank and subtree: random, forked, deep, bushy, river, star and more"},
     [OPTION_SIZE] = {"size", "N", "the number of elements, such as 32M"},
     [OPTION_SIZES] = {"sizes", "N,...", "such as 32K,4M-4K,1e6; K, M and G are powers of 1024"},
     [OPTION_SKIP_MISSING] = {"skip-missing", NULL, "pass over empty cells, NA and nan"},
@@ -199,7 +198,7 @@ sf_status option_operator(const command_line *line, sf_type usual_type, const sf
 
 bool option_names_jump(const command_line *line) {
     const char *op = option_or(line, OPTION_OP_OR_JUMP, "");
-    return strcmp(op, "rank") == 0 || strcmp(op, "roots") == 0;
+    return strcmp(op, "rank") == 0 || strcmp(op, "roots") == 0 || strcmp(op, "subtree") == 0;
 }
 
 sf_status option_jump_task(const command_line *line, sf_jump_task *task) {
@@ -208,9 +207,8 @@ sf_status option_jump_task(const command_line *line, sf_jump_task *task) {
     SF_TRY(sf_type_find(option_or(line, OPTION_TYPE, "i32"), &type));
     if (type == SF_F32 || (finds_roots && type != SF_I32))
         return sf_fail(SF_INVALID, "ranks and roots are i32, and weighted ranks i64 or f64");
-    *task = finds_roots ? SF_ROOTS : SF_RANKS;
-    if (type != SF_I32)
-        *task = type == SF_I64 ? SF_I64_WEIGHTED_RANKS : SF_F64_WEIGHTED_RANKS;
+    bool sums_subtrees = strcmp(option_or(line, OPTION_OP_OR_JUMP, ""), "subtree") == 0;
+    *task = finds_roots ? SF_ROOTS : sf_jump_task_for(sums_subtrees, type);
     return SF_OK;
 }
 
