@@ -69,7 +69,7 @@ run_cuda() {
     run "the CUDA back end, on the stand-in driver" simulator "$@"
     # The simulated GPU has run the kernels, which leaves the back end's calls.
     run_files "the library, on the stand-in driver" "tests/api/test_custom.c tests/api/test_plans.c
-        tests/api/test_enqueue.c tests/cuda/test_driver_calls.c
+        tests/api/test_enqueue.c tests/api/test_segment_plans.c tests/cuda/test_driver_calls.c
         tests/kernels/test_runtime.c tests/kernels/test_support.c tests/sync/test_executor.c" "$@"
 }
 

@@ -3,7 +3,6 @@
 #include "harness/bench/job.h"
 #include "harness/data/writer.h"
 #include "harness/experiments/segment_shapes.h"
-#include "include/syncfold_segments.h"
 
 #include <float.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 // Segments in a device's memory. On the host, a plan runs the host's loops at once.
 #pragma once
 
-#include "include/syncfold_segments.h"
+#include "include/syncfold.h"
 #include "reduce/segments/strategies.h"
 #include "sync/plan.h"
 

@@ -1,7 +1,7 @@
 // Inputs that are cut into segments, and a check of each result against the reference.
 #pragma once
 
-#include "include/syncfold_segments.h"
+#include "include/syncfold.h"
 #include "sync/operator.h"
 
 // With offsets, or else an array of three axes that is reduced along the middle one.
