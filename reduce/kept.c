@@ -47,13 +47,9 @@ sf_status sf_kept_inputs(sf_device *device, sf_buffer **inputs) {
     return SF_OK;
 }
 
-// A user's texts, which are all in the template, make up the whole operator.
 static bool is_for(const kept_plan *entry, const sf_operator *op, const char *variant) {
-    if (!entry->plan || strcmp(entry->variant, variant) != 0)
-        return false;
-    return op->combine
-               ? entry->op == op
-               : !entry->op->combine && strcmp(entry->op->template_text, op->template_text) == 0;
+    return entry->plan && strcmp(entry->variant, variant) == 0 &&
+           sf_is_same_operator(entry->op, op);
 }
 
 sf_status sf_kept_plan(sf_device *device, const sf_operator *op, const char *variant,

@@ -179,7 +179,10 @@ sf_status sf_compose_tool(const sf_device_info *device, const sf_tool *tool, cha
         define_lanes(&writer, device, device->lanes, device->warp_width);
     define_device(&writer, device, tool->needs);
     include(&writer, device->prelude);
-    include_named(&writer, "type", sf_type_name(tool->type), NULL);
+    if (tool->op)
+        include_operator(&writer, tool->op);
+    else
+        include_named(&writer, "type", sf_type_name(tool->type), NULL);
     if (tool->uses_warps)
         include_named(&writer, "lanes", sf_lanes_name(device->lanes), NULL);
     for (size_t i = 0; i < SF_COUNT(tool->templates) && tool->templates[i]; i++)

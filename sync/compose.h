@@ -11,9 +11,10 @@ typedef struct {
     sf_type type;
     unsigned group_size;
     unsigned needs; // SF_FEATURE_ flags
-    const char *templates[12];
+    const char *templates[16];
     bool uses_warps;         // the device's own, which must be real ones
     const char *definitions; // lines of #define for the templates; may be NULL
+    const sf_operator *op;   // whose templates come first, and which has the type; may be NULL
 } sf_tool;
 
 sf_status sf_compose_tool(const sf_device_info *device, const sf_tool *tool, char **source);

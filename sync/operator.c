@@ -4,6 +4,12 @@
 
 static const char *const type_names[SF_TYPE_COUNT] = {"f32", "f64", "i32", "i64"};
 
+bool sf_is_same_operator(const sf_operator *one, const sf_operator *other) {
+    if (one->combine || other->combine)
+        return one == other;
+    return strcmp(one->template_text, other->template_text) == 0;
+}
+
 const char *sf_type_name(sf_type type) { return type_names[type]; }
 
 size_t sf_type_bytes(sf_type type) { return type == SF_F32 || type == SF_I32 ? 4 : 8; }

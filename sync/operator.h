@@ -58,6 +58,9 @@ typedef struct {
 // Whether it is `sum` or `dot` of floats, with one float as its accumulator.
 static inline bool sf_is_plain_sum(const sf_operator *op) { return op->rounds && op->scalar_bytes; }
 
+// A user's texts, which are all in the template, make up the whole operator.
+bool sf_is_same_operator(const sf_operator *one, const sf_operator *other);
+
 const char *sf_type_name(sf_type type);
 size_t sf_type_bytes(sf_type type);
 bool sf_type_is_float(sf_type type);

@@ -55,9 +55,10 @@ static sf_status sim_open(sf_device *device, unsigned index) {
     if (!(device->state = calloc(1, sizeof(sim_device))))
         return sf_fail(SF_NO_MEMORY, "out of host memory");
     const char *seed = getenv("SYNCFOLD_SIM_SEED"), *lock_step = getenv("SYNCFOLD_SIM_LOCK_STEP");
+    const char *one_block = getenv("SYNCFOLD_SIM_ONE_BLOCK");
     machine_of(device)->settings =
         (sf_sim_settings){seed && *seed ? strtoull(seed, NULL, 10) : 1,
-                          .is_lock_step = lock_step && *lock_step == '1'};
+                          .is_lock_step = lock_step && *lock_step == '1', .has_one_resident = one_block && *one_block == '1'};
     sf_device_info *info = &device->info;
     *info = (sf_device_info)SF_TYPICAL_CUDA_DEVICE;
     strcpy(info->id, "sim");

@@ -252,8 +252,9 @@ static sf_status fill_places(sim_machine *machine, uint64_t shift) {
     // A prime above any grid's size, so that stepping by it visits each cluster once.
     uint64_t step = machine->settings.seed ? UINT64_C(4294967311) : 1;
     uint32_t members = machine->cluster_size, clusters = machine->block_count / members;
-    for (size_t first = 0; first + members <= SF_SIM_RESIDENT_BLOCKS &&
-                           machine->blocks_started < machine->block_count;
+    size_t places = machine->settings.has_one_resident ? members : SF_SIM_RESIDENT_BLOCKS;
+    for (size_t first = 0;
+         first + members <= places && machine->blocks_started < machine->block_count;
          first += members) {
         if (!is_vacant(machine, first, members))
             continue;

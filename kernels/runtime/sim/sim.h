@@ -126,6 +126,7 @@ typedef struct {
     void *context;
     size_t most_events;        // of a launch; it fails with SF_INVALID beyond that
     sf_sim_listener *listener; // may be NULL
+    bool has_one_resident;     // block, or cluster: each must end before the next one starts
 } sf_sim_settings;
 
 // NULL for any other device. The settings may be changed between launches, and the report zeroed.

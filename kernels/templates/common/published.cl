@@ -1,14 +1,5 @@
 // Totals that other groups have written.
 
-// Volatile, so that it goes past any cache which another group's write has left stale.
-FUNCTION accumulator_t read_published(GLOBAL const accumulator_t *partial) {
-    words_t read;
-    UNROLL
-    for (u32 word = 0; word < WORDS; word++)
-        read.words[word] = ((volatile GLOBAL const u32 *)partial)[word];
-    return read.whole;
-}
-
 FUNCTION accumulator_t fold_run(GLOBAL const accumulator_t *partials, index_t count, u32 thread) {
     index_t run = (count + GROUP_SIZE - 1) / GROUP_SIZE;
     accumulator_t total = identity();

@@ -1,11 +1,15 @@
 // The element whose key has won: this undoes key_of.
-FUNCTION outcome_t finish(accumulator_t key, u64 depth) {
+FUNCTION element_t element_of(KEY key) {
     if (ELEMENT_IS_FLOAT)
         key = (KEY)((unsigned_key_t)key - NANS_PER_SIGN);
     element_bits_t element;
     element.bits = DESCENDING ? ~key : key;
-    if (!ELEMENT_IS_FLOAT)
-        return integer_outcome(element.bits, true);
-    element.bits ^= element.bits < 0 ? HIGHEST_KEY : 0;
-    return real_outcome(element.value);
+    if (ELEMENT_IS_FLOAT)
+        element.bits ^= element.bits >> (ELEMENT_BITS - 1) & HIGHEST_KEY;
+    return element.value;
+}
+
+FUNCTION outcome_t finish(accumulator_t key, u64 depth) {
+    return ELEMENT_IS_FLOAT ? real_outcome(element_of(key))
+                            : integer_outcome((i64)element_of(key), true);
 }

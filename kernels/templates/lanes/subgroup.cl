@@ -19,6 +19,8 @@
 #else
 #define read_lane sub_group_shuffle
 #endif
+#define shuffle_word_up(word, distance)                                                            \
+    read_lane(word, (get_sub_group_local_id() + WARP_WIDTH - (distance)) % WARP_WIDTH)
 #define shuffle_word_down(word, distance)                                                          \
     read_lane(word, (get_sub_group_local_id() + (distance)) % WARP_WIDTH)
 #define shuffle_word_xor(word, distance) read_lane(word, get_sub_group_local_id() ^ (distance))

@@ -33,11 +33,13 @@ typedef uint4 bytes16_t;
 #define read_16_bytes(address) __ldg((const bytes16_t *)(address))
 
 #define warp_sync() __syncwarp(0xffffffffu)
+#define shuffle_word_up(word, distance) __shfl_up_sync(0xffffffffu, word, distance)
 #define shuffle_word_down(word, distance) __shfl_down_sync(0xffffffffu, word, distance)
 #define shuffle_word_xor(word, distance) __shfl_xor_sync(0xffffffffu, word, distance)
 
 #define exchange_relaxed(address, value) atomicExch(address, value)
 #define atomic_add_u32(address, amount) atomicAdd(address, (u32)(amount))
+#define atomic_max_u32(address, value) atomicMax(address, (u32)(value))
 #define atomic_or_u32(address, bits) atomicOr(address, (u32)(bits))
 #define prefetch_line(address)
 #define absolute(value) fabs(value)

@@ -56,6 +56,7 @@ typedef uint4 bytes16_t;
 #endif
 #define exchange_relaxed(address, value) atom_xchg(address, value)
 #define atomic_add_u32(address, amount) atomic_add(address, (u32)(amount))
+#define atomic_max_u32(address, value) atomic_max(address, (u32)(value))
 #define atomic_or_u32(address, bits) atomic_or(address, (u32)(bits))
 #define absolute(value) fabs(value)
 #define multiply_high(left, right) mul_hi(left, right)
@@ -68,6 +69,14 @@ typedef uint4 bytes16_t;
 #ifdef INLINE_PTX
 // NVIDIA's OpenCL has no sub-groups, and its mem_fence stops at the group. It does take PTX.
 FUNCTION void warp_sync(void) { __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory"); }
+
+FUNCTION u32 shuffle_word_up(u32 word, u32 distance) {
+    u32 received;
+    __asm__ volatile("shfl.sync.up.b32 %0, %1, %2, 0, 0xffffffff;"
+                     : "=r"(received)
+                     : "r"(word), "r"(distance));
+    return received;
+}
 
 FUNCTION u32 shuffle_word_down(u32 word, u32 distance) {
     u32 received;

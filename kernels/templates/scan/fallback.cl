@@ -1,0 +1,37 @@
+// A look-back that needs no promise of progress. A total that does not come soon is computed here,
+// from the input, by the same additions as in the group that owes it.
+#ifndef LOOKS
+#ifdef ON_CPU // a look takes a nanosecond here, and a microsecond on a GPU
+#define LOOKS (1 << 16)
+#else
+#define LOOKS 32
+#endif
+#endif
+
+FUNCTION u32 group_max(u32 mine, LOCAL room_t *room) {
+    if (thread_id() == 0)
+        room->shared_word = 0;
+    group_barrier();
+    if (mine)
+        atomic_max_u32(&room->shared_word, mine);
+    group_barrier();
+    u32 most = room->shared_word;
+    group_barrier();
+    return most;
+}
+
+FUNCTION accumulator_t total_of(job_t job, index_t wanted, index_t tile, LOCAL room_t *room) {
+    bool is_missing = wanted < tile;
+    for (u32 look = 0; is_missing && look < LOOKS; look++)
+        is_missing = flag_of(job, wanted) < HAS_TOTAL;
+    accumulator_t total =
+        wanted < tile && !is_missing ? read_published(job.totals + wanted) : identity();
+    for (u32 needy; (needy = group_max(is_missing ? (u32)wanted + 1 : 0, room));) {
+        accumulator_t computed = scan_runs(job, needy - 1, false, room).total;
+        if (wanted + 1 == needy) {
+            total = computed;
+            is_missing = false;
+        }
+    }
+    return total;
+}

@@ -1,0 +1,3 @@
+#define NAME min
+#define DESCENDING 0
+#include "reduce/per_type/scan_extreme.h"

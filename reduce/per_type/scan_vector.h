@@ -1,0 +1,37 @@
+// Defines `scan_vector` for an sf_scan_form. A scan moves values between the lanes of a vector, and
+// compilers do that well only at the vectors' true width. So scan_lanes.h is compiled for each.
+#pragma once
+
+#include "reduce/per_type/scan_serial.h"
+
+#include <string.h>
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
+
+#define FOR_WIDTH(name) EXPANDED_JOIN(name, VECTOR_BYTES)
+
+#define VECTOR_BYTES 16
+#define VECTOR_UNIT
+#include "reduce/per_type/scan_lanes.h"
+
+#ifdef __x86_64__
+#define VECTOR_BYTES 32
+#define VECTOR_UNIT __attribute__((target("avx2")))
+#include "reduce/per_type/scan_lanes.h"
+
+#define VECTOR_BYTES 64
+#define VECTOR_UNIT __attribute__((target("avx512f,prefer-vector-width=512")))
+#include "reduce/per_type/scan_lanes.h"
+#endif
+
+static void scan_vector(const sf_stretch *stretch, void *running) {
+#ifdef __x86_64__
+    if (stretch->vector_bytes == 64)
+        scan_vector_64(stretch, running);
+    else if (stretch->vector_bytes == 32)
+        scan_vector_32(stretch, running);
+    else
+#endif
+        scan_vector_16(stretch, running);
+}
