@@ -1,50 +1,47 @@
-// A scan of a stretch in vectors of VECTOR_BYTES: Kogge-Stone within each, and a running total from
-// one to the next. A lane holds an accumulator, or with SPLITS one part of a careful sum.
+// A scan of a stretch in vectors of VECTOR_BYTES. A lane holds an accumulator, or with SPLITS one
+// part of a careful sum. This file is included once for each width.
 #define LANE_COUNT (VECTOR_BYTES / sizeof(lane_t))
+#define STEP_LENGTH (2 * LANE_COUNT)
 #define EACH_LANE(lane)                                                                            \
     ACROSS_LANES                                                                                   \
     for (u32 lane = 0; lane < LANE_COUNT; lane++)
 #define vector_t FOR_WIDTH(vector_t)
 #define places_t FOR_WIDTH(places_t)
+#define scanner_t FOR_WIDTH(scanner_t)
+#define tally_t FOR_WIDTH(tally_t)
 #define all_of FOR_WIDTH(all_of)
-#define shifted FOR_WIDTH(shifted)
+#define follow FOR_WIDTH(follow)
 #define joined FOR_WIDTH(joined)
+#define scanner_at FOR_WIDTH(scanner_at)
 #define scan_lanes FOR_WIDTH(scan_lanes)
+#define across FOR_WIDTH(across)
 #define put FOR_WIDTH(put)
+#define lift_step FOR_WIDTH(lift_step)
+#define tally_step FOR_WIDTH(tally_step)
+#define tally_range FOR_WIDTH(tally_range)
+#define total_of FOR_WIDTH(total_of)
 #define scan_block FOR_WIDTH(scan_block)
-
-#ifndef BLOCK_LENGTH
-#define BLOCK_LENGTH 512
-#ifdef SPLITS
-typedef element_t lane_t;
-#define LANE_IDENTITY 0
-#define COMBINE_LANES(left, right) ((left) + (right))
-#else
-typedef accumulator_t lane_t;
-#define LANE_IDENTITY identity()
-#define COMBINE_LANES combine
-#endif
-typedef __typeof__(__builtin_choose_expr(sizeof(lane_t) == 4, (i32)0, (i64)0)) place_t;
-#endif
 
 typedef lane_t vector_t __attribute__((vector_size(VECTOR_BYTES)));
 typedef place_t places_t __attribute__((vector_size(VECTOR_BYTES)));
 
 VECTOR_UNIT FUNCTION vector_t all_of(lane_t value) { return value - (vector_t){0}; }
 
-// Lane i gets lane i - distance, and the first lanes get the identity.
-VECTOR_UNIT FUNCTION vector_t shifted(vector_t values, place_t distance) {
-    vector_t moved = all_of(LANE_IDENTITY);
+// In a sequence of vectors, what lies `distance` lanes before each lane of the next one.
+VECTOR_UNIT FUNCTION vector_t follow(vector_t *latest, vector_t next, u32 distance) {
+    vector_t moved = *latest;
 #ifdef __clang__
-    for (u32 lane = distance; lane < LANE_COUNT; lane++)
-        moved[lane] = values[lane - distance];
-    return moved;
+    for (u32 lane = 0; lane < LANE_COUNT; lane++)
+        moved[lane] =
+            lane < distance ? (*latest)[LANE_COUNT + lane - distance] : next[lane - distance];
 #else
     static const place_t counting[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     places_t places;
     memcpy(&places, counting, sizeof places);
-    return __builtin_shuffle(moved, values, places + ((place_t)LANE_COUNT - distance));
+    moved = __builtin_shuffle(moved, next, places + (place_t)(LANE_COUNT - distance));
 #endif
+    *latest = next;
+    return moved;
 }
 
 VECTOR_UNIT FUNCTION vector_t joined(vector_t left, vector_t right) {
@@ -54,22 +51,35 @@ VECTOR_UNIT FUNCTION vector_t joined(vector_t left, vector_t right) {
     return both;
 }
 
-// Every lane of `running` holds the same total.
-VECTOR_UNIT FUNCTION vector_t scan_lanes(vector_t values, vector_t *running, bool is_exclusive) {
+typedef struct {
+    vector_t windows[4]; // the latest totals of 1, 2, 4 and 8 neighbours
+    vector_t running;
+} scanner_t;
+
+VECTOR_UNIT FUNCTION scanner_t scanner_at(lane_t start) {
+    vector_t none = all_of(LANE_IDENTITY);
+    return (scanner_t){{none, none, none, none}, all_of(start)};
+}
+
+// Kogge-Stone, until each lane has the total of a whole vector's length. That is what parts its
+// result from the same lane's previous one.
+VECTOR_UNIT FUNCTION vector_t scan_lanes(scanner_t *scanner, vector_t values) {
     UNROLL
-    for (u32 distance = 1; distance < LANE_COUNT; distance *= 2)
-        values = joined(shifted(values, distance), values);
-    vector_t scanned = joined(*running, is_exclusive ? shifted(values, 1) : values);
-    *running = joined(*running, all_of(values[LANE_COUNT - 1]));
-    return scanned;
+    for (u32 step = 0; step < (u32)__builtin_ctz(LANE_COUNT); step++)
+        values = joined(follow(&scanner->windows[step], values, 1U << step), values);
+    return scanner->running = joined(scanner->running, values);
+}
+
+VECTOR_UNIT FUNCTION lane_t across(vector_t values) {
+    scanner_t scanner = scanner_at(LANE_IDENTITY);
+    return scan_lanes(&scanner, values)[LANE_COUNT - 1];
 }
 
 VECTOR_UNIT FUNCTION void put(const sf_stretch *stretch, index_t at, const void *results) {
     char *target = (char *)((result_t *)stretch->results + at);
     size_t bytes = LANE_COUNT * sizeof(result_t);
-    __builtin_prefetch((const element_t *)stretch->ahead + at, 0, 2);
 #ifdef __x86_64__
-    if (stretch->bypasses_cache && bytes >= 16) {
+    if (stretch->bypasses_cache && bytes >= sizeof(__m128i)) {
         UNROLL
         for (size_t done = 0; done < bytes; done += sizeof(__m128i)) {
             __m128i packet;
@@ -82,66 +92,144 @@ VECTOR_UNIT FUNCTION void put(const sf_stretch *stretch, index_t at, const void 
     memcpy(target, results, bytes);
 }
 
+// A step takes two vectors, which is one of narrower elements.
+VECTOR_UNIT FUNCTION void lift_step(const element_t *elements, vector_t lifted[2]) {
+#if defined(ONLY_CONVERTS) && ELEMENT_BITS == 32 // in `lift`, which a loop does in half vectors
+    typedef lane_t pair_t __attribute__((vector_size(2 * VECTOR_BYTES)));
+    element_t __attribute__((vector_size(VECTOR_BYTES))) read;
+    memcpy(&read, elements, sizeof read);
+    pair_t both = __builtin_convertvector(read, pair_t);
+    memcpy(lifted, &both, sizeof both);
+#else
+    UNROLL
+    for (u32 half = 0; half < 2; half++)
+        EACH_LANE (lane)
+            lifted[half][lane] = LIFT_LANE(elements[half * LANE_COUNT + lane]);
+#endif
+}
+
+// The total of the stretch ahead, lane by lane.
+typedef struct {
+    vector_t total, lost;
+} tally_t;
+
+VECTOR_UNIT FUNCTION void tally_step(const element_t *elements, tally_t *tally) {
+    vector_t lifted[2];
+    lift_step(elements, lifted);
+    UNROLL
+    for (u32 half = 0; half < 2; half++) {
+        if (half * LANE_COUNT * sizeof *elements % 64 == 0)
+            __builtin_prefetch((const char *)(elements + half * LANE_COUNT) + PREFETCHED_BYTES, 0, 2);
 #ifdef SPLITS
+        vector_t total = tally->total, lost = {0};
+        EACH_LANE (lane)
+            lost[lane] = rounded_away(total[lane], lifted[half][lane]);
+        tally->lost += lost;
+#endif
+        tally->total = joined(tally->total, lifted[half]);
+    }
+}
+
+VECTOR_UNIT FUNCTION void tally_range(const element_t *ahead, index_t begin, index_t end,
+                                      tally_t *tally) {
+    for (index_t at = begin; ahead && at < end; at += STEP_LENGTH)
+        tally_step(ahead + at, tally);
+}
+
+#ifdef SPLITS
+VECTOR_UNIT FUNCTION accumulator_t total_of(tally_t tally, const sf_stretch *stretch) {
+    accumulator_t total = identity();
+    for (u32 lane = 0; lane < LANE_COUNT; lane++) {
+        if (!(absolute(tally.total[lane]) < HUGE_TERM && absolute(tally.lost[lane]) < HUGE_TERM)) {
+            fold_vector((const void *[]){stretch->ahead, NULL}, 0, stretch->ahead_count, &total);
+            break;
+        }
+        total = combine(total, (accumulator_t){tally.total[lane], tally.lost[lane], 0});
+    }
+    return total;
+}
+
 // Adding and subtracting a large enough number rounds each element to a grid, on which all sums of
 // the block are exact. What that leaves is so small that its own errors hardly count.
 VECTOR_UNIT FUNCTION accumulator_t scan_block(const sf_stretch *stretch, index_t begin, index_t end,
-                                              accumulator_t before) {
-    const element_t *elements = stretch->elements;
-    vector_t sizes = {0};
-    for (index_t at = begin; at < end; at += LANE_COUNT)
-        EACH_LANE (lane)
-            sizes[lane] += absolute(elements[at + lane]);
-    element_t size = absolute(before.sum) + absolute(before.lost);
-    for (u32 lane = 0; lane < LANE_COUNT; lane++)
-        size += sizes[lane];
-    if (!(size < HUGE_TERM) || before.huge != 0)
+                                              accumulator_t before, tally_t *tally) {
+    const element_t *elements = stretch->elements, *ahead = stretch->ahead;
+    vector_t sizes[2] = {0};
+    for (index_t at = begin; at < end; at += STEP_LENGTH)
+        for (u32 half = 0; half < 2; half++)
+            EACH_LANE (lane)
+                sizes[half][lane] += absolute(elements[at + half * LANE_COUNT + lane]);
+    element_t size = across(sizes[0] + sizes[1]) + absolute(before.sum) + absolute(before.lost);
+    if (!(size < HUGE_TERM) || (before.huge != 0 && isfinite(before.huge))) {
+        tally_range(ahead, begin, end, tally);
         return scan_singly(stretch, begin, end, before);
-    element_t grid = 4 * size, start = (before.sum + grid) - grid;
-    vector_t coarse = all_of(start), fine = all_of((before.sum - start) + before.lost);
-    for (index_t at = begin; at < end; at += LANE_COUNT) {
-        vector_t values;
-        memcpy(&values, elements + at, sizeof values);
-        vector_t on_grid = (values + grid) - grid;
-        values = scan_lanes(values - on_grid, &fine, stretch->is_exclusive) +
-                 scan_lanes(on_grid, &coarse, stretch->is_exclusive);
-        put(stretch, at, &values);
     }
-    return (accumulator_t){coarse[0] + fine[0], rounded_away(coarse[0], fine[0]), 0};
+    element_t grid = 4 * size, start = (before.sum + grid) - grid;
+    scanner_t coarse = scanner_at(start + before.huge);
+    scanner_t fine = scanner_at((before.sum - start) + before.lost);
+    vector_t latest = coarse.running + fine.running;
+    for (index_t at = begin; at < end; at += STEP_LENGTH) {
+        vector_t values[2];
+        lift_step(elements + at, values);
+        if (ahead)
+            tally_step(ahead + at, tally);
+        UNROLL
+        for (u32 half = 0; half < 2; half++) {
+            vector_t on_grid = (values[half] + grid) - grid;
+            vector_t sums = scan_lanes(&coarse, on_grid) + scan_lanes(&fine, values[half] - on_grid);
+            if (stretch->is_exclusive)
+                sums = follow(&latest, sums, 1);
+            put(stretch, at + half * LANE_COUNT, &sums);
+        }
+    }
+    element_t most = coarse.running[LANE_COUNT - 1], rest = fine.running[LANE_COUNT - 1];
+    return before.huge != 0 ? before : (accumulator_t){most + rest, rounded_away(most, rest), 0};
 }
 #else
+VECTOR_UNIT FUNCTION accumulator_t total_of(tally_t tally, const sf_stretch *stretch) {
+    return across(tally.total);
+}
+
 VECTOR_UNIT FUNCTION accumulator_t scan_block(const sf_stretch *stretch, index_t begin, index_t end,
-                                              accumulator_t before) {
-    const element_t *elements = stretch->elements;
-    vector_t running = all_of(before);
-    for (index_t at = begin; at < end; at += LANE_COUNT) {
-        element_t __attribute__((vector_size(LANE_COUNT * sizeof(element_t)))) read;
-        result_t __attribute__((vector_size(LANE_COUNT * sizeof(result_t)))) results = {0};
-        vector_t values = {0};
-        memcpy(&read, elements + at, sizeof read);
-#ifdef ONLY_CONVERTS // in `lift` and `result_of`, which a loop would do in half vectors
-        values = __builtin_convertvector(read, vector_t);
-        values = scan_lanes(values, &running, stretch->is_exclusive);
-        results = __builtin_convertvector(values, __typeof__(results));
+                                              accumulator_t before, tally_t *tally) {
+    const element_t *elements = stretch->elements, *ahead = stretch->ahead;
+    scanner_t scanner = scanner_at(before);
+    vector_t latest = scanner.running;
+    for (index_t at = begin; at < end; at += STEP_LENGTH) {
+        vector_t values[2];
+        lift_step(elements + at, values);
+        if (ahead)
+            tally_step(ahead + at, tally);
+        UNROLL
+        for (u32 half = 0; half < 2; half++) {
+            result_t __attribute__((vector_size(LANE_COUNT * sizeof(result_t)))) results = {0};
+            vector_t scanned = scan_lanes(&scanner, values[half]);
+            if (stretch->is_exclusive)
+                scanned = follow(&latest, scanned, 1);
+#ifdef ONLY_CONVERTS
+            results = __builtin_convertvector(scanned, __typeof__(results));
 #else
-        EACH_LANE (lane)
-            values[lane] = lift(read[lane], 0);
-        values = scan_lanes(values, &running, stretch->is_exclusive);
-        EACH_LANE (lane)
-            results[lane] = result_of(values[lane]);
+            EACH_LANE (lane)
+                results[lane] = result_of(scanned[lane]);
 #endif
-        put(stretch, at, &results);
+            put(stretch, at + half * LANE_COUNT, &results);
+        }
     }
-    return running[0];
+    return scanner.running[LANE_COUNT - 1];
 }
 #endif
 
 VECTOR_UNIT static void FOR_WIDTH(scan_vector)(const sf_stretch *given, accumulator_t *running) {
     const sf_stretch stretch = *given; // so that no store can change it
-    index_t whole = stretch.count / LANE_COUNT * LANE_COUNT;
+    index_t whole = stretch.count / STEP_LENGTH * STEP_LENGTH;
+    tally_t tally = {all_of(LANE_IDENTITY), all_of(0)};
+    accumulator_t so_far = *running;
     for (index_t begin = 0; begin < whole; begin += BLOCK_LENGTH)
-        *running = scan_block(&stretch, begin, sf_least(begin + BLOCK_LENGTH, whole), *running);
-    *running = scan_singly(&stretch, whole, stretch.count, *running);
+        so_far = scan_block(&stretch, begin, sf_least(begin + BLOCK_LENGTH, whole), so_far, &tally);
+    *running = scan_singly(&stretch, whole, stretch.count, so_far);
+    tally_range(stretch.ahead, whole, stretch.ahead_count, &tally);
+    if (stretch.ahead)
+        *(accumulator_t *)stretch.ahead_total = total_of(tally, &stretch);
 #ifdef __x86_64__
     if (stretch.bypasses_cache)
         _mm_sfence();

@@ -9,6 +9,23 @@
 #include <emmintrin.h>
 #endif
 
+enum { BLOCK_LENGTH = 512, PREFETCHED_BYTES = 4096 };
+
+#ifdef SPLITS
+typedef element_t lane_t;
+#define LANE_IDENTITY 0
+#define LIFT_LANE(value) (value)
+#define COMBINE_LANES(left, right) ((left) + (right))
+#else
+typedef accumulator_t lane_t;
+#define LANE_IDENTITY identity()
+#define LIFT_LANE(value) lift(value, 0)
+#define COMBINE_LANES combine
+#endif
+
+// An integer as wide as a lane.
+typedef __typeof__(__builtin_choose_expr(sizeof(lane_t) == 4, (i32)0, (i64)0)) place_t;
+
 #define FOR_WIDTH(name) EXPANDED_JOIN(name, VECTOR_BYTES)
 
 #define VECTOR_BYTES 16

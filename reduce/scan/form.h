@@ -10,8 +10,13 @@ typedef struct {
     uint64_t count;
     bool is_exclusive;
     bool bypasses_cache; // then the results are aligned to 16 bytes
-    const void *ahead;   // as many elements again, to prefetch meanwhile
     unsigned vector_bytes; // 16, 32 or 64, up to the widest
+
+    // Other elements, which `scan_vector` totals meanwhile, or NULL. They are no fewer than the
+    // stretch has, and a multiple of 32. Their total has the same bits beside any stretch.
+    const void *ahead;
+    uint64_t ahead_count;
+    void *ahead_total;
 } sf_stretch;
 
 // In bytes, of this CPU.

@@ -1,5 +1,5 @@
-// The host's scan: a look-back with fallback, over tiles that fit a core's cache. A thread totals its
-// tile and then scans it, while the next one is prefetched, so memory is read only once. The totals
+// The host's scan: a look-back with fallback, over tiles that fit a core's cache. While a thread scans one
+// tile from its cache, it totals its next one from memory, which is thus read only once. The totals
 // add up in their order, which gives the same bits for any number of threads.
 #include "reduce/scan/plan.h"
 
@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { TILE_BYTES = 64 << 10, BYTES_WORTH_A_CORE = 256 << 10, LOOKS = 1 << 14, LINE = 64 };
+enum { TILE_BYTES = 128 << 10, BYTES_WORTH_A_CORE = 256 << 10, LOOKS = 1 << 14, LINE = 64 };
 
 typedef union {
     unsigned char bytes[32]; // room for the accumulator of any built-in operator
@@ -54,33 +54,41 @@ static sf_stretch stretch_of(const job *work, uint64_t tile) {
                         sf_least(work->tile_length, plan->run.count - first),
                         plan->run.is_exclusive,
                         is_large && results != elements && (uintptr_t)results % 16 == 0,
-                        elements + first * element_bytes,
-                        sf_widest_vectors()};
+                        .vector_bytes = sf_widest_vectors()};
 }
 
-static total_t total_of(const job *work, const void *elements, uint64_t count) {
-    total_t total = {0};
-    work->plan->variant.form.op->fold_vector((const void *[]){elements, elements}, 0, count, &total);
+static void look_ahead(const job *work, uint64_t tile, sf_stretch *stretch, total_t *total) {
+    stretch->ahead = stretch_of(work, tile).elements;
+    stretch->ahead_count = work->tile_length;
+    stretch->ahead_total = total;
+}
+
+// Of any tile but the last, whose total nobody needs.
+static total_t total_of(const job *work, uint64_t tile) {
+    total_t total = {0}, unused = {0};
+    sf_stretch nothing = {.vector_bytes = sf_widest_vectors()};
+    look_ahead(work, tile, &nothing, &total);
+    work->plan->variant.form.scan_vector(&nothing, &unused);
     return total;
 }
 
-static void publish(const job *work, uint64_t tile, const sf_stretch *stretch) {
+static void publish(const job *work, uint64_t tile, total_t total) {
     tile_record *record = &board_of(work)->tiles[tile];
-    record->total = total_of(work, stretch->elements, stretch->count);
+    record->total = total;
     atomic_store_explicit(&record->is_published, true, memory_order_release);
 }
 
 // The system may have paused the thread that owes it. In place, that thread could overwrite the
 // elements at any time, so there is no choice but to wait.
 static total_t fetch_total(const job *work, uint64_t tile) {
+    const sf_scan_run *run = &work->plan->run;
     tile_record *record = &board_of(work)->tiles[tile];
     for (unsigned look = 0; !atomic_load_explicit(&record->is_published, memory_order_acquire);
          look++) {
         if (look < LOOKS)
             continue;
-        sf_stretch stretch = stretch_of(work, tile);
-        if (stretch.elements != stretch.results)
-            return total_of(work, stretch.elements, stretch.count);
+        if (sf_host_address(&run->elements) != sf_host_address(&run->results))
+            return total_of(work, tile);
         sched_yield();
     }
     return record->total;
@@ -90,33 +98,43 @@ static void scan_tiles(const sf_launch *launch, uint64_t thread) {
     (void)thread;
     const job *work = job_of(launch);
     const sf_scan_variant *variant = &work->plan->variant;
-    atomic_uint_fast64_t *tickets = &board_of(work)->tickets;
-    total_t before = carry_of(work)[0];
+    sf_stretch_scan *scan =
+        variant->is_serial ? variant->form.scan_serial : variant->form.scan_vector;
     if (outcome_of(work)->status != SF_OK)
         return;
-    for (uint64_t tile = (*tickets)++, added = 0, next; tile < work->tiles; tile = next) {
-        sf_stretch stretch = stretch_of(work, tile);
-        if (!work->is_surveyed && tile + 1 < work->tiles)
-            publish(work, tile, &stretch);
+    uint64_t owed = work->is_surveyed ? 0 : work->tiles - 1; // the tiles that publish a total
+    uint64_t tile = board_of(work)->tickets++;
+    if (tile < owed)
+        publish(work, tile, total_of(work, tile));
+    total_t before = carry_of(work)[0];
+    for (uint64_t added = 0, next; tile < work->tiles; tile = next) {
         for (; added < tile; added++) {
             total_t total = fetch_total(work, added);
             variant->form.op->combine(&before, &total);
         }
-        next = (*tickets)++;
+        sf_stretch stretch = stretch_of(work, tile);
+        total_t running = before, next_total = {0};
+        next = board_of(work)->tickets++;
         if (next + 1 < work->tiles)
-            stretch.ahead = stretch_of(work, next).elements;
-        total_t running = before;
-        (variant->is_serial ? variant->form.scan_serial : variant->form.scan_vector)(&stretch,
-                                                                                     &running);
+            look_ahead(work, next, &stretch, &next_total);
+        scan(&stretch, &running);
+        if (next < owed)
+            publish(work, next, next_total);
         if (tile + 1 == work->tiles)
             carry_of(work)[1] = running;
     }
 }
 
+static total_t fold(const job *work, const void *elements, uint64_t count) {
+    total_t total = {0};
+    work->plan->variant.form.op->fold_vector((const void *[]){elements, NULL}, 0, count, &total);
+    return total;
+}
+
 static void survey_tile(const sf_launch *launch, uint64_t tile) {
     const job *work = job_of(launch);
     sf_stretch stretch = stretch_of(work, tile);
-    publish(work, tile, &stretch);
+    publish(work, tile, fold(work, stretch.elements, stretch.count));
     board_of(work)->tiles[tile].reach =
         work->plan->variant.form.reach(stretch.elements, stretch.count);
 }
@@ -146,7 +164,7 @@ static void begin(const sf_launch *launch, uint64_t only) {
     (void)only;
     const job *work = job_of(launch);
     const sf_scan_run *run = &work->plan->run;
-    carry_of(work)[0] = run->continues ? carry_of(work)[1] : total_of(work, NULL, 0);
+    carry_of(work)[0] = run->continues ? carry_of(work)[1] : fold(work, NULL, 0);
     uint64_t index = work->is_surveyed ? find_misfit(work) : run->count;
     *outcome_of(work) = (sf_outcome){{.integer = (int64_t)index},
                                      index + run->is_exclusive < run->count ? SF_INVALID : SF_OK};

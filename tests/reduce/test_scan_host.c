@@ -24,7 +24,7 @@ static void close_plan(bench *stand, sf_scan_plan *plan) {
 }
 
 TEST_EACH("reduce", the_host_scans_every_length, 2 * 3 * SF_TYPE_COUNT) {
-    static const uint64_t lengths[] = {0, 1, 2, 15, 16, 17, 513, 8192, 16384, 16385, 150004};
+    static const uint64_t lengths[] = {0, 1, 2, 15, 16, 17, 513, 16384, 32768, 32769, 250004};
     bench stand;
     sf_scan_plan *plan = host_plan(&stand, names[_i / 4 % 3], _i % 4, _i < 12 ? "auto" : "serial");
     ((sf_device_info *)stand.info)->cache_bytes = 100000; // so that the longest bypass the cache
@@ -44,8 +44,8 @@ TEST_EACH("reduce", every_width_of_vectors_scans_alike, 3 * SF_TYPE_COUNT + 1) {
     for (unsigned trial = 0; 16U << trial / 4 <= sf_widest_vectors(); trial++) {
         sf_accumulator running;
         form.op->fold_serial((const void *[]){elements, elements}, 0, 0, &running);
-        form.scan_vector(&(sf_stretch){elements, results, COUNT, trial & 1, trial & 2, elements,
-                                       16U << trial / 4},
+        form.scan_vector(&(sf_stretch){elements, results, COUNT, trial & 1, trial & 2,
+                                       .vector_bytes = 16U << trial / 4},
                          &running);
         assert_scanned(op, trial & 1, elements, COUNT, results, 0);
     }
