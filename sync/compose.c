@@ -171,6 +171,8 @@ sf_status sf_compose_variant(const sf_device_info *device, const sf_operator *op
 sf_status sf_compose_tool(const sf_device_info *device, const sf_tool *tool, char **source) {
     source_writer writer;
     SF_TRY(begin(&writer));
+    if (tool->title)
+        fprintf(writer.stream, "// syncfold: %s\n", tool->title);
     define(&writer, "GROUP_SIZE", tool->group_size);
     define(&writer, "WORK_ITEMS", tool->group_size);
     if (tool->definitions)

@@ -15,6 +15,7 @@ typedef struct {
     bool uses_warps;         // the device's own, which must be real ones
     const char *definitions; // lines of #define for the templates; may be NULL
     const sf_operator *op;   // whose templates come first, and which has the type; may be NULL
+    const char *title;       // for the first line; may be NULL
 } sf_tool;
 
 sf_status sf_compose_tool(const sf_device_info *device, const sf_tool *tool, char **source);

@@ -11,7 +11,7 @@
 #include <string.h>
 
 const command *const all_commands[] = {&sweep_command,   &report_command,
-                                       &compare_command, &reduce_command,
+                                       &compare_command, &reduce_command, &scan_command,
                                        &check_command,   &rank_command,
                                        &roots_command,   &trace_command,
                                        &tune_command,    &bench_command,

@@ -18,7 +18,7 @@ typedef struct {
 
 extern const command devices_command, variants_command, emit_command, reduce_command, sweep_command,
     report_command, compare_command, rank_command, roots_command, trace_command, tune_command;
-extern const command check_command, check_submission_command, check_trials_command;
+extern const command scan_command, check_command, check_submission_command, check_trials_command;
 extern const command bench_command;
 
 // Those that users see. NULL ends them.

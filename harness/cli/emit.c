@@ -4,6 +4,7 @@
 #include "harness/experiments/variants.h"
 #include "harness/kernel/brief/brief.h"
 #include "reduce/method.h"
+#include "reduce/scan/variant.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -53,6 +54,19 @@ static sf_status compose_jump(const command_line *line, char **source) {
     return sf_jump_source(&target, task, line->operands[0], source);
 }
 
+static sf_status compose_scan(const command_line *line, char **source) {
+    sf_request request = {.name = line->operands[0]};
+    const sf_operator *op;
+    sf_device_info target;
+    sf_scan_variant variant;
+    SF_TRY(option_scanned_sum(line, &op));
+    SF_TRY(option_request(line, &request));
+    bool needs_lanes = g_str_has_prefix(request.name, "shuffle") && !request.lanes;
+    SF_TRY(describe_target(line, needs_lanes ? SF_LANES_SUBGROUP : request.lanes, &target));
+    SF_TRY(sf_scan_resolve(&target, op, &request, &variant));
+    return sf_scan_source(&target, &variant, source);
+}
+
 static sf_status compose_reduction(const command_line *line, char **source) {
     reduction_variant who;
     SF_TRY(variant_find(line->operands[0], &who));
@@ -79,8 +93,9 @@ static sf_status emit(const command_line *line) {
     bool jumps = line->options[OPTION_OP_OR_JUMP]
                      ? option_names_jump(line)
                      : sf_jump_variant_find(name) && !sf_short_name_find(name);
+    bool scans = line->options[OPTION_OP_OR_JUMP] ? option_names_scan(line) : sf_is_scan_pairing(name);
     char *source;
-    SF_TRY(jumps ? compose_jump(line, &source) : compose_reduction(line, &source));
+    SF_TRY((jumps ? compose_jump : scans ? compose_scan : compose_reduction)(line, &source));
     sf_status status = SF_OK;
     if (line->options[OPTION_BRIEF])
         status = brief_print(stdout, source);

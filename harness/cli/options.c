@@ -31,6 +31,7 @@ static const struct {
     [OPTION_DEFINE] = {"define", "NAME[=V]", "or -D: a macro for your kernel; may be repeated"},
     [OPTION_DEVICE] = {"device", "D",
                        "host, opencl[:N], cuda[:N] or sim; default: the best there is"},
+    [OPTION_EXCLUSIVE] = {"exclusive", NULL, "each result covers only the numbers before its own"},
     [OPTION_FAIL_ON_REGRESSION] = {"fail-on-regression", NULL,
                                    "exit with 1 if a cell of B is slower, or no longer right"},
     [OPTION_FORMAT] = {"format", "F", "text, npy, npz or raw; default: as name and contents show"},
@@ -60,7 +61,7 @@ static const struct {
     [OPTION_OP] = {"op", "O", "sum (default), min, max, argmin, argmax or dot"},
     [OPTION_OPS] = {"ops", "O,...", "of sum (default), min, max, argmin, argmax and dot"},
     [OPTION_OP_OR_JUMP] = {"op", "O",
-                           "sum (default), min, max, argmin, argmax, dot, rank or roots"},
+                           "sum (default), min, max, argmin, argmax, dot, scan, rank or roots"},
     [OPTION_OUT] = {"out", "DIR", "the run folder; default: under results/, or build/ if narrowed"},
     [OPTION_OUT_FILE] = {"out", "FILE", "instead of standard output; written whole or not at all"},
     [OPTION_OUT_PREFIX] = {"out", "PREFIX",
@@ -74,6 +75,9 @@ static const struct {
     [OPTION_REPEAT] = {"repeat", "N", "exactly N samples; default: until the median is within 2%"},
     [OPTION_RESULT] = {"result", "R", "where it is left: slots, total, atomic or in-place"},
     [OPTION_SANDBOX] = {"sandbox", "M", "auto (default: where the system allows), require or off"},
+    [OPTION_SCAN_ITEMS] = {"items", "N", "elements per thread in a tile"},
+    [OPTION_SCAN_OP] = {"op", "O", "sum (default), min or max"},
+    [OPTION_SCAN_VARIANT] = {"variant", "V", "as `syncfold variants --op scan` lists them; default: auto"},
     [OPTION_SEED] = {"seed", "S", "of the generated input; default: 1"},
     [OPTION_SHAPES] =
         {"shapes", "S,...",
@@ -193,6 +197,16 @@ sf_status option_operator(const command_line *line, sf_type usual_type, const sf
     SF_TRY(sf_type_find(option_or(line, OPTION_TYPE, sf_type_name(usual_type)), &type));
     return sf_operator_find(option_or(line, OPTION_OP, option_or(line, OPTION_OP_OR_JUMP, "sum")),
                             type, op);
+}
+
+bool option_names_scan(const command_line *line) {
+    return strcmp(option_or(line, OPTION_OP_OR_JUMP, ""), "scan") == 0;
+}
+
+sf_status option_scanned_sum(const command_line *line, const sf_operator **op) {
+    sf_type type;
+    SF_TRY(sf_type_find(option_or(line, OPTION_TYPE, "f32"), &type));
+    return sf_operator_find("sum", type, op);
 }
 
 bool option_names_jump(const command_line *line) {

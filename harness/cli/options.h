@@ -22,6 +22,7 @@ typedef enum {
     OPTION_DECIMAL,
     OPTION_DEFINE,
     OPTION_DEVICE,
+    OPTION_EXCLUSIVE,
     OPTION_FAIL_ON_REGRESSION,
     OPTION_FORMAT,
     OPTION_GENERATE,
@@ -57,6 +58,9 @@ typedef enum {
     OPTION_REPEAT,
     OPTION_RESULT,
     OPTION_SANDBOX,
+    OPTION_SCAN_ITEMS,
+    OPTION_SCAN_OP,
+    OPTION_SCAN_VARIANT,
     OPTION_SEED,
     OPTION_SHAPES,
     OPTION_SIZE,
@@ -101,6 +105,9 @@ sf_status option_seconds(const command_line *line, option_id id, double *seconds
 
 // From --op and --type.
 sf_status option_operator(const command_line *line, sf_type usual_type, const sf_operator **op);
+// Whether --op is scan, which stands for a running sum of --type.
+bool option_names_scan(const command_line *line);
+sf_status option_scanned_sum(const command_line *line, const sf_operator **op);
 // Whether --op names a task of pointer jumping. For ranks, --type is that of the weights.
 bool option_names_jump(const command_line *line);
 sf_status option_jump_task(const command_line *line, sf_jump_task *task);

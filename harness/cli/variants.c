@@ -2,6 +2,7 @@
 #include "harness/base/support.h"
 #include "harness/cli/catalogue_tables.h"
 #include "harness/cli/commands.h"
+#include "reduce/scan/variant.h"
 #include "sync/hazards.h"
 #include "sync/needs.h"
 
@@ -73,6 +74,34 @@ static sf_status add_jumps(const command_line *line, sf_device *chosen, sf_devic
     return SF_OK;
 }
 
+static void add_scan(const char *name, const char *lesson, sf_device *where, const sf_operator *op,
+                     GArray *entries) {
+    const sf_device_info *device = sf_device_describe(where);
+    sf_scan_variant variant;
+    sf_status status = sf_scan_resolve(device, op, &(sf_request){.name = name}, &variant);
+    listed_variant entry = {intern(name), lesson, device->id, .reason = reason_for(status)};
+    if (status == SF_OK && variant.grid) {
+        entry.stages = intern(variant.name);
+        entry.group_size = variant.group_size;
+        entry.bits_repeat = true;
+    }
+    g_array_append_val(entries, entry);
+}
+
+static sf_status add_scans(const command_line *line, sf_device *chosen, sf_device *host,
+                           GArray *entries) {
+    const sf_operator *op;
+    SF_TRY(option_scanned_sum(line, &op));
+    add_scan("auto", "the stages that suit the device, with sums that do not drift", chosen, op,
+             entries);
+    add_scan("serial", "a plain loop on one core", host, op, entries);
+    add_scan("threads", "every core, with vectors: what `auto` is on the host", host, op, entries);
+    char name[SF_SCAN_NAME_BYTES];
+    for (size_t i = 0; sf_scan_pairing_at(i, name); i++)
+        add_scan(name, NULL, chosen, op, entries);
+    return SF_OK;
+}
+
 static void print_as_json(const GArray *entries) {
     json_t *list = json_array();
     FOR_EACH (const listed_variant, entry, entries)
@@ -99,28 +128,35 @@ static void print_entry(const listed_variant *entry) {
         puts(entry->name);
 }
 
+static void print_stage(const sf_stage *stage, const sf_device_info *device, const sf_operator *op,
+                        int width) {
+    printf("%-6s %-*s %s\n", sf_stage_kind_name(stage->kind), width, stage->name, stage->lesson);
+    sf_lanes lanes = device->lanes == SF_LANES_SUBGROUP_EMULATED ? SF_LANES_VECTOR : device->lanes;
+    if (device->prelude && sf_stage_check(stage, device, op, lanes) != SF_OK)
+        printf("%*s unsupported: %s\n", 7 + width, "", sf_last_error());
+}
+
 static sf_status print_stages(const command_line *line, const sf_device_info *device,
                               const GArray *entries) {
     const sf_operator *op;
-    SF_TRY(option_operator(line, SF_F64, &op));
+    bool scans = option_names_scan(line);
+    SF_TRY(scans ? option_scanned_sum(line, &op) : option_operator(line, SF_F64, &op));
     size_t pairings = 0;
     size_t supported = 0;
     FOR_EACH (const listed_variant, entry, entries) {
         pairings += is_pairing(entry);
         supported += is_pairing(entry) && !entry->reason;
     }
-    printf(
-        "\nThese stages make %zu variants named LOAD+GROUP+GRID. %s runs %zu for the %s of %s.\n",
-        pairings, device->id, supported, op->name, sf_type_name(op->type));
-    const sf_stage *stage;
-    for (size_t i = 0; (stage = sf_stage_at(i)); i++) {
-        printf("%-6s %-12s %s\n", sf_stage_kind_name(stage->kind), stage->name, stage->lesson);
-        sf_lanes lanes =
-            device->lanes == SF_LANES_SUBGROUP_EMULATED ? SF_LANES_VECTOR : device->lanes;
-        if (device->prelude && sf_stage_check(stage, device, op, lanes) != SF_OK)
-            printf("%19s unsupported: %s\n", "", sf_last_error());
-    }
-    puts("\n`--json` lists every pairing, and `--op rank` the variants of pointer jumping.");
+    printf("\nThese stages make %zu variants named %sGROUP+GRID. %s runs %zu for the %s of %s.\n",
+           pairings, scans ? "" : "LOAD+", device->id, supported, scans ? "running sum" : op->name,
+           sf_type_name(op->type));
+    for (size_t i = 0; scans && sf_scan_stage_at(i); i++)
+        print_stage(&sf_scan_stage_at(i)->stage, device, op, 16);
+    for (size_t i = 0; !scans && sf_stage_at(i); i++)
+        print_stage(sf_stage_at(i), device, op, 12);
+    puts(scans ? "\n`--json` lists every pairing."
+               : "\n`--json` lists every pairing, `--op scan` the scans, and `--op rank` the "
+                 "variants of pointer jumping.");
     return SF_OK;
 }
 
@@ -129,7 +165,7 @@ static sf_status list(const command_line *line, sf_device **chosen, sf_device **
     bool jumps = option_names_jump(line);
     SF_TRY(open_chosen_device(line->options[OPTION_DEVICE], chosen));
     SF_TRY(sf_device_open("host", host));
-    SF_TRY((jumps ? add_jumps : add_reductions)(line, *chosen, *host, entries));
+    SF_TRY((jumps ? add_jumps : option_names_scan(line) ? add_scans : add_reductions)(line, *chosen, *host, entries));
     if (line->options[OPTION_JSON]) {
         print_as_json(entries);
         return SF_OK;

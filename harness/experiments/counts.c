@@ -1,9 +1,11 @@
 // `counts`: what each strategy does on the simulated GPU, which is the same on every machine.
 #include "harness/experiments/tables/counts.h"
 #include "harness/experiments/reduction_cell.h"
+#include "harness/experiments/scan.h"
 #include "harness/experiments/sums_and_ranks.h"
 #include "harness/experiments/variants.h"
 #include "harness/experiments/vetting.h"
+#include "reduce/scan/variant.h"
 #include "sync/hazards.h"
 
 // One stage differs from those of `barrier`, or as few more as it takes to pair.
@@ -16,8 +18,13 @@ static void add_stages(GStrvBuilder *names) {
     }
 }
 
-static GStrv usual_variants(bool are_rankings) {
+static GStrv usual_variants(const cell_key *batch) {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    if (is_scan(batch)) {
+        add_scan_stages("sklansky", names);
+        return g_strv_builder_end(names);
+    }
+    bool are_rankings = is_per_node(batch);
     const sf_jump_lesson *ranking;
     for (size_t i = 0; are_rankings && (ranking = sf_jump_variant_at(i)); i++)
         if (!ranking->on_host && !sf_is_unsafe(ranking->name))
@@ -38,11 +45,11 @@ static bool is_counted(const char *name, bool is_ranking) {
 }
 
 static void add_batch(cell_key batch, const sweep_grid *grid, GArray *keys) {
-    g_auto(GStrv) usual = usual_variants(is_per_node(&batch));
+    g_auto(GStrv) usual = usual_variants(&batch);
     g_autoptr(GHashTable) added = g_hash_table_new(g_str_hash, g_str_equal);
     for (name_list name = grid->given.variants ? grid->given.variants : (name_list)usual; *name;
          name++)
-        if (is_counted(*name, is_per_node(&batch)) && g_hash_table_add(added, (char *)*name))
+        if ((is_scan(&batch) ? sf_is_scan_pairing(*name) : is_counted(*name, is_per_node(&batch))) && g_hash_table_add(added, (char *)*name))
             add_key(batch, *name, SIM_DEVICE, keys);
 }
 
@@ -57,6 +64,12 @@ static void list_cells(const experiment *study, const sweep_grid *grid, GArray *
     FOR_EACH (const cell_key, batch, batches)
         if (operator_of(batch, &op) == SF_OK)
             add_batch(*batch, grid, keys);
+    FOR_EACH (const cell_key, batch, batches) {
+        cell_key scan = *batch;
+        scan.op = SCAN_OP;
+        if (!grid->given.ops && !text_is(scan.type, "i32"))
+            add_batch(scan, grid, keys);
+    }
     if (grid->given.ops || !list_admits(grid->given.types, "i32"))
         return;
     for (size_t i = 0; i < axes.sizes.count; i++)
@@ -64,7 +77,7 @@ static void list_cells(const experiment *study, const sweep_grid *grid, GArray *
 }
 
 static bool knows_variant(const char *name) {
-    return is_counted(name, true) || is_counted(name, false);
+    return is_counted(name, true) || is_counted(name, false) || sf_is_scan_pairing(name);
 }
 
 // What Harris says that a step does away with. His sixth removes only instructions.
@@ -126,6 +139,7 @@ static void show(const table *grid, document_part *part) {
 
 static const experiment_column columns[] = {
     {.functions = &rank_variant_cell, .op = "rank"},
+    {.functions = &scan_variant_cell, .op = SCAN_OP},
     {.functions = &reduction_cell},
     {0},
 };

@@ -1,15 +1,17 @@
-// The input of an experiment that has both sums and rankings.
+// The input of an experiment that has sums and rankings, and perhaps scans.
 #pragma once
 
 #include "harness/experiments/rank_cells.h"
 #include "harness/experiments/reductions.h"
+#include "harness/experiments/scan_cells.h"
 
 typedef struct {
     union {
         workload sum;
         rank_workload list;
+        scan_workload scan;
     };
-    bool is_list;
+    void (*close)(void *shared);
 } sum_or_list;
 
 double sum_or_list_bytes_needed(const cell_key *key, const run_device *device);

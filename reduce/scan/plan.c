@@ -25,6 +25,7 @@ static sf_status prepare(sf_scan_plan *plan, const sf_request *request) {
     } while (tried != limits.max_group_size);
     plan->run.count = plan->capacity;
     SF_TRY(build(plan));
+    plan->run.count = 0;
     return sf_allocate_plan(&plan->work);
 }
 
@@ -69,7 +70,7 @@ sf_status sf_scan_plan_queue(sf_scan_plan *plan, const sf_scan_run *run) {
     plan->has_misfit &= run->continues;
     plan->run = *run;
     if (plan->has_misfit && run->count)
-        return sf_fail_on_misfit(plan->earlier - 1);
+        return sf_fail_on_misfit(plan->misfit);
     plan->run.continues = plan->earlier > 0;
     SF_TRY(build(plan));
     return sf_enqueue(&plan->work);
@@ -79,12 +80,15 @@ sf_status sf_scan_plan_collect(sf_scan_plan *plan) {
     SF_TRY(sf_read_back(&plan->outcome));
     const sf_outcome *outcome = plan->outcome.on_host;
     uint64_t index = (uint64_t)outcome->value.integer;
+    if (index < plan->run.count) {
+        plan->has_misfit = true;
+        plan->misfit = plan->earlier + index;
+    }
     if (outcome->status == SF_INVALID)
-        return sf_fail_on_misfit(plan->earlier + index);
+        return sf_fail_on_misfit(plan->misfit);
     if (outcome->status != SF_OK)
         return sf_fail(SF_DEVICE_ERROR,
                        "a group of %s gave up waiting for another, which %s has not kept running",
                        plan->variant.name, sf_device_describe(plan->work.device)->id);
-    plan->has_misfit |= index < plan->run.count;
     return SF_OK;
 }

@@ -25,7 +25,8 @@ struct sf_scan_plan {
 
     sf_scan_run run;
     uint64_t earlier; // elements of the runs that this one continues
-    bool has_misfit;  // that an exclusive scan has yet to reach
+    bool has_misfit;  // an exclusive scan may have yet to reach it
+    uint64_t misfit;  // the index at which the sum leaves 64 bits, counting those too
     sf_plan_buffer carry, totals, prefixes, counters, outcome; // as in scan/job.cl
 };
 

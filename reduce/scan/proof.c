@@ -20,7 +20,7 @@ static sf_status try_length(sf_scan_plan *plan, uint64_t count, bool is_exclusiv
     sf_generate_on_host(&(sf_recipe){op->type, pattern, count + is_exclusive, .count = count},
                         elements);
     SF_TRY(sf_scan_memory(plan, is_exclusive, false, elements, count, results));
-    if (sf_scan_judge(op, is_exclusive, elements, count, results, 0).is_right)
+    if (sf_scan_judge(op, is_exclusive, elements, count, results, SF_NO_ROUNDING).is_right)
         return SF_OK;
     return sf_fail(SF_DEVICE_ERROR,
                    "the driver of %s (%s) is faulty: it gets the running %s of %s wrong in %s",
@@ -49,6 +49,7 @@ static sf_status prove(sf_scan_plan *plan) {
     SF_TRY(sf_scan_source(device, &plan->variant, &source));
     sf_status status = sf_prove_once(device, source, try_lengths, plan, &(char){0}, 1);
     free(source);
+    plan->earlier = plan->run.count = 0; // so that no run continues the proof
     kernel->is_proven = status == SF_OK;
     return status;
 }

@@ -53,7 +53,7 @@ static bool agrees(sf_type type, long double got, const running *sum, bool is_su
     long double wanted = sum->value + sum->lost;
     if (isnan(got) || isnan(wanted))
         return isnan(got) && isnan(wanted);
-    if (!is_sum || !sf_type_is_float(type))
+    if (!is_sum || !sf_type_is_float(type) || depth == SF_NO_ROUNDING)
         return got == wanted && (is_sum || !signbit(got) == !signbit(sum->value));
     if (isinf(got) || isinf(wanted))
         return got == (type == SF_F32 ? (float)wanted : (double)wanted);

@@ -21,3 +21,8 @@ bool sf_scan_pairing_at(size_t position, char name[SF_SCAN_NAME_BYTES]);
 
 sf_status sf_scan_stages_parse(const char *name, const sf_scan_stage **group,
                                const sf_scan_stage **grid);
+
+static inline bool sf_is_scan_pairing(const char *name) {
+    const sf_scan_stage *group, *grid;
+    return sf_scan_stages_parse(name, &group, &grid) == SF_OK;
+}

@@ -11,25 +11,23 @@ enum { GPU_GROUP = 256, CPU_GROUP = 64, CPU_TILE = 8192 };
 // Several groups then fit one unit of a GPU, and read while others look back.
 enum { MOST_LOCAL_BYTES = 36 << 10, MOST_STAGED_ITEMS = 23 };
 
-static bool is_for_host(const char *name) {
+bool sf_scan_is_for_host(const char *name) {
     return strcmp(name, "serial") == 0 || strcmp(name, "threads") == 0;
 }
 
 sf_status sf_scan_check_name(const char *name) {
-    const sf_scan_stage *group, *grid;
-    return is_for_host(name) || strcmp(name, "auto") == 0
-               ? SF_OK
-               : sf_scan_stages_parse(name, &group, &grid);
+    bool is_known = sf_scan_is_for_host(name) || strcmp(name, "auto") == 0;
+    return is_known || sf_is_scan_pairing(name) ? SF_OK : SF_INVALID;
 }
 
 static sf_status resolve_for_host(const sf_device_info *device, const sf_request *request,
                                   sf_scan_variant *variant) {
     variant->is_serial = strcmp(request->name, "serial") == 0;
-    if (!is_for_host(request->name) && strcmp(request->name, "auto") != 0)
+    if (!sf_scan_is_for_host(request->name) && strcmp(request->name, "auto") != 0)
         return sf_fail(SF_UNSUPPORTED, "it is a kernel, and the host runs none");
     if (device->prelude)
         return sf_fail(SF_UNSUPPORTED, "%s runs on the host, not on %s", request->name, device->id);
-    if (request->group_size)
+    if (request->group_size || request->least_items)
         return sf_fail(SF_UNSUPPORTED, "the host has no groups");
     if (!variant->form.scan_serial)
         return sf_fail(SF_UNSUPPORTED, "an operator given as text needs a compiler, which the host "
@@ -118,7 +116,7 @@ sf_status sf_scan_resolve(const sf_device_info *device, const sf_operator *op,
                            : device->features & SF_FEATURE_F64               ? SF_WIDENED_SUMS
                                                                              : SF_CAREFUL_SUMS,
                            &variant->form));
-    if (!device->prelude || is_for_host(request->name))
+    if (!device->prelude || sf_scan_is_for_host(request->name))
         return resolve_for_host(device, request, variant);
     variant->group_size = request->group_size ? request->group_size
                                               : usual_group_size(device, variant->form.op, is_auto);
@@ -137,7 +135,9 @@ sf_status sf_scan_source(const sf_device_info *device, const sf_scan_variant *va
         return sf_fail(SF_UNSUPPORTED, "%s runs on the host, and has no kernel", variant->name);
     const sf_stage *group = &variant->group->stage, *grid = &variant->grid->stage;
     const sf_scan_form *form = &variant->form;
-    char definitions[512], group_path[64], grid_path[64];
+    char title[128], definitions[512], group_path[64], grid_path[64];
+    snprintf(title, sizeof title, "%s, scan of the %s of %s", variant->name, form->op->name,
+             sf_type_name(form->op->type));
     snprintf(definitions, sizeof definitions,
              "#define ITEMS %u\n#define LEVEL_ITEMS %d\n#define STAGED %d\n%s", variant->items,
              SF_SCAN_LEVEL_ITEMS, variant->is_staged, variant->preamble ? variant->preamble : "");
@@ -145,13 +145,13 @@ sf_status sf_scan_source(const sf_device_info *device, const sf_scan_variant *va
     snprintf(grid_path, sizeof grid_path, "scan/%s.cl", grid->name);
     sf_tool tool = {form->op->type,        variant->group_size,
                     grid->needs,           .uses_warps = group->warps != SF_NO_WARPS,
-                    .definitions = definitions, .op = form->op};
+                    .definitions = definitions, .op = form->op, .title = title};
     const char *parts[] = {tool.uses_warps ? NULL : "lanes/none.cl",
                            form->templates[0], form->templates[1], form->templates[2],
                            tool.uses_warps || grid->needs ? "common/words.cl" : NULL,
-                           "scan/job.cl", group_path, "scan/tile.cl",
+                           "scan/job.cl", "scan/report.cl", group_path, "scan/tile.cl",
                            grid->helpers[0], grid->helpers[1], grid->helpers[2],
-                           grid_path, "scan/report.cl"};
+                           grid_path};
     for (size_t i = 0, used = 0; i < SF_COUNT(parts); i++)
         if (parts[i])
             tool.templates[used++] = parts[i];

@@ -21,6 +21,7 @@ typedef struct {
 
 // SF_INVALID unless it is `auto`, `serial`, `threads` or a pairing of stages.
 sf_status sf_scan_check_name(const char *name);
+bool sf_scan_is_for_host(const char *name);
 
 // Of the request, it takes the name, the group's size, the items and the preamble.
 sf_status sf_scan_resolve(const sf_device_info *device, const sf_operator *op,

@@ -81,7 +81,7 @@ void check_scan(sf_scan_plan *plan, bool is_exclusive, uint64_t count) {
                              : (void)WALK(int64_t);
     }
     assert_ok(scan_elements(plan, is_exclusive, elements, count, results));
-    assert_scanned(op, is_exclusive, elements, count, results, 0);
+    assert_scanned(op, is_exclusive, elements, count, results, SF_NO_ROUNDING);
     free(elements);
     free(results);
 }

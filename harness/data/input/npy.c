@@ -146,11 +146,15 @@ void npy_write_header(FILE *file, const char *dictionary) {
             (int)length - 1, dictionary);
 }
 
-void npy_write(FILE *file, sf_type type, const void *elements, uint64_t count) {
+void npy_write_start(FILE *file, sf_type type, uint64_t count) {
     dtype stored = dtype_of(type);
     g_autofree char *dictionary =
         format_text("{'descr': '%c%c%u', 'fortran_order': False, 'shape': (%" PRIu64 ",), }",
                     NATIVE_ORDER, stored.kind, stored.bytes, count);
     npy_write_header(file, dictionary);
-    fwrite(elements, stored.bytes, count, file);
+}
+
+void npy_write(FILE *file, sf_type type, const void *elements, uint64_t count) {
+    npy_write_start(file, type, count);
+    fwrite(elements, sf_type_bytes(type), count, file);
 }

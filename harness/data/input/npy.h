@@ -25,4 +25,5 @@ sf_status npy_read_header(byte_source *source, array_layout *layout);
 void npy_write_header(FILE *file, const char *dictionary);
 
 // One-dimensional. A failure stays in the file's error flag.
+void npy_write_start(FILE *file, sf_type type, uint64_t count); // the elements are to follow
 void npy_write(FILE *file, sf_type type, const void *elements, uint64_t count);
