@@ -7,6 +7,7 @@
 #include "pointer_jump/jump.h"
 #include "reduce/operators.h"
 #include "reduce/piece_plan.h"
+#include "reduce/scan/variant.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -21,8 +22,23 @@ static bool names_a_reduction(const char *name) {
            sf_piece_plan_check(&device, sum, &(sf_request){.name = name}) != SF_INVALID;
 }
 
+static sf_status parse_scan(const char *name, check_request *request) {
+    if (!names_a_scan(name))
+        return sf_fail(SF_INVALID, "%s is a scan, so --op takes scan, %s or %s", request->path,
+                       INCLUSIVE_SCAN, EXCLUSIVE_SCAN);
+    if (request->file.contract.result == RESULT_ATOMIC)
+        return sf_fail(SF_INVALID, "--result of a scan is slots, total or in-place");
+    g_strlcpy(request->file.contract.op, name, sizeof request->file.contract.op);
+    return request->is_variant ? sf_scan_check_name(request->path) : SF_OK;
+}
+
 static sf_status parse_operator(const command_line *line, check_request *request) {
     kernel_contract *pins = &request->file.contract;
+    pins->has_type = line->options[OPTION_TYPE];
+    SF_TRY(sf_type_find(option_or(line, OPTION_TYPE, "f32"), &pins->type));
+    if (names_a_scan(option_or(line, OPTION_PLAIN_OP, "")) ||
+        (request->is_variant && sf_is_scan_pairing(request->path)))
+        return parse_scan(option_or(line, OPTION_PLAIN_OP, "scan"), request);
     bool can_rank = request->is_variant && sf_jump_variant_find(request->path);
     bool can_reduce = !request->is_variant || names_a_reduction(request->path);
     const char *name = option_or(line, OPTION_PLAIN_OP, can_reduce ? "" : "rank");
@@ -34,10 +50,9 @@ static sf_status parse_operator(const command_line *line, check_request *request
     bool is_dot = strcmp(name, "dot") == 0 && !request->is_variant;
     if (!request->is_ranking && !is_dot &&
         !g_strv_contains((const char *[]){"", "sum", "min", "max", NULL}, name))
-        return sf_fail(SF_INVALID, "--op takes sum, min or max, or dot for a file, not '%s'", name);
+        return sf_fail(SF_INVALID, "--op takes sum, min, max or scan, or dot for a file, not '%s'", name);
     g_strlcpy(pins->op, name, sizeof pins->op);
-    pins->has_type = line->options[OPTION_TYPE];
-    return sf_type_find(option_or(line, OPTION_TYPE, "f32"), &pins->type);
+    return SF_OK;
 }
 
 static sf_status parse_file(const command_line *line, check_request *request) {
@@ -68,7 +83,7 @@ static sf_status parse_options(const command_line *line, check_request *request)
     request->has_device = line->options[OPTION_DEVICE];
     request->has_timeout = line->options[OPTION_CHECK_TIMEOUT];
     request->is_variant = access(request->path, F_OK) != 0 &&
-                          (names_a_reduction(request->path) || sf_jump_variant_find(request->path));
+                          (names_a_reduction(request->path) || sf_jump_variant_find(request->path) || sf_is_scan_pairing(request->path));
     uint64_t seed = 1;
     SF_TRY(option_kernel_pins(line, &request->file));
     SF_TRY(parse_operator(line, request));
@@ -145,6 +160,8 @@ static void explain_kernels(void) {
         "Without --device, a .cu file runs on cuda:0, or else on sim, the simulated GPU. Any "
         "other\n"
         "runs, as OpenCL C, on opencl:0. A variant runs on sim; `--op rank` means the ranking.\n"
+        "With `--op scan` a kernel must leave running sums; inclusive-scan or exclusive-scan pins\n"
+        "which.\n"
         "A file runs in a sandbox, with no network and none of your other files.");
 }
 

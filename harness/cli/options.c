@@ -70,7 +70,7 @@ static const struct {
                            "default: each run's folder, and build/side-by-side for several"},
     [OPTION_PARAMETERS] = {"parameters", "R,...",
                            "the role of each, such as in,out,scratch,length"},
-    [OPTION_PLAIN_OP] = {"op", "O", "sum, min, max or dot; default: what the kernel computes"},
+    [OPTION_PLAIN_OP] = {"op", "O", "sum, min, max, dot or scan; default: the reduction that it computes"},
     [OPTION_RAW_TYPE] = {"type", "T", "what a raw file holds: f32, f64, i32 or i64"},
     [OPTION_REPEAT] = {"repeat", "N", "exactly N samples; default: until the median is within 2%"},
     [OPTION_RESULT] = {"result", "R", "where it is left: slots, total, atomic or in-place"},

@@ -15,6 +15,10 @@ const char *const group_rule_names[] = {"", "one", "many", NULL};
 const char *const length_rule_names[] = {"", "any", "whole", "fixed", NULL};
 const char *const result_rule_names[] = {"", "slots", "total", "atomic", "in-place", NULL};
 
+bool names_a_scan(const char *op) {
+    return g_strv_contains((const char *[]){"scan", INCLUSIVE_SCAN, EXCLUSIVE_SCAN, NULL}, op);
+}
+
 int contract_position(const kernel_contract *contract, parameter_role role) {
     for (int i = 0; i < SF_MAX_PLAIN_PARAMETERS; i++)
         if (contract->roles[i] == role)

@@ -3,6 +3,7 @@
 #include "harness/base/support.h"
 #include "harness/kernel/scalars.h"
 #include "harness/kernel/trial_input.h"
+#include "reduce/scan/form.h"
 #include "sync/executor.h"
 
 #include <inttypes.h>
@@ -13,7 +14,7 @@ enum { SPARE_GROUPS = 16 };
 
 static bool can_repeat(const user_program *program) {
     const kernel_contract *contract = &program->contract;
-    return contract->result == RESULT_SLOTS && contract->pitch == contract->slots &&
+    return !names_a_scan(contract->op) && contract->result == RESULT_SLOTS && contract->pitch == contract->slots &&
            !contract->first && 2 * contract->slots <= contract->tile &&
            !contract->starts_at_identity && contract->lengths != LENGTHS_FIXED &&
            !user_program_mixes_types(program) &&
@@ -59,6 +60,8 @@ static uint64_t used_of(const user_passes *passes, unsigned level) {
     const kernel_contract *contract = &passes->program->contract;
     if (level < passes->count)
         return passes->shapes[level].length;
+    if (names_a_scan(contract->op))
+        return passes->shapes[0].held;
     return MAX(passes->shapes[level - 1].groups * contract->pitch, contract->slots);
 }
 
@@ -182,12 +185,16 @@ static sf_status combine_results(const user_passes *passes, sf_accumulator *tota
     return SF_OK;
 }
 
-sf_status user_passes_run(user_passes *passes, const sf_buffer *input, sf_accumulator *total) {
+static sf_status launch(user_passes *passes, const sf_buffer *input) {
     passes->input = input ? *input : passes->levels[0].buffer;
     SF_TRY(reset(passes));
     if (passes->plan.pass_count < passes->count)
         SF_TRY(build(passes));
-    SF_TRY(sf_enqueue(&passes->plan));
+    return sf_enqueue(&passes->plan);
+}
+
+sf_status user_passes_run(user_passes *passes, const sf_buffer *input, sf_accumulator *total) {
+    SF_TRY(launch(passes, input));
     return combine_results(passes, total);
 }
 
@@ -229,6 +236,30 @@ sf_status user_passes_try(const user_program *program, const void *elements, uin
     *faults = (output_faults){0};
     SF_TRY(user_passes_plan(program, length, options, &passes));
     sf_status status = try_planned(&passes, elements, result, faults);
+    user_passes_free(&passes);
+    return status;
+}
+
+static sf_status scan_planned(user_passes *passes, const void *elements, void *results,
+                              output_faults *faults) {
+    const sf_parameter *output = user_program_parameter(passes->program, ROLE_OUTPUT);
+    uint64_t length = passes->shapes[0].length;
+    g_autofree void *left = allocate(length, output->bytes);
+    SF_TRY(user_passes_load(passes, elements));
+    SF_TRY(launch(passes, NULL));
+    SF_TRY(sf_buffer_read(&passes->levels[last_level(passes)].buffer, left, length * output->bytes));
+    for (uint64_t i = 0; i < length; i++)
+        scalar_store(sf_scan_result_type(passes->program->op),
+                     scalar_at(scalar_type(output), left, i), results, i);
+    return inspect(passes, faults);
+}
+
+sf_status user_passes_scan(const user_program *program, const void *elements, uint64_t length,
+                           pass_options options, void *results, output_faults *faults) {
+    user_passes passes;
+    *faults = (output_faults){0};
+    SF_TRY(user_passes_plan(program, length, options, &passes));
+    sf_status status = scan_planned(&passes, elements, results, faults);
     user_passes_free(&passes);
     return status;
 }

@@ -48,3 +48,6 @@ typedef struct {
 // Loads, poisons, runs and looks at the poison.
 sf_status user_passes_try(const user_program *program, const void *elements, uint64_t length,
                           pass_options options, sf_value *result, output_faults *faults);
+// Likewise for a scan, whose results get the type that those of sf_scan have.
+sf_status user_passes_scan(const user_program *program, const void *elements, uint64_t length,
+                           pass_options options, void *results, output_faults *faults);

@@ -5,10 +5,6 @@
 
 #include "kernels/templates/op/min.cl"
 
-#include "kernels/templates/finish/outcome.cl"
-
-#include "kernels/templates/finish/min.cl"
-
 #include "kernels/templates/scan/extreme.cl"
 
 #include "reduce/per_type/scan_vector.h"
@@ -16,5 +12,5 @@
 extern const sf_operator FOR_TYPE(EXPANDED_JOIN(sf, NAME));
 const sf_scan_form FOR_TYPE(EXPANDED_JOIN(sf_scan, NAME)) = {
     &FOR_TYPE(EXPANDED_JOIN(sf, NAME)),
-    {"finish/outcome.cl", "finish/min.cl", "scan/extreme.cl"},
+    "scan/extreme.cl",
     sizeof(result_t), .scan_serial = scan_serial, scan_vector};

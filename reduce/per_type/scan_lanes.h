@@ -1,8 +1,8 @@
 // A scan of a stretch in vectors of VECTOR_BYTES. A lane holds an accumulator, or with SPLITS one
 // part of a careful sum. This file is included once for each width.
-#define LANE_COUNT (VECTOR_BYTES / sizeof(lane_t))
+#define LANE_COUNT (VECTOR_BYTES / sizeof(scalar_t))
 #define STEP_LENGTH (2 * LANE_COUNT)
-#define EACH_LANE(lane)                                                                            \
+#define EACH_OF_VECTOR(lane)                                                                            \
     ACROSS_LANES                                                                                   \
     for (u32 lane = 0; lane < LANE_COUNT; lane++)
 #define vector_t FOR_WIDTH(vector_t)
@@ -22,10 +22,10 @@
 #define total_of FOR_WIDTH(total_of)
 #define scan_block FOR_WIDTH(scan_block)
 
-typedef lane_t vector_t __attribute__((vector_size(VECTOR_BYTES)));
+typedef scalar_t vector_t __attribute__((vector_size(VECTOR_BYTES)));
 typedef place_t places_t __attribute__((vector_size(VECTOR_BYTES)));
 
-VECTOR_UNIT FUNCTION vector_t all_of(lane_t value) { return value - (vector_t){0}; }
+VECTOR_UNIT FUNCTION vector_t all_of(scalar_t value) { return value - (vector_t){0}; }
 
 // In a sequence of vectors, what lies `distance` lanes before each lane of the next one.
 VECTOR_UNIT FUNCTION vector_t follow(vector_t *latest, vector_t next, u32 distance) {
@@ -46,7 +46,7 @@ VECTOR_UNIT FUNCTION vector_t follow(vector_t *latest, vector_t next, u32 distan
 
 VECTOR_UNIT FUNCTION vector_t joined(vector_t left, vector_t right) {
     vector_t both = {0};
-    EACH_LANE (lane)
+    EACH_OF_VECTOR (lane)
         both[lane] = COMBINE_LANES(left[lane], right[lane]);
     return both;
 }
@@ -56,7 +56,7 @@ typedef struct {
     vector_t running;
 } scanner_t;
 
-VECTOR_UNIT FUNCTION scanner_t scanner_at(lane_t start) {
+VECTOR_UNIT FUNCTION scanner_t scanner_at(scalar_t start) {
     vector_t none = all_of(LANE_IDENTITY);
     return (scanner_t){{none, none, none, none}, all_of(start)};
 }
@@ -70,7 +70,7 @@ VECTOR_UNIT FUNCTION vector_t scan_lanes(scanner_t *scanner, vector_t values) {
     return scanner->running = joined(scanner->running, values);
 }
 
-VECTOR_UNIT FUNCTION lane_t across(vector_t values) {
+VECTOR_UNIT FUNCTION scalar_t across(vector_t values) {
     scanner_t scanner = scanner_at(LANE_IDENTITY);
     return scan_lanes(&scanner, values)[LANE_COUNT - 1];
 }
@@ -95,7 +95,7 @@ VECTOR_UNIT FUNCTION void put(const sf_stretch *stretch, index_t at, const void 
 // A step takes two vectors, which is one of narrower elements.
 VECTOR_UNIT FUNCTION void lift_step(const element_t *elements, vector_t lifted[2]) {
 #if defined(ONLY_CONVERTS) && ELEMENT_BITS == 32 // in `lift`, which a loop does in half vectors
-    typedef lane_t pair_t __attribute__((vector_size(2 * VECTOR_BYTES)));
+    typedef scalar_t pair_t __attribute__((vector_size(2 * VECTOR_BYTES)));
     element_t __attribute__((vector_size(VECTOR_BYTES))) read;
     memcpy(&read, elements, sizeof read);
     pair_t both = __builtin_convertvector(read, pair_t);
@@ -103,7 +103,7 @@ VECTOR_UNIT FUNCTION void lift_step(const element_t *elements, vector_t lifted[2
 #else
     UNROLL
     for (u32 half = 0; half < 2; half++)
-        EACH_LANE (lane)
+        EACH_OF_VECTOR (lane)
             lifted[half][lane] = LIFT_LANE(elements[half * LANE_COUNT + lane]);
 #endif
 }
@@ -122,7 +122,7 @@ VECTOR_UNIT FUNCTION void tally_step(const element_t *elements, tally_t *tally) 
             __builtin_prefetch((const char *)(elements + half * LANE_COUNT) + PREFETCHED_BYTES, 0, 2);
 #ifdef SPLITS
         vector_t total = tally->total, lost = {0};
-        EACH_LANE (lane)
+        EACH_OF_VECTOR (lane)
             lost[lane] = rounded_away(total[lane], lifted[half][lane]);
         tally->lost += lost;
 #endif
@@ -157,7 +157,7 @@ VECTOR_UNIT FUNCTION accumulator_t scan_block(const sf_stretch *stretch, index_t
     vector_t sizes[2] = {0};
     for (index_t at = begin; at < end; at += STEP_LENGTH)
         for (u32 half = 0; half < 2; half++)
-            EACH_LANE (lane)
+            EACH_OF_VECTOR (lane)
                 sizes[half][lane] += absolute(elements[at + half * LANE_COUNT + lane]);
     element_t size = across(sizes[0] + sizes[1]) + absolute(before.sum) + absolute(before.lost);
     if (!(size < HUGE_TERM) || (before.huge != 0 && isfinite(before.huge))) {
@@ -209,7 +209,7 @@ VECTOR_UNIT FUNCTION accumulator_t scan_block(const sf_stretch *stretch, index_t
 #ifdef ONLY_CONVERTS
             results = __builtin_convertvector(scanned, __typeof__(results));
 #else
-            EACH_LANE (lane)
+            EACH_OF_VECTOR (lane)
                 results[lane] = result_of(scanned[lane]);
 #endif
             put(stretch, at + half * LANE_COUNT, &results);

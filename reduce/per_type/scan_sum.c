@@ -9,7 +9,7 @@
 #include "reduce/per_type/scan_serial.h"
 
 extern const sf_operator FOR_TYPE(sf_sum);
-const sf_scan_form FOR_TYPE(sf_scan_sum) = {&FOR_TYPE(sf_sum), {"scan/sum-plain.cl"},
+const sf_scan_form FOR_TYPE(sf_scan_sum) = {&FOR_TYPE(sf_sum), "scan/sum-plain.cl",
                                             sizeof(result_t), true, .scan_serial = scan_serial};
 #else
 #include "kernels/templates/scan/sum-wrapping.cl"

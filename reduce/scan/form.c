@@ -11,7 +11,7 @@ sf_status sf_scan_form_of(const sf_operator *op, sf_sum_precision precision, sf_
     static const sf_scan_form *const plain[][SF_TYPE_COUNT] = {
         {EACH_TYPE(&, sf_scan_sum)}, {EACH_TYPE(&, sf_scan_min)}, {EACH_TYPE(&, sf_scan_max)}};
     if (!op->combine) {
-        *form = (sf_scan_form){op, {"scan/custom.cl"}, .result_bytes = op->element_bytes};
+        *form = (sf_scan_form){op, "scan/custom.cl", .result_bytes = op->element_bytes};
         return SF_OK;
     }
     for (size_t i = 0; i < SF_COUNT(plain); i++) {

@@ -21,7 +21,9 @@ typedef struct {
 
 // In bytes, of this CPU.
 static inline unsigned sf_widest_vectors(void) {
-#ifdef __x86_64__
+#ifdef SF_ONE_VECTOR_UNIT
+    return __BIGGEST_ALIGNMENT__;
+#elif defined(__x86_64__)
     return __builtin_cpu_supports("avx512f") ? 64 : __builtin_cpu_supports("avx2") ? 32 : 16;
 #else
     return 16;
@@ -33,7 +35,7 @@ typedef void sf_stretch_scan(const sf_stretch *stretch, void *running);
 
 typedef struct {
     const sf_operator *op;
-    const char *templates[3]; // after the operator's, to define `result_t` and `result_of`
+    const char *result_template; // defines `result_t` and `result_of`, unless the operator's do
     size_t result_bytes;
     bool is_plain; // its sums of floats round in the elements' type, and so drift
 

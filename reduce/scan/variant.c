@@ -147,7 +147,7 @@ sf_status sf_scan_source(const sf_device_info *device, const sf_scan_variant *va
                     grid->needs,           .uses_warps = group->warps != SF_NO_WARPS,
                     .definitions = definitions, .op = form->op, .title = title};
     const char *parts[] = {tool.uses_warps ? NULL : "lanes/none.cl",
-                           form->templates[0], form->templates[1], form->templates[2],
+                           form->result_template,
                            tool.uses_warps || grid->needs ? "common/words.cl" : NULL,
                            "scan/job.cl", "scan/report.cl", group_path, "scan/tile.cl",
                            grid->helpers[0], grid->helpers[1], grid->helpers[2],

@@ -6,6 +6,7 @@
 #include "harness/kernel/control.h"
 #include "harness/kernel/limits/counting.h"
 #include "harness/kernel/passes.h"
+#include "harness/kernel/scan_trial.h"
 #include "harness/kernel/trial_input.h"
 #include "harness/kernel/variant_check.h"
 #include "reduce/operators.h"
@@ -106,6 +107,29 @@ static pass_options options_for(const trials *job, uint32_t seed) {
     return (pass_options){needs_guard ? 2 * contract->tile : 0, most_groups, job->is_counted};
 }
 
+static void show_input(const number_list *input, trial *wrong) {
+    wrong->shown = input->count <= MOST_SHOWN ? input->count : 0;
+    for (size_t i = 0; i < wrong->shown; i++)
+        wrong->input[i] = value_text(number_at(input, i));
+}
+
+static void take_scan(const scan_trial *scanned, uint64_t size, uint32_t seed, trial *wrong) {
+    *wrong = (trial){size, seed, scanned->expected, .actual = scanned->actual};
+    g_strlcpy(wrong->cause, scanned->cause, sizeof wrong->cause);
+}
+
+static sf_status scan_and_judge(const trials *job, const number_list *input, uint32_t seed,
+                                trial *wrong) {
+    scan_trial scanned;
+    SF_TRY(try_user_scan(&job->program, input->elements, input->count, options_for(job, seed),
+                         &scanned));
+    if (scanned.cause) {
+        take_scan(&scanned, input->count, seed, wrong);
+        show_input(input, wrong);
+    }
+    return SF_OK;
+}
+
 // Fills `wrong` with the latest trial, if it is.
 static sf_status run_and_judge(const trials *job, const number_list *input, uint32_t seed,
                                trial *wrong) {
@@ -121,9 +145,7 @@ static sf_status run_and_judge(const trials *job, const number_list *input, uint
     expected.value.type = actual.type;
     wrong->expected = value_text(expected.value);
     wrong->actual = value_text(actual);
-    wrong->shown = input->count <= MOST_SHOWN ? input->count : 0;
-    for (size_t i = 0; i < wrong->shown; i++)
-        wrong->input[i] = value_text(number_at(input, i));
+    show_input(input, wrong);
     g_strlcpy(wrong->cause, likely_cause(&job->program, actual, input, faults),
               sizeof wrong->cause);
     return SF_OK;
@@ -141,12 +163,27 @@ static sf_status run_file(trials *job, uint64_t size, uint32_t seed, trial *wron
         contract_shape(&program->contract, size, options_for(job, seed).most_groups);
     job->effort_left -= (int64_t)(shape.held + shape.groups * program->contract.group_size);
     g_autofree void *elements = trial_input_for(program, size, seed);
-    return run_and_judge(job, &(number_list){program->op->type, size, elements}, seed, wrong);
+    return (names_a_scan(program->contract.op) ? scan_and_judge : run_and_judge)(job, &(number_list){program->op->type, size, elements}, seed, wrong);
+}
+
+// If the kind is open, the sizes take turns.
+static sf_status run_scan_variant(trials *job, const sf_request *variant, uint64_t size,
+                                  uint32_t seed, trial *wrong) {
+    const char *kind = job->report.contract.op;
+    bool is_exclusive = g_str_equal(kind, "scan") ? size % 3 == 1 : g_str_equal(kind, EXCLUSIVE_SCAN);
+    scan_trial scanned;
+    SF_TRY(try_scan_variant(job->device, variant, job->op, is_exclusive, size, seed, &scanned));
+    job->report.contract.group_size = scanned.group_size;
+    if (scanned.cause)
+        take_scan(&scanned, size, seed, wrong);
+    return SF_OK;
 }
 
 static sf_status run_variant(trials *job, uint64_t size, uint32_t seed, trial *wrong) {
     const check_request *request = job->request;
     sf_request variant = {request->path, .group_size = request->file.contract.group_size};
+    if (names_a_scan(job->report.contract.op))
+        return run_scan_variant(job, &variant, size, seed, wrong);
     variant_outcome outcome;
     SF_TRY(try_variant(job->device, &variant, job->op, size, seed, &outcome));
     job->report.contract.group_size = outcome.group_size;
@@ -331,8 +368,9 @@ static sf_status take_variant(trials *job) {
               sizeof contract->op);
     contract->type = job->request->is_ranking ? SF_I32 : contract->type;
     job->report.is_built = true;
+    const char *name = names_a_scan(contract->op) ? "sum" : contract->op;
     return job->request->is_ranking ? SF_OK
-                                    : sf_operator_find(contract->op, contract->type, &job->op);
+                                    : sf_operator_find(name, contract->type, &job->op);
 }
 
 static sf_status build(trials *job, const kernel_file *file) {

@@ -10,6 +10,10 @@
 
 enum { MOST_KERNELS = 64 };
 
+static const char *task_of(const check_request *request) {
+    return names_a_scan(request->file.contract.op) ? "scan" : "reduction";
+}
+
 // One kernel that cannot be checked must not cost the others their verdicts.
 static sf_status add_verdict(GArray *verdicts, check_verdict *verdict, const char *name,
                              sf_status status) {
@@ -31,8 +35,8 @@ static sf_status refuse_if_none_ran(const check_request *request, const GArray *
         g_string_append_printf(reasons, "%s%s: %s", reasons->len ? "; " : "", own->kernel,
                                own->objection ? own->objection : own->unchecked);
     }
-    return sf_fail(SF_INVALID, "no kernel of %s is a reduction that can be checked (%s)",
-                   request->file.label, reasons->str);
+    return sf_fail(SF_INVALID, "no kernel of %s is a %s that can be checked (%s)",
+                   request->file.label, task_of(request), reasons->str);
 }
 
 sf_status check_file(const check_request *request, GArray *verdicts) {
@@ -43,8 +47,8 @@ sf_status check_file(const check_request *request, GArray *verdicts) {
     if (g_strv_length(names) < 2) {
         SF_TRY(status);
         if (verdict->objection)
-            return sf_fail(SF_INVALID, "%s is no reduction that can be checked: %s",
-                           *names ? *names : request->file.contract.kernel, verdict->objection);
+            return sf_fail(SF_INVALID, "%s is no %s that can be checked: %s",
+ *names ? *names : request->file.contract.kernel, task_of(request), verdict->objection);
         g_array_append_vals(verdicts, verdict, 1);
         return SF_OK;
     }
@@ -76,7 +80,7 @@ void print_verdicts(const GArray *verdicts) {
         fputs(gap, stdout);
         gap = "\n";
         if (own->objection)
-            printf("skipped: %s is no reduction that can be checked: %s\n", own->kernel,
+            printf("skipped: %s is no %s that can be checked: %s\n", own->kernel, task_of(own->request),
                    own->objection);
         else
             print_verdict(own);

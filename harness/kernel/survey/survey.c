@@ -1,6 +1,7 @@
 #include "harness/kernel/survey/survey.h"
 
 #include "harness/kernel/survey/results.h"
+#include "harness/kernel/survey/scans.h"
 #include "kernels/runtime/sim/sim.h"
 
 enum { LARGEST_GROUP = 1024 };
@@ -261,6 +262,12 @@ sf_status survey_kernel(user_program *program, bool seeks_other_sizes, bool is_s
         job.is_size_open = stated > SF_SIM_WARP; // one warp may do without barriers
     }
     const char *objection = NULL;
+    if (names_a_scan(contract->op)) {
+        SF_TRY(survey_scan(program, &objection));
+        *result = (survey_result){.contract = *contract};
+        g_strlcpy(result->objection, objection ? objection : "", sizeof result->objection);
+        return SF_OK;
+    }
     bool is_op_open = !*contract->op;
     SF_TRY(user_program_check_roles(program));
     SF_TRY(find_contract(&job, &objection));

@@ -90,6 +90,7 @@ static void choose_slots(const trace_request *request, trace_array *array, size_
         array->holds = HOLDS_LINKS;
     } else if (IS_AMONG(name, "slots", "lanes", "values", "partials", "results", "result",
                         "running", "group_total") ||
+               (request->is_scan && IS_AMONG(name, "totals", "prefixes", "carry", "shared_value")) ||
                (IS_AMONG(name, "totals") && request->on_sim &&
                 strcmp(request->subject, "exact") != 0)) {
         array->holds = HOLDS_ACCUMULATORS;
@@ -105,6 +106,12 @@ static size_t find_array(trace *run, trace_array wanted, const trace_access *acc
         IS_AMONG(wanted.name, "slots") && access->offset >= values_bytes) {
         strcpy(wanted.name, "next");
         wanted.first_byte = values_bytes;
+    }
+    if (run->request.is_scan && IS_AMONG(wanted.name, "room")) { // as in scan/tile.cl
+        strcpy(wanted.name, access->offset < values_bytes    ? "slots"
+                            : access->offset == values_bytes ? "shared_value"
+                                                             : "shared_word");
+        wanted.first_byte = access->offset < values_bytes ? 0 : access->offset;
     }
     for (size_t i = 0; i < run->array_count; i++)
         if (run->arrays[i].launch == wanted.launch && run->arrays[i].space == wanted.space &&

@@ -1,4 +1,4 @@
-// Runs `reduce` or `rank` in a child process, with the recorder of its device.
+// Runs `reduce`, `scan` or `rank` in a child process, with the recorder of its device.
 #include "harness/base/child.h"
 #include "harness/base/exit_codes.h"
 #include "harness/base/support.h"
@@ -30,14 +30,17 @@ static sf_status run_recorded(const trace_request *request, GStrvBuilder *words,
                      result);
 }
 
-static sf_status run_reduction(const trace_request *request, child_result *result) {
+static sf_status run_on_numbers(const trace_request *request, child_result *result) {
     g_autoptr(GString) input = g_string_new("");
     // A sum would hide the loss of a 0.
     for (unsigned value = 1; value <= request->size; value++)
         g_string_append_printf(input, "%u\n", value);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, "reduce", "--json", CHILD_INPUT_PATH,
-                            request->op->inputs == 2 ? CHILD_INPUT_PATH : NULL, NULL);
+    if (request->is_scan)
+        g_strv_builder_add_many(words, "scan", "--items=1", CHILD_INPUT_PATH, NULL);
+    else
+        g_strv_builder_add_many(words, "reduce", "--json", CHILD_INPUT_PATH,
+                                request->op->inputs == 2 ? CHILD_INPUT_PATH : NULL, NULL);
     child_add_option(words, request->kind == TRACE_VARIANT ? "--variant" : "--kernel-file",
                      request->subject);
     child_add_option(words, "--op", request->op->name);
@@ -70,6 +73,18 @@ static void take_ranks(trace *run, char *printed) {
     for (size_t node = 0; node < run->request.size; node++)
         run->ranks[node] = (unsigned)strtoul(printed, &printed, 10);
     run->outcome = "the ranks are right";
+}
+
+static void take_sums(trace *run, char *printed) {
+    double sum = 0;
+    for (unsigned value = 1; value <= run->request.size; value++) {
+        double result = strtod(printed, &printed);
+        if (result != (sum += value)) {
+            run->outcome = intern_format("result %u is %g, but should be %g", value - 1, result, sum);
+            return;
+        }
+    }
+    run->outcome = intern_format("the running sums, up to %g, are right", sum);
 }
 
 // The child's JSON comes last, after whatever the kernel has printed.
@@ -117,6 +132,8 @@ static sf_status take_outcome(trace *run, const child_result *result) {
                        length, message);
     else if (run->request.kind == TRACE_RANKING)
         take_ranks(run, result->out);
+    else if (run->request.is_scan)
+        take_sums(run, result->out);
     else
         take_result(run, result->out);
     return SF_OK;
@@ -127,7 +144,10 @@ sf_status trace_run(trace *run) {
     setenv("SYNCFOLD_OCLGRIND_WARP", intern_format("%u", (unsigned)run->request.warp_width), 1);
     g_auto(child_result) result = {0};
     SF_TRY(run->request.kind == TRACE_RANKING ? run_ranking(&run->request, &result)
-                                              : run_reduction(&run->request, &result));
+                                              : run_on_numbers(&run->request, &result));
+    char *report = run->request.is_scan ? strstr(result.record, "launch report_scan") : NULL;
+    if (report) // it only tidies up
+        *report = '\0';
     trace_read_recording(run, result.record);
     SF_TRY(take_outcome(run, &result));
     take_finding(run, result.log);

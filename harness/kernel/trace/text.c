@@ -3,7 +3,7 @@
 #include "harness/kernel/trace/trace.h"
 
 static const char *task_name(const trace_request *request) {
-    return request->kind == TRACE_RANKING ? "rank" : request->op->name;
+    return request->kind == TRACE_RANKING ? "rank" : request->is_scan ? "scan" : request->op->name;
 }
 
 const char *trace_device_name(const trace_request *request) {

@@ -10,9 +10,9 @@ typedef union {
 } cell_t;
 
 typedef struct {
-    cell_t cells[STAGED ? TILE : 1];
     accumulator_t slots[GROUP_SIZE];
     accumulator_t shared_value;
+    cell_t cells[STAGED ? TILE : 1];
     u32 shared_word;
 } room_t;
 
