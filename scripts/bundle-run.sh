@@ -24,7 +24,7 @@ while [ $# -gt 0 ]; do
 done
 case $limit in *[!0-9]* | 0*) usage ;; esac
 [ $# -le 2 ] || usage
-steps="first-sum sync cub clblast tests sanitizers strategies ladder primitives rank hazards witnesses cold tune"
+steps="first-sum sync cub clblast tests sanitizers strategies ladder primitives scan segments rank hazards witnesses cold tune"
 set -f
 for name in $chosen; do
     case " $steps " in *" ${name#opencl-} "*) ;; *) echo "run.sh: '$name' is none of the steps: $steps" >&2 && exit 2 ;; esac
@@ -120,6 +120,8 @@ all_steps() {
     sweep strategies strategies ''
     sweep ladder ladder ''
     step primitives "$bundle/syncfold" sweep primitives --device "$device" --out "${prefix}primitives"
+    sweep scan scan ''
+    sweep segments segments ''
     sweep rank rank 32K,1M,4M,32M --shapes random,sequential,deep,bushy \
         --variants wyllie,wyllie-async,wyllie-grid,sublists,random-mate,auto
     sweep hazards hazards ''

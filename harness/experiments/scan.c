@@ -89,6 +89,7 @@ const experiment scan_experiment = {
     .host_bytes_needed = scan_bytes_needed,
     .share_seconds = 30,
     .is_required = is_required,
+    .one_sample_above_seconds = 0.25,
     .has_many_cells = true,
     .work = scan_bytes_moved,
     .work_unit = "B",

@@ -30,7 +30,7 @@ static void judge(const sf_operator *op, bool is_exclusive, const char *elements
         trial->expected = text_of(op->type, judged.wanted);
         trial->actual = text_of(op->type, judged.got);
         trial->cause = intern_format(
-            "That is result %" PRIu64 ", counted from 0, and those before it are right. %s",
+            "That is the first wrong result, number %" PRIu64 " from 0. %s",
             trial->first_wrong,
             isnan(judged.got) ? "It holds poison: nothing wrote it, or it comes from memory that "
                                 "nothing wrote."

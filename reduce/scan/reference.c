@@ -9,7 +9,7 @@
 // A long double holds every element and every integer result exactly.
 _Static_assert(LDBL_MANT_DIG >= 64, "the reference needs a wide long double");
 
-static long double number_at(sf_type type, const void *numbers, uint64_t index) {
+static inline long double number_at(sf_type type, const void *numbers, uint64_t index) {
     switch (type) {
     case SF_F32:
         return ((const float *)numbers)[index];
@@ -38,46 +38,54 @@ static long double worst_of(sf_type type, bool is_max) {
 
 typedef struct {
     long double value, lost, magnitude;
+    double beyond; // the sum of the infinities and NaNs, on which long doubles are very slow
 } running;
 
-static void add(running *sum, long double number) {
-    long double next = sum->value + number;
-    if (isfinite(next))
-        sum->lost += fabsl(sum->value) > fabsl(number) ? sum->value - next + number
-                                                       : number - next + sum->value;
+static inline void add(running *sum, long double number) {
+    if (!isfinite(number)) {
+        sum->beyond += (double)number;
+        return;
+    }
+    long double next = sum->value + number, part = next - sum->value;
+    sum->lost += (sum->value - (next - part)) + (number - part);
     sum->value = next;
     sum->magnitude += fabsl(number);
 }
 
-static bool agrees(sf_type type, long double got, const running *sum, bool is_sum, uint64_t depth) {
+static bool is_same(long double got, long double wanted) {
+    return got == wanted ? !signbit(got) == !signbit(wanted) : isnan(got) && isnan(wanted);
+}
+
+static inline bool is_near(sf_type type, long double got, const running *sum, long double slack) {
+    if (sum->beyond != 0)
+        return isnan(sum->beyond) ? isnan(got) : got == sum->beyond;
     long double wanted = sum->value + sum->lost;
-    if (isnan(got) || isnan(wanted))
-        return isnan(got) && isnan(wanted);
-    if (!is_sum || !sf_type_is_float(type) || depth == SF_NO_ROUNDING)
-        return got == wanted && (is_sum || !signbit(got) == !signbit(sum->value));
-    if (isinf(got) || isinf(wanted))
-        return got == (type == SF_F32 ? (float)wanted : (double)wanted);
     long double rounding = type == SF_F32 ? FLT_EPSILON / 2 : DBL_EPSILON / 2;
-    long double roundings = depth ? (long double)depth : 1.0L / 256;
-    return fabsl(got - wanted) <= rounding * (fabsl(wanted) + roundings * sum->magnitude);
+    long double bound = slack > 0 ? rounding * (fabsl(wanted) + slack * sum->magnitude) : 0;
+    if (fabsl(got - wanted) <= bound)
+        return true;
+    return !isfinite(got) && is_same(got, type == SF_F32 ? (float)wanted : (double)wanted);
 }
 
 sf_scan_judgement sf_scan_judge(const sf_operator *op, bool is_exclusive, const void *elements,
                                 uint64_t count, const void *results, uint64_t depth) {
     bool is_sum = strcmp(op->name, "sum") == 0, is_max = strcmp(op->name, "max") == 0;
-    sf_type result_type = sf_scan_result_type(op);
-    running so_far = {.value = is_sum ? 0 : worst_of(op->type, is_max)};
+    sf_type type = op->type, result_type = sf_scan_result_type(op);
+    long double slack = !op->rounds || depth == SF_NO_ROUNDING ? 0
+                        : depth                                ? (long double)depth
+                                                               : 1.0L / 256;
+    running so_far = {.value = is_sum ? 0 : worst_of(type, is_max)};
     for (uint64_t index = 0; index < count; index++) {
         if (index >= is_exclusive) {
-            long double number = number_at(op->type, elements, index - is_exclusive);
+            long double number = number_at(type, elements, index - is_exclusive);
             if (is_sum)
                 add(&so_far, number);
             else if (beats(number, so_far.value, is_max))
                 so_far.value = number;
         }
         long double got = number_at(result_type, results, index);
-        if (!agrees(op->type, got, &so_far, is_sum, depth))
-            return (sf_scan_judgement){false, index, got, so_far.value + so_far.lost};
+        if (is_sum ? !is_near(type, got, &so_far, slack) : !is_same(got, so_far.value))
+            return (sf_scan_judgement){false, index, got, so_far.value + so_far.lost + so_far.beyond};
     }
     return (sf_scan_judgement){.is_right = true};
 }

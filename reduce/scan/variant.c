@@ -161,7 +161,7 @@ sf_status sf_scan_source(const sf_device_info *device, const sf_scan_variant *va
 // Along a run twice, through a group's stage at each level, and from tile to tile.
 uint64_t sf_scan_depth(const sf_scan_variant *variant, uint64_t count) {
     enum { MOST_LEVELS = 16 };
-    if (!variant->form.is_plain || !variant->grid)
+    if (!variant->form.is_plain || variant->group_size <= 1)
         return variant->form.is_plain ? count : 0;
     uint64_t in_group = 2 * sf_tree_depth(variant->group_size) + variant->group_size / 4 +
                         2 * SF_SCAN_LEVEL_ITEMS;

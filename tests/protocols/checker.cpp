@@ -41,7 +41,16 @@ struct launch : rl::test_suite<launch, MOST_GROUPS> {
             chosen->run_group(&memory);
     }
 
+    void after_scan() {
+        bool gave_up = memory.counters[0];
+        for (unsigned tile = 0; tile < groups; tile++)
+            RL_ASSERT(gave_up || memory.scanned[tile] == (2U << tile) - 1);
+        finished_schedules += !gave_up;
+    }
+
     void after() {
+        if (chosen->scans)
+            return after_scan();
         bool gave_up = memory.results[1];
         RL_ASSERT(gave_up || memory.results[0] == (1U << groups) - 1);
         for (unsigned counter : memory.counters)
@@ -92,6 +101,13 @@ unsigned model_add(const volatile unsigned *counter, unsigned amount, int order)
     *const_cast<unsigned *>(counter) = before + amount;
     running->follows_atomic[model_group()] = true;
     return before;
+}
+
+// It orders nothing, so a fence that follows it is no reader's.
+unsigned model_take_ticket(const volatile unsigned *counter) {
+    unsigned ticket = model_add(counter, 1, RELAXED);
+    running->follows_atomic[model_group()] = false;
+    return ticket;
 }
 
 unsigned model_load(const volatile unsigned *counter, int order) {

@@ -8,6 +8,7 @@
 // So short that polls close early and waits run out, in some of the schedules.
 #define PATIENCE(work) 2
 #define POLL_LOOKS 2
+#define LOOKS 2
 
 namespace {
 
@@ -110,7 +111,45 @@ void run_rounds(grid_memory *memory) {
     leave_grid(memory->counters, memory->results + 1);
 }
 
+// A tile is one element. With groups of one, each tile is a window too, and publishes a prefix.
+#define ITEMS 1
+#define STAGED 0
+typedef u32 element_t, result_t;
+#define lift(value, index) (value)
+#define result_of(total) (total)
+#undef smaller
+#undef atomic_add_u32
+#undef atomic_max_u32
+#define atomic_add_u32(address, amount) model_take_ticket(address)
+#define atomic_max_u32(address, value) (*(address) = (value))
+
+// clang-format off
+#include "kernels/templates/scan/job.cl"
+#include "kernels/templates/scan/sklansky.cl"
+#include "kernels/templates/scan/tile.cl"
+#include "kernels/templates/scan/flags.cl"
+namespace chained {
+#include "kernels/templates/scan/chained.cl"
+}
+namespace waiting {
+#include "kernels/templates/scan/decoupled.cl"
+#include "kernels/templates/scan/look-back.cl"
+}
+namespace falling_back {
+#include "kernels/templates/scan/decoupled.cl"
+#include "kernels/templates/scan/fallback.cl"
+}
+// clang-format on
+
+static_assert(int{FIRST_FLAG} + MOST_GROUPS <= COUNTER_WORDS && int{WAIT_RAN_OUT} == GAVE_UP);
+
+template <auto kernel> void run_scan(grid_memory *memory) {
+    static const u32 bits[MOST_GROUPS] = {1, 2, 4};
+    kernel(bits, 0, memory->scanned, 0, group_count(), false, false, memory->carry,
+           memory->partials, memory->prefixes, memory->counters);
+}
+
 } // namespace
 
 const protocol PROTOCOLS[] = {
-    {"last", run_last}, {"lock", run_lock}, {"spin", run_spin}, {"rounds", run_rounds}, {}};
+    {"last", run_last}, {"lock", run_lock}, {"spin", run_spin}, {"rounds", run_rounds}, {"chained", run_scan<chained::scan_at_once>, true}, {"look-back", run_scan<waiting::scan_at_once>, true}, {"fallback", run_scan<falling_back::scan_at_once>, true}, {}};

@@ -9,11 +9,13 @@ struct grid_memory {
     unsigned results[2]; // the total, and whether a wait ran out
     unsigned partials[MOST_GROUPS];
     unsigned counters[COUNTER_WORDS];
+    unsigned prefixes[MOST_GROUPS], scanned[MOST_GROUPS], carry[2];
 };
 
 struct protocol {
     const char *name;
     void (*run_group)(grid_memory *memory);
+    bool scans; // so it leaves a result for each group, and its first counter says if it gave up
 };
 
 // Each ends with an empty one.
@@ -24,5 +26,6 @@ enum { RELAXED, ACQUIRES, RELEASES };
 unsigned model_group();
 unsigned model_group_count();
 unsigned model_add(const volatile unsigned *counter, unsigned amount, int order);
+unsigned model_take_ticket(const volatile unsigned *counter);
 unsigned model_load(const volatile unsigned *counter, int order);
 void model_fence();

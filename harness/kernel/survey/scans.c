@@ -34,6 +34,31 @@ static const char *assign_by_kind(user_program *program) {
     return NULL;
 }
 
+static bool fits(const footprint *seen, const footprint *wider) {
+    bool has_holes = false;
+    for (int i = 0; i < SF_MAX_PLAIN_PARAMETERS; i++)
+        has_holes |= wider->buffers[i].read != wider->buffers[i].read_end;
+    return !has_holes && !seen->is_stopped && !seen->local.overruns && !seen->local.reads_unwritten;
+}
+
+// Another size is taken only where the accesses show that the usual one does not suit.
+static sf_status find_group_size(user_program *program) {
+    static const unsigned sizes[] = {USUAL_GROUP_SIZE, 512, 1024, 128, 64, 32};
+    unsigned usual = program->contract.group_size;
+    for (size_t i = 0; i < SF_COUNT(sizes) && usual == USUAL_GROUP_SIZE; i++) {
+        if (program->most_threads && sizes[i] > program->most_threads)
+            continue;
+        footprint seen, wider;
+        program->contract.group_size = sizes[i];
+        SF_TRY(look(program, (uint64_t)USUAL_MOST_ITEMS * sizes[i], 1, &seen));
+        SF_TRY(look(program, (uint64_t)MOST_ITEMS * sizes[i], 2, &wider));
+        if (fits(&seen, &wider))
+            return SF_OK;
+    }
+    program->contract.group_size = usual;
+    return SF_OK;
+}
+
 // The input is what it reads most of. Beside the results, it may write its group's total.
 static const char *assign_pointers(user_program *program, const footprint *seen) {
     kernel_contract *contract = &program->contract;
@@ -43,7 +68,7 @@ static const char *assign_pointers(user_program *program, const footprint *seen)
             (input == NO_PARAMETER || seen->buffers[i].read > seen->buffers[input].read))
             input = i;
     if (input == NO_PARAMETER || (!seen->buffers[input].read && !contract->is_ours))
-        return "it reads no input";
+        return "its first group reads no input";
     for (int i = 0; i < SF_MAX_PLAIN_PARAMETERS; i++)
         if (contract->roles[i] == ROLE_ZEROS && i != input &&
             (output == NO_PARAMETER || seen->buffers[i].written > seen->buffers[output].written))
@@ -129,13 +154,15 @@ static void find_kind(user_program *program) {
         g_strlcpy(contract->op, EXCLUSIVE_SCAN, sizeof contract->op);
 }
 
-sf_status survey_scan(user_program *program, const char **objection) {
+sf_status survey_scan(user_program *program, bool is_size_open, const char **objection) {
     kernel_contract *contract = &program->contract;
     bool are_roles_open = !contract->roles[0];
     footprint seen;
     SF_TRY(user_program_check_roles(program));
     if (are_roles_open && (*objection = assign_by_kind(program)))
         return SF_OK;
+    if (is_size_open && !program->takes_group_size)
+        SF_TRY(find_group_size(program));
     SF_TRY(look(program, (uint64_t)USUAL_MOST_ITEMS * contract->group_size, 1, &seen));
     if (are_roles_open && (*objection = assign_pointers(program, &seen)))
         return SF_OK;

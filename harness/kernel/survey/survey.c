@@ -263,7 +263,7 @@ sf_status survey_kernel(user_program *program, bool seeks_other_sizes, bool is_s
     }
     const char *objection = NULL;
     if (names_a_scan(contract->op)) {
-        SF_TRY(survey_scan(program, &objection));
+        SF_TRY(survey_scan(program, job.is_size_open && !job.is_size_stated, &objection));
         *result = (survey_result){.contract = *contract};
         g_strlcpy(result->objection, objection ? objection : "", sizeof result->objection);
         return SF_OK;

@@ -25,9 +25,13 @@ KERNEL void scan_shares(SCAN_PARAMETERS) {
     accumulator_t before = combine(start_of(job), group_scan(run, room.slots).total);
     for (index_t tile = first_tile(job, group_id()); tile < first_tile(job, group_id() + 1);
          tile++) {
+#if GROUP_SIZE == 1 && !STAGED // as on a CPU, where no other thread needs this one's total
+        before = write_tile(job, tile, before, &room);
+#else
         scanned_t scanned = read_tile(job, tile, &room);
         write_tile(job, tile, combine(before, scanned.before), &room);
         before = combine(before, scanned.total);
         group_barrier();
+#endif
     }
 }

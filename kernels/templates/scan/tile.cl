@@ -34,9 +34,10 @@ FUNCTION u32 length_of(job_t job, index_t tile) {
 FUNCTION scanned_t scan_runs(job_t job, index_t tile, bool is_staged, LOCAL room_t *room) {
     u32 length = length_of(job, tile);
     accumulator_t run = identity();
-    EACH_IN_RUN (place, length)
-        run = combine(
-            run, lift(is_staged ? room->cells[place].element : job.elements[tile * TILE + place], 0));
+    EACH_IN_RUN (place, length) {
+        element_t next = is_staged ? room->cells[place].element : job.elements[tile * TILE + place];
+        run = combine(run, lift(next, 0));
+    }
     return group_scan(run, room->slots);
 }
 
@@ -51,8 +52,8 @@ FUNCTION scanned_t read_tile(job_t job, index_t tile, LOCAL room_t *room) {
     return scan_runs(job, tile, STAGED, room);
 }
 
-// `running` is all that comes before this thread's run.
-FUNCTION void write_tile(job_t job, index_t tile, accumulator_t running, LOCAL room_t *room) {
+// `running` is all that comes before this thread's run, and is returned with the run.
+FUNCTION accumulator_t write_tile(job_t job, index_t tile, accumulator_t running, LOCAL room_t *room) {
     u32 length = length_of(job, tile);
     index_t first = tile * TILE;
     EACH_IN_RUN (place, length) {
@@ -79,4 +80,5 @@ FUNCTION void write_tile(job_t job, index_t tile, accumulator_t running, LOCAL r
         if (place < length)
             job.results[first + place] = room->cells[place].result;
 #endif
+    return running;
 }
