@@ -69,7 +69,7 @@ run_cuda() {
     run "the CUDA back end, on the stand-in driver" simulator "$@"
     # The simulated GPU has run the kernels, which leaves the back end's calls.
     run_files "the library, on the stand-in driver" "tests/api/test_custom.c tests/api/test_plans.c
-        tests/api/test_enqueue.c tests/cuda/test_driver_calls.c
+        tests/api/test_enqueue.c tests/api/test_scan.c tests/cuda/test_driver_calls.c
         tests/kernels/test_runtime.c tests/kernels/test_support.c tests/sync/test_executor.c" "$@"
 }
 
@@ -98,7 +98,8 @@ fi
 if [ -e "$rusticl" ]; then
     # It miscompiles some pairings, so it gets what the library promises on any driver.
     run_files "Mesa's rusticl" "tests/api/test_calls.c tests/api/test_caller.c tests/api/test_plans.c
-        tests/api/test_enqueue.c tests/api/test_rounding.c tests/kernels/test_proof.c tests/kernels/test_support.c" \
+        tests/api/test_enqueue.c tests/api/test_rounding.c tests/api/test_scan.c
+        tests/kernels/test_proof.c tests/kernels/test_support.c" \
         "$(only_vendor "$(cat "$rusticl")")" RUSTICL_ENABLE=llvmpipe
 else
     absent "Mesa's rusticl" "it is not installed (make deps-dev)"

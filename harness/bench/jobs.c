@@ -7,8 +7,7 @@ extern const bench_job reduce_command_job;
 extern const bench_job scan_job;
 
 static const bench_job *const jobs[] = {
-    &reduce_job, &exact_job, &threads_job, &plan_job, &custom_job, &reduce_command_job,
-    &scan_job,
+    &reduce_job, &exact_job, &threads_job, &plan_job, &custom_job, &reduce_command_job, &scan_job,
 };
 
 const bench_job *bench_job_at(size_t position) {

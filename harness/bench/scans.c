@@ -58,8 +58,10 @@ static sf_status prepare_tbb(bench_turn *self) {
 static sf_status run_tbb(bench_turn *self) {
     const bench_case *input = self->input;
     const char *failure = ((const peer_module *)self->state)
-                              ->run(&(peer_call){.type = input->type, input->count,
-                                                 input->inputs->elements, input->output.elements});
+                              ->run(&(peer_call){.type = input->type,
+                                                 input->count,
+                                                 input->inputs->elements,
+                                                 input->output.elements});
     return failure ? sf_fail(SF_INVALID, "%s", failure) : SF_OK;
 }
 

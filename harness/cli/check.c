@@ -50,7 +50,8 @@ static sf_status parse_operator(const command_line *line, check_request *request
     bool is_dot = strcmp(name, "dot") == 0 && !request->is_variant;
     if (!request->is_ranking && !is_dot &&
         !g_strv_contains((const char *[]){"", "sum", "min", "max", NULL}, name))
-        return sf_fail(SF_INVALID, "--op takes sum, min, max or scan, or dot for a file, not '%s'", name);
+        return sf_fail(SF_INVALID, "--op takes sum, min, max or scan, or dot for a file, not '%s'",
+                       name);
     g_strlcpy(pins->op, name, sizeof pins->op);
     return SF_OK;
 }
@@ -82,8 +83,10 @@ static sf_status parse_options(const command_line *line, check_request *request)
     *request = usual_request(line->operands[line->operand_count - 1]);
     request->has_device = line->options[OPTION_DEVICE];
     request->has_timeout = line->options[OPTION_CHECK_TIMEOUT];
-    request->is_variant = access(request->path, F_OK) != 0 &&
-                          (names_a_reduction(request->path) || sf_jump_variant_find(request->path) || sf_is_scan_pairing(request->path));
+    request->is_variant =
+        access(request->path, F_OK) != 0 &&
+        (names_a_reduction(request->path) || sf_jump_variant_find(request->path) ||
+         sf_is_scan_pairing(request->path));
     uint64_t seed = 1;
     SF_TRY(option_kernel_pins(line, &request->file));
     SF_TRY(parse_operator(line, request));

@@ -93,7 +93,8 @@ static sf_status emit(const command_line *line) {
     bool jumps = line->options[OPTION_OP_OR_JUMP]
                      ? option_names_jump(line)
                      : sf_jump_variant_find(name) && !sf_short_name_find(name);
-    bool scans = line->options[OPTION_OP_OR_JUMP] ? option_names_scan(line) : sf_is_scan_pairing(name);
+    bool scans =
+        line->options[OPTION_OP_OR_JUMP] ? option_names_scan(line) : sf_is_scan_pairing(name);
     char *source;
     SF_TRY((jumps ? compose_jump : scans ? compose_scan : compose_reduction)(line, &source));
     sf_status status = SF_OK;

@@ -40,7 +40,8 @@ static void release_reading(reading *own) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(reading, release_reading)
 
 static bool can_read_again(const scanning *job) {
-    return strcmp(job->input.path, "-") != 0 && g_file_test(job->input.path, G_FILE_TEST_IS_REGULAR);
+    return strcmp(job->input.path, "-") != 0 &&
+           g_file_test(job->input.path, G_FILE_TEST_IS_REGULAR);
 }
 
 static sf_status place_misfit(const scanning *job, uint64_t index) {
@@ -92,8 +93,10 @@ static sf_status stream(scanning *job, const output *target, file_format format)
     sf_type first_type = own.results.type;
     bool is_counted = own.source.is_last || (facts->knows_count && !job->input.skips_missing);
     if (format == FORMAT_NPY && !is_counted && !target->draft.file)
-        return sf_fail(SF_INVALID, "%s is no file, and a .npy must start with its length, which "
-                                   "only the input's end tells", target->path);
+        return sf_fail(SF_INVALID,
+                       "%s is no file, and a .npy must start with its length, which "
+                       "only the input's end tells",
+                       target->path);
     if (format == FORMAT_NPY)
         npy_write_start(target->file, first_type,
                         own.source.is_last ? own.source.total_count : facts->count);
@@ -105,8 +108,10 @@ static sf_status stream(scanning *job, const output *target, file_format format)
         SF_TRY(scan_next(job, &own));
         job->has_turned_f64 = is_binary && own.results.type != first_type;
         if (job->has_turned_f64)
-            return sf_fail(SF_INVALID, "%s starts with integers and has fractions later, but %s "
-                                       "holds one type; give --type f64", facts->name, target->path);
+            return sf_fail(SF_INVALID,
+                           "%s starts with integers and has fractions later, but %s "
+                           "holds one type; give --type f64",
+                           facts->name, target->path);
     }
     if (format != FORMAT_NPY || is_counted || ferror(target->file))
         return SF_OK;
@@ -144,7 +149,8 @@ static sf_status open_device(scanning *job) {
 
 static sf_status scan(scanning *job) {
     const command_line *line = job->line;
-    const char *name = option_or(line, OPTION_SCAN_OP, "sum"), *path = line->options[OPTION_OUT_FILE];
+    const char *name = option_or(line, OPTION_SCAN_OP, "sum"),
+               *path = line->options[OPTION_OUT_FILE];
     if (!g_strv_contains((const char *[]){"sum", "min", "max", NULL}, name))
         return sf_fail(SF_INVALID, "--op takes sum, min or max, not '%s'", name);
     sf_type type;

@@ -185,10 +185,10 @@ static int run(const command_line *line) {
 }
 
 static void explain_subjects(void) {
-    puts(
-        "\nTry barrier, step1, step2, hybrid, jump, wyllie, one+shuffle+last, auto or the scan\n"
- "sklansky+recursive, or a reduction's kernel file as `syncfold check` takes it. It runs under\n"
- "Oclgrind or on the simulated GPU, on 1, 2, 3... or on a random list.");
+    puts("\nTry barrier, step1, step2, hybrid, jump, wyllie, one+shuffle+last, auto or the scan\n"
+         "sklansky+recursive, or a reduction's kernel file as `syncfold check` takes it. It runs "
+         "under\n"
+         "Oclgrind or on the simulated GPU, on 1, 2, 3... or on a random list.");
 }
 
 const command trace_command = {

@@ -165,7 +165,9 @@ static sf_status list(const command_line *line, sf_device **chosen, sf_device **
     bool jumps = option_names_jump(line);
     SF_TRY(open_chosen_device(line->options[OPTION_DEVICE], chosen));
     SF_TRY(sf_device_open("host", host));
-    SF_TRY((jumps ? add_jumps : option_names_scan(line) ? add_scans : add_reductions)(line, *chosen, *host, entries));
+    SF_TRY((jumps                     ? add_jumps
+            : option_names_scan(line) ? add_scans
+                                      : add_reductions)(line, *chosen, *host, entries));
     if (line->options[OPTION_JSON]) {
         print_as_json(entries);
         return SF_OK;

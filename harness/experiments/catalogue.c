@@ -12,7 +12,7 @@
     ROW(ladder)                                                                                    \
     ROW(primitives)                                                                                \
     ROW(accuracy)                                                                                  \
-    ROW(scan) \
+    ROW(scan)                                                                                      \
     ROW(rank)                                                                                      \
     ROW(hazards)                                                                                   \
     ROW(launch)                                                                                    \

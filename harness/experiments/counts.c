@@ -49,7 +49,9 @@ static void add_batch(cell_key batch, const sweep_grid *grid, GArray *keys) {
     g_autoptr(GHashTable) added = g_hash_table_new(g_str_hash, g_str_equal);
     for (name_list name = grid->given.variants ? grid->given.variants : (name_list)usual; *name;
          name++)
-        if ((is_scan(&batch) ? sf_is_scan_pairing(*name) : is_counted(*name, is_per_node(&batch))) && g_hash_table_add(added, (char *)*name))
+        if ((is_scan(&batch) ? sf_is_scan_pairing(*name)
+                             : is_counted(*name, is_per_node(&batch))) &&
+            g_hash_table_add(added, (char *)*name))
             add_key(batch, *name, SIM_DEVICE, keys);
 }
 

@@ -76,6 +76,7 @@ static const void *elements_on_host(scan_workload *input, input_kind kind) {
 SF_FOR_EACH_VECTOR_UNIT
 static int64_t checksum_of(const uint32_t *words, uint64_t bytes) {
     uint64_t checksum = 0;
+#pragma omp simd reduction(+ : checksum)
     for (uint64_t i = 0; i < bytes / sizeof *words; i++)
         checksum += (uint64_t)words[i] * (uint32_t)(2 * i + 1);
     return (int64_t)checksum;
@@ -113,7 +114,8 @@ static bool verify(cell *self, input_kind kind) {
 static sf_status prepare_variant(cell *self) {
     scan_state *state = self->state;
     SF_TRY(sf_scan_plan_make(self->device, ((scan_workload *)self->shared)->op,
-                             &(sf_request){.name = self->key->variant}, self->key->n, &state->plan));
+                             &(sf_request){.name = self->key->variant}, self->key->n,
+                             &state->plan));
     const sf_scan_variant *variant = &state->plan->variant;
     state->depth = sf_scan_depth(variant, self->key->n);
     self->ran.stages = intern(variant->name);

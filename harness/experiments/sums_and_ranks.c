@@ -16,9 +16,7 @@ sf_status open_sum_or_list(void *shared, const cell_key *key, sf_device *host, u
     return (is_per_node(key) ? open_rank_batch : open_reduction_batch)(shared, key, host, seed);
 }
 
-void close_sum_or_list(void *shared) {
-    ((sum_or_list *)shared)->close(shared);
-}
+void close_sum_or_list(void *shared) { ((sum_or_list *)shared)->close(shared); }
 
 cell_key as_ranking(cell_key batch) {
     batch.op = "rank";

@@ -55,10 +55,10 @@ static void say_what_it_leaves(const kernel_contract *contract, GString *text) {
     const char *output = name_for(contract, ROLE_OUTPUT);
     output = output ? output : intern_format("%s, in place", name_for(contract, ROLE_INPUT));
     if (names_a_scan(contract->op)) {
-        g_string_append_printf(text, "; the %s running sums of %s go into %s",
-                               g_str_equal(contract->op, EXCLUSIVE_SCAN) ? "exclusive" : "inclusive",
-                               contract->spans_groups ? "the whole input" : "each group's part",
-                               output);
+        g_string_append_printf(
+            text, "; the %s running sums of %s go into %s",
+            g_str_equal(contract->op, EXCLUSIVE_SCAN) ? "exclusive" : "inclusive",
+            contract->spans_groups ? "the whole input" : "each group's part", output);
         return;
     }
     const char *slots =
@@ -122,8 +122,8 @@ json_t *contract_json(const kernel_contract *contract) {
     return json_pack("{s:s, s:b, s:s, s:b, s:s, s:s, s:s?, s:I, s:o?}", "sentence",
                      contract_sentence(contract), "observed", contract->is_observed, "groups",
                      group_rule_names[contract->groups], "strides", contract->strides, "lengths",
-                     length_rule_names[contract->lengths], "result",
-                     result_rule_names[result], "parameters",
-                     contract_roles_text(contract), "tile", (json_int_t)contract->tile, "most",
+                     length_rule_names[contract->lengths], "result", result_rule_names[result],
+                     "parameters", contract_roles_text(contract), "tile",
+                     (json_int_t)contract->tile, "most",
                      contract->most ? json_integer((json_int_t)contract->most) : NULL);
 }

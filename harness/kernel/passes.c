@@ -14,10 +14,10 @@ enum { SPARE_GROUPS = 16 };
 
 static bool can_repeat(const user_program *program) {
     const kernel_contract *contract = &program->contract;
-    return !names_a_scan(contract->op) && contract->result == RESULT_SLOTS && contract->pitch == contract->slots &&
-           !contract->first && 2 * contract->slots <= contract->tile &&
-           !contract->starts_at_identity && contract->lengths != LENGTHS_FIXED &&
-           !user_program_mixes_types(program) &&
+    return !names_a_scan(contract->op) && contract->result == RESULT_SLOTS &&
+           contract->pitch == contract->slots && !contract->first &&
+           2 * contract->slots <= contract->tile && !contract->starts_at_identity &&
+           contract->lengths != LENGTHS_FIXED && !user_program_mixes_types(program) &&
            contract_position(contract, ROLE_FACTOR) == NO_PARAMETER &&
            contract_position(contract, ROLE_ROW) == NO_PARAMETER;
 }
@@ -247,7 +247,8 @@ static sf_status scan_planned(user_passes *passes, const void *elements, void *r
     g_autofree void *left = allocate(length, output->bytes);
     SF_TRY(user_passes_load(passes, elements));
     SF_TRY(launch(passes, NULL));
-    SF_TRY(sf_buffer_read(&passes->levels[last_level(passes)].buffer, left, length * output->bytes));
+    SF_TRY(
+        sf_buffer_read(&passes->levels[last_level(passes)].buffer, left, length * output->bytes));
     for (uint64_t i = 0; i < length; i++)
         scalar_store(sf_scan_result_type(passes->program->op),
                      scalar_at(scalar_type(output), left, i), results, i);

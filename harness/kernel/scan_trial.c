@@ -21,17 +21,16 @@ static void judge(const sf_operator *op, bool is_exclusive, const char *elements
     size_t result_bytes = sf_type_bytes(sf_scan_result_type(op));
     trial->first_wrong = length;
     for (uint64_t first = 0; first < length && !trial->cause; first += part) {
-        sf_scan_judgement judged =
-            sf_scan_judge(op, is_exclusive, elements + first * op->element_bytes,
-                          MIN(part, length - first), results + first * result_bytes, SF_NO_ROUNDING);
+        sf_scan_judgement judged = sf_scan_judge(
+            op, is_exclusive, elements + first * op->element_bytes, MIN(part, length - first),
+            results + first * result_bytes, SF_NO_ROUNDING);
         if (judged.is_right)
             continue;
         trial->first_wrong = first + judged.index;
         trial->expected = text_of(op->type, judged.wanted);
         trial->actual = text_of(op->type, judged.got);
         trial->cause = intern_format(
-            "That is the first wrong result, number %" PRIu64 " from 0. %s",
-            trial->first_wrong,
+            "That is the first wrong result, number %" PRIu64 " from 0. %s", trial->first_wrong,
             isnan(judged.got) ? "It holds poison: nothing wrote it, or it comes from memory that "
                                 "nothing wrote."
                               : "Sums of this input are exact in any order, so look for an element "
@@ -51,7 +50,8 @@ sf_status try_user_scan(const user_program *program, const void *elements, uint6
     if (faults.wrote_past_the_end && !trial->cause) {
         trial->expected = (short_text){"nothing"};
         trial->actual = (short_text){"a further result"};
-        trial->cause = "The kernel wrote past the end of its output, which is as long as its input.";
+        trial->cause =
+            "The kernel wrote past the end of its output, which is as long as its input.";
     }
     return SF_OK;
 }

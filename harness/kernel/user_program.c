@@ -256,7 +256,8 @@ static sf_status settle_type(user_program *program) {
         (has_factor && (scalar_type(factor) != type || factor->bytes != input->bytes)))
         return sf_fail(SF_UNSUPPORTED, "%s reads %s, which does not suit a %s", program->plain.name,
                        has_factor ? "two inputs" : "one input", contract->op);
-    return sf_operator_find(has_factor || names_a_scan(contract->op) ? "sum" : contract->op, type, &program->op);
+    return sf_operator_find(has_factor || names_a_scan(contract->op) ? "sum" : contract->op, type,
+                            &program->op);
 }
 
 sf_status user_program_settle(user_program *program) {

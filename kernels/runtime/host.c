@@ -71,8 +71,11 @@ static sf_status host_read(const sf_buffer *buffer, void *target, uint64_t bytes
 }
 
 static sf_status host_fill(const sf_buffer *buffer, uint32_t word) {
-    for (uint64_t at = 0; at + sizeof word <= buffer->bytes; at += sizeof word)
-        memcpy((char *)sf_host_address(buffer) + at, &word, sizeof word);
+    uint32_t *words = sf_host_address(buffer);
+    uint64_t count = buffer->bytes / sizeof word;
+#pragma omp simd
+    for (uint64_t i = 0; i < count; i++)
+        memcpy(words + i, &word, sizeof word);
     return SF_OK;
 }
 

@@ -2,7 +2,7 @@
 // part of a careful sum. This file is included once for each width.
 #define LANE_COUNT (VECTOR_BYTES / sizeof(scalar_t))
 #define STEP_LENGTH (2 * LANE_COUNT)
-#define EACH_OF_VECTOR(lane)                                                                            \
+#define EACH_OF_VECTOR(lane)                                                                       \
     ACROSS_LANES                                                                                   \
     for (u32 lane = 0; lane < LANE_COUNT; lane++)
 #define vector_t FOR_WIDTH(vector_t)
@@ -119,7 +119,8 @@ VECTOR_UNIT FUNCTION void tally_step(const element_t *elements, tally_t *tally) 
     UNROLL
     for (u32 half = 0; half < 2; half++) {
         if (half * LANE_COUNT * sizeof *elements % 64 == 0)
-            __builtin_prefetch((const char *)(elements + half * LANE_COUNT) + PREFETCHED_BYTES, 0, 2);
+            __builtin_prefetch((const char *)(elements + half * LANE_COUNT) + PREFETCHED_BYTES, 0,
+                               2);
 #ifdef SPLITS
         vector_t total = tally->total, lost = {0};
         EACH_OF_VECTOR (lane)
@@ -176,7 +177,8 @@ VECTOR_UNIT FUNCTION accumulator_t scan_block(const sf_stretch *stretch, index_t
         UNROLL
         for (u32 half = 0; half < 2; half++) {
             vector_t on_grid = (values[half] + grid) - grid;
-            vector_t sums = scan_lanes(&coarse, on_grid) + scan_lanes(&fine, values[half] - on_grid);
+            vector_t sums =
+                scan_lanes(&coarse, on_grid) + scan_lanes(&fine, values[half] - on_grid);
             if (stretch->is_exclusive)
                 sums = follow(&latest, sums, 1);
             put(stretch, at + half * LANE_COUNT, &sums);

@@ -3,7 +3,8 @@
 #include <string.h>
 
 // Defined in per_type/.
-#define EACH_TYPE(prefix, name) prefix name##_f32, prefix name##_f64, prefix name##_i32, prefix name##_i64
+#define EACH_TYPE(prefix, name)                                                                    \
+    prefix name##_f32, prefix name##_f64, prefix name##_i32, prefix name##_i64
 extern const sf_scan_form EACH_TYPE(, sf_scan_sum), EACH_TYPE(, sf_scan_min),
     EACH_TYPE(, sf_scan_max), sf_scan_widened_f32, sf_scan_careful_f32, sf_scan_careful_f64;
 

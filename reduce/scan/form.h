@@ -9,7 +9,7 @@ typedef struct {
     void *results; // may be the elements
     uint64_t count;
     bool is_exclusive;
-    bool bypasses_cache; // then the results are aligned to 16 bytes
+    bool bypasses_cache;   // then the results are aligned to 16 bytes
     unsigned vector_bytes; // 16, 32 or 64, up to the widest
 
     // Other elements, which `scan_vector` totals meanwhile, or NULL. They are no fewer than the

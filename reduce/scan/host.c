@@ -1,6 +1,6 @@
-// The host's scan: a look-back with fallback, over tiles that fit a core's cache. While a thread scans one
-// tile from its cache, it totals its next one from memory, which is thus read only once. The totals
-// add up in their order, which gives the same bits for any number of threads.
+// The host's scan: a look-back with fallback, over tiles that fit a core's cache. While a thread
+// scans one tile from its cache, it totals its next one from memory, which is thus read only once.
+// The totals add up in their order, which gives the same bits for any number of threads.
 #include "reduce/scan/plan.h"
 
 #include <sched.h>
@@ -172,7 +172,10 @@ static void begin(const sf_launch *launch, uint64_t only) {
 
 static sf_status add_pass(sf_scan_plan *plan, const sf_kernel *kernel, uint64_t tasks, job work,
                           bool is_first) {
-    sf_launch launch = {kernel, {tasks, 1}, {1, 1}, .arguments = {SF_VALUE_ARGUMENT(work)},
+    sf_launch launch = {kernel,
+                        {tasks, 1},
+                        {1, 1},
+                        .arguments = {SF_VALUE_ARGUMENT(work)},
                         .touched_bytes = 2 * plan->run.count * plan->op->element_bytes};
     return sf_add_pass(&plan->work, &(sf_pass){launch, .resets = is_first ? &plan->totals : NULL});
 }

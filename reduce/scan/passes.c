@@ -50,15 +50,14 @@ static sf_status add_pass(sf_scan_plan *plan, int kernel, uint64_t groups,
         plan->kernels[kernel],
         {groups, 1},
         {plan->variant.group_size, 1},
-        .arguments = {SF_BUFFER_ARGUMENT(run->count ? &run->elements : stand_in),
-                      SF_VALUE_ARGUMENT(offset),
-                      SF_BUFFER_ARGUMENT(run->count ? &run->results : stand_in),
-                      SF_VALUE_ARGUMENT(result_offset), SF_VALUE_ARGUMENT(run->count),
-                      SF_VALUE_ARGUMENT(is_exclusive), SF_VALUE_ARGUMENT(continues),
-                      SF_BUFFER_ARGUMENT(&plan->carry.buffer),
-                      SF_BUFFER_ARGUMENT(&plan->totals.buffer),
-                      SF_BUFFER_ARGUMENT(&plan->prefixes.buffer),
-                      SF_BUFFER_ARGUMENT(&plan->counters.buffer), more[0], more[1], more[2]}};
+        .arguments = {
+            SF_BUFFER_ARGUMENT(run->count ? &run->elements : stand_in), SF_VALUE_ARGUMENT(offset),
+            SF_BUFFER_ARGUMENT(run->count ? &run->results : stand_in),
+            SF_VALUE_ARGUMENT(result_offset), SF_VALUE_ARGUMENT(run->count),
+            SF_VALUE_ARGUMENT(is_exclusive), SF_VALUE_ARGUMENT(continues),
+            SF_BUFFER_ARGUMENT(&plan->carry.buffer), SF_BUFFER_ARGUMENT(&plan->totals.buffer),
+            SF_BUFFER_ARGUMENT(&plan->prefixes.buffer), SF_BUFFER_ARGUMENT(&plan->counters.buffer),
+            more[0], more[1], more[2]}};
     return sf_add_pass(&plan->work, &(sf_pass){.launch = launch});
 }
 
@@ -66,7 +65,8 @@ static const sf_argument no_more[3];
 
 // Those that scan the level of `length` totals at `first`. The level above it follows it.
 static sf_status add_level(sf_scan_plan *plan, uint64_t first, uint64_t length) {
-    uint64_t groups = sf_divide_up(length, (uint64_t)plan->variant.group_size * SF_SCAN_LEVEL_ITEMS);
+    uint64_t groups =
+        sf_divide_up(length, (uint64_t)plan->variant.group_size * SF_SCAN_LEVEL_ITEMS);
     const sf_argument level[3] = {SF_VALUE_ARGUMENT(first), SF_VALUE_ARGUMENT(length)};
     if (groups > 1) {
         SF_TRY(add_pass(plan, TOTAL_LEVEL, groups, level));

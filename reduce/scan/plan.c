@@ -13,7 +13,8 @@ static sf_status build(sf_scan_plan *plan) {
                               : sf_add_host_scan_passes(plan, outcome);
 }
 
-// Only the compiler knows if a kernel takes smaller groups than its device. It then lowers the limit.
+// Only the compiler knows if a kernel takes smaller groups than its device. It then lowers the
+// limit.
 static sf_status prepare(sf_scan_plan *plan, const sf_request *request) {
     sf_device_info limits = *sf_device_describe(plan->work.device);
     unsigned tried;

@@ -143,14 +143,23 @@ sf_status sf_scan_source(const sf_device_info *device, const sf_scan_variant *va
              SF_SCAN_LEVEL_ITEMS, variant->is_staged, variant->preamble ? variant->preamble : "");
     snprintf(group_path, sizeof group_path, "scan/%s.cl", group->name);
     snprintf(grid_path, sizeof grid_path, "scan/%s.cl", grid->name);
-    sf_tool tool = {form->op->type,        variant->group_size,
-                    grid->needs,           .uses_warps = group->warps != SF_NO_WARPS,
-                    .definitions = definitions, .op = form->op, .title = title};
+    sf_tool tool = {form->op->type,
+                    variant->group_size,
+                    grid->needs,
+                    .uses_warps = group->warps != SF_NO_WARPS,
+                    .definitions = definitions,
+                    .op = form->op,
+                    .title = title};
     const char *parts[] = {tool.uses_warps ? NULL : "lanes/none.cl",
                            form->result_template,
                            tool.uses_warps || grid->needs ? "common/words.cl" : NULL,
-                           "scan/job.cl", "scan/report.cl", group_path, "scan/tile.cl",
-                           grid->helpers[0], grid->helpers[1], grid->helpers[2],
+                           "scan/job.cl",
+                           "scan/report.cl",
+                           group_path,
+                           "scan/tile.cl",
+                           grid->helpers[0],
+                           grid->helpers[1],
+                           grid->helpers[2],
                            grid_path};
     for (size_t i = 0, used = 0; i < SF_COUNT(parts); i++)
         if (parts[i])
@@ -163,8 +172,8 @@ uint64_t sf_scan_depth(const sf_scan_variant *variant, uint64_t count) {
     enum { MOST_LEVELS = 16 };
     if (!variant->form.is_plain || variant->group_size <= 1)
         return variant->form.is_plain ? count : 0;
-    uint64_t in_group = 2 * sf_tree_depth(variant->group_size) + variant->group_size / 4 +
-                        2 * SF_SCAN_LEVEL_ITEMS;
+    uint64_t in_group =
+        2 * sf_tree_depth(variant->group_size) + variant->group_size / 4 + 2 * SF_SCAN_LEVEL_ITEMS;
     return 2 * (uint64_t)variant->items + MOST_LEVELS * in_group +
            sf_divide_up(count, sf_scan_tile(variant));
 }

@@ -27,9 +27,8 @@ sf_status sf_scan_memory(sf_scan_plan *plan, bool is_exclusive, bool continues,
                          const void *elements, uint64_t count, void *results) {
     const sf_device_info *device = sf_device_describe(plan->work.device);
     size_t element_bytes = plan->op->element_bytes, result_bytes = plan->variant.form.result_bytes;
-    uint64_t limit = device->prelude
-                         ? sf_piece_limit(device, plan->op) * element_bytes / result_bytes
-                         : count;
+    uint64_t limit =
+        device->prelude ? sf_piece_limit(device, plan->op) * element_bytes / result_bytes : count;
     sf_buffer *kept;
     SF_TRY(sf_kept_inputs(plan->work.device, &kept));
     sf_status status = SF_OK;
@@ -66,7 +65,8 @@ static sf_status find_plan(sf_device *device, kept_plans *all, const sf_operator
     }
     sf_scan_plan **place = &all->plans[all->made++ % MOST_PLANS];
     sf_scan_plan_free(*place);
-    sf_status status = sf_scan_plan_make_proven(device, op, &(sf_request){.name = "auto"}, 0, place);
+    sf_status status =
+        sf_scan_plan_make_proven(device, op, &(sf_request){.name = "auto"}, 0, place);
     *plan = *place;
     return status;
 }

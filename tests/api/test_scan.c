@@ -111,7 +111,8 @@ TEST_EACH("device", a_custom_operator_is_scanned_in_order, is_full_run() ? 21 : 
     static const sf_custom_op composition = {
         "struct { u32 scale, shift, count; }", 12, "{1, 0, 0}",
         "T both = {left.scale * right.scale, right.scale * left.shift + right.shift,"
-        "left.count + right.count}; return both;", false};
+        "left.count + right.count}; return both;",
+        false};
     static uint32_t maps[COUNT][3], results[COUNT][3];
     bench stand = open_bench(NULL);
     uint64_t state = 1;
@@ -121,8 +122,8 @@ TEST_EACH("device", a_custom_operator_is_scanned_in_order, is_full_run() ? 21 : 
     sf_scan_pairing_at(_i - 1, name);
     sf_operator op;
     assert_ok(sf_custom_create(&composition, &op));
-    sf_scan_plan *plan = scan_plan_for(
-        &stand, &op, &(sf_request){name, _i ? 32 : 0, .least_items = _i ? 1 : 0});
+    sf_scan_plan *plan =
+        scan_plan_for(&stand, &op, &(sf_request){name, _i ? 32 : 0, .least_items = _i ? 1 : 0});
     limit_pieces(&stand, 2000 * sizeof *maps);
     for (sf_scan_kind kind = SF_INCLUSIVE; plan && kind <= SF_EXCLUSIVE; kind++) {
         assert_ok(_i ? sf_scan_memory(plan, kind, false, maps, COUNT, results)

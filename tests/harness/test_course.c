@@ -9,7 +9,7 @@
 #define COURSE SOURCE_FOLDER "/docs/course"
 #define NOTEBOOK SOURCE_FOLDER "/notebooks/lab1.ipynb"
 
-enum { LABS = 5, FEWEST_COMMANDS = 3 };
+enum { LABS = 6, FEWEST_COMMANDS = 3 };
 
 static void assert_prints(const char *command, char *const *parts) {
     outcome result = shell("{ %s; } 2>&1", command);
@@ -46,28 +46,40 @@ static char *grading_command(int lab) {
 
 static const struct {
     const char *ending;
-    const char *serial_answer;
+    const char *serial_answer, *serial_scan;
 } languages[] = {
-    {"cu", "__global__ void sum(const T *in, T *out, int n) {\n"
-           "    __shared__ T slots[GROUP_SIZE];\n"
-           "    T mine = 0, total = 0;\n"
-           "    for (int at = blockIdx.x * blockDim.x + threadIdx.x; at < n;\n"
-           "         at += gridDim.x * blockDim.x) mine += in[at];\n"
-           "    slots[threadIdx.x] = mine;\n"
-           "    __syncthreads();\n"
-           "    if (threadIdx.x != 0) return;\n"
-           "    for (int slot = 0; slot < GROUP_SIZE; slot++) total += slots[slot];\n"
-           "    out[blockIdx.x] = total;\n"
-           "}\n"},
-    {"cl", "kernel void sum(global const T *in, global T *out, local T *slots, int n) {\n"
-           "    T mine = 0, total = 0;\n"
-           "    for (int at = get_global_id(0); at < n; at += get_global_size(0)) mine += in[at];\n"
-           "    slots[get_local_id(0)] = mine;\n"
-           "    barrier(CLK_LOCAL_MEM_FENCE);\n"
-           "    if (get_local_id(0) != 0) return;\n"
-           "    for (int slot = 0; slot < GROUP_SIZE; slot++) total += slots[slot];\n"
-           "    out[get_group_id(0)] = total;\n"
-           "}\n"},
+    {"cu",
+     "__global__ void sum(const T *in, T *out, int n) {\n"
+     "    __shared__ T slots[GROUP_SIZE];\n"
+     "    T mine = 0, total = 0;\n"
+     "    for (int at = blockIdx.x * blockDim.x + threadIdx.x; at < n;\n"
+     "         at += gridDim.x * blockDim.x) mine += in[at];\n"
+     "    slots[threadIdx.x] = mine;\n"
+     "    __syncthreads();\n"
+     "    if (threadIdx.x != 0) return;\n"
+     "    for (int slot = 0; slot < GROUP_SIZE; slot++) total += slots[slot];\n"
+     "    out[blockIdx.x] = total;\n"
+     "}\n",
+     "__global__ void scan(const T *in, T *out, int n) {\n"
+     "    T total = 0;\n"
+     "    for (int at = blockIdx.x * GROUP_SIZE; threadIdx.x == 0 && at < n &&\n"
+     "         at / GROUP_SIZE == blockIdx.x; at++) out[at] = total += in[at];\n"
+     "}\n"},
+    {"cl",
+     "kernel void sum(global const T *in, global T *out, local T *slots, int n) {\n"
+     "    T mine = 0, total = 0;\n"
+     "    for (int at = get_global_id(0); at < n; at += get_global_size(0)) mine += in[at];\n"
+     "    slots[get_local_id(0)] = mine;\n"
+     "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+     "    if (get_local_id(0) != 0) return;\n"
+     "    for (int slot = 0; slot < GROUP_SIZE; slot++) total += slots[slot];\n"
+     "    out[get_group_id(0)] = total;\n"
+     "}\n",
+     "kernel void scan(global const T *in, global T *out, int n) {\n"
+     "    T total = 0;\n"
+     "    for (int at = get_global_id(0); get_local_id(0) == 0 && at < n &&\n"
+     "         at / GROUP_SIZE == get_group_id(0); at++) out[at] = total += in[at];\n"
+     "}\n"},
 };
 
 // Without the sandbox, the runs share a compiler's cache.
@@ -76,7 +88,8 @@ TEST_EACH("harness", a_labs_grading_command_passes_only_the_solution, LABS *SF_C
     const char *ending = languages[_i / LABS].ending;
     g_autofree char *command = grading_command(lab);
     g_autofree char *serial = g_strconcat("serial.", ending, NULL);
-    write_file(serial, languages[_i / LABS].serial_answer);
+    write_file(serial, strstr(command, "scan") ? languages[_i / LABS].serial_scan
+                                               : languages[_i / LABS].serial_answer);
     outcome result = shell("cp '" COURSE "/starters/lab%1$d.%2$s' starter.%2$s && "
                            "cp '" COURSE "/solutions/lab%1$d.%2$s' solution.%2$s && "
                            "syncfold check starter.%2$s solution.%2$s serial.%2$s %3$s --csv "

@@ -151,5 +151,11 @@ template <auto kernel> void run_scan(grid_memory *memory) {
 
 } // namespace
 
-const protocol PROTOCOLS[] = {
-    {"last", run_last}, {"lock", run_lock}, {"spin", run_spin}, {"rounds", run_rounds}, {"chained", run_scan<chained::scan_at_once>, true}, {"look-back", run_scan<waiting::scan_at_once>, true}, {"fallback", run_scan<falling_back::scan_at_once>, true}, {}};
+const protocol PROTOCOLS[] = {{"last", run_last},
+                              {"lock", run_lock},
+                              {"spin", run_spin},
+                              {"rounds", run_rounds},
+                              {"chained", run_scan<chained::scan_at_once>, true},
+                              {"look-back", run_scan<waiting::scan_at_once>, true},
+                              {"fallback", run_scan<falling_back::scan_at_once>, true},
+                              {}};

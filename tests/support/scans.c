@@ -26,7 +26,8 @@ enum { GUARD = 40 };
 
 static sf_buffer guarded(sf_device *device, uint64_t offset, uint64_t count, size_t bytes,
                          sf_buffer *whole) {
-    assert_ok(sf_buffer_allocate(device, (offset + count + GUARD) * bytes, SF_MEMORY_DEVICE, whole));
+    assert_ok(
+        sf_buffer_allocate(device, (offset + count + GUARD) * bytes, SF_MEMORY_DEVICE, whole));
     assert_ok(sf_buffer_fill(whole, SF_POISON));
     return sf_buffer_slice(whole, offset * bytes, count * bytes);
 }

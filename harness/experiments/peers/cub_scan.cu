@@ -5,7 +5,8 @@
 #include <cub/version.cuh>
 
 #define AS_TEXT(number) #number
-#define VERSION_TEXT(major, minor, patch) "CUB " AS_TEXT(major) "." AS_TEXT(minor) "." AS_TEXT(patch)
+#define VERSION_TEXT(major, minor, patch)                                                          \
+    "CUB " AS_TEXT(major) "." AS_TEXT(minor) "." AS_TEXT(patch)
 
 namespace {
 

@@ -67,4 +67,4 @@ const char *run(peer_call *call) {
 
 PEER_MODULE = {version, PEER_RESULT_ON_HOST, nullptr, run, nullptr};
 extern "C" const peer_module syncfold_peer_scan = {version, PEER_RESULT_ON_HOST, nullptr, run_scan,
- nullptr};
+                                                   nullptr};

@@ -32,7 +32,8 @@ static const struct {
     {"fold_share",
      "fold_share() hands each thread's load() to group_reduce(); thread 0 gets the total."},
     {"SCAN_PARAMETERS", "SCAN_PARAMETERS are all buffers and the count, and JOB gathers them."},
-    {"read_tile", "read_tile() hands each thread's total to group_scan(); write_tile() ends the job."},
+    {"read_tile",
+     "read_tile() hands each thread's total to group_scan(); write_tile() ends the job."},
     {"fetch", "fetch() reads one input."},
     {"STEP", "A STEP is a kernel, and `job` has its buffers."},
     {"JOB_KERNEL", "A JOB_KERNEL gets all buffers, and the settings."},
@@ -54,15 +55,19 @@ static size_t lines_in(const char *text) {
 static interest interest_of(const definition *own, const char *last_file, bool helps_group) {
     bool is_code = own->kind >= DEFINES_FUNCTION;
     if (!*own->file ||
-        first_group("^(lanes/|common/inputs|common/fold_group|jump/job|jump/shared|scan/job|scan/report)", own->file))
+        first_group(
+            "^(lanes/|common/inputs|common/fold_group|jump/job|jump/shared|scan/job|scan/report)",
+            own->file))
         return PLUMBING;
     if (own->file == last_file || first_group("^(group|grid|hazard)/", own->file) ||
         first_group("^(group_reduce|group_scan|look_back)$", own->name))
         return is_code ? THE_POINT : CLOSE_TO_IT;
     if (g_str_has_prefix(own->file, "load/"))
         return THE_LOAD;
-    return helps_group || first_group("^(prelude/|jump/|scan/(decoupled|flags|shuffle|brent)|common/(grid_barrier|waiting|swap_loop))",
-                                      own->file)
+    return helps_group ||
+                   first_group("^(prelude/|jump/|scan/(decoupled|flags|shuffle|brent)|common/"
+                               "(grid_barrier|waiting|swap_loop))",
+                               own->file)
                ? CLOSE_TO_IT
                : FURTHER_HELP;
 }

@@ -217,8 +217,10 @@ static sf_status doubt_contract(const inquiry *job) {
                           *pins = &job->request.file.contract;
     if (verdict->on_device.runs && !job->request.is_variant && g_str_equal(contract->op, "scan") &&
         verdict->kind == VERDICT_WRONG)
-        return sf_fail(SF_INVALID, "no verdict: %s is no inclusive scan, and %s could not show its "
-                       "contract; pin that with --op and --items", contract->kernel, verdict->watcher);
+        return sf_fail(SF_INVALID,
+                       "no verdict: %s is no inclusive scan, and %s could not show its "
+                       "contract; pin that with --op and --items",
+                       contract->kernel, verdict->watcher);
     if (verdict->kind == VERDICT_PASS && job->survey.is_built &&
         job->survey.ending == SURVEY_IMPOSSIBLE && !pins->items) {
         verdict->kind = VERDICT_UNCHECKED;

@@ -163,14 +163,16 @@ static sf_status run_file(trials *job, uint64_t size, uint32_t seed, trial *wron
         contract_shape(&program->contract, size, options_for(job, seed).most_groups);
     job->effort_left -= (int64_t)(shape.held + shape.groups * program->contract.group_size);
     g_autofree void *elements = trial_input_for(program, size, seed);
-    return (names_a_scan(program->contract.op) ? scan_and_judge : run_and_judge)(job, &(number_list){program->op->type, size, elements}, seed, wrong);
+    return (names_a_scan(program->contract.op) ? scan_and_judge : run_and_judge)(
+        job, &(number_list){program->op->type, size, elements}, seed, wrong);
 }
 
 // If the kind is open, the sizes take turns.
 static sf_status run_scan_variant(trials *job, const sf_request *variant, uint64_t size,
                                   uint32_t seed, trial *wrong) {
     const char *kind = job->report.contract.op;
-    bool is_exclusive = g_str_equal(kind, "scan") ? size % 3 == 1 : g_str_equal(kind, EXCLUSIVE_SCAN);
+    bool is_exclusive =
+        g_str_equal(kind, "scan") ? size % 3 == 1 : g_str_equal(kind, EXCLUSIVE_SCAN);
     scan_trial scanned;
     SF_TRY(try_scan_variant(job->device, variant, job->op, is_exclusive, size, seed, &scanned));
     job->report.contract.group_size = scanned.group_size;
@@ -369,8 +371,7 @@ static sf_status take_variant(trials *job) {
     contract->type = job->request->is_ranking ? SF_I32 : contract->type;
     job->report.is_built = true;
     const char *name = names_a_scan(contract->op) ? "sum" : contract->op;
-    return job->request->is_ranking ? SF_OK
-                                    : sf_operator_find(name, contract->type, &job->op);
+    return job->request->is_ranking ? SF_OK : sf_operator_find(name, contract->type, &job->op);
 }
 
 static sf_status build(trials *job, const kernel_file *file) {

@@ -48,7 +48,8 @@ sf_status check_file(const check_request *request, GArray *verdicts) {
         SF_TRY(status);
         if (verdict->objection)
             return sf_fail(SF_INVALID, "%s is no %s that can be checked: %s",
- *names ? *names : request->file.contract.kernel, task_of(request), verdict->objection);
+                           *names ? *names : request->file.contract.kernel, task_of(request),
+                           verdict->objection);
         g_array_append_vals(verdicts, verdict, 1);
         return SF_OK;
     }
@@ -80,8 +81,8 @@ void print_verdicts(const GArray *verdicts) {
         fputs(gap, stdout);
         gap = "\n";
         if (own->objection)
-            printf("skipped: %s is no %s that can be checked: %s\n", own->kernel, task_of(own->request),
-                   own->objection);
+            printf("skipped: %s is no %s that can be checked: %s\n", own->kernel,
+                   task_of(own->request), own->objection);
         else
             print_verdict(own);
     }

@@ -87,7 +87,8 @@ static const char *assign_pointers(user_program *program, const footprint *seen)
 // memory by the length.
 static sf_status find_tile(user_program *program, const footprint *first) {
     kernel_contract *contract = &program->contract;
-    uint64_t row = (uint64_t)contract->group_size * user_program_parameter(program, ROLE_INPUT)->width;
+    uint64_t row =
+        (uint64_t)contract->group_size * user_program_parameter(program, ROLE_INPUT)->width;
     uint64_t items = sf_divide_up(use_of(program, first, ROLE_INPUT)->read_end, row);
     footprint seen = {.is_stopped = true};
     if (!contract->items && items * row >= (uint64_t)USUAL_MOST_ITEMS * contract->group_size)
@@ -95,7 +96,9 @@ static sf_status find_tile(user_program *program, const footprint *first) {
     if (!seen.is_stopped)
         items = sf_divide_up(use_of(program, &seen, ROLE_INPUT)->read_end, row);
     contract->strides = items >= MOST_ITEMS;
-    contract->tile = row * (contract->items ? contract->items : contract->strides ? 1 : MAX(items, 1));
+    contract->tile = row * (contract->items     ? contract->items
+                            : contract->strides ? 1
+                                                : MAX(items, 1));
     return SF_OK;
 }
 

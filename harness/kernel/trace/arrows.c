@@ -69,9 +69,8 @@ static const trace_access *draw_flow(const slide *page, const slide_row *row,
     // A node's own value needs no arrow.
     if (run->ranks && (source->array->holds != HOLDS_NODES || read->slot == write->slot))
         return NULL;
-    // A scan reads each element again for its result, and that arrow would cross the whole slide.
-    if (run->request.is_scan && source->array->holds == HOLDS_ELEMENTS &&
-        row->step != run->input_step)
+    // A scan's results come from its elements and from what is shared, far up the slide.
+    if (run->request.is_scan && strcmp(run->arrays[write->array].name, "results") == 0)
         return write;
     if (trace_is_take(run, read) && !trace_is_vote(run, read))
         draw_from(page, write->kind == ACCESS_ATOMIC ? "atomic" : "keep", source, read->work_item,

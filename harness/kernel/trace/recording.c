@@ -90,7 +90,8 @@ static void choose_slots(const trace_request *request, trace_array *array, size_
         array->holds = HOLDS_LINKS;
     } else if (IS_AMONG(name, "slots", "lanes", "values", "partials", "results", "result",
                         "running", "group_total") ||
-               (request->is_scan && IS_AMONG(name, "totals", "prefixes", "carry", "shared_value")) ||
+               (request->is_scan &&
+                IS_AMONG(name, "totals", "prefixes", "carry", "shared_value")) ||
                (IS_AMONG(name, "totals") && request->on_sim &&
                 strcmp(request->subject, "exact") != 0)) {
         array->holds = HOLDS_ACCUMULATORS;

@@ -80,7 +80,8 @@ static void take_sums(trace *run, char *printed) {
     for (unsigned value = 1; value <= run->request.size; value++) {
         double result = strtod(printed, &printed);
         if (result != (sum += value)) {
-            run->outcome = intern_format("result %u is %g, but should be %g", value - 1, result, sum);
+            run->outcome =
+                intern_format("result %u is %g, but should be %g", value - 1, result, sum);
             return;
         }
     }

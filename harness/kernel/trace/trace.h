@@ -31,7 +31,7 @@ typedef struct {
     const char *items;   // per work-item of that kernel; may be NULL
     const int32_t *next; // the list to rank
     bool on_sim;         // or else under Oclgrind
-    bool is_scan; // a variant of one
+    bool is_scan;        // a variant of one
     bool has_vector_lanes;
     bool sums_by_jumping;
 } trace_request;

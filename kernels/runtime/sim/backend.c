@@ -58,7 +58,8 @@ static sf_status sim_open(sf_device *device, unsigned index) {
     const char *one_block = getenv("SYNCFOLD_SIM_ONE_BLOCK");
     machine_of(device)->settings =
         (sf_sim_settings){seed && *seed ? strtoull(seed, NULL, 10) : 1,
-                          .is_lock_step = lock_step && *lock_step == '1', .has_one_resident = one_block && *one_block == '1'};
+                          .is_lock_step = lock_step && *lock_step == '1',
+                          .has_one_resident = one_block && *one_block == '1'};
     sf_device_info *info = &device->info;
     *info = (sf_device_info)SF_TYPICAL_CUDA_DEVICE;
     strcpy(info->id, "sim");

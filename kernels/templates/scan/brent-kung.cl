@@ -1,5 +1,5 @@
-// A tree of totals is built upwards, as in a reduction. On the way down, each finished slot finishes
-// the one half a block further on. That is under 2n additions, but twice as many steps.
+// A tree of totals is built upwards, as in a reduction. On the way down, each finished slot
+// finishes the one half a block further on. That is under 2n additions, but twice as many steps.
 FUNCTION void add_across(u32 place, u32 distance, LOCAL accumulator_t *slots) {
     if (place < GROUP_SIZE)
         slots[place] = combine(slots[place - distance], slots[place]);

@@ -1,6 +1,6 @@
-// Each thread adds the value from 1, 2, 4... places before it. No scan takes fewer steps, but nearly
-// every thread works in each: n log n additions in all. A slot is read and written in the same step,
-// so a step needs two barriers.
+// Each thread adds the value from 1, 2, 4... places before it. No scan takes fewer steps, but
+// nearly every thread works in each: n log n additions in all. A slot is read and written in the
+// same step, so a step needs two barriers.
 FUNCTION scanned_t group_scan(accumulator_t mine, LOCAL accumulator_t *slots) {
     u32 thread = thread_id();
     slots[thread] = mine;

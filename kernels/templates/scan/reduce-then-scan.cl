@@ -1,5 +1,5 @@
-// Each group has a share of neighbouring tiles. One launch totals the shares. In a second, each group
-// adds up the shares before its own, and scans its tiles in turn. The input is read twice.
+// Each group has a share of neighbouring tiles. One launch totals the shares. In a second, each
+// group adds up the shares before its own, and scans its tiles in turn. The input is read twice.
 FUNCTION index_t first_tile(job_t job, index_t share) {
     return (job.count + TILE - 1) / TILE * share / group_count();
 }

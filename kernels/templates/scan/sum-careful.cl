@@ -1,5 +1,6 @@
 // A running sum for a type that has no wider one. It also adds up what each addition rounds away.
-// Huge terms are kept apart and scaled down, since a partial sum could overflow where no result does.
+// Huge terms are kept apart and scaled down, since a partial sum could overflow where no result
+// does.
 #define COMMUTATIVE 1
 #define ROUNDS 1
 

@@ -53,7 +53,8 @@ FUNCTION scanned_t read_tile(job_t job, index_t tile, LOCAL room_t *room) {
 }
 
 // `running` is all that comes before this thread's run, and is returned with the run.
-FUNCTION accumulator_t write_tile(job_t job, index_t tile, accumulator_t running, LOCAL room_t *room) {
+FUNCTION accumulator_t write_tile(job_t job, index_t tile, accumulator_t running,
+                                  LOCAL room_t *room) {
     u32 length = length_of(job, tile);
     index_t first = tile * TILE;
     EACH_IN_RUN (place, length) {
