@@ -142,7 +142,7 @@ VECTOR_UNIT FUNCTION accumulator_t total_of(tally_t tally, const sf_stretch *str
     accumulator_t total = identity();
     for (u32 lane = 0; lane < LANE_COUNT; lane++) {
         if (!(absolute(tally.total[lane]) < HUGE_TERM && absolute(tally.lost[lane]) < HUGE_TERM)) {
-            fold_vector((const void *[]){stretch->ahead, NULL}, 0, stretch->ahead_count, &total);
+            fold_vector((const void *[]){stretch->ahead, stretch->ahead}, 0, stretch->ahead_count, &total);
             break;
         }
         total = combine(total, (accumulator_t){tally.total[lane], tally.lost[lane], 0});

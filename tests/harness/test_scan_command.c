@@ -76,6 +76,7 @@ TEST("harness", scans_are_listed_emitted_counted_and_checked) {
     assert_refused(shell("syncfold trace barrier --op scan"), "a pairing of stages");
 }
 
+#define IN_ONE_LINE "| tr -s '\\n ' ' '"
 #define CHECK_SCAN "syncfold check a.cu --sandbox off --op "
 
 // In place, across groups, and in the size of its launch.
@@ -100,7 +101,7 @@ TEST("harness", check_follows_a_scan_from_group_to_group) {
                "    if (at < n) data[at] = before + mine;\n"
                "}\n"
                "int main() { chained<<<blocks, 64>>>(a, b, c, d, n); }\n");
-    outcome result = shell(CHECK_SCAN "scan -D 'FENCE=__threadfence()' | xargs");
+    outcome result = shell(CHECK_SCAN "scan -D 'FENCE=__threadfence()' " IN_ONE_LINE);
     assert_contains(result.out, "pass: ");
     assert_contains(result.out,
                     "inclusive running sums of the whole input go into `data`, in place");
@@ -123,7 +124,7 @@ TEST("harness", check_tells_an_exclusive_scan_and_holds_it_to_a_pin) {
     outcome result = shell(CHECK_SCAN "scan --size 1100");
     assert_exit(result, 0);
     assert_contains(result.out, "exclusive-scan of f32, groups of 512, 2 per work-item");
-    assert_contains(shell(CHECK_SCAN "inclusive-scan --size 9 | xargs").out, "number 0 from 0");
-    assert_contains(shell(CHECK_SCAN "scan --size 1100 --result total | xargs").out,
+    assert_contains(shell(CHECK_SCAN "inclusive-scan --size 9 " IN_ONE_LINE).out, "number 0 from 0");
+    assert_contains(shell(CHECK_SCAN "scan --size 1100 --result total " IN_ONE_LINE).out,
                     "number 1024 from 0");
 }
