@@ -18,6 +18,7 @@
 #define put FOR_WIDTH(put)
 #define lift_step FOR_WIDTH(lift_step)
 #define tally_step FOR_WIDTH(tally_step)
+#define look_ahead FOR_WIDTH(look_ahead)
 #define tally_range FOR_WIDTH(tally_range)
 #define total_of FOR_WIDTH(total_of)
 #define scan_block FOR_WIDTH(scan_block)
@@ -118,9 +119,6 @@ VECTOR_UNIT FUNCTION void tally_step(const element_t *elements, tally_t *tally) 
     lift_step(elements, lifted);
     UNROLL
     for (u32 half = 0; half < 2; half++) {
-        if (half * LANE_COUNT * sizeof *elements % 64 == 0)
-            __builtin_prefetch((const char *)(elements + half * LANE_COUNT) + PREFETCHED_BYTES, 0,
-                               2);
 #ifdef SPLITS
         vector_t total = tally->total, lost = {0};
         EACH_OF_VECTOR (lane)
@@ -131,10 +129,19 @@ VECTOR_UNIT FUNCTION void tally_step(const element_t *elements, tally_t *tally) 
     }
 }
 
+// The tally follows the prefetches at a distance, so that none of those goes beyond the stretch.
+VECTOR_UNIT FUNCTION void look_ahead(const element_t *ahead, index_t at, tally_t *tally) {
+    UNROLL
+    for (size_t line = 0; line < STEP_LENGTH * sizeof *ahead; line += 64)
+        __builtin_prefetch((const char *)(ahead + at) + line, 0, 2);
+    if (at >= TALLY_LAG)
+        tally_step(ahead + at - TALLY_LAG, tally);
+}
+
 VECTOR_UNIT FUNCTION void tally_range(const element_t *ahead, index_t begin, index_t end,
                                       tally_t *tally) {
     for (index_t at = begin; ahead && at < end; at += STEP_LENGTH)
-        tally_step(ahead + at, tally);
+        look_ahead(ahead, at, tally);
 }
 
 #ifdef SPLITS
@@ -173,7 +180,7 @@ VECTOR_UNIT FUNCTION accumulator_t scan_block(const sf_stretch *stretch, index_t
         vector_t values[2];
         lift_step(elements + at, values);
         if (ahead)
-            tally_step(ahead + at, tally);
+            look_ahead(ahead, at, tally);
         UNROLL
         for (u32 half = 0; half < 2; half++) {
             vector_t on_grid = (values[half] + grid) - grid;
@@ -201,7 +208,7 @@ VECTOR_UNIT FUNCTION accumulator_t scan_block(const sf_stretch *stretch, index_t
         vector_t values[2];
         lift_step(elements + at, values);
         if (ahead)
-            tally_step(ahead + at, tally);
+            look_ahead(ahead, at, tally);
         UNROLL
         for (u32 half = 0; half < 2; half++) {
             result_t __attribute__((vector_size(LANE_COUNT * sizeof(result_t)))) results = {0};
@@ -230,6 +237,8 @@ VECTOR_UNIT static void FOR_WIDTH(scan_vector)(const sf_stretch *given, accumula
         so_far = scan_block(&stretch, begin, sf_least(begin + BLOCK_LENGTH, whole), so_far, &tally);
     *running = scan_singly(&stretch, whole, stretch.count, so_far);
     tally_range(stretch.ahead, whole, stretch.ahead_count, &tally);
+    for (index_t left = sf_least(TALLY_LAG, stretch.ahead_count); left; left -= STEP_LENGTH)
+        tally_step((const element_t *)stretch.ahead + stretch.ahead_count - left, &tally);
     if (stretch.ahead)
         *(accumulator_t *)stretch.ahead_total = total_of(tally, &stretch);
 #ifdef __x86_64__

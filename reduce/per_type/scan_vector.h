@@ -9,7 +9,7 @@
 #include <emmintrin.h>
 #endif
 
-enum { BLOCK_LENGTH = 512, PREFETCHED_BYTES = 4096 };
+enum { BLOCK_LENGTH = 512, TALLY_LAG = 4096 / sizeof(element_t) };
 
 #ifdef SPLITS
 typedef element_t scalar_t;

@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { TILE_BYTES = 128 << 10, BYTES_WORTH_A_CORE = 256 << 10, LOOKS = 1 << 14, LINE = 64 };
+enum { TILE_BYTES = 256 << 10, BYTES_WORTH_A_CORE = 256 << 10, LOOKS = 1 << 14, LINE = 64 };
 
 typedef union {
     unsigned char bytes[32]; // room for the accumulator of any built-in operator

@@ -24,7 +24,7 @@ static void close_plan(bench *stand, sf_scan_plan *plan) {
 }
 
 TEST_EACH("reduce", the_host_scans_every_length, 2 * 3 * SF_TYPE_COUNT) {
-    static const uint64_t lengths[] = {0, 1, 2, 15, 16, 17, 513, 16384, 32768, 32769, 250004};
+    static const uint64_t lengths[] = {0, 1, 2, 15, 16, 17, 513, 32768, 65536, 65537, 400004};
     bench stand;
     sf_scan_plan *plan = host_plan(&stand, names[_i / 4 % 3], _i % 4, _i < 12 ? "auto" : "serial");
     ((sf_device_info *)stand.info)->cache_bytes = 100000; // so that the longest bypass the cache
