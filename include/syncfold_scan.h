@@ -1,7 +1,7 @@
 #ifndef SYNCFOLD_SCAN_H
 #define SYNCFOLD_SCAN_H
 
-#include "syncfold.h"
+#include "include/syncfold.h"
 
 #ifdef __cplusplus
 extern "C" {

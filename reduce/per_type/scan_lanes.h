@@ -2,7 +2,7 @@
 // part of a careful sum. This file is included once for each width.
 #define LANE_COUNT (VECTOR_BYTES / sizeof(scalar_t))
 #define STEP_LENGTH (2 * LANE_COUNT)
-#define EACH_OF_VECTOR(lane)                                                                       \
+#define EACH_OF_VECTOR                                                                       \
     ACROSS_LANES                                                                                   \
     for (u32 lane = 0; lane < LANE_COUNT; lane++)
 #define vector_t FOR_WIDTH(vector_t)
@@ -47,8 +47,9 @@ VECTOR_UNIT FUNCTION vector_t follow(vector_t *latest, vector_t next, u32 distan
 
 VECTOR_UNIT FUNCTION vector_t joined(vector_t left, vector_t right) {
     vector_t both = {0};
-    EACH_OF_VECTOR (lane)
+    EACH_OF_VECTOR {
         both[lane] = COMBINE_LANES(left[lane], right[lane]);
+}
     return both;
 }
 
@@ -104,8 +105,9 @@ VECTOR_UNIT FUNCTION void lift_step(const element_t *elements, vector_t lifted[2
 #else
     UNROLL
     for (u32 half = 0; half < 2; half++)
-        EACH_OF_VECTOR (lane)
+        EACH_OF_VECTOR {
             lifted[half][lane] = LIFT_LANE(elements[half * LANE_COUNT + lane]);
+}
 #endif
 }
 
@@ -121,8 +123,9 @@ VECTOR_UNIT FUNCTION void tally_step(const element_t *elements, tally_t *tally) 
     for (u32 half = 0; half < 2; half++) {
 #ifdef SPLITS
         vector_t total = tally->total, lost = {0};
-        EACH_OF_VECTOR (lane)
+        EACH_OF_VECTOR {
             lost[lane] = rounded_away(total[lane], lifted[half][lane]);
+}
         tally->lost += lost;
 #endif
         tally->total = joined(tally->total, lifted[half]);
@@ -149,7 +152,8 @@ VECTOR_UNIT FUNCTION accumulator_t total_of(tally_t tally, const sf_stretch *str
     accumulator_t total = identity();
     for (u32 lane = 0; lane < LANE_COUNT; lane++) {
         if (!(absolute(tally.total[lane]) < HUGE_TERM && absolute(tally.lost[lane]) < HUGE_TERM)) {
-            fold_vector((const void *[]){stretch->ahead, stretch->ahead}, 0, stretch->ahead_count, &total);
+            fold_vector((const void *[]){stretch->ahead, stretch->ahead}, 0, stretch->ahead_count,
+                        &total);
             break;
         }
         total = combine(total, (accumulator_t){tally.total[lane], tally.lost[lane], 0});
@@ -165,8 +169,9 @@ VECTOR_UNIT FUNCTION accumulator_t scan_block(const sf_stretch *stretch, index_t
     vector_t sizes[2] = {0};
     for (index_t at = begin; at < end; at += STEP_LENGTH)
         for (u32 half = 0; half < 2; half++)
-            EACH_OF_VECTOR (lane)
+            EACH_OF_VECTOR {
                 sizes[half][lane] += absolute(elements[at + half * LANE_COUNT + lane]);
+}
     element_t size = across(sizes[0] + sizes[1]) + absolute(before.sum) + absolute(before.lost);
     if (!(size < HUGE_TERM) || (before.huge != 0 && isfinite(before.huge))) {
         tally_range(ahead, begin, end, tally);
@@ -218,8 +223,9 @@ VECTOR_UNIT FUNCTION accumulator_t scan_block(const sf_stretch *stretch, index_t
 #ifdef ONLY_CONVERTS
             results = __builtin_convertvector(scanned, __typeof__(results));
 #else
-            EACH_OF_VECTOR (lane)
+            EACH_OF_VECTOR {
                 results[lane] = result_of(scanned[lane]);
+}
 #endif
             put(stretch, at + half * LANE_COUNT, &results);
         }

@@ -38,7 +38,7 @@ typedef __typeof__(__builtin_choose_expr(sizeof(scalar_t) == 4, (i32)0, (i64)0))
 #include "reduce/per_type/scan_lanes.h"
 
 #define VECTOR_BYTES 64
-#define VECTOR_UNIT __attribute__((target("avx512f,prefer-vector-width=512")))
+#define VECTOR_UNIT __attribute__((target("avx512f")))
 #include "reduce/per_type/scan_lanes.h"
 #endif
 

@@ -127,7 +127,8 @@ static void scan_tiles(const sf_launch *launch, uint64_t thread) {
 
 static total_t fold(const job *work, const void *elements, uint64_t count) {
     total_t total = {0};
-    work->plan->variant.form.op->fold_vector((const void *[]){elements, elements}, 0, count, &total);
+    work->plan->variant.form.op->fold_vector((const void *[]){elements, elements}, 0, count,
+                                             &total);
     return total;
 }
 

@@ -9,6 +9,7 @@
 
 #define SUM(variant) "reduce --generate uniform --size 9000 --type f32 --variant " variant
 #define RANK(variant) "rank list.txt --variant " variant
+#define SCAN(variant, threads, items) "scan list.txt --variant " variant " --group-size " #threads " --items " #items
 #define SWEEP(words) "sweep " words " --out run"
 
 static const struct {
@@ -44,6 +45,16 @@ static const struct {
     {"probe/primitives.cl", .command = SWEEP("primitives --variants group-barrier")},
     {"probe/read.cl", .command = SWEEP("sync --variants auto --sizes 9000 --timing resident")},
     {"probe/warp_syncs.cl", .command = SWEEP("primitives --variants warp-sync")},
+    {"scan/brent-kung.cl", .command = SCAN("brent-kung+recursive", 32, 3)},
+    {"scan/chained.cl", .command = SCAN("sklansky+chained", 32, 3)},
+    {"scan/decoupled.cl", .command = SCAN("sklansky+fallback", 16, 3)},
+    {"scan/fallback.cl", .command = SCAN("sklansky+fallback", 16, 3)},
+    {"scan/flags.cl", .command = SCAN("sklansky+chained", 32, 3)},
+    {"scan/job.cl", .command = SCAN("sklansky+reduce-then-scan", 32, 1)},
+    {"scan/kogge-stone.cl", .command = SCAN("kogge-stone+recursive", 32, 3)},
+    {"scan/shuffle.cl", .command = SCAN("shuffle+reduce-then-scan", 64, 1)},
+    {"scan/sklansky.cl", .command = SCAN("sklansky+chained", 32, 3)},
+    {"scan/tile.cl", .command = SCAN("sklansky+chained", 32, 3)},
 };
 
 static bool is_a_wait_without_excuse(const char *line) {
@@ -54,9 +65,11 @@ static bool is_a_wait_without_excuse(const char *line) {
            !strstr(line, "// against no race");
 }
 
+// Without its looks, scan/fallback.cl always falls back.
 static bool is_missed(const char *template, unsigned line, const char *command) {
     outcome result =
-        shell("rm -rf run; PLANTED_TEMPLATE=%s PLANTED_GAP=%u planted-syncfold %s --device sim",
+        shell("rm -rf run; PLANTED_OLD='LOOKS 32' PLANTED_NEW='LOOKS 0' "
+ "PLANTED_TEMPLATE=%s PLANTED_GAP=%u planted-syncfold %s --device sim",
               template, line, command);
     return result.code == 1 &&
            g_regex_match_simple(": [a-z-]+ at [a-z_/-]+\\.cl:[1-9]", result.err, 0, 0);

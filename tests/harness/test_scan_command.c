@@ -124,7 +124,8 @@ TEST("harness", check_tells_an_exclusive_scan_and_holds_it_to_a_pin) {
     outcome result = shell(CHECK_SCAN "scan --size 1100");
     assert_exit(result, 0);
     assert_contains(result.out, "exclusive-scan of f32, groups of 512, 2 per work-item");
-    assert_contains(shell(CHECK_SCAN "inclusive-scan --size 9 " IN_ONE_LINE).out, "number 0 from 0");
+    assert_contains(shell(CHECK_SCAN "inclusive-scan --size 9 " IN_ONE_LINE).out,
+                    "number 0 from 0");
     assert_contains(shell(CHECK_SCAN "scan --size 1100 --result total " IN_ONE_LINE).out,
                     "number 1024 from 0");
 }

@@ -1,6 +1,5 @@
-// In planted-syncfold, every PLANTED_OLD in the template PLANTED_TEMPLATE becomes PLANTED_NEW, or
-// else the line PLANTED_GAP is emptied. The
-// linker sends the library's requests for templates here, and dictates the names.
+// In planted-syncfold, every PLANTED_OLD in the template PLANTED_TEMPLATE becomes PLANTED_NEW, and
+// the line PLANTED_GAP is emptied. The linker sends the library's requests for templates here, and dictates the names.
 // NOLINTBEGIN(bugprone-reserved-identifier)
 #include "harness/base/support.h"
 
@@ -37,8 +36,14 @@ const char *__wrap_sf_template_text(const char *path) {
     const char *gap = getenv("PLANTED_GAP");
     if (!text || !chosen || !(gap || (old && new)) || strcmp(path, chosen) != 0)
         return text;
-    if (!planted)
-        planted = gap ? without_line(text, strtol(gap, NULL, 10)) : replaced(text, old, new);
+    if (planted)
+        return planted;
+    planted = old && new ? replaced(text, old, new) : format_text("%s", text);
+    if (gap) {
+        char *whole = planted;
+        planted = without_line(whole, strtol(gap, NULL, 10));
+        free(whole);
+    }
     return planted;
 }
 // NOLINTEND(bugprone-reserved-identifier)

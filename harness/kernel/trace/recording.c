@@ -109,9 +109,9 @@ static size_t find_array(trace *run, trace_array wanted, const trace_access *acc
         wanted.first_byte = values_bytes;
     }
     if (run->request.is_scan && IS_AMONG(wanted.name, "room")) { // as in scan/tile.cl
-        strcpy(wanted.name, access->offset < values_bytes    ? "slots"
+        g_strlcpy(wanted.name, access->offset < values_bytes    ? "slots"
                             : access->offset == values_bytes ? "shared_value"
-                                                             : "shared_word");
+                                                             : "shared_word", sizeof wanted.name);
         wanted.first_byte = access->offset < values_bytes ? 0 : access->offset;
     }
     for (size_t i = 0; i < run->array_count; i++)

@@ -16,7 +16,7 @@ FUNCTION accumulator_t look_back(job_t job, index_t tile, accumulator_t total, L
         room->shared_word = (u32)known;
         room->shared_value = known ? read_published(job.prefixes + known - 1) : start_of(job);
     }
-    group_barrier_global();
+    group_barrier();
     accumulator_t prefix = room->shared_value;
     index_t window = room->shared_word;
     group_barrier();

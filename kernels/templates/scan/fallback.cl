@@ -15,9 +15,7 @@ FUNCTION u32 group_max(u32 mine, LOCAL room_t *room) {
     if (mine)
         atomic_max_u32(&room->shared_word, mine);
     group_barrier();
-    u32 most = room->shared_word;
-    group_barrier();
-    return most;
+    return room->shared_word;
 }
 
 FUNCTION accumulator_t total_of(job_t job, index_t wanted, index_t tile, LOCAL room_t *room) {

@@ -5,9 +5,7 @@ FUNCTION index_t take_tile(job_t job, LOCAL room_t *room) {
     if (thread_id() == 0)
         room->shared_word = atomic_add_u32(job.counters + TICKETS, 1);
     group_barrier();
-    index_t tile = room->shared_word;
-    group_barrier();
-    return tile;
+    return room->shared_word;
 }
 
 // Whoever sees the flag rise also sees the value.

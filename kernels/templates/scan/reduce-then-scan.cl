@@ -31,7 +31,6 @@ KERNEL void scan_shares(SCAN_PARAMETERS) {
         scanned_t scanned = read_tile(job, tile, &room);
         write_tile(job, tile, combine(before, scanned.before), &room);
         before = combine(before, scanned.total);
-        group_barrier();
 #endif
     }
 }
