@@ -9,7 +9,8 @@
 
 #define SUM(variant) "reduce --generate uniform --size 9000 --type f32 --variant " variant
 #define RANK(variant) "rank list.txt --variant " variant
-#define SCAN(variant, threads, items) "scan list.txt --variant " variant " --group-size " #threads " --items " #items
+#define SCAN(variant, threads, items)                                                              \
+    "scan list.txt --variant " variant " --group-size " #threads " --items " #items
 #define SWEEP(words) "sweep " words " --out run"
 
 static const struct {
@@ -67,10 +68,9 @@ static bool is_a_wait_without_excuse(const char *line) {
 
 // Without its looks, scan/fallback.cl always falls back.
 static bool is_missed(const char *template, unsigned line, const char *command) {
-    outcome result =
-        shell("rm -rf run; PLANTED_OLD='LOOKS 32' PLANTED_NEW='LOOKS 0' "
- "PLANTED_TEMPLATE=%s PLANTED_GAP=%u planted-syncfold %s --device sim",
-              template, line, command);
+    outcome result = shell("rm -rf run; PLANTED_OLD='LOOKS 32' PLANTED_NEW='LOOKS 0' "
+                           "PLANTED_TEMPLATE=%s PLANTED_GAP=%u planted-syncfold %s --device sim",
+                           template, line, command);
     return result.code == 1 &&
            g_regex_match_simple(": [a-z-]+ at [a-z_/-]+\\.cl:[1-9]", result.err, 0, 0);
 }

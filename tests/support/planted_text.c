@@ -1,6 +1,6 @@
 // In planted-syncfold, every PLANTED_OLD in the template PLANTED_TEMPLATE becomes PLANTED_NEW, and
-// the line PLANTED_GAP is emptied. The linker sends the library's requests for templates here, and dictates the names.
-// NOLINTBEGIN(bugprone-reserved-identifier)
+// the line PLANTED_GAP is emptied. The linker sends the library's requests for templates here, and
+// dictates the names. NOLINTBEGIN(bugprone-reserved-identifier)
 #include "harness/base/support.h"
 
 #include <stdio.h>

@@ -24,7 +24,10 @@ FUNCTION accumulator_t total_of(job_t job, index_t wanted, index_t tile, LOCAL r
         is_missing = flag_of(job, wanted) < HAS_TOTAL;
     accumulator_t total =
         wanted < tile && !is_missing ? read_published(job.totals + wanted) : identity();
-    for (u32 needy; (needy = group_max(is_missing ? (u32)wanted + 1 : 0, room));) {
+    for (u32 turn = 0; turn < GROUP_SIZE; turn++) {
+        u32 needy = group_max(is_missing ? (u32)wanted + 1 : 0, room);
+        if (!needy)
+            break;
         accumulator_t computed = scan_runs(job, needy - 1, false, room).total;
         if (wanted + 1 == needy) {
             total = computed;
