@@ -71,19 +71,35 @@ static sf_status find_plan(sf_device *device, kept_plans *all, const sf_operator
     return status;
 }
 
+// Less than a tile of the host, and over sooner than a plan could start.
+enum { SHORT_COUNT = 8192 };
+
+static void scan_short(const sf_scan_form *form, sf_stretch stretch) {
+    sf_accumulator running;
+    form->op->fold_serial((const void *[]){stretch.elements, stretch.elements}, 0, 0, &running);
+    stretch.vector_bytes = sf_widest_vectors();
+    form->scan_vector(&stretch, &running);
+}
+
 sf_status sf_scan_whole(sf_device *device, const sf_operator *op, bool is_exclusive,
                         const void *elements, uint64_t count, void *results) {
     kept_plans *all;
     sf_scan_plan *plan;
     SF_TRY(sf_device_keep(device, sizeof *all, drop_plans, (void **)&all));
     SF_TRY(find_plan(device, all, op, &plan));
-    // A kernel would find it only while it writes the results.
+    bool is_short = !plan->variant.grid && count <= SHORT_COUNT;
+    // Only a plan of the host finds it before it writes.
     const sf_scan_form *form = &plan->variant.form;
     uint64_t added = count ? count - is_exclusive : 0;
-    if (plan->variant.grid && form->reach && form->reach(elements, added) > INT64_MAX) {
+    if ((plan->variant.grid || is_short) && form->reach &&
+        form->reach(elements, added) > INT64_MAX) {
         uint64_t index = form->first_misfit(elements, added, 0);
         if (index < added)
             return sf_fail_on_misfit(index);
+    }
+    if (is_short) {
+        scan_short(form, (sf_stretch){elements, results, count, .is_exclusive = is_exclusive});
+        return SF_OK;
     }
     sf_status status = sf_scan_memory(plan, is_exclusive, false, elements, count, results);
     if (status != SF_OK && status != SF_INVALID) // which may have left counters unfinished

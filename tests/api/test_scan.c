@@ -105,6 +105,31 @@ static void check_misfit(const char *id) {
 TEST("device", a_sum_past_64_bits_is_named_and_writes_nothing) { check_misfit(NULL); }
 TEST("reduce", the_host_names_a_sum_past_64_bits) { check_misfit("host"); }
 
+TEST("reduce", the_host_writes_nothing_if_a_late_tile_does_not_fit) {
+    enum { COUNT = 200000 };
+    static int64_t elements[COUNT], results[COUNT], untouched[COUNT];
+    bench stand = open_bench("host");
+    for (int i = 0; i < COUNT; i++)
+        elements[i] = INT64_C(1) << 46;
+    assert_fails(sf_scan(stand.host, SF_SUM, SF_I64, SF_INCLUSIVE, elements, COUNT, results),
+                 SF_INVALID, "element 131071 ");
+    ck_assert(memcmp(results, untouched, sizeof results) == 0);
+    close_bench(&stand);
+}
+
+// Results overflow and come back in every tile, until an infinity stays.
+TEST("reduce", the_host_carries_huge_terms_from_tile_to_tile) {
+    enum { COUNT = 150001 };
+    static double elements[COUNT];
+    bench stand = open_bench("host");
+    for (int i = 0; i < COUNT; i++)
+        elements[i] = i % 1000 < 2 ? 0x1p1023 : i % 1000 < 4 ? -0x1p1023 : i;
+    elements[70000] = INFINITY;
+    elements[140000] = -INFINITY;
+    scan_and_check(&stand, SF_SUM, SF_F64, elements, COUNT, 0);
+    close_bench(&stand);
+}
+
 // Maps x -> scale * x + shift, with a count of them: 12 bytes, and they do not commute.
 TEST_EACH("device", a_custom_operator_is_scanned_in_order, is_full_run() ? 21 : 1) {
     enum { COUNT = 2500 };

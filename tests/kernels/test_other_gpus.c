@@ -6,7 +6,7 @@ static const char *const requests[] = {
     "auto --type f64",         "exact --type f32",
     "hybrid --lanes subgroup", "one+sub-group+spin --lanes subgroup",
     "auto --op argmax",        "auto --op rank",
-    "shuffle+fallback"};
+    "sklansky+fallback"};
 
 // ROCm compiles OpenCL C 2.0 with this target of Clang's.
 TEST_EACH("harness", amds_compiler_takes_our_kernels, SF_COUNT(requests)) {
