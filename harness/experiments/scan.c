@@ -58,9 +58,17 @@ static void list_cells(const experiment *study, const sweep_grid *grid, GArray *
     if (text_is(chosen_device(grid)->kind, "simulator") && !grid->given.sizes.items)
         axes.sizes.count = 1;
     g_autoptr(GArray) batches = list_batches(study, grid, axes);
-    FOR_EACH (const cell_key, batch, batches)
-        add_batch(*batch, axes.variants ? axes.variants : (name_list)usual, chosen_device(grid),
-                  keys);
+    // Kernels on a CPU would take most of the time at the largest size, and show nothing new.
+    bool spares_kernels = is_a_cpu(chosen_device(grid)) && !grid->is_full && !is_narrowed(grid);
+    FOR_EACH (const cell_key, batch, batches) {
+        if (spares_kernels && batch->n > 32 * M) {
+            add_key(*batch, "auto", "host", keys);
+            add_roof_keys(*batch, chosen_device(grid), keys);
+        } else {
+            add_batch(*batch, axes.variants ? axes.variants : (name_list)usual, chosen_device(grid),
+                      keys);
+        }
+    }
 }
 
 static bool is_required(const cell_key *key) {
@@ -87,7 +95,7 @@ const experiment scan_experiment = {
     .open_batch = open_scan_batch,
     .close_batch = close_scan_batch,
     .host_bytes_needed = scan_bytes_needed,
-    .share_seconds = 30,
+    .share_seconds = 25,
     .is_required = is_required,
     .one_sample_above_seconds = 0.25,
     .has_many_cells = true,
