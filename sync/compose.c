@@ -171,6 +171,8 @@ sf_status sf_compose_variant(const sf_device_info *device, const sf_operator *op
 sf_status sf_compose_tool(const sf_device_info *device, const sf_tool *tool, char **source) {
     source_writer writer;
     SF_TRY(begin(&writer));
+    if (tool->title)
+        fprintf(writer.stream, "// syncfold: %s\n", tool->title);
     define(&writer, "GROUP_SIZE", tool->group_size);
     define(&writer, "WORK_ITEMS", tool->group_size);
     if (tool->definitions)
@@ -179,7 +181,10 @@ sf_status sf_compose_tool(const sf_device_info *device, const sf_tool *tool, cha
         define_lanes(&writer, device, device->lanes, device->warp_width);
     define_device(&writer, device, tool->needs);
     include(&writer, device->prelude);
-    include_named(&writer, "type", sf_type_name(tool->type), NULL);
+    if (tool->op)
+        include_operator(&writer, tool->op);
+    else
+        include_named(&writer, "type", sf_type_name(tool->type), NULL);
     if (tool->uses_warps)
         include_named(&writer, "lanes", sf_lanes_name(device->lanes), NULL);
     for (size_t i = 0; i < SF_COUNT(tool->templates) && tool->templates[i]; i++)

@@ -8,6 +8,7 @@
 #include "kernels/runtime/sim/sim.h"
 #include "reduce/method.h"
 #include "reduce/operators.h"
+#include "reduce/scan/stages.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -93,7 +94,13 @@ static sf_status choose_kind(trace_request *request) {
 static sf_status choose_op(const command_line *line, trace_request *request) {
     sf_type type = trace_usual_type(request);
     SF_TRY(sf_type_find(option_or(line, OPTION_TRACED_TYPE, sf_type_name(type)), &type));
-    return sf_operator_find(option_or(line, OPTION_OP, "sum"), type, &request->op);
+    request->is_scan = request->kind == TRACE_VARIANT && sf_is_scan_pairing(request->subject);
+    const char *name = option_or(line, OPTION_OP, request->is_scan ? "scan" : "sum");
+    if (request->is_scan != (strcmp(name, "scan") == 0) ||
+        (request->is_scan && !sf_type_is_float(type)))
+        return sf_fail(SF_INVALID, "a traced scan is a pairing of stages, such as "
+                                   "sklansky+recursive, and a running sum of f32 or f64");
+    return sf_operator_find(request->is_scan ? "sum" : name, type, &request->op);
 }
 
 static sf_status choose_device(const command_line *line, trace_request *request) {
@@ -178,10 +185,10 @@ static int run(const command_line *line) {
 }
 
 static void explain_subjects(void) {
-    puts(
-        "\nTry barrier, step1, step2, hybrid, jump, wyllie, one+shuffle+last or auto, or a kernel\n"
-        "file as `syncfold check` takes it. It runs under Oclgrind or on the simulated GPU, on\n"
-        "1, 2, 3... or on a random list.");
+    puts("\nTry barrier, step1, step2, hybrid, jump, wyllie, one+shuffle+last, auto or the scan\n"
+         "sklansky+recursive, or a reduction's kernel file as `syncfold check` takes it. It runs "
+         "under\n"
+         "Oclgrind or on the simulated GPU, on 1, 2, 3... or on a random list.");
 }
 
 const command trace_command = {

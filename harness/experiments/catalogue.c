@@ -13,6 +13,7 @@
     ROW(primitives)                                                                                \
     ROW(segments)                                                                                  \
     ROW(accuracy)                                                                                  \
+    ROW(scan)                                                                                      \
     ROW(rank)                                                                                      \
     ROW(subtree)                                                                                   \
     ROW(hazards)                                                                                   \

@@ -43,7 +43,7 @@ extern const char *const role_names[], *const group_rule_names[], *const length_
 // It crosses pipes as it is, and holds no pointer.
 typedef struct {
     char kernel[SF_PLAIN_NAME_BYTES];
-    char op[8];
+    char op[16];
     bool has_type;
     sf_type type;
     unsigned group_size;
@@ -76,11 +76,17 @@ typedef struct {
     uint64_t spare_bytes;    // for each group, in each buffer of zeros
     unsigned lanes;          // of a sub-group on the device, for Oclgrind to follow; 0 if not known
     bool is_cooperative;     // it synchronizes its grid
+    bool spans_groups;       // a scan does, unless each group scans its own tile
     bool has_state;          // it writes __device__ variables
 
     bool is_observed;
     bool is_guessed; // a parameter has a value that may well be wrong
 } kernel_contract;
+
+// The operator "scan" leaves open which of these it is.
+#define INCLUSIVE_SCAN "inclusive-scan"
+#define EXCLUSIVE_SCAN "exclusive-scan"
+bool names_a_scan(const char *op);
 
 int contract_position(const kernel_contract *contract, parameter_role role);
 // Interned.

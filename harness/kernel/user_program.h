@@ -18,7 +18,7 @@ typedef struct {
     bool has_rows;         // of threads, perhaps
     unsigned most_threads; // that it declares; 0 if it does not
     stated_launch launched;
-    const sf_operator *op; // a dot product counts as a sum
+    const sf_operator *op; // a dot product or a scan counts as a sum
 } user_program;
 
 sf_status user_program_check(const kernel_file *file, const sf_device_info *device,

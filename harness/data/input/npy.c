@@ -147,7 +147,7 @@ void npy_write_header(FILE *file, const char *dictionary) {
             (int)length - 1, dictionary);
 }
 
-void npy_write_array(FILE *file, sf_type type, const void *elements, const array_shape *shape) {
+uint64_t npy_write_start(FILE *file, sf_type type, const array_shape *shape) {
     dtype stored = dtype_of(type);
     g_autoptr(GString) lengths = g_string_new("");
     uint64_t count = 1;
@@ -159,7 +159,11 @@ void npy_write_array(FILE *file, sf_type type, const void *elements, const array
         format_text("{'descr': '%c%c%u', 'fortran_order': False, 'shape': (%s), }", NATIVE_ORDER,
                     stored.kind, stored.bytes, lengths->str);
     npy_write_header(file, dictionary);
-    fwrite(elements, stored.bytes, count, file);
+    return count;
+}
+
+void npy_write_array(FILE *file, sf_type type, const void *elements, const array_shape *shape) {
+    fwrite(elements, sf_type_bytes(type), npy_write_start(file, type, shape), file);
 }
 
 void npy_write(FILE *file, sf_type type, const void *elements, uint64_t count) {

@@ -24,7 +24,9 @@ sf_status npy_read_header(byte_source *source, array_layout *layout);
 // `dictionary` is Python's text for the keys descr, fortran_order and shape.
 void npy_write_header(FILE *file, const char *dictionary);
 
-// A failure stays in the file's error flag.
+// A failure stays in the file's error flag. The first writes only what comes before the elements,
+// and returns how many are to follow.
+uint64_t npy_write_start(FILE *file, sf_type type, const array_shape *shape);
 void npy_write_array(FILE *file, sf_type type, const void *elements, const array_shape *shape);
 
 // Likewise, for one axis.

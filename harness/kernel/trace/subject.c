@@ -5,6 +5,7 @@
 #include "kernels/runtime/sim/sim.h"
 #include "pointer_jump/jump.h"
 #include "reduce/method.h"
+#include "reduce/scan/stages.h"
 #include "sync/hazards.h"
 #include "sync/needs.h"
 #include "sync/schedule.h"
@@ -57,6 +58,9 @@ bool trace_needs_sim(const trace_request *request) {
     if (request->kind == TRACE_RANKING) // Oclgrind takes the relaxed accesses of claims for a fault
         return strcmp(request->subject, "claims") == 0 ||
                sf_jump_check(&oclgrind, SF_RANKS, request->subject) != SF_OK;
+    const sf_scan_stage *group, *grid;
+    if (request->is_scan && sf_scan_stages_parse(request->subject, &group, &grid) == SF_OK)
+        return group->stage.needs || grid->stage.needs;
     const sf_stage *stages[SF_STAGE_KINDS];
     if (!is_made_of_stages(request, stages))
         return !has_fixed_stages(request->subject);
@@ -125,7 +129,23 @@ static sf_status fit_algorithm(trace_request *request) {
     return SF_OK;
 }
 
+// One group shows a group stage. A single pass takes two windows of tiles to show its point.
+static sf_status fit_scan(trace_request *request) {
+    const sf_scan_stage *group, *grid;
+    SF_TRY(sf_scan_stages_parse(request->subject, &group, &grid));
+    bool is_one_pass = grid->schedule == SF_SCAN_AT_ONCE;
+    if (group->stage.warps)
+        fit_groups(request, request->warp_width, 1 + is_one_pass, 1);
+    else if (is_one_pass)
+        fit_groups(request, 2, SMALL_GROUPS, 1);
+    settle(&request->size, TRACE_USUAL_SIZE);
+    settle(&request->group_size, covering_group(request, 1));
+    return SF_OK;
+}
+
 sf_status trace_fit_variant(trace_request *request) {
+    if (request->is_scan)
+        return fit_scan(request);
     const sf_stage *stages[SF_STAGE_KINDS];
     if (!has_fixed_stages(request->subject))
         return request->on_sim ? fit_algorithm(request)
