@@ -3,7 +3,6 @@
 #include "harness/experiments/copy_probe.h"
 #include "harness/experiments/peers/module.h"
 #include "harness/experiments/peers/peers.h"
-#include "include/syncfold_scan.h"
 #include "kernels/runtime/team.h"
 #include "reduce/operators.h"
 #include "reduce/scan/form.h"

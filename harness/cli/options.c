@@ -61,8 +61,8 @@ static const struct {
                        "the most for compiling and running a kernel; default: 2G"},
     [OPTION_OP] = {"op", "O", "sum (default), min, max, argmin, argmax or dot"},
     [OPTION_OPS] = {"ops", "O,...", "of sum (default), min, max, argmin, argmax and dot"},
-    [OPTION_OP_OR_JUMP] = {"op", "O",
-"sum (default), min, max, argmin, argmax, dot, scan, rank, roots or subtree"},
+    [OPTION_OP_OR_JUMP] =
+        {"op", "O", "sum (default), min, max, argmin, argmax, dot, scan, rank, roots or subtree"},
     [OPTION_OUT] = {"out", "DIR", "the run folder; default: under results/, or build/ if narrowed"},
     [OPTION_OUT_FILE] = {"out", "FILE", "instead of standard output; written whole or not at all"},
     [OPTION_OUT_PREFIX] = {"out", "PREFIX",

@@ -98,8 +98,9 @@ static sf_status stream(scanning *job, const output *target, file_format format)
                        "only the input's end tells",
                        target->path);
     if (format == FORMAT_NPY)
-        npy_write_start(target->file, first_type,
-                        own.source.is_last ? own.source.total_count : facts->count);
+        npy_write_start(
+            target->file, first_type,
+            &(array_shape){1, {own.source.is_last ? own.source.total_count : facts->count}});
     bool is_binary = format == FORMAT_NPY || format == FORMAT_RAW;
     for (;;) {
         write_numbers(target->file, is_binary ? FORMAT_RAW : FORMAT_TEXT, &own.results);

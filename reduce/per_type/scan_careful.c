@@ -6,6 +6,7 @@
 #include "kernels/templates/scan/sum-careful.cl"
 
 #define SPLITS 1
+#define TRUSTED_SHARE (ELEMENT_BITS == 32 ? 0x1p-11F : 0x1p-40F)
 #include "reduce/per_type/host_folds.h"
 #include "reduce/per_type/scan_vector.h"
 

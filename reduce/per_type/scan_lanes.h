@@ -21,7 +21,11 @@
 #define look_ahead FOR_WIDTH(look_ahead)
 #define tally_range FOR_WIDTH(tally_range)
 #define total_of FOR_WIDTH(total_of)
+#define watch_t FOR_WIDTH(watch_t)
+#define watch FOR_WIDTH(watch)
+#define has_cancelled FOR_WIDTH(has_cancelled)
 #define scan_block FOR_WIDTH(scan_block)
+#define scan_or_repeat FOR_WIDTH(scan_or_repeat)
 
 typedef scalar_t vector_t __attribute__((vector_size(VECTOR_BYTES)));
 typedef place_t places_t __attribute__((vector_size(VECTOR_BYTES)));
@@ -117,7 +121,7 @@ VECTOR_UNIT FUNCTION void tally_step(const element_t *elements, tally_t *tally) 
     lift_step(elements, lifted);
     UNROLL
     for (u32 half = 0; half < 2; half++) {
-#ifdef SPLITS
+#if ROUNDS
         vector_t total = tally->total, lost = {0};
         EACH_OF_VECTOR { lost[lane] = rounded_away(total[lane], lifted[half][lane]); }
         tally->lost += lost;
@@ -141,6 +145,32 @@ VECTOR_UNIT FUNCTION void tally_range(const element_t *ahead, index_t begin, ind
         look_ahead(ahead, at, tally);
 }
 
+// Lanes regroup the terms, so a huge one swallows others that come after it has cancelled. That
+// shows only in a result that is far smaller than the block's terms.
+typedef struct {
+    vector_t sizes, least;
+} watch_t;
+
+VECTOR_UNIT FUNCTION void watch(watch_t *seen, vector_t terms, vector_t results) {
+#if ROUNDS
+    EACH_OF_VECTOR {
+        scalar_t result = absolute(results[lane]);
+        seen->sizes[lane] += absolute(terms[lane]);
+        seen->least[lane] = result < seen->least[lane] ? result : seen->least[lane];
+    }
+#endif
+}
+
+VECTOR_UNIT FUNCTION bool has_cancelled(watch_t seen, scalar_t other_sizes) {
+    bool has = false;
+#if ROUNDS
+    scalar_t least_trusted = (across(seen.sizes) + other_sizes) * TRUSTED_SHARE;
+    for (u32 lane = 0; lane < LANE_COUNT; lane++)
+        has |= seen.least[lane] < least_trusted;
+#endif
+    return has;
+}
+
 #ifdef SPLITS
 VECTOR_UNIT FUNCTION accumulator_t total_of(tally_t tally, const sf_stretch *stretch) {
     accumulator_t total = identity();
@@ -158,7 +188,9 @@ VECTOR_UNIT FUNCTION accumulator_t total_of(tally_t tally, const sf_stretch *str
 // Adding and subtracting a large enough number rounds each element to a grid, on which all sums of
 // the block are exact. What that leaves is so small that its own errors hardly count.
 VECTOR_UNIT FUNCTION accumulator_t scan_block(const sf_stretch *stretch, index_t begin, index_t end,
-                                              accumulator_t before, tally_t *tally) {
+                                              accumulator_t before, tally_t *tally,
+                                              bool *is_in_doubt) {
+    watch_t seen = {all_of(0), all_of(NO_RESULT)};
     const element_t *elements = stretch->elements, *ahead = stretch->ahead;
     vector_t sizes[2] = {0};
     for (index_t at = begin; at < end; at += STEP_LENGTH)
@@ -185,21 +217,32 @@ VECTOR_UNIT FUNCTION accumulator_t scan_block(const sf_stretch *stretch, index_t
             vector_t on_grid = (values[half] + grid) - grid;
             vector_t sums =
                 scan_lanes(&coarse, on_grid) + scan_lanes(&fine, values[half] - on_grid);
+            watch(&seen, all_of(0), sums);
             if (stretch->is_exclusive)
                 sums = follow(&latest, sums, 1);
             put(stretch, at + half * LANE_COUNT, &sums);
         }
     }
+    *is_in_doubt = has_cancelled(seen, size);
     element_t most = coarse.running[LANE_COUNT - 1], rest = fine.running[LANE_COUNT - 1];
     return before.huge != 0 ? before : (accumulator_t){most + rest, rounded_away(most, rest), 0};
 }
 #else
-VECTOR_UNIT FUNCTION accumulator_t total_of(tally_t tally, const sf_stretch *stretch) {
+VECTOR_UNIT FUNCTION tile_total_t total_of(tally_t tally, const sf_stretch *stretch) {
+#if ROUNDS
+    tile_total_t total = {0, across(tally.lost)};
+    for (u32 lane = 0; lane < LANE_COUNT; lane++)
+        total = add_to_total(total, tally.total[lane]);
+    return total;
+#else
     return across(tally.total);
+#endif
 }
 
 VECTOR_UNIT FUNCTION accumulator_t scan_block(const sf_stretch *stretch, index_t begin, index_t end,
-                                              accumulator_t before, tally_t *tally) {
+                                              accumulator_t before, tally_t *tally,
+                                              bool *is_in_doubt) {
+    watch_t seen = {all_of(0), all_of(NO_RESULT)};
     const element_t *elements = stretch->elements, *ahead = stretch->ahead;
     scanner_t scanner = scanner_at(before);
     vector_t latest = scanner.running;
@@ -212,6 +255,7 @@ VECTOR_UNIT FUNCTION accumulator_t scan_block(const sf_stretch *stretch, index_t
         for (u32 half = 0; half < 2; half++) {
             result_t __attribute__((vector_size(LANE_COUNT * sizeof(result_t)))) results = {0};
             vector_t scanned = scan_lanes(&scanner, values[half]);
+            watch(&seen, values[half], scanned);
             if (stretch->is_exclusive)
                 scanned = follow(&latest, scanned, 1);
 #ifdef ONLY_CONVERTS
@@ -222,9 +266,24 @@ VECTOR_UNIT FUNCTION accumulator_t scan_block(const sf_stretch *stretch, index_t
             put(stretch, at + half * LANE_COUNT, &results);
         }
     }
+    *is_in_doubt = has_cancelled(seen, ROUNDS ? (scalar_t)fabs((double)before) : 0);
     return scanner.running[LANE_COUNT - 1];
 }
 #endif
+
+VECTOR_UNIT FUNCTION accumulator_t scan_or_repeat(const sf_stretch *stretch, index_t begin,
+                                                  index_t end, accumulator_t before,
+                                                  tally_t *tally) {
+    element_t kept[BLOCK_LENGTH];
+    sf_stretch block = {(const element_t *)stretch->elements + begin,
+                        (result_t *)stretch->results + begin,
+                        .is_exclusive = stretch->is_exclusive};
+    if (ROUNDS && block.elements == block.results)
+        block.elements = memcpy(kept, block.elements, (end - begin) * sizeof *kept);
+    bool is_in_doubt = false;
+    accumulator_t after = scan_block(stretch, begin, end, before, tally, &is_in_doubt);
+    return is_in_doubt ? scan_singly(&block, 0, end - begin, before) : after;
+}
 
 VECTOR_UNIT static void FOR_WIDTH(scan_vector)(const sf_stretch *given, accumulator_t *running) {
     const sf_stretch stretch = *given; // so that no store can change it
@@ -232,13 +291,14 @@ VECTOR_UNIT static void FOR_WIDTH(scan_vector)(const sf_stretch *given, accumula
     tally_t tally = {all_of(LANE_IDENTITY), all_of(0)};
     accumulator_t so_far = *running;
     for (index_t begin = 0; begin < whole; begin += BLOCK_LENGTH)
-        so_far = scan_block(&stretch, begin, sf_least(begin + BLOCK_LENGTH, whole), so_far, &tally);
+        so_far =
+            scan_or_repeat(&stretch, begin, sf_least(begin + BLOCK_LENGTH, whole), so_far, &tally);
     *running = scan_singly(&stretch, whole, stretch.count, so_far);
     tally_range(stretch.ahead, whole, stretch.ahead_count, &tally);
     for (index_t left = sf_least(TALLY_LAG, stretch.ahead_count); left; left -= STEP_LENGTH)
         tally_step((const element_t *)stretch.ahead + stretch.ahead_count - left, &tally);
     if (stretch.ahead)
-        *(accumulator_t *)stretch.ahead_total = total_of(tally, &stretch);
+        *(tile_total_t *)stretch.ahead_total = total_of(tally, &stretch);
 #ifdef __x86_64__
     if (stretch.bypasses_cache)
         _mm_sfence();

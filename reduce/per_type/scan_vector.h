@@ -23,6 +23,15 @@ typedef accumulator_t scalar_t;
 #define COMBINE_LANES combine
 #endif
 
+#if ROUNDS
+#define NO_RESULT INFINITY
+#else
+#define NO_RESULT 0
+#endif
+#if !ROUNDS || defined(SPLITS)
+typedef accumulator_t tile_total_t;
+#endif
+
 // An integer as wide as a lane.
 typedef __typeof__(__builtin_choose_expr(sizeof(scalar_t) == 4, (i32)0, (i64)0)) place_t;
 

@@ -47,6 +47,9 @@ typedef struct {
     uint64_t (*reach)(const void *elements, uint64_t count);
     // The index at which the sum leaves 64 bits, or `count`.
     uint64_t (*first_misfit)(const void *elements, uint64_t count, uint64_t before);
+
+    // Joins an `ahead_total` to what comes before it, where that is more than an accumulator.
+    void (*add_tile)(void *before, const void *tile);
 } sf_scan_form;
 
 // What a sum of floats is kept in: its own type, or enough more not to drift.

@@ -110,7 +110,8 @@ static void scan_tiles(const sf_launch *launch, uint64_t thread) {
     for (uint64_t added = 0, next; tile < work->tiles; tile = next) {
         for (; added < tile; added++) {
             total_t total = fetch_total(work, added);
-            variant->form.op->combine(&before, &total);
+            (variant->form.add_tile ? variant->form.add_tile : variant->form.op->combine)(&before,
+                                                                                          &total);
         }
         sf_stretch stretch = stretch_of(work, tile);
         total_t running = before, next_total = {0};

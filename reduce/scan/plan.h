@@ -1,7 +1,7 @@
 // A plan scans memory that is on its device, many times. A run may continue the one before it.
 #pragma once
 
-#include "include/syncfold_scan.h"
+#include "include/syncfold.h"
 #include "reduce/scan/variant.h"
 #include "sync/executor.h"
 

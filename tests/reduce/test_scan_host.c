@@ -3,6 +3,7 @@
 #include "reduce/long_sum.h"
 #include "reduce/scan/reference.h"
 #include "reduce/scan/whole.h"
+#include "tests/reduce/hard_inputs.h"
 #include "tests/support/scans.h"
 #include "tests/support/suite.h"
 
@@ -116,4 +117,28 @@ TEST("reduce", the_reference_notices_one_wrong_result) {
     ck_assert(sf_scan_judge(min, true, elements, 4, (float[]){INFINITY, 1, 0, -0.0F}, 0).is_right);
     ck_assert_uint_eq(sf_scan_judge(min, true, elements, 4, (float[]){INFINITY, 1, 0, 0}, 0).index,
                       3);
+}
+
+// A plain loop gets these exactly. The pair lies in one vector, in two blocks, or in two tiles.
+TEST_EACH("reduce", ones_count_again_once_a_huge_pair_has_cancelled, 2 * 3 * 2) {
+    enum { COUNT = 200000 };
+    static const uint64_t places[] = {0, 511, 65535};
+    sf_type type = _i % 2;
+    uint64_t first = places[_i / 2 % 3];
+    bench stand = open_bench("host");
+    input numbers = new_input(type, COUNT), results = _i < 6 ? new_input(type, COUNT) : numbers;
+    for (uint64_t i = 0; i < COUNT; i++)
+        set_element(numbers, i, i > first + 1);
+    set_element(numbers, first, 1e37);
+    set_element(numbers, first + 1, -1e37);
+    assert_ok(sf_scan(stand.device, SF_SUM, type, SF_INCLUSIVE, numbers.elements, COUNT,
+                      results.elements));
+    uint64_t right = first + 1;
+    while (right < COUNT && element_at(results, right) == (double)(right - first - 1))
+        right++;
+    ck_assert_uint_eq(right, COUNT);
+    if (results.elements != numbers.elements)
+        free(results.elements);
+    free(numbers.elements);
+    close_bench(&stand);
 }

@@ -25,6 +25,10 @@ FUNCTION accumulator_t total_of(job_t job, index_t wanted, index_t tile, LOCAL r
     accumulator_t total =
         wanted < tile && !is_missing ? read_published(job.totals + wanted) : identity();
     for (u32 turn = 0; turn < GROUP_SIZE; turn++) {
+        if (turn && is_missing && flag_of(job, wanted) >= HAS_TOTAL) { // it has come meanwhile
+            total = read_published(job.totals + wanted);
+            is_missing = false;
+        }
         u32 needy = group_max(is_missing ? (u32)wanted + 1 : 0, room);
         if (!needy)
             break;
