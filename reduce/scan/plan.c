@@ -59,7 +59,7 @@ void sf_scan_plan_free(sf_scan_plan *plan) {
     free(plan);
 }
 
-sf_status sf_fail_on_misfit(uint64_t index) {
+sf_status sf_fail_on_running_sum(uint64_t index) {
     return sf_fail(SF_INVALID,
                    "the running sum does not fit in 64 bits once element %" PRIu64
                    " is added (counted from 0)",
@@ -71,7 +71,7 @@ sf_status sf_scan_plan_queue(sf_scan_plan *plan, const sf_scan_run *run) {
     plan->has_misfit &= run->continues;
     plan->run = *run;
     if (plan->has_misfit && run->count)
-        return sf_fail_on_misfit(plan->misfit);
+        return sf_fail_on_running_sum(plan->misfit);
     plan->run.continues = plan->earlier > 0;
     SF_TRY(build(plan));
     return sf_enqueue(&plan->work);
@@ -86,7 +86,7 @@ sf_status sf_scan_plan_collect(sf_scan_plan *plan) {
         plan->misfit = plan->earlier + index;
     }
     if (outcome->status == SF_INVALID)
-        return sf_fail_on_misfit(plan->misfit);
+        return sf_fail_on_running_sum(plan->misfit);
     if (outcome->status != SF_OK)
         return sf_fail(SF_DEVICE_ERROR,
                        "a group of %s gave up waiting for another, which %s has not kept running",

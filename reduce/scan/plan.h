@@ -46,7 +46,7 @@ sf_status sf_scan_plan_queue(sf_scan_plan *plan, const sf_scan_run *run);
 sf_status sf_scan_plan_collect(sf_scan_plan *plan);
 
 // SF_INVALID, for a sum that leaves 64 bits at this element.
-sf_status sf_fail_on_misfit(uint64_t index);
+sf_status sf_fail_on_running_sum(uint64_t index);
 
 // For plan.c: the passes of a variant for `run`, on a device and on the host.
 sf_status sf_compile_scan(sf_scan_plan *plan, sf_device_info *limits);

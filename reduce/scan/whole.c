@@ -95,7 +95,7 @@ sf_status sf_scan_whole(sf_device *device, const sf_operator *op, bool is_exclus
         form->reach(elements, added) > INT64_MAX) {
         uint64_t index = form->first_misfit(elements, added, 0);
         if (index < added)
-            return sf_fail_on_misfit(index);
+            return sf_fail_on_running_sum(index);
     }
     if (is_short) {
         scan_short(form, (sf_stretch){elements, results, count, .is_exclusive = is_exclusive});
