@@ -8,6 +8,7 @@
 
 typedef enum {
     OPTION_NONE,
+    OPTION_AXIS,
     OPTION_BACKEND,
     OPTION_BANKS,
     OPTION_BENCH_OUT,
@@ -62,6 +63,7 @@ typedef enum {
     OPTION_SCAN_OP,
     OPTION_SCAN_VARIANT,
     OPTION_SEED,
+    OPTION_SEGMENTS,
     OPTION_SHAPES,
     OPTION_SIZE,
     OPTION_SIZES,

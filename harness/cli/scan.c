@@ -98,8 +98,8 @@ static sf_status stream(scanning *job, const output *target, file_format format)
                        "only the input's end tells",
                        target->path);
     if (format == FORMAT_NPY)
-        npy_write_start(target->file, first_type,
-                        own.source.is_last ? own.source.total_count : facts->count);
+        npy_write(target->file, first_type, NULL,
+                  own.source.is_last ? own.source.total_count : facts->count);
     bool is_binary = format == FORMAT_NPY || format == FORMAT_RAW;
     for (;;) {
         write_numbers(target->file, is_binary ? FORMAT_RAW : FORMAT_TEXT, &own.results);
@@ -117,7 +117,7 @@ static sf_status stream(scanning *job, const output *target, file_format format)
         return SF_OK;
     if (fseek(target->file, 0, SEEK_SET) != 0)
         return cannot_write(target->path);
-    npy_write_start(target->file, first_type, own.source.total_count);
+    npy_write(target->file, first_type, NULL, own.source.total_count);
     return SF_OK;
 }
 
