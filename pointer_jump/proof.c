@@ -5,7 +5,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define SPECIALIZED static inline __attribute__((always_inline))
@@ -14,7 +13,9 @@ enum { LOOKAHEAD = 64, LEAST_PART = 1 << 15 };
 
 typedef union {
     __int128 integer;
-    double real;
+    struct {
+        double real, lost; // to its roundings
+    };
 } wide_sum;
 
 typedef struct {
@@ -23,8 +24,10 @@ typedef struct {
     const void *weights;
     const void *results;
     uint64_t count;
-    // For f64: each result's number of terms, and the sum of their sizes.
-    const int32_t *terms;
+    // For f64, a node's residual is its result less what follows from its neighbours' results.
+    // Either it is stored, or `strictness` times its size may not exceed the node's of `sizes`.
+    double *residuals;
+    double strictness;
     const double *sizes;
     sf_type type;
     wide_sum *children; // the sum of their results, for subtrees
@@ -32,9 +35,16 @@ typedef struct {
     bool *holds;
 } claim;
 
+// Knuth's two-sum.
+SPECIALIZED void add_real(wide_sum *sum, double term) {
+    double total = sum->real + term, taken = total - sum->real;
+    sum->lost += (sum->real - (total - taken)) + (term - taken);
+    sum->real = total;
+}
+
 SPECIALIZED void add_element(wide_sum *sum, sf_type type, const void *elements, uint64_t index) {
     if (type == SF_F64)
-        sum->real += ((const double *)elements)[index];
+        add_real(sum, ((const double *)elements)[index]);
     else
         sum->integer += type == SF_I32 ? ((const int32_t *)elements)[index]
                                        : ((const int64_t *)elements)[index];
@@ -43,6 +53,12 @@ SPECIALIZED void add_element(wide_sum *sum, sf_type type, const void *elements, 
 // A stray link passes for a root here.
 SPECIALIZED uint64_t parent_of(const claim *given, uint64_t node) {
     return (uint32_t)given->next[node] < given->count ? (uint64_t)given->next[node] : node;
+}
+
+SPECIALIZED double residual_of(double found, wide_sum expected) {
+    if (isfinite(found))
+        return (found - expected.real) - expected.lost;
+    return found == expected.real || (isnan(found) && isnan(expected.real)) ? 0 : NAN;
 }
 
 SPECIALIZED bool is_right(const claim *given, uint64_t node) {
@@ -57,13 +73,19 @@ SPECIALIZED bool is_right(const claim *given, uint64_t node) {
         expected.integer++;
     else if (has_weight)
         add_element(&expected, given->type, given->weights, node);
-    add_element(&found, given->type, given->results, node);
     if (given->next[node] != -1 && (uint64_t)given->next[node] != parent)
         return false;
-    if (given->type != SF_F64)
+    if (given->type != SF_F64) {
+        add_element(&found, given->type, given->results, node);
         return found.integer == expected.integer;
-    double bound = 2 * DBL_EPSILON * given->terms[node] * given->sizes[node];
-    return isfinite(bound) && fabs(found.real - expected.real) <= bound;
+    }
+    double residual = residual_of(((const double *)given->results)[node], expected);
+    if (!has_weight) // a root's residual would have no part in any rank
+        return residual == 0;
+    if (!given->residuals)
+        return fabs(residual) * given->strictness <= given->sizes[node];
+    given->residuals[node] = residual;
+    return isfinite(residual);
 }
 
 // Each thread reads all links, and adds only to the nodes of its own part.
@@ -133,39 +155,60 @@ static bool solves(sf_device *host, claim helper, sf_buffer *results) {
         sf_jump_solve(host, helper.task, "auto", helper.next, helper.weights, helper.count,
                       results->handle) != SF_OK)
         return false;
-    helper.results = helper.sizes = results->handle;
+    helper.results = results->handle;
+    helper.sizes = helper.sizes ? helper.sizes : results->handle;
     return holds(host, helper);
 }
 
-static bool solves_for_sizes(sf_device *host, claim given, sf_buffer *sizes) {
-    double *absolute = malloc(given.count * sizeof *absolute);
-    for (uint64_t node = 0; absolute && node < given.count; node++)
-        absolute[node] = fabs(((const double *)given.weights)[node]);
-    given.weights = absolute;
-    bool is_solved = absolute && solves(host, given, sizes);
-    free(absolute);
-    return is_solved;
+// A result's error is the sum of the residuals on its path or in its subtree, so the same task
+// works it out. `addends` has room for a weight per node.
+static bool are_errors_in_bounds(sf_device *host, claim given, const int32_t *terms,
+                                 double *addends) {
+    // What the steps of a helping claim may be off by adds up to this part of the bound at most.
+    // So a quarter of it is set aside; roundings need only half.
+    enum { PARTS = 16 };
+    __attribute__((cleanup(sf_buffer_free))) sf_buffer sizes = {0}, errors = {0};
+    const double *weights = given.weights;
+    for (uint64_t node = 0; node < given.count; node++)
+        addends[node] = isfinite(weights[node]) ? fabs(weights[node]) : 0;
+    claim helper = given;
+    helper.weights = given.residuals = addends;
+    helper.strictness = PARTS * (double)given.count;
+    if (!solves(host, helper, &sizes) || !holds(host, given))
+        return false;
+    helper.strictness = PARTS / DBL_EPSILON;
+    helper.sizes = sizes.handle;
+    if (!solves(host, helper, &errors))
+        return false;
+    bool in_bounds = true;
+    for (uint64_t node = 0; node < given.count; node++) {
+        double error = ((const double *)errors.handle)[node];
+        double bound = terms[node] * helper.sizes[node];
+        in_bounds &= isfinite(bound) && fabs(error) * (4 / (3 * DBL_EPSILON)) <= bound;
+    }
+    return in_bounds;
 }
 
 // Any other results could agree all round a cycle. Counts cannot, so they prove that there is none.
-static bool is_proved(sf_device *host, claim given) {
-    claim counting = given;
-    counting.task = sf_jump_sums_subtrees(given.task) ? SF_SUBTREE_SIZES : SF_RANKS;
-    __attribute__((cleanup(sf_buffer_free))) sf_buffer terms = {0}, sizes = {0};
-    if (given.task != counting.task && !solves(host, counting, &terms))
+bool sf_jump_is_proved(sf_device *host, sf_jump_task task, const int32_t *next, const void *weights,
+                       uint64_t count, const void *results) {
+    claim given = {task, next, weights, results, .count = count}, counting = given;
+    counting.task = sf_jump_sums_subtrees(task) ? SF_SUBTREE_SIZES : SF_RANKS;
+    __attribute__((cleanup(sf_buffer_free))) sf_buffer terms = {0}, addends = {0};
+    if (task != counting.task && !solves(host, counting, &terms))
         return false;
-    given.terms = terms.handle;
-    if (sf_jump_result_type(given.task) == SF_F64 && !solves_for_sizes(host, given, &sizes))
-        return false;
-    given.sizes = sizes.handle;
-    return holds(host, given);
+    if (sf_jump_result_type(task) != SF_F64)
+        return holds(host, given);
+    return sf_buffer_allocate(host, count * sizeof(double), SF_MEMORY_SCATTERED, &addends) ==
+               SF_OK &&
+           are_errors_in_bounds(host, given, terms.handle, addends.handle);
 }
 
 sf_status sf_jump_prove(sf_device *host, sf_jump_task task, const int32_t *next,
                         const void *weights, uint64_t count, const void *results,
                         uint64_t *first_wrong) {
     *first_wrong = count;
-    if (!count || is_proved(host, (claim){task, next, weights, results, .count = count}))
+    if (!count || sf_jump_is_proved(host, task, next, weights, count, results))
         return SF_OK;
     return sf_jump_compare(task, next, weights, count, results, first_wrong);
 }

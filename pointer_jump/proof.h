@@ -4,6 +4,10 @@
 
 #include "pointer_jump/jump.h"
 
+// For one node or more. False does not mean wrong: the sums may be near the end of their range.
+bool sf_jump_is_proved(sf_device *host, sf_jump_task task, const int32_t *next, const void *weights,
+                       uint64_t count, const void *results);
+
 // Like sf_jump_compare, which it calls only where the proof does not go through.
 sf_status sf_jump_prove(sf_device *host, sf_jump_task task, const int32_t *next,
                         const void *weights, uint64_t count, const void *results,

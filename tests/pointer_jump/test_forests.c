@@ -169,3 +169,43 @@ TEST_EACH("pointer_jump", the_proof_finds_any_wrong_result_and_any_cycle, SF_JUM
                  "on a cycle");
     close_bench(&stand);
 }
+
+// Each step is off by far less than the bound of a whole result.
+TEST_EACH("pointer_jump", the_proof_adds_up_the_errors_of_all_steps, 2) {
+    enum { COUNT = 100000, STUCK_FROM = 114 };
+    bench stand = open_bench("host");
+    sf_jump_task task = sf_jump_task_for(_i, SF_F64);
+    for (int32_t node = 0; node < COUNT; node++) {
+        next[node] = !_i ? node - 1 : node + 1 < COUNT ? node + 1 : -1;
+        weights.reals[node] = node == 1 ? 2e13 : 1;
+    }
+    assert_ok(call(stand.device, task, COUNT, &results));
+    ck_assert(sf_jump_is_proved(stand.device, task, next, &weights, COUNT, &results));
+    for (int32_t node = STUCK_FROM; node < COUNT; node++)
+        results.reals[node] = results.reals[STUCK_FROM];
+    ck_assert_uint_lt(first_unproved(stand.device, task, COUNT), COUNT);
+    close_bench(&stand);
+}
+
+TEST_EACH("pointer_jump", rounded_and_infinite_results_are_proved_without_the_reference, 2) {
+    enum { COUNT = 20001 };
+    bench stand = open_bench("host");
+    sf_jump_task task = sf_jump_task_for(_i, SF_F64);
+    const shape *form;
+    for (size_t position = 0; (form = shape_at(position)); position++) {
+        draw(task, form, COUNT);
+        for (uint32_t node = 0; node < COUNT; node++)
+            weights.reals[node] = (weights.reals[node] - 300) / 7;
+        uint32_t odd = COUNT / 2;
+        while (next[odd] < 0 || next[odd] == (int32_t)odd)
+            odd++;
+        weights.reals[odd] = (double[]){0.1, NAN, INFINITY}[position % 3];
+        weights.reals[COUNT / 3] = position % 2 ? -INFINITY : 0.1;
+        assert_ok(call(stand.device, task, COUNT, &results));
+        ck_assert_msg(sf_jump_is_proved(stand.device, task, next, &weights, COUNT, &results), "%s",
+                      shape_name(form));
+        results.reals[odd] = isfinite(results.reals[odd]) ? INFINITY : 1;
+        ck_assert_uint_eq(first_unproved(stand.device, task, COUNT), odd);
+    }
+    close_bench(&stand);
+}
