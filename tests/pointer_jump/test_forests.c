@@ -137,6 +137,44 @@ TEST("pointer_jump", ranks_need_little_memory_and_subtree_sums_check_their_argum
     close_bench(&stand);
 }
 
+// Runs a plan on the host, and compares its results with the walk's.
+static sf_jump_plan *planned_run(sf_device *host, sf_jump_task task, const char *variant,
+                                 uint32_t count) {
+    sf_jump_plan *plan;
+    sf_buffer links, own_weights, own_results;
+    assert_ok(sf_jump_create(host, task, count, &plan));
+    assert_ok(sf_buffer_wrap(host, next, sizeof next, &links));
+    assert_ok(sf_buffer_wrap(host, &weights, sizeof weights, &own_weights));
+    assert_ok(sf_buffer_wrap(host, &results, sizeof results, &own_results));
+    assert_ok(sf_jump_run(plan, variant, &links, &own_weights, &own_results));
+    walk_forest(task, next, &weights, (int32_t)count, &expected, path);
+    ck_assert(memcmp(&results, &expected, bytes_of(task, count)) == 0);
+    return plan;
+}
+
+// The leaves are the second half of the nodes, or every tenth.
+TEST_EACH("pointer_jump", far_leaves_do_not_walk_a_near_stem_again_and_again, 4) {
+    enum { COUNT = 400000 };
+    bench stand = open_bench("host");
+    sf_type type = _i % 2 ? SF_F64 : SF_I64;
+    uint64_t state = 1;
+    for (int32_t node = COUNT - 1, stem = -1; node >= 0; node--) {
+        if (_i < 2 ? node >= COUNT / 2 : node % 10 == 5) {
+            next[node] = 10 * (int32_t)(next_random(&state) % (COUNT / 20));
+        } else {
+            next[node] = stem;
+            stem = node;
+        }
+    }
+    shape_weigh(type, COUNT, 1, &weights);
+    sf_jump_plan *plan =
+        planned_run(stand.device, sf_jump_task_for(false, type), "splitters", COUNT);
+    ck_assert_uint_ge(sf_jump_describe(plan)->jumps, COUNT / 2);
+    ck_assert_uint_lt(sf_jump_describe(plan)->jumps, 12 * (uint64_t)COUNT);
+    sf_jump_destroy(plan);
+    close_bench(&stand);
+}
+
 static uint64_t first_unproved(sf_device *host, sf_jump_task task, uint32_t count) {
     uint64_t node;
     assert_ok(sf_jump_prove(host, task, next, &weights, count, &results, &node));

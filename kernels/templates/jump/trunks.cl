@@ -9,10 +9,20 @@ FUNCTION u32 later_splitter(job_t job, u32 walk) {
                        job.settings);
 }
 
+// A node with a far link keeps its splitter. With weights no walk claims a node, so all of those
+// may go along the same near links, and the more there are, the sooner each has to end.
+FUNCTION u32 thinning_for(job_t job) {
+    enum { SAMPLES = 512 };
+    u32 most = 1u << (NEAR_SPACING_BITS - job.settings.spacing_bits), far = 0;
+    for (u32 sample = 0; ELEMENT_BITS == 64 && sample < SAMPLES; sample++)
+        far += !has_near_target(job, sample_of(0, job.settings.count, job.settings.seed + sample));
+    return far * most > SAMPLES ? SAMPLES / far : most;
+}
+
 // Where links are near, a plain sweep is fast, and so most blocks go without a splitter.
 STEP(plant_splitters) {
-    u32 thinning = 1u << (NEAR_SPACING_BITS - job.settings.spacing_bits);
     job = laid_out(seeded(job));
+    u32 thinning = thinning_for(job);
     EACH_OWN (walk, job.settings.walks) {
         u32 node = splitter_of(walk, job.settings), later = later_splitter(job, walk);
         prefetch_node(job, later);
