@@ -88,7 +88,8 @@ static bool holds(const sf_jump_plan *plan, const sf_buffer *buffer, sf_type typ
 }
 
 sf_status sf_jump_run_passes(sf_jump_plan *plan, const char *variant, const sf_buffer *next,
-                             const sf_buffer *weights, const sf_buffer *results) {
+                             const sf_buffer *weights, const sf_buffer *results,
+                             const sf_buffer *room) {
     sf_jump_facts *facts = &plan->engine.facts;
     SF_TRY(sf_jump_check(plan->engine.info, plan->task, variant));
     const sf_variant_row *row = sf_find_row(plan->task, variant);
@@ -103,6 +104,16 @@ sf_status sf_jump_run_passes(sf_jump_plan *plan, const char *variant, const sf_b
     }
 
     sf_job job = sf_first_job(plan, next, weights, results);
+    sf_buffer links_of_tour, ranks_of_tour;
+    uint64_t tour_bytes = 2 * (plan->count + 1) * sizeof(u32);
+    if (sf_jump_sums_subtrees(plan->task) && room && room->bytes >= 2 * tour_bytes) {
+        char *start = room->handle;
+        SF_TRY(sf_buffer_wrap(room->device, start, tour_bytes, &links_of_tour));
+        SF_TRY(sf_buffer_wrap(room->device, start + tour_bytes, tour_bytes, &ranks_of_tour));
+        job.at[SF_AT_order] = &links_of_tour;
+        job.at[SF_AT_tags] = &ranks_of_tour;
+        facts->scratch_bytes = 2 * tour_bytes;
+    }
     sf_status status = run_method(plan, row->method, &job);
     // A path into a cycle looks like a forest.
     if (status == SF_INVALID || status == SF_UNSUPPORTED)
@@ -119,7 +130,8 @@ sf_status sf_jump_run(sf_jump_plan *plan, const char *variant, const sf_buffer *
     if (!holds(plan, next, SF_I32) || !holds(plan, results, engine->type) ||
         (is_weighted(plan) && !holds(plan, weights, engine->type)))
         return sf_fail(SF_INVALID, "a buffer is missing, too short, a slice or on another device");
-    if (plan->count && sf_may_be_alone(engine->info, variant)) {
+    bool may_be_alone = plan->count && sf_may_be_alone(engine->info, variant);
+    if (may_be_alone) {
         sf_lone_job job = {next->handle,
                            is_weighted(plan) ? weights->handle : NULL,
                            results->handle,
@@ -132,5 +144,6 @@ sf_status sf_jump_run(sf_jump_plan *plan, const char *variant, const sf_buffer *
         if (method)
             return SF_OK;
     }
-    return sf_jump_run_passes(plan, variant, next, weights, results);
+    return sf_jump_run_passes(plan, variant, next, weights, results,
+                              may_be_alone ? &plan->room : NULL);
 }

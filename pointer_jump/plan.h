@@ -17,9 +17,11 @@ typedef struct {
 // NULL for an unknown name.
 const sf_variant_row *sf_find_row(sf_jump_task task, const char *name);
 
-// Like sf_jump_run, but on the host `auto` does not try to do without the plan.
+// Like sf_jump_run, but on the host `auto` does not try to do without the plan. `room` is what
+// such a try has left, or NULL. The results may be at its start.
 sf_status sf_jump_run_passes(sf_jump_plan *plan, const char *variant, const sf_buffer *next,
-                             const sf_buffer *weights, const sf_buffer *results);
+                             const sf_buffer *weights, const sf_buffer *results,
+                             const sf_buffer *room);
 
 static inline bool sf_may_be_alone(const sf_device_info *device, const char *variant) {
     return !device->prelude && strcmp(variant, "auto") == 0;

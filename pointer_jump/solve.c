@@ -43,8 +43,9 @@ static sf_status run(sf_device *device, workspace *space, const char *variant, c
     if (weights)
         SF_TRY(sf_buffer_show(device, weights, value_bytes, &buffers[WEIGHTS]));
     SF_TRY(sf_buffer_reserve(device, value_bytes, SF_MEMORY_SCATTERED, &buffers[RESULTS]));
+    bool has_room = sf_may_be_alone(sf_device_describe(device), variant);
     return sf_jump_run_passes(space->plan, variant, &buffers[NEXT], &buffers[WEIGHTS],
-                              &buffers[RESULTS]);
+                              &buffers[RESULTS], has_room ? &buffers[RESULTS] : NULL);
 }
 
 typedef struct {

@@ -35,8 +35,11 @@ static sf_status add_block_sums(sf_engine *engine, sf_job *job) {
 sf_status sf_add_euler_tour(sf_engine *engine, sf_job *job) {
     uint64_t stops = 2 * (uint64_t)job->settings.count;
     bool has_weights = engine->type != SF_I32;
-    SF_TRY(sf_engine_provide(engine, job, SF_AT_order, (stops + 1) * sizeof(u32)));
-    SF_TRY(sf_engine_provide(engine, job, SF_AT_tags, stops * sizeof(u32)));
+    // The job may bring both. The results may lie in `order`, which the last step does not read.
+    if (!job->at[SF_AT_order]) {
+        SF_TRY(sf_engine_provide(engine, job, SF_AT_order, (stops + 1) * sizeof(u32)));
+        SF_TRY(sf_engine_provide(engine, job, SF_AT_tags, stops * sizeof(u32)));
+    }
     if (has_weights)
         SF_TRY(sf_engine_provide(engine, job, SF_AT_short_weights, stops * sizeof(u64)));
     SF_TRY(sf_engine_add(engine, SF_STEP_open_tour, job, &(sf_pass){.resets = &engine->counters}));

@@ -175,6 +175,19 @@ TEST_EACH("pointer_jump", far_leaves_do_not_walk_a_near_stem_again_and_again, 4)
     close_bench(&stand);
 }
 
+TEST_EACH("pointer_jump", the_tour_takes_over_the_room_of_a_rake_that_gives_up, 2) {
+    enum { COUNT = 300001 };
+    bench stand = open_bench("host");
+    sf_jump_task task = _i ? SF_F64_SUBTREE_SUMS : SF_SUBTREE_SIZES;
+    draw(task, shape_find("random"), COUNT);
+    sf_jump_plan *plan = planned_run(stand.device, task, "auto", COUNT);
+    ck_assert_str_eq(sf_jump_describe(plan)->method, "euler");
+    ck_assert_uint_lt(sf_jump_held_bytes(plan) / COUNT, _i ? 40 : 8); // beside that room
+    sf_jump_destroy(plan);
+    assert_as_walked(stand.device, task, COUNT, "random");
+    close_bench(&stand);
+}
+
 static uint64_t first_unproved(sf_device *host, sf_jump_task task, uint32_t count) {
     uint64_t node;
     assert_ok(sf_jump_prove(host, task, next, &weights, count, &results, &node));
