@@ -130,7 +130,7 @@ static sf_status solve(solver state, uint64_t count) {
         status = sum_integers(&state, count, children, totals);
     } else if (status == SF_OK) {
         for (uint64_t node = 0; node < count; node++)
-            state.sums[node] = ((const double *)state.weights)[node];
+            state.sums[node] = ((const double *)state.weights)[node] + 0; // never -0
         add_upwards(&state, count, children, NULL);
     }
     free(children);

@@ -188,6 +188,21 @@ TEST_EACH("pointer_jump", the_tour_takes_over_the_room_of_a_rake_that_gives_up, 
     close_bench(&stand);
 }
 
+TEST("pointer_jump", no_subtree_sum_is_a_negative_zero) {
+    bench stand = open_bench("host");
+    const int32_t sorted[] = {-1, 0, 1}, unsorted[] = {1, -1, 1};
+    const double zeros[] = {-0.0, -0.0, -0.0};
+    const sf_jump_lesson *variant;
+    for (size_t i = 0; (variant = sf_task_variant_at(SF_F64_SUBTREE_SUMS, i / 2)); i++) {
+        double sums[] = {1, 1, 1};
+        assert_ok(sf_jump_solve(stand.device, SF_F64_SUBTREE_SUMS, variant->name,
+                                i % 2 ? sorted : unsorted, zeros, 3, sums));
+        for (int node = 0; node < 3; node++)
+            ck_assert_msg(sums[node] == 0 && !signbit(sums[node]), "%s", variant->name);
+    }
+    close_bench(&stand);
+}
+
 static uint64_t first_unproved(sf_device *host, sf_jump_task task, uint32_t count) {
     uint64_t node;
     assert_ok(sf_jump_prove(host, task, next, &weights, count, &results, &node));

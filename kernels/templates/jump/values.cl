@@ -95,9 +95,9 @@ FUNCTION bool is_modest(value_t weight, u32 count) {
 #endif
 }
 
-// In a subtree's sum.
+// In a subtree's sum. A tour's sums start from 0, which turns -0 into 0, so all methods do that.
 FUNCTION value_t own_weight(job_t job, u32 node) {
-    return ELEMENT_BITS == 32 ? 1 : job.weights[node];
+    return ELEMENT_BITS == 32 ? 1 : job.weights[node] + 0;
 }
 
 FUNCTION node_t input_node(job_t job, u32 index) {
