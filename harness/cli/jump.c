@@ -169,6 +169,12 @@ static void explain_file(void) {
          ".npy, .bin or text.");
 }
 
+static void explain_subtrees(void) {
+    explain_file();
+    puts("\nA subtree is a node and all its descendants. With --weights, their weights are added up.\n"
+         "`syncfold variants --op subtree` lists the variants of this command.");
+}
+
 #define WEIGHTED_OPTIONS                                                                           \
     INPUT_OPTIONS, OPTION_ID_COLUMN, OPTION_WEIGHTS, OPTION_WEIGHTS_COLUMN, OPTION_RAW_TYPE,       \
         OPTION_WEIGHTS_TYPE, OPTION_JUMP_VARIANT, OPTION_DEVICE, OPTION_OUT_FILE
@@ -204,5 +210,5 @@ const command subtree_command = {
     .most_operands = 1,
     .options = {WEIGHTED_OPTIONS},
     .run = run_subtree,
-    .print_more_help = explain_file,
+    .print_more_help = explain_subtrees,
 };

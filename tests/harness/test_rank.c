@@ -41,6 +41,7 @@ TEST("harness", subtree_prints_a_sum_per_node_and_the_default_needs_no_opencl) {
     assert_refused(shell("syncfold subtree next --weights huge"),
                    "the subtree sum of node 1 does not fit");
     assert_refused(shell("syncfold subtree next --variant wyllie"), "unknown variant");
+    ck_assert_ptr_nonnull(strstr(shell("syncfold subtree --help").out, "variants --op subtree"));
     outcome result = shell("for op in rank roots subtree; do LD_DEBUG=files syncfold $op next; "
                            "done 2>&1 | grep -c 'file=.*pocl'");
     ck_assert_str_eq(result.out, "0\n");
