@@ -182,7 +182,8 @@ static sf_status read_call_and_write(bench_turn *self) {
     g_auto(number_list) links = {0};
     SF_TRY(read_numbers(input->path, text_is(input->data, "txt") ? &input->type : NULL,
                         input->count, &links));
-    SF_TRY(call_library(input, links.elements, input->output.elements));
+    for (int calls = *(const int *)self->runner->detail; calls > 0; calls--)
+        SF_TRY(call_library(input, links.elements, input->output.elements));
     return write_file(((const forest_case *)input->state)->written,
                       &(number_list){SF_I32, input->count, input->output.elements});
 }
@@ -201,12 +202,18 @@ static bool verify_file(bench_turn *self) {
 }
 
 static const bench_runner process = {"command", ROLE_OURS, .run = run_command};
-static const bench_runner parts = {"read+call+write", ROLE_ROOF, .run = read_call_and_write};
+static const bench_runner parts = {"read+call+write", ROLE_ROOF, .run = read_call_and_write,
+                                   .detail = &(const int){1}};
+static const bench_runner three_calls = {"read+3 calls+write", ROLE_ROOF,
+                                         .run = read_call_and_write, .detail = &(const int){3}};
 
 static void command_targets(const bench_case *input, bench_target *next) {
     (void)input;
-    *next = (bench_target){
+    next[0] = (bench_target){
         "rank FILE: 3 x the time to read, call and write", process.name, {{parts.name, 1.0 / 3}}};
+    next[1] = (bench_target){"rank FILE: the time to read, call 3 times and write",
+                             process.name,
+                             {{three_calls.name, 1}}};
 }
 
 const bench_job rank_command_job = {"rank-command",
@@ -219,5 +226,5 @@ const bench_job rank_command_job = {"rank-command",
                                     open_files,
                                     .verify = verify_file,
                                     .is_command = true,
-                                    .runners = {&process, &parts},
+                                    .runners = {&process, &parts, &three_calls},
                                     command_targets};

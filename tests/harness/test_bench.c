@@ -71,7 +71,8 @@ TEST("harness", every_job_and_every_peer_gives_right_results) {
     ck_assert_msg(!strstr(result.out, "has no time") && !strstr(result.out, "left out") &&
                       !strstr(result.out, "Nothing ran"),
                   "%s", result.out);
-    static const char *const rivals[] = {"| numpy |", "| xsum |", "| polars |", "| roof |"};
+    static const char *const rivals[] = {"| numpy |", "| xsum |", "| polars |", "| roof |",
+                                         "| read+3 calls+write |"};
     for (size_t i = 0; i < SF_COUNT(rivals); i++)
         assert_contains(file_text("all.md"), rivals[i]);
 }
