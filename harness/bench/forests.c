@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LARGE = 8 * M };
+enum { MEDIUM = 300000, LARGE = 8 * M };
 
 typedef struct {
     sf_jump_task task;
@@ -89,8 +89,10 @@ static bool is_usual_ranking(const bench_case *input) {
         return false;
     if (input->count > LARGE)
         return is_plain && text_is(input->data, "river");
+    if (input->count == LARGE && !is_plain && input->type != SF_F64)
+        return text_is(input->data, "river");
     return is_plain || is_among(input->data, NAMES("random", "river")) ||
-           (input->type == SF_F64 && input->count < LARGE);
+           (input->type == SF_F64 && input->count < MEDIUM);
 }
 
 static void ranking_targets(const bench_case *input, bench_target *next) {
@@ -124,7 +126,7 @@ const bench_job rank_job = {"rank",
                             NAMES("random", "forked", "deep", "short-lists", "bushy", "river",
                                   "random-tree", "union-find", "sequential", "reversed", "strided",
                                   "blocked", "star"),
-                            SIZES(100, 10000, 300000, LARGE, 32 * M),
+                            SIZES(100, 10000, MEDIUM, LARGE, 32 * M),
                             is_usual_ranking,
                             sizeof(forest_case),
                             open_forest,
@@ -133,7 +135,8 @@ const bench_job rank_job = {"rank",
                             ranking_targets};
 
 static bool is_usual_subtree(const bench_case *input) {
-    return input->type != SF_I64 || input->count < LARGE;
+    return input->type == SF_I32 ||
+           (input->count < LARGE && (input->type == SF_F64 || text_is(input->data, "river")));
 }
 
 static void subtree_targets(const bench_case *input, bench_target *next) {
@@ -146,7 +149,7 @@ const bench_job subtree_job = {"subtree",
                                NAMES("subtree"),
                                NAMES("i32", "i64", "f64"),
                                NAMES("river", "random-tree", "deep"),
-                               SIZES(300000, LARGE),
+                               SIZES(MEDIUM, LARGE),
                                is_usual_subtree,
                                sizeof(forest_case),
                                open_forest,
@@ -207,6 +210,11 @@ static const bench_runner parts = {"read+call+write", ROLE_ROOF, .run = read_cal
 static const bench_runner three_calls = {"read+3 calls+write", ROLE_ROOF,
                                          .run = read_call_and_write, .detail = &(const int){3}};
 
+// All three read and write text alike.
+static bool is_usual_command(const bench_case *input) {
+    return text_is(input->op, "rank") || text_is(input->data, "npy");
+}
+
 static void command_targets(const bench_case *input, bench_target *next) {
     (void)input;
     next[0] = (bench_target){
@@ -221,7 +229,7 @@ const bench_job rank_command_job = {"rank-command",
                                     NAMES("i32"),
                                     NAMES("npy", "txt"),
                                     SIZES(16 * M),
-                                    NULL,
+                                    is_usual_command,
                                     sizeof(forest_case),
                                     open_files,
                                     .verify = verify_file,
