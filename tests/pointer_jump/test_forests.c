@@ -137,6 +137,72 @@ TEST("pointer_jump", ranks_need_little_memory_and_subtree_sums_check_their_argum
     close_bench(&stand);
 }
 
+// Runs a plan on the host, and compares its results with the walk's.
+static sf_jump_plan *planned_run(sf_device *host, sf_jump_task task, const char *variant,
+                                 uint32_t count) {
+    sf_jump_plan *plan;
+    sf_buffer links, own_weights, own_results;
+    assert_ok(sf_jump_create(host, task, count, &plan));
+    assert_ok(sf_buffer_wrap(host, next, sizeof next, &links));
+    assert_ok(sf_buffer_wrap(host, &weights, sizeof weights, &own_weights));
+    assert_ok(sf_buffer_wrap(host, &results, sizeof results, &own_results));
+    assert_ok(sf_jump_run(plan, variant, &links, &own_weights, &own_results));
+    walk_forest(task, next, &weights, (int32_t)count, &expected, path);
+    ck_assert(memcmp(&results, &expected, bytes_of(task, count)) == 0);
+    return plan;
+}
+
+// The leaves are the second half of the nodes, or every tenth.
+TEST_EACH("pointer_jump", far_leaves_do_not_walk_a_near_stem_again_and_again, 4) {
+    enum { COUNT = 400000 };
+    bench stand = open_bench("host");
+    sf_type type = _i % 2 ? SF_F64 : SF_I64;
+    uint64_t state = 1;
+    for (int32_t node = COUNT - 1, stem = -1; node >= 0; node--) {
+        if (_i < 2 ? node >= COUNT / 2 : node % 10 == 5) {
+            next[node] = 10 * (int32_t)(next_random(&state) % (COUNT / 20));
+        } else {
+            next[node] = stem;
+            stem = node;
+        }
+    }
+    shape_weigh(type, COUNT, 1, &weights);
+    sf_jump_plan *plan =
+        planned_run(stand.device, sf_jump_task_for(false, type), "splitters", COUNT);
+    ck_assert_uint_ge(sf_jump_describe(plan)->jumps, COUNT / 2);
+    ck_assert_uint_lt(sf_jump_describe(plan)->jumps, 12 * (uint64_t)COUNT);
+    sf_jump_destroy(plan);
+    close_bench(&stand);
+}
+
+TEST_EACH("pointer_jump", the_tour_takes_over_the_room_of_a_rake_that_gives_up, 2) {
+    enum { COUNT = 300001 };
+    bench stand = open_bench("host");
+    sf_jump_task task = _i ? SF_F64_SUBTREE_SUMS : SF_SUBTREE_SIZES;
+    draw(task, shape_find("random"), COUNT);
+    sf_jump_plan *plan = planned_run(stand.device, task, "auto", COUNT);
+    ck_assert_str_eq(sf_jump_describe(plan)->method, "euler");
+    ck_assert_uint_lt(sf_jump_held_bytes(plan) / COUNT, _i ? 40 : 8); // beside that room
+    sf_jump_destroy(plan);
+    assert_as_walked(stand.device, task, COUNT, "random");
+    close_bench(&stand);
+}
+
+TEST("pointer_jump", no_subtree_sum_is_a_negative_zero) {
+    bench stand = open_bench("host");
+    const int32_t sorted[] = {-1, 0, 1}, unsorted[] = {1, -1, 1};
+    const double zeros[] = {-0.0, -0.0, -0.0};
+    const sf_jump_lesson *variant;
+    for (size_t i = 0; (variant = sf_task_variant_at(SF_F64_SUBTREE_SUMS, i / 2)); i++) {
+        double sums[] = {1, 1, 1};
+        assert_ok(sf_jump_solve(stand.device, SF_F64_SUBTREE_SUMS, variant->name,
+                                i % 2 ? sorted : unsorted, zeros, 3, sums));
+        for (int node = 0; node < 3; node++)
+            ck_assert_msg(sums[node] == 0 && !signbit(sums[node]), "%s", variant->name);
+    }
+    close_bench(&stand);
+}
+
 static uint64_t first_unproved(sf_device *host, sf_jump_task task, uint32_t count) {
     uint64_t node;
     assert_ok(sf_jump_prove(host, task, next, &weights, count, &results, &node));
@@ -167,5 +233,45 @@ TEST_EACH("pointer_jump", the_proof_finds_any_wrong_result_and_any_cycle, SF_JUM
     memset(&results, 0, 3 * sizeof(double));
     assert_fails(sf_jump_prove(stand.device, _i, next, &weights, 3, &results, &state), SF_INVALID,
                  "on a cycle");
+    close_bench(&stand);
+}
+
+// Each step is off by far less than the bound of a whole result.
+TEST_EACH("pointer_jump", the_proof_adds_up_the_errors_of_all_steps, 2) {
+    enum { COUNT = 100000, STUCK_FROM = 114 };
+    bench stand = open_bench("host");
+    sf_jump_task task = sf_jump_task_for(_i, SF_F64);
+    for (int32_t node = 0; node < COUNT; node++) {
+        next[node] = !_i ? node - 1 : node + 1 < COUNT ? node + 1 : -1;
+        weights.reals[node] = node == 1 ? 2e13 : 1;
+    }
+    assert_ok(call(stand.device, task, COUNT, &results));
+    ck_assert(sf_jump_is_proved(stand.device, task, next, &weights, COUNT, &results));
+    for (int32_t node = STUCK_FROM; node < COUNT; node++)
+        results.reals[node] = results.reals[STUCK_FROM];
+    ck_assert_uint_lt(first_unproved(stand.device, task, COUNT), COUNT);
+    close_bench(&stand);
+}
+
+TEST_EACH("pointer_jump", rounded_and_infinite_results_are_proved_without_the_reference, 2) {
+    enum { COUNT = 20001 };
+    bench stand = open_bench("host");
+    sf_jump_task task = sf_jump_task_for(_i, SF_F64);
+    const shape *form;
+    for (size_t position = 0; (form = shape_at(position)); position++) {
+        draw(task, form, COUNT);
+        for (uint32_t node = 0; node < COUNT; node++)
+            weights.reals[node] = (weights.reals[node] - 300) / 7;
+        uint32_t odd = COUNT / 2;
+        while (next[odd] < 0 || next[odd] == (int32_t)odd)
+            odd++;
+        weights.reals[odd] = (double[]){0.1, NAN, INFINITY}[position % 3];
+        weights.reals[COUNT / 3] = position % 2 ? -INFINITY : 0.1;
+        assert_ok(call(stand.device, task, COUNT, &results));
+        ck_assert_msg(sf_jump_is_proved(stand.device, task, next, &weights, COUNT, &results), "%s",
+                      shape_name(form));
+        results.reals[odd] = isfinite(results.reals[odd]) ? INFINITY : 1;
+        ck_assert_uint_eq(first_unproved(stand.device, task, COUNT), odd);
+    }
     close_bench(&stand);
 }
