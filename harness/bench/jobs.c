@@ -3,8 +3,9 @@
 #define JOBS(ROW)                                                                                  \
     ROW(reduce)                                                                                    \
     ROW(exact)                                                                                     \
-    ROW(threads) ROW(plan) ROW(custom) ROW(reduce_command) ROW(scan) ROW(segments) ROW(rank)       \
-        ROW(subtree) ROW(rank_command)
+    ROW(threads)                                                                                   \
+    ROW(plan) ROW(custom) ROW(reduce_command) ROW(scan) ROW(segments) ROW(rank) ROW(subtree)       \
+        ROW(rank_command)
 
 #define DECLARE(name) extern const bench_job name##_job;
 #define ADDRESS(name) &name##_job,

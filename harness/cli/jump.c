@@ -171,7 +171,8 @@ static void explain_file(void) {
 
 static void explain_subtrees(void) {
     explain_file();
-    puts("\nA subtree is a node and all its descendants. With --weights, their weights are added up.\n"
+    puts("\nA subtree is a node and all its descendants. With --weights, their weights are added "
+         "up.\n"
          "`syncfold variants --op subtree` lists the variants of this command.");
 }
 
