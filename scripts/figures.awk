@@ -46,6 +46,19 @@ function figure(query,    words, text) {
 !in_code && /^<!--run / { load($2) }
 !in_code && /^<!--table / { part = $2 }
 
+# The first table of that file replaces the next one of the page.
+!in_code && /^<!--sheet / { sheet = $2 }
+sheet && /^\|/ {
+    for (rows = 0; !is_replaced && (getline line <sheet) > 0 && (line ~ /^\|/ || !rows);)
+        if (line ~ /^\|/ && ++rows)
+            print line
+    if (!is_replaced && !rows)
+        fail(sheet " has no table")
+    is_replaced = 1
+    next
+}
+is_replaced { close(sheet); sheet = is_replaced = "" }
+
 {
     done = ""
     rest = $0
