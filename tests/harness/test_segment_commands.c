@@ -59,6 +59,28 @@ TEST("harness", a_table_has_two_axes_and_may_have_gaps) {
                    "row 1 has only missing values");
 }
 
+TEST_EACH("harness", a_row_of_empty_cells_keeps_its_place, 4) {
+    static const char *const tables[] = {
+        "a,b\n1,2\n,\n5,6\n,\n,\n", "a\tb\r\n1\t2\r\n\t\r\n# note\r\n5\t6\r\n",
+        "a|b\n1|2\n|\n#x|y\n5|6\n|\n", "a;b\n1;2\n\"\";\"\"\n5;6\n;\na;b\n"};
+    write_file("t.csv", tables[_i]);
+    write_file("o.txt", "0 2 3");
+    assert_prints("t.csv --axis 1 --skip-missing", "3 0 11");
+    assert_prints("t.csv --column a --op argmax --skip-missing", "2");
+    assert_prints("t.csv --column a --segments o.txt --skip-missing", "1 5");
+    assert_prints("t.csv --column a", "6");
+    assert_refused(shell("syncfold reduce t.csv --axis 1"), "line 3: an empty cell");
+}
+
+TEST("harness", an_empty_row_counts_at_the_top_of_the_data_but_not_around_them) {
+    write_file("first.csv", ",\na,b\n,\n1,2\n");
+    write_file("bare.csv", ",\n1.5,2.0\n3.0,4.0\n");
+    write_file("total.csv", "x,a,b\np,1,2\nq,3,4\n,,\nTotal,4,6\n");
+    assert_prints("first.csv --axis 1 --skip-missing", "0 3");
+    assert_prints("bare.csv --axis 1 --skip-missing", "0 3.5 7");
+    assert_prints("total.csv --axis 1", "3 7");
+}
+
 TEST("harness", faults_in_offsets_name_their_line_and_leave_the_output) {
     static const char *const cases[][3] = {
         {"0\n3\n2\n", "sum", "o.txt, line 3: offset 2 falls from 3 to 2"},

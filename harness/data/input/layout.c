@@ -100,6 +100,8 @@ static sf_status choose_cells(const text_sample *sample, const input_request *re
     // In a single column, Polars and spreadsheets write a missing value as a blank line.
     layout->refuses_blank_lines = request->skips_missing && request->counts_rows &&
                                   headings->has_header && headings->width == 1;
+    layout->keeps_empty_rows =
+        request->counts_rows && !layout->is_list && layout->separator != WHITE_SPACE;
     if (layout->is_list && !request->column) {
         layout->may_be_table = sample->width > 1;
         SF_TRY(refuse_digit_groups(sample, headings->count));
@@ -161,6 +163,7 @@ static sf_status interpret(const text_sample *sample, char *comment, splitter *t
         return SF_OK;
     text->source->cursor = sample->rows[headings->count - 1].end;
     text->line = sample->rows[headings->count - 1].end_line;
+    text->empty_rows = 0;
     // Above a list, even a header is only a word where a number could have been.
     bool header_is_sure = headings->has_header && (!layout->is_list || request->has_header);
     layout->titles = headings->count - header_is_sure;

@@ -23,6 +23,7 @@ typedef struct {
     bool may_be_table;
     bool reads_repeats; // elsewhere, 3*4 may be a label, or hide the columns of a table
     bool refuses_blank_lines;
+    bool keeps_empty_rows; // as rows of missing values, if data follow them
 
     size_t width; // of `roles`
     size_t least_width;

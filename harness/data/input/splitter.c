@@ -110,6 +110,12 @@ static bool is_at_filler(const byte_source *source) {
            source_starts_with(source, "```");
 }
 
+static void skip_filler(splitter *text) {
+    if (*text->source->cursor != '`')
+        splitter_count_empty_row(text);
+    skip_to_line_end(text, NULL);
+}
+
 bool splitter_next_row(splitter *text) {
     unsigned long filled_line = text->line;
     for (int letter; (letter = skip_blanks(text)) != EOF;) {
@@ -122,7 +128,7 @@ bool splitter_next_row(splitter *text) {
         else if (is_at_comment_line(text))
             skip_to_line_end(text, text->comment);
         else if (is_at_filler(text->source))
-            skip_to_line_end(text, NULL);
+            skip_filler(text);
         else
             return text->in_row = text->has_more = true;
     }

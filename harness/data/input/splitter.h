@@ -19,6 +19,9 @@ typedef struct {
     size_t blanks; // passed in this line, so at a row's start its indent
 
     unsigned long blank_line; // the latest that was empty, or 0
+    // Rows of nothing but separators, since the reader last set this to 0.
+    uint64_t empty_rows;
+    unsigned long first_empty_line;
 
     const char *fault; // ends the text
     unsigned long fault_line;
@@ -42,5 +45,10 @@ sf_status splitter_check(const splitter *text);
 
 // Whether the latest cell, as the first of its row, may be a label or may start a comment.
 bool splitter_is_at_hash(const splitter *text);
+
+static inline void splitter_count_empty_row(splitter *text) {
+    if (text->empty_rows++ == 0)
+        text->first_empty_line = text->line;
+}
 
 static inline bool is_line_end(int letter) { return letter == '\n' || letter == '\r'; }

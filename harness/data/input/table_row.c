@@ -121,7 +121,13 @@ sf_status table_row_read(splitter *text, text_layout *layout, table_row *row) {
                        "space after it for a comment, or quotes around a label",
                        layout->columns.file, row->line,
                        is_hashed ? "its" : "in each row above, the");
-    if (is_hashed || (shape.filled == 0 && shape.width > 1) || repeats_header(layout, row, shape)) {
+    bool is_empty = shape.filled == 0 && shape.width > 1;
+    bool is_header = repeats_header(layout, row, shape);
+    if (is_empty)
+        splitter_count_empty_row(text);
+    if (is_header)
+        text->empty_rows = 0;
+    if (is_hashed || is_empty || is_header) {
         begin_row(text, row);
         return SF_OK;
     }

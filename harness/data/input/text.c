@@ -20,6 +20,7 @@ struct text_reader {
     scanned_run run;
     table_row row;
     size_t cells_delivered;
+    uint64_t empty_cells; // of the empty rows above it
 
     uint64_t count; // less what is missing
     double sum;
@@ -75,18 +76,29 @@ static void append_value(const input_facts *facts, const cell_value *value, numb
         ((int32_t *)batch->elements)[index] = (int32_t)value->integer;
 }
 
-static sf_status deliver_cell(text_reader *text) {
+static sf_status deliver_value(text_reader *text, const text_cell *cell) {
     input_facts *facts = text->facts;
     cell_value value;
-    SF_TRY(read_cell_value(&g_array_index(text->row.cells, text_cell, text->cells_delivered),
-                           text->request, facts->undecided ? NULL : &facts->type, &text->layout,
-                           &value));
+    SF_TRY(read_cell_value(cell, text->request, facts->undecided ? NULL : &facts->type,
+                           &text->layout, &value));
     if (facts->undecided && !value.fits_i64 && !value.is_missing)
         turn_into_f64(text);
     append_value(facts, &value, text->batch);
     text->all_integers &= value.is_integer || value.is_missing;
     text->sum += value.real;
     text->count += !value.is_missing;
+    return SF_OK;
+}
+
+static sf_status deliver_empty_cell(text_reader *text) {
+    text->empty_cells--;
+    text->facts->line = text->cells.first_empty_line;
+    return deliver_value(text, &(text_cell){.text = "", .line = text->facts->line});
+}
+
+static sf_status deliver_cell(text_reader *text) {
+    text->facts->line = text->row.line;
+    SF_TRY(deliver_value(text, &g_array_index(text->row.cells, text_cell, text->cells_delivered)));
     text->row_width++;
     if (text->row.repeats > 0)
         text->row.repeats--;
@@ -98,7 +110,8 @@ static sf_status deliver_cell(text_reader *text) {
 static bool scan_quickly(text_reader *text) {
     // After an integer beyond i64, each number's spelling counts, until one is no integer.
     if (text->layout.needs_care || (text->turning_line && text->all_integers) ||
-        (text->layout.may_be_table && !text->cells.in_row))
+        (text->layout.may_be_table && !text->cells.in_row) ||
+        (text->layout.keeps_empty_rows && text->cells.empty_rows))
         return false;
     const char *start = text->cells.source->cursor;
     text->run = scan_ahead_next(text->ahead, text->cells.source, text->facts->type);
@@ -213,11 +226,14 @@ static sf_status read_carefully(text_reader *text) {
     else
         SF_TRY(table_row_read(&text->cells, &text->layout, &text->row));
     SF_TRY(splitter_check(&text->cells));
-    text->facts->line = text->row.line;
     bool is_total = false;
     if (text->row.total != NO_TOTAL || text->row.lacks_label)
         SF_TRY(recognize_total(text, &is_total));
     text->cells_delivered = is_total ? text->row.cells->len : 0;
+    if (text->layout.keeps_empty_rows && text->row.cells->len > 0) {
+        text->empty_cells = is_total ? 0 : text->cells.empty_rows * text->facts->width;
+        text->cells.empty_rows = 0;
+    }
     return SF_OK;
 }
 
@@ -226,6 +242,8 @@ sf_status text_next(text_reader *text, number_batch *batch) {
     while (!text->ended && batch->count < batch->capacity) {
         if (text->run.count > 0)
             deliver_run(text);
+        else if (text->empty_cells > 0)
+            SF_TRY(deliver_empty_cell(text));
         else if (text->cells_delivered < text->row.cells->len)
             SF_TRY(deliver_cell(text));
         else if (!scan_quickly(text))
