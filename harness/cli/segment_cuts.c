@@ -26,11 +26,13 @@ static sf_status check_offsets(const segment_cuts *cuts, const sf_operator *op, 
 static sf_status read_offsets(const char *path, const sf_operator *op, segment_cuts *cuts) {
     static const sf_type type = SF_I64;
     g_autoptr(number_reader) reader = NULL;
-    cuts->offsets_request = (input_request){path, .type = &type, .is_matrix = true};
+    cuts->offsets_request =
+        (input_request){path, .type = &type, .is_matrix = true, .is_list = true};
     SF_TRY(reader_open(&cuts->offsets_request, &reader));
     SF_TRY(collect_numbers(reader, SF_MAX_ELEMENTS, 0, &cuts->offsets));
     const input_facts *facts = reader_facts(reader);
-    if ((facts->width > 1 && facts->width < cuts->offsets.count) ||
+    // Pairs, such as starts and ends, would pass for offsets. Wider rows are a wrapped list.
+    if ((facts->width == 2 && cuts->offsets.count > 2) ||
         (facts->shape && strchr(facts->shape, 'x')))
         return sf_fail(SF_INVALID, "%s has several rows and columns, but offsets are one list",
                        facts->name);

@@ -81,6 +81,31 @@ TEST("harness", an_empty_row_counts_at_the_top_of_the_data_but_not_around_them) 
     assert_prints("total.csv --axis 1", "3 7");
 }
 
+TEST("harness", offsets_are_a_list_in_which_every_cell_counts) {
+    static const char *const good[] = {"0 1 2\n4 6\n", "0, 1, 2,\n4, 6\n", "0,1,2,4,6\n",
+                                       "start\n0\n1\n2\n4\n6\n", ",at\n0,0\n1,1\n2,2\n3,4\n4,6\n"};
+    static const char *const bad[][2] = {{"0 2 4x 6", "'4x' is not a number"},
+                                         {"0,2,4x,6", "'4x' is not a number"},
+                                         {"0 2 NA 6", "'NA' marks a missing value"},
+                                         {"0,2,,6", "an empty cell"},
+                                         {"start,end\n0,2\n2,6\n", "one list"}};
+    write_file("x.txt", "1 2 3 4 5 6");
+    for (size_t i = 0; i < SF_COUNT(good); i++) {
+        write_file("o.txt", good[i]);
+        assert_prints("x.txt --segments o.txt", "1 2 7 11");
+    }
+    for (size_t i = 0; i < SF_COUNT(bad); i++) {
+        write_file("o.txt", bad[i][0]);
+        assert_refused(shell("syncfold reduce x.txt --segments o.txt"), bad[i][1]);
+    }
+    write_file("o.txt", "0 1 2\n3 4 6\n");
+    assert_prints("x.txt --segments o.txt", "1 2 3 4 11");
+    outcome result = shell("seq -s ' ' 0 70000 >o.txt && seq 70000 >x.txt && "
+                           "syncfold reduce x.txt --segments o.txt | cmp - x.txt");
+    assert_exit(result, 0);
+    assert_refused(shell("echo 1 2 3x | syncfold reduce - --axis 1"), "'3x' is not a number");
+}
+
 TEST("harness", faults_in_offsets_name_their_line_and_leave_the_output) {
     static const char *const cases[][3] = {
         {"0\n3\n2\n", "sum", "o.txt, line 3: offset 2 falls from 3 to 2"},

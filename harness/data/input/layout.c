@@ -12,6 +12,18 @@ static size_t count_of_kind(const table_headings *headings, column_kind kind) {
     return count;
 }
 
+// In a single line, nothing tells a label from a mistyped number.
+static bool is_one_line(const text_sample *sample, const table_headings *headings) {
+    return !headings->has_header && sample->row_count == headings->count + 1;
+}
+
+// To leave out a column of a matrix moves all that follow it.
+static void complete_matrix(const text_sample *sample, table_headings *headings) {
+    for (size_t column = 0; column < headings->width; column++)
+        if (headings->kinds[column] == COLUMN_LABELS && is_one_line(sample, headings))
+            headings->kinds[column] = COLUMN_NUMBERS;
+}
+
 // True and False are data only where there are no numbers.
 static void list_columns(const text_sample *sample, text_layout *layout) {
     const table_headings *headings = &layout->headings;
@@ -31,12 +43,12 @@ static void list_columns(const text_sample *sample, text_layout *layout) {
 static bool reads_as_list(const text_sample *sample, const table_headings *headings,
                           const input_request *request) {
     bool wants_all = asks_for_all(request);
+    if (request->is_list && (!headings->has_header || headings->width == 1))
+        return !count_of_kind(headings, COLUMN_INDEX);
     if ((request->column && !wants_all) || request->taken[0] || request->taken[1] ||
         request->is_matrix)
         return false;
-    // In a single line, nothing tells a label from a mistyped number.
-    bool is_one_line = !headings->has_header && sample->row_count == headings->count + 1;
-    if (is_one_line && sample->separator == WHITE_SPACE)
+    if (is_one_line(sample, headings) && sample->separator == WHITE_SPACE)
         return true;
     if (count_of_kind(headings, COLUMN_LABELS) || count_of_kind(headings, COLUMN_INDEX))
         return false;
@@ -46,7 +58,7 @@ static bool reads_as_list(const text_sample *sample, const table_headings *headi
     if (headings->has_header)
         return false;
     // Tabs are white space too.
-    if (sample->separator == '\t' && is_one_line)
+    if (sample->separator == '\t' && is_one_line(sample, headings))
         return true;
     return wants_all && (sample->is_cut || is_ragged(sample, headings->count));
 }
@@ -152,6 +164,8 @@ static sf_status interpret(const text_sample *sample, char *comment, splitter *t
     }
     const table_headings *headings = &layout->headings;
     SF_TRY(headings_find(sample, comment, request, &layout->headings));
+    if (request->is_matrix && (!request->column || asks_for_all(request)))
+        complete_matrix(sample, &layout->headings);
     list_columns(sample, layout);
     SF_TRY(choose_cells(sample, request, layout));
     text->starts_with_labels = !layout->is_list && headings->kinds[0] == COLUMN_LABELS;

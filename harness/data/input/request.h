@@ -23,6 +23,7 @@ typedef struct {
     bool counts_rows;    // so a value's place matters, and not only the value
     bool is_per_node;    // so an array with two axes is a table, and is not read flat
     bool is_matrix;      // so text is a table, and with no `column` all its numbers are read
+    bool is_list;        // so each cell of text counts, unless a header names several columns
     bool has_root_marks; // so an unsigned type's largest value is -1, unless it is a node's index
     bool is_repeat;      // of a file that has been read before, so its notes are not repeated
     bool tracks_lines;   // slow: the facts have the line of the latest number

@@ -193,7 +193,10 @@ static void note_skipped(const text_reader *text, size_t count, const char *what
 static sf_status finish(text_reader *text) {
     text->ended = true;
     SF_TRY(splitter_check(&text->cells));
-    if (text->layout.may_be_table && text->rows > 1 && text->first_width > 1) {
+    bool is_table = text->layout.may_be_table && text->rows > 1 && text->first_width > 1;
+    if (is_table && text->request->is_list) {
+        text->facts->width = text->first_width;
+    } else if (is_table) {
         column_list columns = text->layout.columns;
         if (columns.count != text->first_width)
             columns = (column_list){columns.file, columns.noun, .count = text->first_width};
