@@ -106,6 +106,20 @@ TEST("harness", offsets_are_a_list_in_which_every_cell_counts) {
     assert_refused(shell("echo 1 2 3x | syncfold reduce - --axis 1"), "'3x' is not a number");
 }
 
+TEST("harness", a_column_of_missing_values_keeps_its_place) {
+    static const char *const tables[][2] = {{"a,b,c\n1,NA,3\n4,NA,6\n", "5 0 9"},
+                                            {"1,,3,\n4,,6,\n", "5 0 9"},
+                                            {"a,b,c\n1,3,\n4,6,\n", "5 9 0"},
+                                            {"NA 1 3\nNA 4 6\n", "0 5 9"}};
+    for (size_t i = 0; i < SF_COUNT(tables); i++) {
+        write_file("t.csv", tables[i][0]);
+        assert_prints("t.csv --axis 0 --skip-missing", tables[i][1]);
+        assert_refused(shell("syncfold reduce t.csv --axis 0"), "marks a missing value");
+    }
+    assert_exit(shell("{ echo a,b; yes 1,NA | head -n 1100; echo 1,7; } >late.csv"), 0);
+    assert_prints("late.csv --axis 0 --skip-missing", "1101 7");
+}
+
 TEST("harness", faults_in_offsets_name_their_line_and_leave_the_output) {
     static const char *const cases[][3] = {
         {"0\n3\n2\n", "sum", "o.txt, line 3: offset 2 falls from 3 to 2"},

@@ -129,6 +129,8 @@ static bool name_from_comment(const text_sample *sample, char *comment, table_he
     return fits;
 }
 
+bool is_given_name(const char *name) { return *name && !g_str_has_prefix(name, "Unnamed: "); }
+
 static void mark_index(const text_sample *sample, bool is_one_short, table_headings *headings) {
     size_t first = headings->count;
     if (is_one_short) {
@@ -148,8 +150,7 @@ static void mark_index(const text_sample *sample, bool is_one_short, table_headi
         !cell_in(sample, &sample->rows[first], sample->width - 1)->is_quoted)
         headings->kinds[0] = COLUMN_INDEX;
     size_t unnamed = 0;
-    while (unnamed < headings->width &&
-           (!*headings->names[unnamed] || g_str_has_prefix(headings->names[unnamed], "Unnamed: ")))
+    while (unnamed < headings->width && !is_given_name(headings->names[unnamed]))
         unnamed++;
     // With no names at all, no column stands out as an index.
     for (size_t column = 0; unnamed < headings->width && column < unnamed; column++)

@@ -17,3 +17,6 @@ typedef struct {
 sf_status headings_find(const text_sample *sample, char *comment, const input_request *request,
                         table_headings *headings);
 void headings_release(table_headings *headings);
+
+// Neither empty, nor what pandas calls a column that has no name.
+bool is_given_name(const char *name);

@@ -17,17 +17,41 @@ static bool is_one_line(const text_sample *sample, const table_headings *heading
     return !headings->has_header && sample->row_count == headings->count + 1;
 }
 
+// True and False are data only where there are no numbers.
+static column_kind kind_of_data(const table_headings *headings) {
+    return count_of_kind(headings, COLUMN_NUMBERS) ? COLUMN_NUMBERS : COLUMN_TRUTHS;
+}
+
+static bool has_name_or_marks(const text_sample *sample, const table_headings *headings,
+                              size_t column) {
+    for (size_t i = headings->count; i < sample->row_count; i++)
+        if (cell_in(sample, &sample->rows[i], column)->kind == WORD_MISSING)
+            return true;
+    return is_given_name(headings->names[column]);
+}
+
 // To leave out a column of a matrix moves all that follow it.
 static void complete_matrix(const text_sample *sample, table_headings *headings) {
     for (size_t column = 0; column < headings->width; column++)
         if (headings->kinds[column] == COLUMN_LABELS && is_one_line(sample, headings))
             headings->kinds[column] = COLUMN_NUMBERS;
+    column_kind data = kind_of_data(headings);
+    size_t first = SIZE_MAX, last = 0;
+    for (size_t column = 0; column < headings->width; column++) {
+        column_kind *kind = &headings->kinds[column];
+        if (*kind == COLUMN_BLANK && has_name_or_marks(sample, headings, column))
+            *kind = data;
+        first = *kind == data ? MIN(first, column) : first;
+        last = *kind == data ? column : last;
+    }
+    for (size_t column = first; column < last; column++)
+        if (headings->kinds[column] == COLUMN_BLANK)
+            headings->kinds[column] = data;
 }
 
-// True and False are data only where there are no numbers.
 static void list_columns(const text_sample *sample, text_layout *layout) {
     const table_headings *headings = &layout->headings;
-    column_kind data = count_of_kind(headings, COLUMN_NUMBERS) ? COLUMN_NUMBERS : COLUMN_TRUTHS;
+    column_kind data = kind_of_data(headings);
     layout->columns = (column_list){
         sample->text.source->name,
         "column",
