@@ -1,6 +1,7 @@
 #include "harness/cli/segment_cuts.h"
 
 #include "harness/base/support.h"
+#include "harness/data/input/words.h"
 
 #include <inttypes.h>
 
@@ -66,6 +67,16 @@ static bool have_same_shape(const array_shape *one, const array_shape *other) {
     return are_same;
 }
 
+// A column that adds up the others would count them twice in each row.
+static sf_status refuse_total_column(const input_facts *facts) {
+    if (!facts->total_name || facts->width < 2)
+        return SF_OK;
+    return sf_fail(SF_INVALID,
+                   "%s is ambiguous: its column '%s' may sum up the others; remove that column, "
+                   "or give --column all to count it as data",
+                   facts->name, shown_word(facts->total_name).text);
+}
+
 static sf_status find_axis(const char *text, const operands *source, segment_cuts *cuts) {
     gint64 axis;
     if (!g_ascii_string_to_signed(text, 10, -INT_MAX, INT_MAX, &axis, NULL))
@@ -81,6 +92,8 @@ static sf_status find_axis(const char *text, const operands *source, segment_cut
     if (sf_layout_of_axis(shape.lengths, shape.axes, (int)axis, &cuts->layout) != SF_OK)
         return sf_fail(SF_INVALID, "%s: %s", facts->name, sf_last_error());
     unsigned chosen = (unsigned)(axis < 0 ? axis + shape.axes : axis);
+    for (unsigned i = 0; chosen == 1 && i < source->inputs; i++)
+        SF_TRY(refuse_total_column(reader_facts(source->readers[i])));
     if (is_open)
         *(chosen == 0 ? &cuts->layout.length : &cuts->layout.segments) = UNTIL_THE_END;
     for (unsigned other = 0; other < shape.axes; other++)

@@ -120,6 +120,13 @@ TEST("harness", a_column_of_missing_values_keeps_its_place) {
     assert_prints("late.csv --axis 0 --skip-missing", "1101 7");
 }
 
+TEST("harness", a_column_of_totals_does_not_slip_into_the_rows) {
+    write_file("t.csv", "a,b,Total\n1,2,3\n4,5,9\n");
+    assert_refused(shell("syncfold reduce t.csv --axis -1"), "column 'Total' may sum up");
+    assert_prints("t.csv --axis 1 --column all", "6 18");
+    assert_prints("t.csv --axis 0", "5 7 12");
+}
+
 TEST("harness", faults_in_offsets_name_their_line_and_leave_the_output) {
     static const char *const cases[][3] = {
         {"0\n3\n2\n", "sum", "o.txt, line 3: offset 2 falls from 3 to 2"},

@@ -21,6 +21,7 @@ typedef struct {
     unsigned long line; // of the latest number of text, if the request tracks lines
     const array_shape *saved_shape; // of a .npy that is read whole; or NULL
     size_t width;                   // the columns that are read of a text table; or 0
+    const char *total_name; // of one of those, if it says Total or the like and nobody chose it
 } input_facts;
 
 // While the type is undecided, `elements` holds i64 and `as_f64` what a reading as f64 gives. A

@@ -266,8 +266,14 @@ sf_status text_open(byte_source *source, const input_request *request, input_fac
     if (source_starts_with(source, "\xff\xfe") || source_starts_with(source, "\xfe\xff"))
         source_decode_utf16(source);
     SF_TRY(layout_find(&text->cells, request, &text->layout));
-    for (size_t column = 0; column < text->layout.width; column++)
-        facts->width += text->layout.roles[column] == ROLE_READ;
+    for (size_t column = 0; column < text->layout.width; column++) {
+        const char *name = text->layout.headings.names[column];
+        if (text->layout.roles[column] != ROLE_READ)
+            continue;
+        facts->width++;
+        if (!request->column && total_sign_of(name, strlen(name)) != NO_TOTAL)
+            facts->total_name = name;
+    }
     if (request->is_matrix && !request->column && facts->width < text->layout.width)
         note_columns_read(&text->layout.columns);
     return SF_OK;
