@@ -127,6 +127,13 @@ TEST("harness", a_column_of_totals_does_not_slip_into_the_rows) {
     assert_prints("t.csv --axis 0", "5 7 12");
 }
 
+TEST("harness", commas_that_may_mark_decimals_do_not_pass_for_columns) {
+    write_file("t.csv", "1,5\n3,25\n");
+    assert_refused(shell("syncfold reduce t.csv --axis 0"), "give --decimal point or");
+    assert_prints("t.csv --axis 0 --decimal point", "4 30");
+    assert_prints("t.csv --axis 0 --decimal comma", "4.75");
+}
+
 TEST("harness", faults_in_offsets_name_their_line_and_leave_the_output) {
     static const char *const cases[][3] = {
         {"0\n3\n2\n", "sum", "o.txt, line 3: offset 2 falls from 3 to 2"},

@@ -58,6 +58,13 @@ static bool is_one_column_with_commas(const text_sample *spaced, const input_req
     return !commas.any_ends_in_zero && find_decimal_mark(spaced, first, 0) == ',';
 }
 
+sf_status fail_on_commas(const text_sample *sample) {
+    return sf_fail(SF_INVALID,
+                   "%s, line %lu is ambiguous: its commas may separate columns or decimals; "
+                   "give --decimal point or --decimal comma",
+                   sample->text.source->name, sample->rows[count_rows_above_values(sample)].line);
+}
+
 // Decides between the best of the other separators, in `best`, and white space.
 static sf_status weigh_white_space(const text_sample *spaced, const input_request *request,
                                    text_sample *best, bool *wins) {
@@ -73,11 +80,7 @@ static sf_status weigh_white_space(const text_sample *spaced, const input_reques
     if (spaced->width == 1)
         *wins = *wins && is_one_column_with_commas(spaced, request);
     else if (!*wins)
-        return sf_fail(SF_INVALID,
-                       "%s, line %lu is ambiguous: its commas may separate columns or decimals; "
-                       "give --decimal point or --decimal comma",
-                       spaced->text.source->name,
-                       spaced->rows[count_rows_above_values(spaced)].line);
+        return fail_on_commas(spaced);
     return SF_OK;
 }
 

@@ -10,3 +10,6 @@ sf_status sample_best_split(const splitter *start, const input_request *request,
 
 // From the rows from `first` on, and from that column if it tells. 0 if nothing does.
 char find_decimal_mark(const text_sample *sample, size_t first, size_t column);
+
+// For a sample with values, whose commas may separate columns or mark decimals.
+sf_status fail_on_commas(const text_sample *sample);

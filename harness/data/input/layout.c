@@ -105,6 +105,15 @@ static sf_status refuse_digit_groups(const text_sample *sample, size_t first) {
     return SF_OK;
 }
 
+// Unless they have names, the two columns of "1,5" may be one.
+static sf_status refuse_decimal_commas(const text_sample *sample, const table_headings *headings,
+                                       const input_request *request) {
+    if (!sample->may_be_decimals || request->column || request->decimal_mark ||
+        headings->has_header || *headings->names[0])
+        return SF_OK;
+    return fail_on_commas(sample);
+}
+
 static void assign_roles(const input_request *request, size_t chosen, text_layout *layout) {
     const column_kind *kinds = layout->headings.kinds;
     bool is_explicit = request->column && chosen != ALL_COLUMNS;
@@ -142,6 +151,8 @@ static sf_status choose_cells(const text_sample *sample, const input_request *re
         layout->may_be_table = sample->width > 1;
         SF_TRY(refuse_digit_groups(sample, headings->count));
     } else if (!layout->is_list) {
+        if (request->is_matrix)
+            SF_TRY(refuse_decimal_commas(sample, headings, request));
         input_request only = *request;
         only.column = request->is_matrix && !only.column ? "all" : only.column;
         // Refuses a table with no data as it would without "all".
