@@ -134,6 +134,18 @@ TEST("harness", commas_that_may_mark_decimals_do_not_pass_for_columns) {
     assert_prints("t.csv --axis 0 --decimal comma", "4.75");
 }
 
+TEST_EACH("harness", fractions_in_one_column_do_not_round_another, 3) {
+    static const char *const tables[] = {"a,b\n9007199254740993,2.5\n1,4\n",
+                                         "a,b\n9007199254740993,4\n1,2.5\n",
+                                         "a,b\n1,2.5\n9007199254740993,4\n"};
+    write_file("t.csv", tables[_i]);
+    assert_refused(shell("syncfold reduce t.csv --axis 0"), "--type f64");
+    assert_prints("t.csv --axis 0 --column a", "9007199254740994");
+    assert_prints("t.csv --axis 0 --type f64", "9007199254740992 6.5");
+    write_file("t.csv", "a,b\n1,2.5\n9007199254740994,1e30\n");
+    assert_prints("t.csv --axis 0 --op min", "1 2.5");
+}
+
 TEST("harness", faults_in_offsets_name_their_line_and_leave_the_output) {
     static const char *const cases[][3] = {
         {"0\n3\n2\n", "sum", "o.txt, line 3: offset 2 falls from 3 to 2"},

@@ -145,6 +145,7 @@ static sf_status choose_cells(const text_sample *sample, const input_request *re
     // In a single column, Polars and spreadsheets write a missing value as a blank line.
     layout->refuses_blank_lines = request->skips_missing && request->counts_rows &&
                                   headings->has_header && headings->width == 1;
+    layout->keeps_integers = request->is_matrix && !request->type;
     layout->keeps_empty_rows =
         request->counts_rows && !layout->is_list && layout->separator != WHITE_SPACE;
     if (layout->is_list && !request->column) {

@@ -16,7 +16,8 @@ typedef struct {
     char decimal_mark; // 0 until a number tells
     bool is_bare;      // no header, label or other separator shows that a comma is part of a number
     bool reads_truths;
-    bool needs_care; // so the quick scan takes no row
+    bool keeps_integers; // so fractions in one column must not round the integers of another
+    bool needs_care;     // so the quick scan takes no row
 
     bool is_list; // every cell counts, in rows of any width
     // A list whose rows all prove to be equally wide is a table, with no column chosen.

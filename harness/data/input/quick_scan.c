@@ -129,6 +129,9 @@ INLINED const char *scan_row(const scan_rules *rules, sf_type type, const char *
             (role == ROLE_READ &&
              !is_same_place(scan_value(rules, type, text, run->values, run->count++, &real), end)))
             return NULL;
+        if (type == SF_F64 && layout->keeps_integers && fabs(real) >= 0x1p53 &&
+            text + strspn(text, "+-" DIGITS) == end)
+            return NULL;
         run->sum += real;
         end += is_quoted;
         text = end + 1;

@@ -29,6 +29,7 @@ struct text_reader {
     size_t totals;
     unsigned long first_total_line;
     bool all_integers;
+    bool has_long_integer;      // that f64 would round
     unsigned long turning_line; // where an inferred i64 first did not do
 
     // Of a list that may be a table.
@@ -36,6 +37,8 @@ struct text_reader {
     size_t row_width;
     size_t first_width;
 };
+
+static bool fits_f64(int64_t integer) { return (__int128)(double)integer == integer; }
 
 static void deliver_run(text_reader *text) {
     number_batch *batch = text->batch;
@@ -47,6 +50,9 @@ static void deliver_run(text_reader *text) {
         double *as_f64 = batch->as_f64 + batch->count;
         for (size_t i = 0; i < count; i++)
             as_f64[i] = (double)((const int64_t *)run->values)[i];
+        for (size_t i = 0; text->layout.keeps_integers && i < count; i++)
+            text->has_long_integer |=
+                fabs(as_f64[i]) >= 0x1p53 && !fits_f64(((const int64_t *)run->values)[i]);
     }
     run->values = (char *)run->values + count * bytes;
     run->count -= count;
@@ -85,6 +91,7 @@ static sf_status deliver_value(text_reader *text, const text_cell *cell) {
         turn_into_f64(text);
     append_value(facts, &value, text->batch);
     text->all_integers &= value.is_integer || value.is_missing;
+    text->has_long_integer |= value.is_integer && !(value.fits_i64 && fits_f64(value.integer));
     text->sum += value.real;
     text->count += !value.is_missing;
     return SF_OK;
@@ -207,6 +214,11 @@ static sf_status finish(text_reader *text) {
         return sf_fail(SF_INVALID,
                        "%s, line %lu: an integer is outside the range of i64; write it with a "
                        "decimal point to have it rounded",
+                       text->facts->name, text->turning_line);
+    if (text->turning_line && text->has_long_integer && text->layout.keeps_integers)
+        return sf_fail(SF_INVALID,
+                       "%s has integers too long for f64, and line %lu has a fraction; give "
+                       "--type f64 to have them rounded, or choose one column",
                        text->facts->name, text->turning_line);
     note_skipped(text, text->layout.titles, "title line", text->layout.first_title_line);
     note_skipped(text, text->totals, "total", text->first_total_line);
