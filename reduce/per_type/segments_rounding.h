@@ -95,18 +95,62 @@ FUNCTION bits_t round_batch(sf_segment_job *job, const totals_t *totals, batch_t
     return in_doubt;
 }
 
+// Infinities and NaN decide a sum alone. Leaves their sum for each segment, or something finite
+// where it finds none.
+FUNCTION void add_up_specials(const sf_segment_job *job, const totals_t *totals, batch_t batch,
+                              f64 specials[BATCH]) {
+    // Terms of f32 cannot overflow their total, but those of f64 can, so they need a look.
+    for (index_t i = 0; i < batch.count; i++)
+        specials[i] = ELEMENT_BITS == 32 ? get(totals, batch.at + i).sum : 0;
+    index_t stride = job->layout.stride;
+    for (index_t row = 0; ELEMENT_BITS == 64 && stride > 1 && row < batch.rows; row++) {
+        enum { ROWS_AHEAD = 16 };
+        index_t begin = batch.begin + row * stride;
+        const element_t *values = (const element_t *)job->inputs[0] + begin;
+        for (index_t i = 0; row + ROWS_AHEAD < batch.rows && i < batch.count; i += LANES)
+            prefetch_line(values + ROWS_AHEAD * stride + i);
+        INDEPENDENT
+        for (index_t i = 0; i < batch.count; i++) {
+#ifdef TWO_INPUTS
+            f64 partner = ((const element_t *)job->inputs[1])[begin + i];
+#else
+            f64 partner = 1;
+#endif
+            f64 term = values[i] * partner;
+            specials[i] += isfinite(values[i]) && isfinite(partner) ? 0 : term;
+        }
+    }
+}
+
+FUNCTION bits_t count_not_finite(const totals_t *totals, batch_t batch) {
+    bits_t count = 0;
+    for (index_t i = 0; i < batch.count; i++)
+        count += !isfinite(get(totals, batch.at + i).sum);
+    return count;
+}
+
 FUNCTION void deliver(sf_segment_job *job, const totals_t *totals, batch_t batch) {
     enum { SHORT = 8, FEW = 2 }; // a batch of short sums surely has more than a few ties
     bits_t is_in_doubt[BATCH];
     bits_t in_doubt = BATCH;
-    if (job->op->inputs == 2 || batch.rows * batch.width > SHORT * batch.count)
+    bool is_short = job->op->inputs == 1 && batch.rows * batch.width <= SHORT * batch.count;
+    if (!is_short)
         in_doubt = round_batch(job, totals, batch, 0, is_in_doubt);
-    if (in_doubt > FEW)
+    bits_t not_finite = in_doubt ? count_not_finite(totals, batch) : 0;
+    if (is_short || in_doubt > FEW + not_finite)
         in_doubt = round_batch(job, totals, batch, most_exact_drift(job, batch), is_in_doubt);
+    f64 specials[BATCH];
+    if (not_finite)
+        add_up_specials(job, totals, batch, specials);
     for (index_t i = 0; in_doubt; i++) {
         if (!is_in_doubt[i])
             continue;
         in_doubt--;
+        if (not_finite && !isfinite(specials[i])) {
+            ((element_t *)job->results)[batch.first + i] =
+                isnan(specials[i]) ? NAN : (element_t)specials[i];
+            continue;
+        }
         accumulator_t total = get(totals, batch.at + i);
         sf_segment span = sf_segment_at(&job->layout, job->offsets, batch.first + i);
         batch_t alone = {.begin = span.begin, .width = 1, .rows = span.length};

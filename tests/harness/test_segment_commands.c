@@ -146,6 +146,15 @@ TEST_EACH("harness", fractions_in_one_column_do_not_round_another, 3) {
     assert_prints("t.csv --axis 0 --op min", "1 2.5");
 }
 
+TEST("harness", an_overflow_on_the_way_does_not_pass_for_an_infinity) {
+    write_file("t.txt", "1e308 1e308 inf 1 nan\n1e308 1e308 -inf inf 1\n-1e308 -inf 1 1 1\n");
+    write_file("w.txt", "1 2 1 0 1\n1 2 1 -1e-320 1\n1 1 1 1 1\n");
+    write_file("f.txt", "3e38 inf 1\n3e38 -inf inf\n-inf 1 1\n");
+    assert_prints("t.txt --axis 0", "1e+308 -inf nan inf nan");
+    assert_prints("t.txt w.txt --op dot --axis 0", "1e+308 -inf nan -inf nan");
+    assert_prints("f.txt --axis 0 --type f32", "-inf nan inf");
+}
+
 TEST("harness", faults_in_offsets_name_their_line_and_leave_the_output) {
     static const char *const cases[][3] = {
         {"0\n3\n2\n", "sum", "o.txt, line 3: offset 2 falls from 3 to 2"},
