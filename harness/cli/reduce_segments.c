@@ -25,7 +25,7 @@ typedef struct {
     segment_cuts cuts;
     segment_stream model; // of each reading's
     reading readings[SF_TYPE_COUNT];
-    segment_stream presence; // only for the extremes of an input with gaps
+    segment_stream presence; // only for an input with gaps
 } reduction;
 
 bool asks_for_segments(const command_line *line) {
@@ -135,8 +135,8 @@ static sf_status reduce(const command_line *line, reduction *job) {
     job->model.layout = job->cuts.layout;
     job->model.offsets = job->cuts.offsets.elements;
     job->source->keeps_gaps = line->options[OPTION_SKIP_MISSING] != NULL;
-    if (job->source->keeps_gaps && job->op->needs_elements)
-        begin_presence(&job->model, &job->presence);
+    if (job->source->keeps_gaps)
+        begin_presence(job->op, &job->model, &job->presence);
     SF_TRY(choose_device(line, job));
     SF_TRY(read_all(line, job));
     segment_stream *stream = &job->readings[job->source->type].stream;

@@ -9,9 +9,10 @@
 void neutralize_gaps(const sf_operator *op, const operands *source,
                      const void *const inputs[SF_MAX_INPUTS]);
 
-// An extreme also needs the first value that each segment has. A second stream finds its place.
-void begin_presence(const segment_stream *model, segment_stream *presence);
+// A second stream finds the place of each segment's first value for an extreme, and counts the
+// values for a sum.
+void begin_presence(const sf_operator *op, const segment_stream *model, segment_stream *presence);
 sf_status add_presence(segment_stream *presence, const operands *source);
 
-// Moves any index that points at a gap, and fails for a segment that has nothing else.
+// Moves any index that points at a gap, and fails for an extreme of nothing but gaps.
 sf_status pass_over_gaps(const segment_stream *presence, segment_stream *stream);

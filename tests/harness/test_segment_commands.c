@@ -155,6 +155,13 @@ TEST("harness", an_overflow_on_the_way_does_not_pass_for_an_infinity) {
     assert_prints("f.txt --axis 0 --type f32", "-inf nan inf");
 }
 
+TEST("harness", a_missing_value_leaves_the_sign_of_a_zero) {
+    write_file("t.csv", "a,b,c\n-0.0,NA,0.0\nNA,NA,NA\n");
+    write_file("ones.txt", "1 1 1\n1 1 1\n");
+    assert_prints("t.csv --axis 0 --skip-missing", "-0 0 0");
+    assert_prints("ones.txt t.csv --op dot --axis 0 --skip-missing --type f32", "-0 0 0");
+}
+
 TEST("harness", faults_in_offsets_name_their_line_and_leave_the_output) {
     static const char *const cases[][3] = {
         {"0\n3\n2\n", "sum", "o.txt, line 3: offset 2 falls from 3 to 2"},
