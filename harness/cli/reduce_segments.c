@@ -65,9 +65,15 @@ static sf_status choose_device(const command_line *line, reduction *job) {
     if (!variant && !id)
         return SF_OK;
     SF_TRY(open_chosen_device(id, &model->device));
-    if (!sf_device_describe(model->device)->prelude && model->strategy == SF_BY_CHOICE)
-        g_clear_pointer(&model->device, sf_device_close);
-    return SF_OK;
+    if (sf_device_describe(model->device)->prelude)
+        return SF_OK;
+    g_clear_pointer(&model->device, sf_device_close);
+    if (model->strategy == SF_BY_CHOICE)
+        return SF_OK;
+    return sf_fail(SF_UNSUPPORTED,
+                   "the variant %s is a kernel, and the host runs none; give another --device, or "
+                   "leave out --variant",
+                   variant);
 }
 
 // Only the host rounds correctly, so a device adds floats only if a strategy is named.

@@ -162,6 +162,12 @@ TEST("harness", a_missing_value_leaves_the_sign_of_a_zero) {
     assert_prints("ones.txt t.csv --op dot --axis 0 --skip-missing --type f32", "-0 0 0");
 }
 
+TEST("harness", the_host_names_the_strategy_that_it_cannot_run) {
+    outcome result = shell("echo 1 2 | syncfold reduce - --axis 1 --device host --variant warp");
+    ck_assert_str_eq(result.out, "");
+    assert_contains(result.err, "the variant warp is a kernel");
+}
+
 TEST("harness", faults_in_offsets_name_their_line_and_leave_the_output) {
     static const char *const cases[][3] = {
         {"0\n3\n2\n", "sum", "o.txt, line 3: offset 2 falls from 3 to 2"},
