@@ -79,6 +79,36 @@ TEST("simulator", a_repeated_plan_of_auto_is_one_launch) {
     close_bench(&caller);
 }
 
+TEST("simulator", a_repeated_segment_plan_allocates_nothing_and_never_waits) {
+    bench caller = open_bench("cuda");
+    sf_device *device;
+    sf_segment_plan *plan;
+    sf_buffer zeros, sums, status;
+    assert_ok(sf_device_adopt_cuda(sf_device_native(caller.device).queue, &device));
+    assert_ok(sf_buffer_allocate(device, 80000, SF_MEMORY_DEVICE, &zeros));
+    assert_ok(sf_buffer_allocate(device, 800, SF_MEMORY_DEVICE, &sums));
+    assert_ok(sf_buffer_allocate(device, sizeof(sf_outcome), SF_MEMORY_DEVICE, &status));
+    assert_ok(sf_buffer_fill(&zeros, 0));
+    assert_ok(sf_segment_plan_create(device, SF_SUM, SF_F64, NULL, 9000, &plan));
+    const sf_input input = {zeros.handle, 0};
+    const sf_output results = {sums.handle, 0}, verdict = {status.handle, 0};
+    calls_since_last_time();
+    for (int run = 0; run < 3; run++) {
+        assert_ok(sf_segment_plan_enqueue(plan, &input, 9000, &input, 100, &results, &verdict));
+        assert_calls("L{4}");
+        assert_ok(sf_segment_plan_enqueue_axis(plan, &input, (uint64_t[]){90, 100}, 2, 0, &results,
+                                               &verdict));
+        assert_calls("L{3}");
+    }
+    assert_ok(sf_device_finish(device));
+    sf_segment_plan_destroy(plan);
+    sf_buffer_free(&zeros);
+    sf_buffer_free(&sums);
+    sf_buffer_free(&status);
+    sf_device_close(device);
+    close_bench(&caller);
+}
+
 TEST("simulator", the_next_piece_goes_up_through_pinned_memory_while_a_kernel_runs) {
     enum { PIECE = 1 << 18, PIECES = 3 };
     bench stand = open_bench("cuda");
