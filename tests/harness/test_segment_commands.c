@@ -168,6 +168,12 @@ TEST("harness", the_host_names_the_strategy_that_it_cannot_run) {
     assert_contains(result.err, "the variant warp is a kernel");
 }
 
+TEST("harness", a_row_that_is_too_wide_is_refused_as_such) {
+    assert_exit(shell("for n in 65535 65536; do seq -s, $n >row; cat row row >$n.csv; done"), 0);
+    assert_prints("65535.csv --axis 1 --op max", "65535 65535");
+    assert_refused(shell("syncfold reduce 65536.csv --axis 1"), "rows too long");
+}
+
 TEST("harness", faults_in_offsets_name_their_line_and_leave_the_output) {
     static const char *const cases[][3] = {
         {"0\n3\n2\n", "sum", "o.txt, line 3: offset 2 falls from 3 to 2"},

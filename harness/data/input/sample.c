@@ -35,6 +35,7 @@ static void add_cell(text_sample *sample, char decimal_mark, sampled_row *row) {
     g_array_append_val(sample->cells, cell);
     row->starts_with_hash |= row->width == 0 && splitter_is_at_hash(text);
     bool may_be_list = !readings && (text->separator == '\t' || strchr(text->cell, '#'));
+    row->is_doubtful |= text->is_cut && text->separator == WHITE_SPACE;
     row->is_doubtful |=
         text->is_misquoted || (may_be_list && !text->is_quoted && is_list_of_numbers(text->cell));
     row->counts[cell.kind]++;
