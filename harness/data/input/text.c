@@ -286,7 +286,10 @@ sf_status text_open(byte_source *source, const input_request *request, input_fac
         if (!request->column && total_sign_of(name, strlen(name)) != NO_TOTAL)
             facts->total_name = name;
     }
-    if (request->is_matrix && !request->column && facts->width < text->layout.width)
+    size_t filled = text->layout.width; // separators at a row's end leave nothing out
+    while (filled > 0 && text->layout.roles[filled - 1] == ROLE_BLANK)
+        filled--;
+    if (request->is_matrix && !request->column && facts->width < filled)
         note_columns_read(&text->layout.columns);
     return SF_OK;
 }
