@@ -25,7 +25,7 @@ typedef struct {
     segment_cuts cuts;
     segment_stream model; // of each reading's
     reading readings[SF_TYPE_COUNT];
-    segment_stream presence; // only for the extremes of an input with gaps
+    segment_stream presence; // only for an input with gaps
 } reduction;
 
 bool asks_for_segments(const command_line *line) {
@@ -65,9 +65,15 @@ static sf_status choose_device(const command_line *line, reduction *job) {
     if (!variant && !id)
         return SF_OK;
     SF_TRY(open_chosen_device(id, &model->device));
-    if (!sf_device_describe(model->device)->prelude && model->strategy == SF_BY_CHOICE)
-        g_clear_pointer(&model->device, sf_device_close);
-    return SF_OK;
+    if (sf_device_describe(model->device)->prelude)
+        return SF_OK;
+    g_clear_pointer(&model->device, sf_device_close);
+    if (model->strategy == SF_BY_CHOICE)
+        return SF_OK;
+    return sf_fail(SF_UNSUPPORTED,
+                   "the variant %s is a kernel, and the host runs none; give another --device, or "
+                   "leave out --variant",
+                   variant);
 }
 
 // Only the host rounds correctly, so a device adds floats only if a strategy is named.
@@ -135,8 +141,8 @@ static sf_status reduce(const command_line *line, reduction *job) {
     job->model.layout = job->cuts.layout;
     job->model.offsets = job->cuts.offsets.elements;
     job->source->keeps_gaps = line->options[OPTION_SKIP_MISSING] != NULL;
-    if (job->source->keeps_gaps && job->op->needs_elements)
-        begin_presence(&job->model, &job->presence);
+    if (job->source->keeps_gaps)
+        begin_presence(job->op, &job->model, &job->presence);
     SF_TRY(choose_device(line, job));
     SF_TRY(read_all(line, job));
     segment_stream *stream = &job->readings[job->source->type].stream;

@@ -1,6 +1,7 @@
 #include "harness/cli/segment_cuts.h"
 
 #include "harness/base/support.h"
+#include "harness/data/input/words.h"
 
 #include <inttypes.h>
 
@@ -26,11 +27,13 @@ static sf_status check_offsets(const segment_cuts *cuts, const sf_operator *op, 
 static sf_status read_offsets(const char *path, const sf_operator *op, segment_cuts *cuts) {
     static const sf_type type = SF_I64;
     g_autoptr(number_reader) reader = NULL;
-    cuts->offsets_request = (input_request){path, .type = &type, .is_matrix = true};
+    cuts->offsets_request =
+        (input_request){path, .type = &type, .is_matrix = true, .is_list = true};
     SF_TRY(reader_open(&cuts->offsets_request, &reader));
     SF_TRY(collect_numbers(reader, SF_MAX_ELEMENTS, 0, &cuts->offsets));
     const input_facts *facts = reader_facts(reader);
-    if ((facts->width > 1 && facts->width < cuts->offsets.count) ||
+    // Pairs, such as starts and ends, would pass for offsets. Wider rows are a wrapped list.
+    if ((facts->width == 2 && cuts->offsets.count > 2) ||
         (facts->shape && strchr(facts->shape, 'x')))
         return sf_fail(SF_INVALID, "%s has several rows and columns, but offsets are one list",
                        facts->name);
@@ -64,6 +67,16 @@ static bool have_same_shape(const array_shape *one, const array_shape *other) {
     return are_same;
 }
 
+// A column that adds up the others would count them twice in each row.
+static sf_status refuse_total_column(const input_facts *facts) {
+    if (!facts->total_name || facts->width < 2)
+        return SF_OK;
+    return sf_fail(SF_INVALID,
+                   "%s is ambiguous: its column '%s' may sum up the others; remove that column, "
+                   "or give --column all to count it as data",
+                   facts->name, shown_word(facts->total_name).text);
+}
+
 static sf_status find_axis(const char *text, const operands *source, segment_cuts *cuts) {
     gint64 axis;
     if (!g_ascii_string_to_signed(text, 10, -INT_MAX, INT_MAX, &axis, NULL))
@@ -79,6 +92,8 @@ static sf_status find_axis(const char *text, const operands *source, segment_cut
     if (sf_layout_of_axis(shape.lengths, shape.axes, (int)axis, &cuts->layout) != SF_OK)
         return sf_fail(SF_INVALID, "%s: %s", facts->name, sf_last_error());
     unsigned chosen = (unsigned)(axis < 0 ? axis + shape.axes : axis);
+    for (unsigned i = 0; chosen == 1 && i < source->inputs; i++)
+        SF_TRY(refuse_total_column(reader_facts(source->readers[i])));
     if (is_open)
         *(chosen == 0 ? &cuts->layout.length : &cuts->layout.segments) = UNTIL_THE_END;
     for (unsigned other = 0; other < shape.axes; other++)

@@ -59,6 +59,121 @@ TEST("harness", a_table_has_two_axes_and_may_have_gaps) {
                    "row 1 has only missing values");
 }
 
+TEST_EACH("harness", a_row_of_empty_cells_keeps_its_place, 4) {
+    static const char *const tables[] = {
+        "a,b\n1,2\n,\n5,6\n,\n,\n", "a\tb\r\n1\t2\r\n\t\r\n# note\r\n5\t6\r\n",
+        "a|b\n1|2\n|\n#x|y\n5|6\n|\n", "a;b\n1;2\n\"\";\"\"\n5;6\n;\na;b\n"};
+    write_file("t.csv", tables[_i]);
+    write_file("o.txt", "0 2 3");
+    assert_prints("t.csv --axis 1 --skip-missing", "3 0 11");
+    assert_prints("t.csv --column a --op argmax --skip-missing", "2");
+    assert_prints("t.csv --column a --segments o.txt --skip-missing", "1 5");
+    assert_prints("t.csv --column a", "6");
+    assert_refused(shell("syncfold reduce t.csv --axis 1"), "line 3: an empty cell");
+}
+
+TEST("harness", an_empty_row_counts_at_the_top_of_the_data_but_not_around_them) {
+    write_file("first.csv", ",\na,b\n,\n1,2\n");
+    write_file("bare.csv", ",\n1.5,2.0\n3.0,4.0\n");
+    write_file("total.csv", "x,a,b\np,1,2\nq,3,4\n,,\nTotal,4,6\n");
+    assert_prints("first.csv --axis 1 --skip-missing", "0 3");
+    assert_prints("bare.csv --axis 1 --skip-missing", "0 3.5 7");
+    assert_prints("total.csv --axis 1", "3 7");
+}
+
+TEST("harness", offsets_are_a_list_in_which_every_cell_counts) {
+    static const char *const good[] = {"0 1 2\n4 6\n", "0, 1, 2,\n4, 6\n", "0,1,2,4,6\n",
+                                       "start\n0\n1\n2\n4\n6\n", ",at\n0,0\n1,1\n2,2\n3,4\n4,6\n"};
+    static const char *const bad[][2] = {{"0 2 4x 6", "'4x' is not a number"},
+                                         {"0,2,4x,6", "'4x' is not a number"},
+                                         {"0 2 NA 6", "'NA' marks a missing value"},
+                                         {"0,2,,6", "an empty cell"},
+                                         {"start,end\n0,2\n2,6\n", "one list"}};
+    write_file("x.txt", "1 2 3 4 5 6");
+    for (size_t i = 0; i < SF_COUNT(good); i++) {
+        write_file("o.txt", good[i]);
+        assert_prints("x.txt --segments o.txt", "1 2 7 11");
+    }
+    for (size_t i = 0; i < SF_COUNT(bad); i++) {
+        write_file("o.txt", bad[i][0]);
+        assert_refused(shell("syncfold reduce x.txt --segments o.txt"), bad[i][1]);
+    }
+    write_file("o.txt", "0 1 2\n3 4 6\n");
+    assert_prints("x.txt --segments o.txt", "1 2 3 4 11");
+    outcome result = shell("seq -s ' ' 0 70000 >o.txt && seq 70000 >x.txt && "
+                           "syncfold reduce x.txt --segments o.txt | cmp - x.txt");
+    assert_exit(result, 0);
+    assert_refused(shell("echo 1 2 3x | syncfold reduce - --axis 1"), "'3x' is not a number");
+}
+
+TEST("harness", a_column_of_missing_values_keeps_its_place) {
+    static const char *const tables[][2] = {{"a,b,c\n1,NA,3\n4,NA,6\n", "5 0 9"},
+                                            {"1,,3,\n4,,6,\n", "5 0 9"},
+                                            {"a,b,c\n1,3,\n4,6,\n", "5 9 0"},
+                                            {"NA 1 3\nNA 4 6\n", "0 5 9"}};
+    for (size_t i = 0; i < SF_COUNT(tables); i++) {
+        write_file("t.csv", tables[i][0]);
+        assert_prints("t.csv --axis 0 --skip-missing", tables[i][1]);
+        assert_refused(shell("syncfold reduce t.csv --axis 0"), "marks a missing value");
+    }
+    assert_exit(shell("{ echo a,b; yes 1,NA | head -n 1100; echo 1,7; } >late.csv"), 0);
+    assert_prints("late.csv --axis 0 --skip-missing", "1101 7");
+}
+
+TEST("harness", a_column_of_totals_does_not_slip_into_the_rows) {
+    write_file("t.csv", "a,b,Total\n1,2,3\n4,5,9\n");
+    assert_refused(shell("syncfold reduce t.csv --axis -1"), "column 'Total' may sum up");
+    assert_prints("t.csv --axis 1 --column all", "6 18");
+    assert_prints("t.csv --axis 0", "5 7 12");
+}
+
+TEST("harness", commas_that_may_mark_decimals_do_not_pass_for_columns) {
+    write_file("t.csv", "1,5\n3,25\n");
+    assert_refused(shell("syncfold reduce t.csv --axis 0"), "give --decimal point or");
+    assert_prints("t.csv --axis 0 --decimal point", "4 30");
+    assert_prints("t.csv --axis 0 --decimal comma", "4.75");
+}
+
+TEST_EACH("harness", fractions_in_one_column_do_not_round_another, 3) {
+    static const char *const tables[] = {"a,b\n9007199254740993,2.5\n1,4\n",
+                                         "a,b\n9007199254740993,4\n1,2.5\n",
+                                         "a,b\n1,2.5\n9007199254740993,4\n"};
+    write_file("t.csv", tables[_i]);
+    assert_refused(shell("syncfold reduce t.csv --axis 0"), "--type f64");
+    assert_prints("t.csv --axis 0 --column a", "9007199254740994");
+    assert_prints("t.csv --axis 0 --type f64", "9007199254740992 6.5");
+    write_file("t.csv", "a,b\n1,2.5\n9007199254740994,1e30\n");
+    assert_prints("t.csv --axis 0 --op min", "1 2.5");
+}
+
+TEST("harness", an_overflow_on_the_way_does_not_pass_for_an_infinity) {
+    write_file("t.txt", "1e308 1e308 inf 1 nan\n1e308 1e308 -inf inf 1\n-1e308 -inf 1 1 1\n");
+    write_file("w.txt", "1 2 1 0 1\n1 2 1 -1e-320 1\n1 1 1 1 1\n");
+    write_file("f.txt", "3e38 inf 1\n3e38 -inf inf\n-inf 1 1\n");
+    assert_prints("t.txt --axis 0", "1e+308 -inf nan inf nan");
+    assert_prints("t.txt w.txt --op dot --axis 0", "1e+308 -inf nan -inf nan");
+    assert_prints("f.txt --axis 0 --type f32", "-inf nan inf");
+}
+
+TEST("harness", a_missing_value_leaves_the_sign_of_a_zero) {
+    write_file("t.csv", "a,b,c\n-0.0,NA,0.0\nNA,NA,NA\n");
+    write_file("ones.txt", "1 1 1\n1 1 1\n");
+    assert_prints("t.csv --axis 0 --skip-missing", "-0 0 0");
+    assert_prints("ones.txt t.csv --op dot --axis 0 --skip-missing --type f32", "-0 0 0");
+}
+
+TEST("harness", the_host_names_the_strategy_that_it_cannot_run) {
+    outcome result = shell("echo 1 2 | syncfold reduce - --axis 1 --device host --variant warp");
+    ck_assert_str_eq(result.out, "");
+    assert_contains(result.err, "the variant warp is a kernel");
+}
+
+TEST("harness", a_row_that_is_too_wide_is_refused_as_such) {
+    assert_exit(shell("for n in 65535 65536; do seq -s, $n >row; cat row row >$n.csv; done"), 0);
+    assert_prints("65535.csv --axis 1 --op max", "65535 65535");
+    assert_refused(shell("syncfold reduce 65536.csv --axis 1"), "rows too long");
+}
+
 TEST("harness", faults_in_offsets_name_their_line_and_leave_the_output) {
     static const char *const cases[][3] = {
         {"0\n3\n2\n", "sum", "o.txt, line 3: offset 2 falls from 3 to 2"},

@@ -12,10 +12,46 @@ static size_t count_of_kind(const table_headings *headings, column_kind kind) {
     return count;
 }
 
+// In a single line, nothing tells a label from a mistyped number.
+static bool is_one_line(const text_sample *sample, const table_headings *headings) {
+    return !headings->has_header && sample->row_count == headings->count + 1;
+}
+
 // True and False are data only where there are no numbers.
+static column_kind kind_of_data(const table_headings *headings) {
+    return count_of_kind(headings, COLUMN_NUMBERS) ? COLUMN_NUMBERS : COLUMN_TRUTHS;
+}
+
+static bool has_name_or_marks(const text_sample *sample, const table_headings *headings,
+                              size_t column) {
+    for (size_t i = headings->count; i < sample->row_count; i++)
+        if (cell_in(sample, &sample->rows[i], column)->kind == WORD_MISSING)
+            return true;
+    return is_given_name(headings->names[column]);
+}
+
+// To leave out a column of a matrix moves all that follow it.
+static void complete_matrix(const text_sample *sample, table_headings *headings) {
+    for (size_t column = 0; column < headings->width; column++)
+        if (headings->kinds[column] == COLUMN_LABELS && is_one_line(sample, headings))
+            headings->kinds[column] = COLUMN_NUMBERS;
+    column_kind data = kind_of_data(headings);
+    size_t first = SIZE_MAX, last = 0;
+    for (size_t column = 0; column < headings->width; column++) {
+        column_kind *kind = &headings->kinds[column];
+        if (*kind == COLUMN_BLANK && has_name_or_marks(sample, headings, column))
+            *kind = data;
+        first = *kind == data ? MIN(first, column) : first;
+        last = *kind == data ? column : last;
+    }
+    for (size_t column = first; column < last; column++)
+        if (headings->kinds[column] == COLUMN_BLANK)
+            headings->kinds[column] = data;
+}
+
 static void list_columns(const text_sample *sample, text_layout *layout) {
     const table_headings *headings = &layout->headings;
-    column_kind data = count_of_kind(headings, COLUMN_NUMBERS) ? COLUMN_NUMBERS : COLUMN_TRUTHS;
+    column_kind data = kind_of_data(headings);
     layout->columns = (column_list){
         sample->text.source->name,
         "column",
@@ -31,12 +67,12 @@ static void list_columns(const text_sample *sample, text_layout *layout) {
 static bool reads_as_list(const text_sample *sample, const table_headings *headings,
                           const input_request *request) {
     bool wants_all = asks_for_all(request);
+    if (request->is_list && (!headings->has_header || headings->width == 1))
+        return !count_of_kind(headings, COLUMN_INDEX);
     if ((request->column && !wants_all) || request->taken[0] || request->taken[1] ||
         request->is_matrix)
         return false;
-    // In a single line, nothing tells a label from a mistyped number.
-    bool is_one_line = !headings->has_header && sample->row_count == headings->count + 1;
-    if (is_one_line && sample->separator == WHITE_SPACE)
+    if (is_one_line(sample, headings) && sample->separator == WHITE_SPACE)
         return true;
     if (count_of_kind(headings, COLUMN_LABELS) || count_of_kind(headings, COLUMN_INDEX))
         return false;
@@ -46,7 +82,7 @@ static bool reads_as_list(const text_sample *sample, const table_headings *headi
     if (headings->has_header)
         return false;
     // Tabs are white space too.
-    if (sample->separator == '\t' && is_one_line)
+    if (sample->separator == '\t' && is_one_line(sample, headings))
         return true;
     return wants_all && (sample->is_cut || is_ragged(sample, headings->count));
 }
@@ -67,6 +103,15 @@ static sf_status refuse_digit_groups(const text_sample *sample, size_t first) {
                                sample->text.source->name, row->line);
     }
     return SF_OK;
+}
+
+// Unless they have names, the two columns of "1,5" may be one.
+static sf_status refuse_decimal_commas(const text_sample *sample, const table_headings *headings,
+                                       const input_request *request) {
+    if (!sample->may_be_decimals || request->column || request->decimal_mark ||
+        headings->has_header || *headings->names[0])
+        return SF_OK;
+    return fail_on_commas(sample);
 }
 
 static void assign_roles(const input_request *request, size_t chosen, text_layout *layout) {
@@ -100,10 +145,15 @@ static sf_status choose_cells(const text_sample *sample, const input_request *re
     // In a single column, Polars and spreadsheets write a missing value as a blank line.
     layout->refuses_blank_lines = request->skips_missing && request->counts_rows &&
                                   headings->has_header && headings->width == 1;
+    layout->keeps_integers = request->is_matrix && !request->type;
+    layout->keeps_empty_rows =
+        request->counts_rows && !layout->is_list && layout->separator != WHITE_SPACE;
     if (layout->is_list && !request->column) {
         layout->may_be_table = sample->width > 1;
         SF_TRY(refuse_digit_groups(sample, headings->count));
     } else if (!layout->is_list) {
+        if (request->is_matrix)
+            SF_TRY(refuse_decimal_commas(sample, headings, request));
         input_request only = *request;
         only.column = request->is_matrix && !only.column ? "all" : only.column;
         // Refuses a table with no data as it would without "all".
@@ -150,6 +200,8 @@ static sf_status interpret(const text_sample *sample, char *comment, splitter *t
     }
     const table_headings *headings = &layout->headings;
     SF_TRY(headings_find(sample, comment, request, &layout->headings));
+    if (request->is_matrix && (!request->column || asks_for_all(request)))
+        complete_matrix(sample, &layout->headings);
     list_columns(sample, layout);
     SF_TRY(choose_cells(sample, request, layout));
     text->starts_with_labels = !layout->is_list && headings->kinds[0] == COLUMN_LABELS;
@@ -161,6 +213,7 @@ static sf_status interpret(const text_sample *sample, char *comment, splitter *t
         return SF_OK;
     text->source->cursor = sample->rows[headings->count - 1].end;
     text->line = sample->rows[headings->count - 1].end_line;
+    text->empty_rows = 0;
     // Above a list, even a header is only a word where a number could have been.
     bool header_is_sure = headings->has_header && (!layout->is_list || request->has_header);
     layout->titles = headings->count - header_is_sure;

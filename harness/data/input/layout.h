@@ -16,13 +16,15 @@ typedef struct {
     char decimal_mark; // 0 until a number tells
     bool is_bare;      // no header, label or other separator shows that a comma is part of a number
     bool reads_truths;
-    bool needs_care; // so the quick scan takes no row
+    bool keeps_integers; // so fractions in one column must not round the integers of another
+    bool needs_care;     // so the quick scan takes no row
 
     bool is_list; // every cell counts, in rows of any width
     // A list whose rows all prove to be equally wide is a table, with no column chosen.
     bool may_be_table;
     bool reads_repeats; // elsewhere, 3*4 may be a label, or hide the columns of a table
     bool refuses_blank_lines;
+    bool keeps_empty_rows; // as rows of missing values, if data follow them
 
     size_t width; // of `roles`
     size_t least_width;

@@ -20,6 +20,7 @@ struct text_reader {
     scanned_run run;
     table_row row;
     size_t cells_delivered;
+    uint64_t empty_cells; // of the empty rows above it
 
     uint64_t count; // less what is missing
     double sum;
@@ -28,6 +29,7 @@ struct text_reader {
     size_t totals;
     unsigned long first_total_line;
     bool all_integers;
+    bool has_long_integer;      // that f64 would round
     unsigned long turning_line; // where an inferred i64 first did not do
 
     // Of a list that may be a table.
@@ -35,6 +37,8 @@ struct text_reader {
     size_t row_width;
     size_t first_width;
 };
+
+static bool fits_f64(int64_t integer) { return (__int128)(double)integer == integer; }
 
 static void deliver_run(text_reader *text) {
     number_batch *batch = text->batch;
@@ -46,6 +50,9 @@ static void deliver_run(text_reader *text) {
         double *as_f64 = batch->as_f64 + batch->count;
         for (size_t i = 0; i < count; i++)
             as_f64[i] = (double)((const int64_t *)run->values)[i];
+        for (size_t i = 0; text->layout.keeps_integers && i < count; i++)
+            text->has_long_integer |=
+                fabs(as_f64[i]) >= 0x1p53 && !fits_f64(((const int64_t *)run->values)[i]);
     }
     run->values = (char *)run->values + count * bytes;
     run->count -= count;
@@ -75,18 +82,30 @@ static void append_value(const input_facts *facts, const cell_value *value, numb
         ((int32_t *)batch->elements)[index] = (int32_t)value->integer;
 }
 
-static sf_status deliver_cell(text_reader *text) {
+static sf_status deliver_value(text_reader *text, const text_cell *cell) {
     input_facts *facts = text->facts;
     cell_value value;
-    SF_TRY(read_cell_value(&g_array_index(text->row.cells, text_cell, text->cells_delivered),
-                           text->request, facts->undecided ? NULL : &facts->type, &text->layout,
-                           &value));
+    SF_TRY(read_cell_value(cell, text->request, facts->undecided ? NULL : &facts->type,
+                           &text->layout, &value));
     if (facts->undecided && !value.fits_i64 && !value.is_missing)
         turn_into_f64(text);
     append_value(facts, &value, text->batch);
     text->all_integers &= value.is_integer || value.is_missing;
+    text->has_long_integer |= value.is_integer && !(value.fits_i64 && fits_f64(value.integer));
     text->sum += value.real;
     text->count += !value.is_missing;
+    return SF_OK;
+}
+
+static sf_status deliver_empty_cell(text_reader *text) {
+    text->empty_cells--;
+    text->facts->line = text->cells.first_empty_line;
+    return deliver_value(text, &(text_cell){.text = "", .line = text->facts->line});
+}
+
+static sf_status deliver_cell(text_reader *text) {
+    text->facts->line = text->row.line;
+    SF_TRY(deliver_value(text, &g_array_index(text->row.cells, text_cell, text->cells_delivered)));
     text->row_width++;
     if (text->row.repeats > 0)
         text->row.repeats--;
@@ -98,7 +117,8 @@ static sf_status deliver_cell(text_reader *text) {
 static bool scan_quickly(text_reader *text) {
     // After an integer beyond i64, each number's spelling counts, until one is no integer.
     if (text->layout.needs_care || (text->turning_line && text->all_integers) ||
-        (text->layout.may_be_table && !text->cells.in_row))
+        (text->layout.may_be_table && !text->cells.in_row) ||
+        (text->layout.keeps_empty_rows && text->cells.empty_rows))
         return false;
     const char *start = text->cells.source->cursor;
     text->run = scan_ahead_next(text->ahead, text->cells.source, text->facts->type);
@@ -180,7 +200,10 @@ static void note_skipped(const text_reader *text, size_t count, const char *what
 static sf_status finish(text_reader *text) {
     text->ended = true;
     SF_TRY(splitter_check(&text->cells));
-    if (text->layout.may_be_table && text->rows > 1 && text->first_width > 1) {
+    bool is_table = text->layout.may_be_table && text->rows > 1 && text->first_width > 1;
+    if (is_table && text->request->is_list) {
+        text->facts->width = text->first_width;
+    } else if (is_table) {
         column_list columns = text->layout.columns;
         if (columns.count != text->first_width)
             columns = (column_list){columns.file, columns.noun, .count = text->first_width};
@@ -191,6 +214,11 @@ static sf_status finish(text_reader *text) {
         return sf_fail(SF_INVALID,
                        "%s, line %lu: an integer is outside the range of i64; write it with a "
                        "decimal point to have it rounded",
+                       text->facts->name, text->turning_line);
+    if (text->turning_line && text->has_long_integer && text->layout.keeps_integers)
+        return sf_fail(SF_INVALID,
+                       "%s has integers too long for f64, and line %lu has a fraction; give "
+                       "--type f64 to have them rounded, or choose one column",
                        text->facts->name, text->turning_line);
     note_skipped(text, text->layout.titles, "title line", text->layout.first_title_line);
     note_skipped(text, text->totals, "total", text->first_total_line);
@@ -213,11 +241,14 @@ static sf_status read_carefully(text_reader *text) {
     else
         SF_TRY(table_row_read(&text->cells, &text->layout, &text->row));
     SF_TRY(splitter_check(&text->cells));
-    text->facts->line = text->row.line;
     bool is_total = false;
     if (text->row.total != NO_TOTAL || text->row.lacks_label)
         SF_TRY(recognize_total(text, &is_total));
     text->cells_delivered = is_total ? text->row.cells->len : 0;
+    if (text->layout.keeps_empty_rows && text->row.cells->len > 0) {
+        text->empty_cells = is_total ? 0 : text->cells.empty_rows * text->facts->width;
+        text->cells.empty_rows = 0;
+    }
     return SF_OK;
 }
 
@@ -226,6 +257,8 @@ sf_status text_next(text_reader *text, number_batch *batch) {
     while (!text->ended && batch->count < batch->capacity) {
         if (text->run.count > 0)
             deliver_run(text);
+        else if (text->empty_cells > 0)
+            SF_TRY(deliver_empty_cell(text));
         else if (text->cells_delivered < text->row.cells->len)
             SF_TRY(deliver_cell(text));
         else if (!scan_quickly(text))
@@ -245,9 +278,18 @@ sf_status text_open(byte_source *source, const input_request *request, input_fac
     if (source_starts_with(source, "\xff\xfe") || source_starts_with(source, "\xfe\xff"))
         source_decode_utf16(source);
     SF_TRY(layout_find(&text->cells, request, &text->layout));
-    for (size_t column = 0; column < text->layout.width; column++)
-        facts->width += text->layout.roles[column] == ROLE_READ;
-    if (request->is_matrix && !request->column && facts->width < text->layout.width)
+    for (size_t column = 0; column < text->layout.width; column++) {
+        const char *name = text->layout.headings.names[column];
+        if (text->layout.roles[column] != ROLE_READ)
+            continue;
+        facts->width++;
+        if (!request->column && total_sign_of(name, strlen(name)) != NO_TOTAL)
+            facts->total_name = name;
+    }
+    size_t filled = text->layout.width; // separators at a row's end leave nothing out
+    while (filled > 0 && text->layout.roles[filled - 1] == ROLE_BLANK)
+        filled--;
+    if (request->is_matrix && !request->column && facts->width < filled)
         note_columns_read(&text->layout.columns);
     return SF_OK;
 }
