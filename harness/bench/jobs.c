@@ -1,17 +1,11 @@
 #include "harness/bench/job.h"
 
-#define JOBS(ROW)                                                                                  \
-    ROW(reduce)                                                                                    \
-    ROW(exact)                                                                                     \
-    ROW(threads)                                                                                   \
-    ROW(plan) ROW(custom) ROW(reduce_command) ROW(scan) ROW(segments) ROW(rank) ROW(subtree)       \
-        ROW(rank_command)
+extern const bench_job reduce_job, exact_job, threads_job, plan_job, custom_job, reduce_command_job,
+    scan_job, segments_job, rank_job, subtree_job, rank_command_job;
 
-#define DECLARE(name) extern const bench_job name##_job;
-#define ADDRESS(name) &name##_job,
-
-JOBS(DECLARE)
-static const bench_job *const jobs[] = {JOBS(ADDRESS)};
+static const bench_job *const jobs[] = {
+    &reduce_job, &exact_job,    &threads_job, &plan_job,    &custom_job,      &reduce_command_job,
+    &scan_job,   &segments_job, &rank_job,    &subtree_job, &rank_command_job};
 
 const bench_job *bench_job_at(size_t position) {
     return position < SF_COUNT(jobs) ? jobs[position] : NULL;

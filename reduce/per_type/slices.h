@@ -41,13 +41,13 @@ FUNCTION survey_t make_terms(const real_t *values, const real_t *partners, index
     i64 largest = 0, largest_loss = 0;
     u64 signs = F64_SIGN, is_inexact = 0;
     for (index_t index = 0; index < count; index++) {
-        f64 value = values[index], partner = partners[index];
-        f64 term = terms[index] = INPUT_COUNT == 2 ? value * partner : value;
+        f64 value = values[index];
+        f64 term = terms[index] = INPUT_COUNT == 2 ? value * partners[index] : value;
         if (HAS_LOSSES) {
-            f64 loss = losses[index] = fma(value, partner, -term);
+            f64 partner = partners[index], loss = losses[index] = fma(value, partner, -term);
             largest_loss = larger(largest_loss, size_bits(loss));
-            is_inexact |= (size_bits(term) < size_bits(0x1p-960)) & (size_bits(value) != 0) &
-                          (size_bits(partner) != 0);
+            u64 is_tiny = size_bits(term) < size_bits(0x1p-960);
+            is_inexact |= is_tiny & (u64)(size_bits(value) != 0) & (u64)(size_bits(partner) != 0);
         }
         largest = larger(largest, size_bits(term));
         signs &= bits_of(term);
