@@ -108,8 +108,9 @@ if [ -n "$full" ]; then
     run_extra_runtime intel-opencl-rt
     run_extra_runtime pocl-cpu
 else
-    # It is here for its sub-groups, which ranks and roots do not use.
-    run_extra_runtime intel-opencl-rt CK_EXCLUDE_TAGS=tests/pointer_jump/test_jump.c
+    # It is here for its sub-groups, which forests and the library's calls for scans do not use.
+    run_extra_runtime intel-opencl-rt \
+        "CK_EXCLUDE_TAGS=tests/pointer_jump/test_jump.c tests/pointer_jump/test_forests.c tests/api/test_scan.c"
 fi
 run "the simulated GPU" device "$usual" SYNCFOLD_TEST_DEVICE=sim XDG_CACHE_HOME="$scratch"
 run_cuda

@@ -2,6 +2,7 @@
 #include "harness/bench/lines.h"
 #include "harness/bench/supplies.h"
 #include "harness/experiments/tables/document.h"
+#include "tests/support/pairings.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
 
@@ -62,10 +63,13 @@ TEST("harness", every_job_and_every_peer_gives_right_results) {
         skip_test("Python's peers are not installed (make deps-bench)");
         return;
     }
-    // Python keeps its memory to the end.
-    outcome result =
-        shell("mkdir tmp && TMPDIR=tmp ASAN_OPTIONS=detect_leaks=0 syncfold bench "
-              "--sizes 1200 --types f64,i32 --repeat 1 --seed 5 --out all.md && rmdir tmp");
+    // Python keeps its memory to the end. The peers of `subtree` take long to compile.
+    outcome result = shell(
+        "mkdir tmp && TMPDIR=tmp ASAN_OPTIONS=detect_leaks=0 syncfold bench %s "
+        "--sizes 1200 --types f64,i32 --repeat 1 --seed 5 --out all.md && rmdir tmp",
+        is_full_run()
+            ? ""
+            : "reduce exact threads plan custom reduce-command scan segments rank rank-command");
     assert_exit(result, 0);
     assert_contains(result.out, "seed 5");
     ck_assert_msg(!strstr(result.out, "has no time") && !strstr(result.out, "left out") &&

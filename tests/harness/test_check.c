@@ -147,7 +147,7 @@ TEST("harness", check_matches_arguments_in_any_order) {
                    "written for f64");
     assert_refused(shell("syncfold check styles.cl --kernel in_place --device host"),
                    "runs on opencl devices");
-    assert_refused(shell("syncfold check styles.cl --op argmin"), "sum, min or max");
+    assert_refused(shell("syncfold check styles.cl --op argmin"), "sum, min, max or scan");
     assert_refused(shell("syncfold check absent.cl"), "cannot open absent.cl");
 }
 

@@ -56,6 +56,7 @@ static const struct {
     {"scan/shuffle.cl", .command = SCAN("shuffle+reduce-then-scan", 64, 1)},
     {"scan/sklansky.cl", .command = SCAN("sklansky+chained", 32, 3)},
     {"scan/tile.cl", .command = SCAN("sklansky+chained", 32, 3)},
+    {"segments/even.cl", .command = "reduce list.txt --segments offsets.txt --variant even"},
 };
 
 static bool is_a_wait_without_excuse(const char *line) {
@@ -76,8 +77,10 @@ static bool is_missed(const char *template, unsigned line, const char *command) 
 }
 
 TEST_EACH("harness", each_wait_of_a_template_is_needed, SF_COUNT(uses)) {
-    assert_exit(
-        shell("(seq 1 2999; echo -1) >list.txt; syncfold %s --device sim", uses[_i].command), 0);
+    assert_exit(shell("(seq 1 2999; echo -1) >list.txt; echo 0 5 2000 3000 >offsets.txt; "
+                      "syncfold %s --device sim",
+                      uses[_i].command),
+                0);
     g_auto(GStrv) lines = g_strsplit(sf_template_text(uses[_i].template), "\n", 0);
     unsigned removed = 0;
     for (unsigned line = 1; lines[line - 1]; line++) {
