@@ -144,14 +144,14 @@ static sf_status reduce(const command_line *line, reduction *job) {
     if (job->source->keeps_gaps)
         begin_presence(job->op, &job->model, &job->presence);
     SF_TRY(choose_device(line, job));
-    SF_TRY(read_all(line, job));
+    sf_status status = read_all(line, job);
+    SF_TRY(sf_sim_blame(job->model.device, "a kernel", status));
     segment_stream *stream = &job->readings[job->source->type].stream;
     if (job->presence.op)
         SF_TRY(pass_over_gaps(&job->presence, stream));
     if (job->model.device && !stream->device)
         note("the correctly rounded sums ran on the host; give --variant auto to use %s",
              sf_device_describe(job->model.device)->id);
-    SF_TRY(sf_sim_blame(job->model.device, "a kernel", SF_OK));
     return write_results(output_path(line), job, &stream->results);
 }
 
