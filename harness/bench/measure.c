@@ -162,7 +162,7 @@ static void measure_runners(const bench_job *job, bench_case *input, bench_findi
 }
 
 void measure_case(const bench_job *job, bench_case *input, bench_findings *findings) {
-    g_autofree void *state = input->state = allocate(job->state_bytes, 1);
+    input->state = allocate(job->state_bytes, 1);
     if (job->open(input) == SF_OK)
         measure_runners(job, input, findings);
     else
@@ -170,5 +170,6 @@ void measure_case(const bench_job *job, bench_case *input, bench_findings *findi
                intern_format("Nothing ran for %s: %s.", case_text(job, input), sf_last_error()));
     if (job->close)
         job->close(input);
+    g_clear_pointer(&input->state, g_free);
     take_supplies_back();
 }
