@@ -8,13 +8,18 @@
 
 namespace {
 
-template <typename Element, typename Total> SF_FOR_EACH_VECTOR_UNIT
-Total add(const Element *elements, uint64_t count, Total total) {
-#pragma omp simd reduction(+ : total)
-    for (uint64_t i = 0; i < count; i++)
-        total += elements[i];
-    return total;
-}
+// Clang makes no clones of a template.
+#define DEFINE_ADD(Element, Total)                                                                 \
+    SF_FOR_EACH_VECTOR_UNIT                                                                        \
+    Total add(const Element *elements, uint64_t count, Total total) {                              \
+        _Pragma("omp simd reduction(+ : total)") for (uint64_t i = 0; i < count; i++) total +=     \
+            elements[i];                                                                           \
+        return total;                                                                              \
+    }
+
+DEFINE_ADD(float, float)
+DEFINE_ADD(double, double)
+DEFINE_ADD(int32_t, int64_t)
 
 template <typename Element, typename Total> void sum(const peer_call *call) {
     constexpr uint64_t grain = 16 << 10;
