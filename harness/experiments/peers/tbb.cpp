@@ -20,6 +20,7 @@ namespace {
 DEFINE_ADD(float, float)
 DEFINE_ADD(double, double)
 DEFINE_ADD(int32_t, int64_t)
+DEFINE_ADD(int64_t, int64_t)
 
 template <typename Element, typename Total> void sum(const peer_call *call) {
     constexpr uint64_t grain = 16 << 10;
