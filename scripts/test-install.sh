@@ -36,7 +36,8 @@ use() {
 }
 
 tar -xzf "$source"/build/syncfold-*.tar.gz
-make -C syncfold-* install DESTDIR="$place/staged" PREFIX="$place/archive" CUDA_HOME= WERROR=-Werror PEERS=openmp
+make -C syncfold-* install DESTDIR="$place/staged" PREFIX="$place/archive" CUDA_HOME= WERROR=-Werror PEERS=openmp \
+    CPPFLAGS=-DSF_ONE_VECTOR_UNIT
 rm -r syncfold-*
 mv "staged$place/archive" archive
 use archive

@@ -88,6 +88,7 @@ usual=$(only_vendor "$pocl")
     else
         absent PoCL "it is not installed (make deps)"
     fi
+    run "the simulated GPU" device "$usual" SYNCFOLD_TEST_DEVICE=sim XDG_CACHE_HOME="$scratch"
 } &
 run "the host" "sync reduce pointer_jump protocols" "$usual"
 if [ -n "$oclgrind" ]; then
@@ -112,7 +113,6 @@ else
     run_extra_runtime intel-opencl-rt \
         "CK_EXCLUDE_TAGS=tests/pointer_jump/test_jump.c tests/pointer_jump/test_forests.c tests/api/test_scan.c"
 fi
-run "the simulated GPU" device "$usual" SYNCFOLD_TEST_DEVICE=sim XDG_CACHE_HOME="$scratch"
 run_cuda
 wait
 

@@ -3,6 +3,7 @@
 #include "pointer_jump/reference.h"
 #include "tests/reduce/mpfr_oracle.h"
 #include "tests/support/bench.h"
+#include "tests/support/pairings.h"
 #include "tests/support/suite.h"
 
 #include <dlfcn.h>
@@ -226,6 +227,8 @@ static void check_jumps(const char *id, sf_jump_task task) {
     const int32_t faults[] = {99, -2, (int32_t)capacity};
     const uint64_t counts[] = {capacity, 9, 0};
     for (size_t i = 0; i < SF_COUNT(faults); i++) {
+        if (stand.is_oclgrind && !is_full_run() && i != task % SF_COUNT(faults))
+            continue;
         draw_forest(task, &state);
         next[99] = 98;
         next[98] = faults[i];

@@ -4,6 +4,7 @@
 #include "pointer_jump/reference.h"
 #include "sync/hazards.h"
 #include "tests/support/bench.h"
+#include "tests/support/pairings.h"
 #include "tests/support/suite.h"
 
 #include <float.h>
@@ -177,7 +178,8 @@ static void check_seeded_inputs(void) {
             if (stand.info->is_simulated && (counts[size] == 256 || counts[size] == 257) &&
                 kind > 0)
                 continue;
-            if (stand.info->is_simulated && sf_jump_sums_subtrees(task) && (size + kind + task) % 3)
+            bool takes_turns = sf_jump_sums_subtrees(task) || (stand.is_oclgrind && !is_full_run());
+            if (stand.info->is_simulated && takes_turns && (size + kind + task) % 3)
                 continue;
             draw_order(counts[size], (size + kind) % 4 != 3);
             link_order(counts[size], kinds[kind][0], kinds[kind][1]);
