@@ -7,6 +7,7 @@
 #include "kernels/runtime/team.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum { MOST_ARRAYS = 8, MOST_FILES = 8 };
@@ -28,6 +29,15 @@ static void free_arrays_from(size_t first) {
     }
 }
 
+// Or starting a command would copy these page tables, and be timed with it. Only an array that is
+// too large to share its pages with the heap may go missing in a child.
+static void keep_from_children(char *memory, uint64_t bytes) {
+    enum { MAPPED_ALONE_BYTES = 64 << 20, PAGES = 64 << 10 };
+    if (bytes >= MAPPED_ALONE_BYTES)
+        madvise(memory + (0 - (uintptr_t)memory) % PAGES, (bytes / PAGES - 1) * PAGES,
+                MADV_DONTFORK);
+}
+
 sf_status bench_allocate(bench_array *array, sf_type type, uint64_t count) {
     g_assert(arrays_in_use < MOST_ARRAYS);
     uint64_t bytes = MAX(count, 1) * sf_type_bytes(type);
@@ -38,6 +48,7 @@ sf_status bench_allocate(bench_array *array, sf_type type, uint64_t count) {
             return sf_fail(SF_NO_MEMORY, "beyond memory");
         arrays[arrays_in_use].memory = reallocate(NULL, bytes);
         arrays[arrays_in_use].bytes = bytes;
+        keep_from_children(arrays[arrays_in_use].memory, bytes);
     }
     *array = (bench_array){arrays[arrays_in_use++].memory, type, count};
     return SF_OK;
