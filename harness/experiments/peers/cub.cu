@@ -1,8 +1,7 @@
+#include "harness/experiments/peers/cub_common.h"
 #include "harness/experiments/peers/module.h"
 
-#include <cstdio>
 #include <cub/device/device_reduce.cuh>
-#include <cub/version.cuh>
 #include <new>
 
 namespace {
@@ -56,17 +55,6 @@ cudaError_t dispatch(const peer_call *call) {
             static_cast<wide_sum *>(call->result), static_cast<int>(call->count), add_wide(),
             wide_sum(0), static_cast<cudaStream_t>(call->native.queue));
     }
-}
-
-const char *failure(cudaError_t error) {
-    return error == cudaSuccess ? nullptr : cudaGetErrorString(error);
-}
-
-const char *version() {
-    static char text[32];
-    snprintf(text, sizeof text, "CUB %d.%d.%d", CUB_MAJOR_VERSION, CUB_MINOR_VERSION,
-             CUB_SUBMINOR_VERSION);
-    return text;
 }
 
 const char *prepare(peer_call *call) {

@@ -1,12 +1,8 @@
 // CUB's inclusive sum, whose `result` is an array like its input.
+#include "harness/experiments/peers/cub_common.h"
 #include "harness/experiments/peers/module.h"
 
 #include <cub/device/device_scan.cuh>
-#include <cub/version.cuh>
-
-#define AS_TEXT(number) #number
-#define VERSION_TEXT(major, minor, patch)                                                          \
-    "CUB " AS_TEXT(major) "." AS_TEXT(minor) "." AS_TEXT(patch)
 
 namespace {
 
@@ -28,14 +24,6 @@ cudaError_t dispatch(const peer_call *call) {
     return call->type == SF_F32   ? scan<float>(call)
            : call->type == SF_F64 ? scan<double>(call)
                                   : scan<long long>(call);
-}
-
-const char *failure(cudaError_t error) {
-    return error == cudaSuccess ? nullptr : cudaGetErrorString(error);
-}
-
-const char *version() {
-    return VERSION_TEXT(CUB_MAJOR_VERSION, CUB_MINOR_VERSION, CUB_SUBMINOR_VERSION);
 }
 
 const char *prepare(peer_call *call) {

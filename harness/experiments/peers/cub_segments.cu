@@ -1,21 +1,9 @@
+#include "harness/experiments/peers/cub_common.h"
 #include "harness/experiments/peers/segments_module.h"
 
-#include <cstdio>
 #include <cub/device/device_segmented_reduce.cuh>
-#include <cub/version.cuh>
 
 namespace {
-
-const char *failure(cudaError_t error) {
-    return error == cudaSuccess ? nullptr : cudaGetErrorString(error);
-}
-
-const char *version() {
-    static char text[32];
-    snprintf(text, sizeof text, "CUB %d.%d.%d", CUB_MAJOR_VERSION, CUB_MINOR_VERSION,
-             CUB_SUBMINOR_VERSION);
-    return text;
-}
 
 // With no scratch memory yet, CUB only says how much it needs.
 const char *queue(segments_call *call) {
